@@ -1,0 +1,4 @@
+pkg_check_modules(lua54 REQUIRED IMPORTED_TARGET lua5.4)
+
+locklab_folder(model)
+target_link_libraries(locklab_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::lua54)

@@ -1,0 +1,35 @@
+// Who is who in a run. All count from 0; people see clients as A, B, C and nodes as 1, 2, 3.
+#pragma once
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+
+namespace locklab {
+
+enum class ClientId : std::uint8_t {};
+enum class NodeId : std::uint8_t {};
+
+constexpr std::size_t index(ClientId client) { return static_cast<std::size_t>(client); }
+constexpr std::size_t index(NodeId node) { return static_cast<std::size_t>(node); }
+constexpr char letter(ClientId client) { return static_cast<char>('A' + index(client)); }
+
+// The first `threads` slots of a client serve requests. Spawned threads take later slots, and reuse them.
+struct ThreadId {
+  ClientId client{};
+  std::uint8_t slot = 0;
+  auto operator<=>(const ThreadId&) const = default;
+};
+
+// A request, numbered within its client. Threads that it spawns act in its name.
+struct RequestId {
+  ClientId client{};
+  std::uint16_t serial = 0;
+  auto operator<=>(const RequestId&) const = default;
+};
+
+// The process that runs setup().
+inline constexpr ClientId kSetupClient{254};
+// Stands for a writer that has ended, once it no longer matters which.
+inline constexpr RequestId kNobody{ClientId{255}, 0};
+
+}  // namespace locklab

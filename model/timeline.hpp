@@ -1,0 +1,52 @@
+// How the world learns the time. It stores Moments and asks a Timeline to compare them, and never looks
+// inside one. The same rules therefore serve a run at known times, and a search that keeps times open.
+#pragma once
+#include <cstdint>
+
+#include "model/time.hpp"
+
+namespace locklab {
+
+// `offset` after the instant that the timeline calls `anchor`. Anchor 0 is the start of the run.
+struct Moment {
+  std::uint32_t anchor = 0;
+  Millis offset{};
+
+  friend Moment operator+(Moment moment, Millis span) { return {moment.anchor, moment.offset + span}; }
+  friend Moment operator-(Moment moment, Millis span) { return {moment.anchor, moment.offset - span}; }
+  bool operator==(const Moment&) const = default;
+};
+
+class Timeline {
+ public:
+  virtual ~Timeline() = default;
+
+  [[nodiscard]] virtual Moment now() const = 0;
+  // Whether `first` is at or before `second`. Where times are open, each answer is a branch of the search.
+  virtual bool in_order(Moment first, Moment second) = 0;
+  // The exact distance. Where times are open each value is a branch, so prefer in_order.
+  virtual Millis between(Moment from, Moment to) = 0;
+  // The value of a design's random(low, high).
+  virtual std::int64_t draw(std::int64_t low, std::int64_t high) = 0;
+
+  bool passed(Moment moment) { return !in_order(now(), moment); }
+};
+
+// The timeline of one run, on which every moment is known.
+class KnownTimeline : public Timeline {
+ public:
+  static Instant instant(Moment moment) { return Instant{moment.offset}; }
+
+  void move_to(Instant at) { at_ = at; }
+  [[nodiscard]] Instant at() const { return at_; }
+
+  [[nodiscard]] Moment now() const final { return {0, at_.time_since_epoch()}; }
+  bool in_order(Moment first, Moment second) final { return first.offset <= second.offset; }
+  Millis between(Moment from, Moment to) final { return to.offset - from.offset; }
+  std::int64_t draw(std::int64_t low, std::int64_t /*high*/) override { return low; }
+
+ private:
+  Instant at_{};
+};
+
+}  // namespace locklab

@@ -1,0 +1,34 @@
+// One run that stands alone, and its file format (docs/trace-format.md).
+//
+// The design, the scenario and the choices decide the run. The events follow from them: they are written
+// for readers and tools, and made again by running the choices when a file is opened.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/choice.hpp"
+#include "model/design.hpp"
+#include "model/event.hpp"
+#include "model/scenario.hpp"
+
+namespace locklab {
+
+struct Trace {
+  Design design;
+  Scenario scenario;
+  std::optional<Property> property;  // what the run violates
+  Schedule choices;
+  // A counterexample's events end with its Violated. For one that never gets the lock they show its first
+  // tries, which then repeat.
+  std::vector<Event> events;
+};
+
+// The same trace always gives the same bytes.
+std::string trace_text(const Trace& trace);
+
+// Leaves `events` empty. A damaged file is an InputError that names `file` and what is wrong.
+Trace parse_trace(std::string_view text, std::string_view file);
+
+}  // namespace locklab

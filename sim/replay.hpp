@@ -1,0 +1,27 @@
+// Runs a saved schedule again, from scratch.
+#pragma once
+#include "model/error.hpp"
+#include "sim/result.hpp"
+#include "sim/witness.hpp"
+
+namespace locklab {
+
+// A mistake in a design, with the run that led to it. what() begins with the file and line.
+struct MistakenRun : InputError {
+  MistakenRun(const std::string& cause, Trace steps) : InputError(cause), run(std::move(steps)) {}
+  Trace run;
+};
+
+struct Replay {
+  Trace trace;      // the run as it went, with its events
+  Result result;    // violated or not-found, for each of the scenario's properties
+  int skipped = 0;  // saved choices that a changed design no longer offered
+};
+
+// Throws an InputError if a choice is not open at its time, or the run does not violate what it claims.
+Replay replay(const Trace& saved, Witness* witness = nullptr);
+
+// Keeps to the saved choices and times as far as `changed` allows, and lets the run finish.
+Replay replay_against(const Trace& saved, const Design& changed, Witness* witness = nullptr);
+
+}  // namespace locklab
