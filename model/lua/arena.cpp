@@ -1,0 +1,76 @@
+#include "model/lua/arena.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <new>
+
+namespace locklab {
+namespace {
+
+// Small blocks come in steps of 16 bytes, and larger ones in powers of two.
+constexpr std::size_t kGrain = 16;
+constexpr std::size_t kLargestSmall = 256;
+constexpr std::size_t kClasses = 63;
+
+std::size_t rounded(std::size_t size) {
+  return size <= kLargestSmall ? (size + kGrain - 1) / kGrain * kGrain : std::bit_ceil(size);
+}
+
+std::size_t size_class(std::size_t size) {
+  return size <= kLargestSmall ? rounded(size) / kGrain : kLargestSmall / kGrain + std::bit_width(size - 1);
+}
+
+}  // namespace
+
+// It lives inside the block, so that it is saved with it.
+struct alignas(kGrain) Arena::Header {
+  std::size_t used = sizeof(Header);
+  std::array<void*, kClasses> free_lists{};
+};
+
+Arena::Arena(std::size_t capacity) : capacity_(capacity), bytes_(new std::byte[capacity]) {
+  new (bytes_.get()) Header;
+}
+
+Arena::Header& Arena::header() { return *std::launder(reinterpret_cast<Header*>(bytes_.get())); }
+
+void* Arena::take(std::size_t size) {
+  if (size > capacity_) throw Full{};
+  Header& head = header();
+  void*& free_list = head.free_lists.at(size_class(size));
+  if (void* block = free_list) {
+    free_list = *static_cast<void**>(block);
+    return block;
+  }
+  if (rounded(size) > capacity_ - head.used) throw Full{};
+  void* block = &bytes_[head.used];
+  head.used += rounded(size);
+  return block;
+}
+
+void Arena::give_back(void* block, std::size_t size) {
+  void*& free_list = header().free_lists.at(size_class(size));
+  *static_cast<void**>(block) = free_list;
+  free_list = block;
+}
+
+void* Arena::allocate(void* arena, void* block, std::size_t old_size, std::size_t new_size) {
+  Arena& self = *static_cast<Arena*>(arena);
+  if (block != nullptr && new_size > 0 && new_size <= self.capacity_ && rounded(new_size) == rounded(old_size)) {
+    return block;
+  }
+  void* fresh = new_size == 0 ? nullptr : self.take(new_size);
+  if (block != nullptr) {
+    if (fresh != nullptr) std::memcpy(fresh, block, std::min(old_size, new_size));
+    self.give_back(block, old_size);
+  }
+  return fresh;
+}
+
+void Arena::save() { saved_.assign(bytes_.get(), bytes_.get() + header().used); }
+
+void Arena::restore() { std::memcpy(bytes_.get(), saved_.data(), saved_.size()); }
+
+}  // namespace locklab
