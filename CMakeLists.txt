@@ -31,3 +31,4 @@ include(cmake/embed.cmake)
 
 add_subdirectory(model)
 add_subdirectory(sim)
+add_subdirectory(reports)

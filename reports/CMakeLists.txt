@@ -1,0 +1,2 @@
+locklab_folder(reports)
+target_link_libraries(locklab_reports PUBLIC locklab_sim)
