@@ -31,4 +31,5 @@ include(cmake/embed.cmake)
 
 add_subdirectory(model)
 add_subdirectory(sim)
+add_subdirectory(real)
 add_subdirectory(reports)

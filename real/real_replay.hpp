@@ -1,0 +1,35 @@
+// Runs again on real servers what the model ran (docs/real-servers.md).
+//
+// A witness throws a Mismatch when a server disagrees with the model, and an InputError when a server
+// fails to start, dies or hangs. No server or file outlives the program, however it ends.
+#pragma once
+#include <memory>
+#include <string>
+
+#include "model/scenario.hpp"
+#include "real/coverage.hpp"
+#include "real/mismatch.hpp"
+#include "sim/result.hpp"
+#include "sim/witness.hpp"
+
+namespace locklab {
+
+// Any number of threads may share one. It starts servers when a run first needs them, and reuses them for
+// later runs, also of other designs and scenarios.
+class RealReplay {
+ public:
+  // `server` is what --server names: a path, or a name on PATH. If it is empty, the installed Redis is used.
+  // Throws an InputError if there is no such program.
+  explicit RealReplay(const std::string& server = {});
+
+  [[nodiscard]] WitnessFactory witnesses(const Scenario& scenario) const;
+
+  // Totals over all witnesses so far.
+  [[nodiscard]] RealStats stats() const;
+
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace locklab
