@@ -33,3 +33,8 @@ add_subdirectory(model)
 add_subdirectory(sim)
 add_subdirectory(real)
 add_subdirectory(reports)
+
+if(LOCKLAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

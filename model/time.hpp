@@ -25,7 +25,7 @@ constexpr WallInstant wall_reading(Instant at, Millis skew) {
 // Reads "30s", "1.5s", "250ms", "2m" or "1h". `what` names the value in the InputError.
 Millis parse_duration(std::string_view text, std::string_view what);
 
-// The shortest exact text that parse_duration reads back: "30s", "30.001s", "250ms".
+// Exact text that parse_duration reads back: "250ms", "30s", "30.001s", "90s", "2h".
 std::string duration_text(Millis duration);
 
 }  // namespace locklab

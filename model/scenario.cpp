@@ -1,0 +1,192 @@
+#include "model/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+#include <variant>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace locklab {
+namespace {
+
+using namespace std::chrono_literals;
+using Json = nlohmann::ordered_json;
+
+// ---- The kinds of value. Each reads itself from a flag's text, and writes itself as JSON. ----
+
+struct Count {
+  static constexpr std::string_view kKind = "N";
+  int Scenario::* field;
+  int least;
+  int most;
+
+  [[nodiscard]] int parse(std::string_view text, std::string_view flag) const {
+    const std::string digits = folded(text);
+    const char* end = digits.data() + digits.size();
+    int value = 0;
+    const auto [stop, error] = std::from_chars(digits.data(), end, value);
+    if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
+    throw InputError(
+        fmt::format("{} cannot be {}: give a whole number from {} to {}", flag, excerpt(text), least, most));
+  }
+  static Json json(int value) { return value; }
+};
+
+struct Duration {
+  static constexpr std::string_view kKind = "DURATION";
+  Millis Scenario::* field;
+  Millis least;
+  Millis most;
+
+  [[nodiscard]] Millis parse(std::string_view text, std::string_view flag) const {
+    const Millis value = parse_duration(text, flag);
+    if (value >= least && value <= most) return value;
+    throw InputError(fmt::format("{} cannot be {}: give a duration from {} to {}", flag, excerpt(text),
+                                 duration_text(least), duration_text(most)));
+  }
+  static Json json(Millis value) { return duration_text(value); }
+};
+
+template <class Enum>
+struct List {
+  static constexpr std::string_view kKind = "LIST";
+  EnumSet<Enum> Scenario::* field;
+  std::span<const Enum> members;
+  Enum (*parse_member)(std::string_view);
+  bool may_be_none;
+
+  [[nodiscard]] EnumSet<Enum> parse(std::string_view text, std::string_view flag) const {
+    const std::string whole = folded(text);
+    if (whole == "all") return EnumSet<Enum>(members);
+    if (whole == "none" && may_be_none) return {};
+    EnumSet<Enum> chosen;
+    for (std::size_t start = 0; start <= whole.size();) {
+      const std::size_t end = std::min(whole.find(',', start), whole.size());
+      const std::string word = folded(whole.substr(start, end - start));
+      if (word.empty() || word == "all" || word == "none")
+        throw InputError(fmt::format("{} cannot be {}: give names with commas between them, or just all{}",
+                                     flag, excerpt(text), may_be_none ? " or none" : ""));
+      chosen.add(parse_member(word));
+      start = end + 1;
+    }
+    return chosen;
+  }
+  [[nodiscard]] Json json(EnumSet<Enum> chosen) const {
+    Json names = Json::array();
+    for (const Enum member : members) {
+      if (chosen.has(member)) names.push_back(name(member));
+    }
+    return names;
+  }
+};
+
+// ---- The settings ----
+
+struct Setting {
+  std::string_view name;
+  std::variant<Count, Duration, List<Fault>, List<Property>> value;
+  std::string_view help;
+};
+
+// `lease` stands before `work`, whose default follows from it. A lease under 3 ms would make `retry` zero.
+constexpr std::array kSettings{
+    Setting{"clients", Count{&Scenario::clients, 1, kMaxClients}, "Client processes"},
+    Setting{"threads", Count{&Scenario::threads, 1, kMaxThreads},
+            "Threads that serve requests in each client"},
+    Setting{"rounds", Count{&Scenario::rounds, 1, 100}, "Requests that each thread serves"},
+    Setting{"attempts", Count{&Scenario::attempts, 1, 100}, "Tries for the lock that a request makes"},
+    Setting{"nodes", Count{&Scenario::nodes, 1, kMaxNodes}, "Independent Redis masters"},
+    Setting{"replicas", Count{&Scenario::replicas, 0, kMaxReplicas}, "Replicas of each master"},
+    Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items in the shop at the start"},
+    Setting{"lease", Duration{&Scenario::lease, 3ms, 24h}, "How long a lock lasts: the design's lock.ttl"},
+    Setting{"work", Duration{&Scenario::work, 0ms, 24h},
+            "The longest normal work; two thirds of the lease unless set"},
+    Setting{"latency", Duration{&Scenario::latency, 0ms, 1h}, "The longest time that a message takes"},
+    Setting{"timeout", Duration{&Scenario::timeout, 1ms, 24h}, "How long a call waits before it gives up"},
+    Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
+    Setting{"faults", List<Fault>{&Scenario::faults, kFaults, parse_fault, true},
+            "The faults that may strike, such as crash,pause; or none, or all"},
+    Setting{"property", List<Property>{&Scenario::properties, kProperties, parse_property, false},
+            "The properties to judge, such as double-hold,oversell; or all"},
+};
+
+const Setting& setting_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Setting& setting : kSettings) {
+    if (setting.name == name) return setting;
+    names.push_back(setting.name);
+  }
+  throw InputError(fmt::format("there is no setting named {}: {}", excerpt(name), suggest(name, names)));
+}
+
+Json value_json(const Setting& setting, const Scenario& scenario) {
+  return std::visit([&](const auto& kind) { return kind.json(scenario.*kind.field); }, setting.value);
+}
+
+// A JSON value as it would be typed after its flag.
+std::string flag_text(std::string_view name, const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number()) return value.dump();
+  if (!value.is_array() || !std::ranges::all_of(value, &Json::is_string))
+    throw InputError(fmt::format("the setting {} must be a number, a string or a list of names", name));
+  if (value.empty()) return "none";
+  return fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), ","));
+}
+
+}  // namespace
+
+std::span<const SettingInfo> setting_infos() {
+  static constexpr auto kInfos = [] {
+    std::array<SettingInfo, kSettings.size()> infos;
+    std::ranges::transform(kSettings, infos.begin(), [](const Setting& setting) {
+      return SettingInfo{setting.name, std::visit([](const auto& kind) { return kind.kKind; }, setting.value),
+                         setting.help};
+    });
+    return infos;
+  }();
+  return kInfos;
+}
+
+Scenario make_scenario(const Settings& settings) {
+  Scenario scenario;
+  for (const auto& entry : settings) {
+    std::visit([&](const auto& kind) { scenario.*kind.field = kind.parse(entry.second, "--" + entry.first); },
+               setting_named(entry.first).value);
+  }
+  if (!settings.contains("work")) scenario.work = scenario.lease * 2 / 3;
+  return scenario;
+}
+
+Settings settings_for(const Scenario& scenario, const Settings& defaults) {
+  Settings needed;
+  Settings laid_over = defaults;
+  for (const Setting& setting : kSettings) {
+    const Json wanted = value_json(setting, scenario);
+    if (wanted == value_json(setting, make_scenario(laid_over))) continue;
+    const std::string name(setting.name);
+    laid_over[name] = needed[name] = flag_text(name, wanted);
+  }
+  return needed;
+}
+
+Json scenario_json(const Scenario& scenario) {
+  Json object = Json::object();
+  for (const Setting& setting : kSettings) object[std::string(setting.name)] = value_json(setting, scenario);
+  return object;
+}
+
+Settings settings_from_json(const Json& object) {
+  if (!object.is_object())
+    throw InputError(R"(a scenario must be a JSON object, such as {"clients": 2, "lease": "10s"})");
+  Settings settings;
+  for (const auto& entry : object.items())
+    settings[entry.key()] = flag_text(setting_named(entry.key()).name, entry.value());
+  return settings;
+}
+
+}  // namespace locklab

@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_compile_definitions(LOCKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LOCKLAB_PROGRAM="${PROJECT_BINARY_DIR}/locklab")
+
+# What several test programs share.
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
+if(support_sources)
+  add_library(test_support STATIC ${support_sources})
+  target_link_libraries(test_support PUBLIC locklab_model GTest::gtest)
+  set(support test_support)
+endif()
+
+# One program a folder: tests/sim/ makes sim_tests, which links locklab_sim.
+foreach(folder IN ITEMS model sim real reports cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_compile_options(${folder}_tests PRIVATE -O1)
+  target_link_libraries(${folder}_tests PRIVATE ${support} locklab_${folder} rapidcheck GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endforeach()
+if(TARGET cli_tests)
+  add_dependencies(cli_tests locklab)
+endif()
+
+# One program a file: tests/benchmarks/search.cpp makes search_benchmark. They are run by hand.
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+foreach(source IN LISTS benchmarks)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name}_benchmark ${source})
+  target_link_libraries(${name}_benchmark PRIVATE ${support} locklab_sim benchmark::benchmark)
+endforeach()
