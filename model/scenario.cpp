@@ -65,14 +65,12 @@ struct List {
     if (whole == "all") return EnumSet<Enum>(members);
     if (whole == "none" && may_be_none) return {};
     EnumSet<Enum> chosen;
-    for (std::size_t start = 0; start <= whole.size();) {
-      const std::size_t end = std::min(whole.find(',', start), whole.size());
-      const std::string word = folded(whole.substr(start, end - start));
+    for (const std::string_view part : split(whole, ',')) {
+      const std::string word = folded(part);
       if (word.empty() || word == "all" || word == "none")
         throw InputError(fmt::format("{} cannot be {}: give names with commas between them, or just all{}",
                                      flag, excerpt(text), may_be_none ? " or none" : ""));
       chosen.add(parse_member(word));
-      start = end + 1;
     }
     return chosen;
   }

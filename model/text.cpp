@@ -24,6 +24,13 @@ std::string folded(std::string_view text) {
   return result;
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+    parts.push_back(text.substr(start, text.find(separator, start) - start));
+  return parts;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   if (text.empty()) return "\"\"";

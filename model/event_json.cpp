@@ -1,0 +1,165 @@
+#include "model/event_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "model/error.hpp"
+#include "model/overloaded.hpp"
+#include "model/text.hpp"
+
+namespace locklab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// ---- Values ----
+
+Json json(int number) { return number; }
+Json json(bool flag) { return flag; }
+Json json(Millis span) { return span.count(); }
+Json json(Instant instant) { return json(instant.time_since_epoch()); }
+Json json(const std::string& bytes) { return as_utf8(bytes); }
+Json json(Property property) { return name(property); }
+Json json(NodeId node) { return index(node) + 1; }
+
+Json json(ClientId client) {
+  if (client == kNobody.client) return nullptr;
+  return client == kSetupClient ? std::string("setup") : std::string(1, letter(client));
+}
+
+Json json(const Reply& reply);
+
+template <class Value>
+Json json(const std::optional<Value>& value) {
+  return value ? json(*value) : Json();
+}
+
+template <class Value>
+Json json(const std::vector<Value>& values) {
+  Json array = Json::array();
+  for (const Value& value : values) array.push_back(json(value));
+  return array;
+}
+
+Json json(const Reply& reply) {
+  switch (reply.kind) {
+    case Reply::Kind::nil:
+      return nullptr;
+    case Reply::Kind::integer:
+      return reply.number;
+    case Reply::Kind::text:
+      return json(reply.bytes);
+    case Reply::Kind::array:
+      return json(reply.items);
+    case Reply::Kind::status:
+      return {{"status", json(reply.bytes)}};
+    case Reply::Kind::error:
+      return {{"error", json(reply.bytes)}};
+    case Reply::Kind::failure:
+      return {{"failure", json(reply.bytes)}};
+  }
+  broken("every kind of reply has a JSON form");
+}
+
+// ---- Events ----
+
+// Adds fields to an object, in order.
+class Fields {
+ public:
+  explicit Fields(Json& object) : object_(object) {}
+
+  Fields& kind(const char* kind) { return put("event", kind); }
+
+  template <class Value>
+  Fields& with(const char* key, const Value& value) {
+    return put(key, json(value));
+  }
+
+  Fields& by(ThreadId thread) { return with("client", thread.client).with("thread", thread.slot + 1); }
+
+  Fields& replica(NodeId node, int replica) { return with("node", node).with("replica", replica + 1); }
+
+  Fields& call(const Call& call) {
+    switch (call.service) {
+      case Service::redis:
+        return put("service", "redis").with("node", call.node).with("words", call.words);
+      case Service::shop:
+        return put("service", "shop").with("words", call.words);
+    }
+    broken("every service has a JSON form");
+  }
+
+ private:
+  Fields& put(const char* key, Json value) {
+    object_[key] = std::move(value);
+    return *this;
+  }
+
+  Json& object_;
+};
+
+}  // namespace
+
+Json event_json(const Event& event) {
+  using namespace event;
+  Json object;
+  Fields out(object);
+  out.with("at", event.at);
+  std::visit(
+      Overloaded{
+          [&](const Arrived& e) { out.kind("arrived").by(e.thread).with("newcomer", e.newcomer); },
+          [&](const Spawned& e) {
+            out.kind("spawned").by(e.thread).with("parent", e.parent.slot + 1).with("line", e.line);
+          },
+          [&](const Ended& e) { out.kind("ended").by(e.thread).with("error", e.error); },
+          [&](const Entered& e) { out.kind("entered").by(e.thread).with("key", e.key); },
+          [&](const Refused& e) { out.kind("refused").by(e.thread); },
+          [&](const Left& e) { out.kind("left").by(e.thread).with("key", e.key); },
+          [&](const Slept& e) {
+            out.kind("slept").by(e.thread).with("duration", e.duration).with("line", e.line);
+          },
+          [&](const Woke& e) { out.kind("woke").by(e.thread); },
+          [&](const WorkBegan& e) { out.kind("work-began").by(e.thread).with("line", e.line); },
+          [&](const WorkEnded& e) { out.kind("work-ended").by(e.thread); },
+          [&](const Logged& e) { out.kind("logged").by(e.thread).with("text", e.text).with("line", e.line); },
+          [&](const Sent& e) { out.kind("sent").by(e.thread).call(e.call).with("line", e.line); },
+          [&](const Blocked& e) { out.kind("blocked").by(e.thread).call(e.call).with("line", e.line); },
+          [&](const Answered& e) {
+            out.kind("answered").by(e.thread).call(e.call).with("reply", e.reply);
+            out.with("was_blocked", e.was_blocked).with("line", e.line);
+          },
+          [&](const Failed& e) {
+            out.kind("failed").by(e.thread).call(e.call).with("cause", e.cause).with("line", e.line);
+          },
+          [&](const Received& e) { out.kind("received").by(e.thread).with("reply", e.reply); },
+          [&](const KeyChanged& e) {
+            out.kind("key-changed").with("node", e.node).with("key", e.key).with("value", e.value);
+            out.with("expires", e.expires).with("writer", e.writer);
+          },
+          [&](const KeyExpired& e) {
+            out.kind("key-expired").with("node", e.node).with("key", e.key).with("writer", e.writer);
+          },
+          [&](const ShopChanged& e) {
+            out.kind("shop-changed").with("stock", e.stock).with("orders", e.orders);
+          },
+          [&](const WorkSlowed& e) { out.kind("work-slowed").by(e.thread); },
+          [&](const Crashed& e) { out.kind("crashed").with("client", e.client); },
+          [&](const Paused& e) { out.kind("paused").with("client", e.client); },
+          [&](const Resumed& e) { out.kind("resumed").with("client", e.client); },
+          [&](const ReplicaLagged& e) { out.kind("replica-lagged").replica(e.node, e.replica); },
+          [&](const Promoted& e) { out.kind("promoted").replica(e.node, e.replica); },
+          [&](const Restarted& e) { out.kind("restarted").with("node", e.node); },
+          [&](const ClientClockJumped& e) {
+            out.kind("client-clock-jumped").with("client", e.client).with("amount", e.amount);
+          },
+          [&](const ServerClockJumped& e) {
+            out.kind("server-clock-jumped").with("node", e.node).with("amount", e.amount);
+          },
+          [&](const Violated& e) {
+            out.kind("violated").by(e.thread).with("property", e.property).with("other", e.other);
+          },
+      },
+      event.what);
+  return object;
+}
+
+}  // namespace locklab

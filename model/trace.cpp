@@ -1,0 +1,282 @@
+#include "model/trace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "model/error.hpp"
+#include "model/event_json.hpp"
+#include "model/json_file.hpp"
+#include "model/text.hpp"
+
+namespace locklab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+// Far beyond any run, and still exact as a JavaScript number once it is added to a wall clock.
+constexpr std::int64_t kMostMillis = 1'000'000'000'000'000;
+
+// ---- Moves: their names, and the fields that each has ----
+
+struct MoveForm {
+  std::string_view name;
+  bool client = false;
+  bool thread = false;
+  bool node = false;
+  bool replica = false;
+  bool amount = false;
+};
+
+std::optional<MoveForm> form_of(Move move) {
+  switch (move) {
+    case Move::arrive:
+      return MoveForm{.name = "arrive", .client = true, .thread = true};
+    case Move::execute:
+      return MoveForm{.name = "execute", .client = true, .thread = true};
+    case Move::receive:
+      return MoveForm{.name = "receive", .client = true, .thread = true};
+    case Move::wake:
+      return MoveForm{.name = "wake", .client = true, .thread = true};
+    case Move::finish_work:
+      return MoveForm{.name = "finish-work", .client = true, .thread = true};
+    case Move::slow_work:
+      return MoveForm{.name = "slow-work", .client = true, .thread = true};
+    case Move::crash:
+      return MoveForm{.name = "crash", .client = true};
+    case Move::pause:
+      return MoveForm{.name = "pause", .client = true};
+    case Move::resume:
+      return MoveForm{.name = "resume", .client = true};
+    case Move::lag:
+      return MoveForm{.name = "lag", .node = true, .replica = true};
+    case Move::promote:
+      return MoveForm{.name = "promote", .node = true, .replica = true};
+    case Move::restart:
+      return MoveForm{.name = "restart", .node = true};
+    case Move::client_clock:
+      return MoveForm{.name = "client-clock", .client = true, .amount = true};
+    case Move::server_clock:
+      return MoveForm{.name = "server-clock", .node = true, .amount = true};
+    case Move::take_turns:
+      return MoveForm{.name = "take-turns"};
+    case Move::newcomer:
+      return MoveForm{.name = "newcomer"};
+  }
+  return std::nullopt;
+}
+
+// ---- Writing ----
+
+// A string, or {"hex": ...} for bytes that a JSON string cannot hold.
+Json bytes_json(std::string_view bytes) {
+  if (as_utf8(bytes) == bytes) return bytes;
+  std::string hex;
+  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return {{"hex", hex}};
+}
+
+// Joined by line feeds, the lines are the source again.
+Json source_json(std::string_view source) {
+  Json lines = Json::array();
+  for (const std::string_view line : split(source, '\n')) lines.push_back(bytes_json(line));
+  return lines;
+}
+
+Json choice_json(const TimedChoice& timed) {
+  const Choice& choice = timed.choice;
+  const MoveForm form = form_of(choice.move).value();
+  Json object{{"at", timed.at.time_since_epoch().count()}, {"move", form.name}};
+  if (form.client) object["client"] = std::string(1, letter(choice.thread.client));
+  if (form.thread) object["thread"] = choice.thread.slot + 1;
+  if (form.node) object["node"] = index(choice.node) + 1;
+  if (form.replica) object["replica"] = choice.replica + 1;
+  if (form.amount) object["amount"] = choice.amount.count();
+  if (!timed.draws.empty()) object["draws"] = timed.draws;
+  return object;
+}
+
+// A list with one item a line, whose key stands `indent` spaces in.
+std::string list_text(const Json& items, int indent) {
+  std::string text;
+  for (const Json& item : items)
+    text += fmt::format("{}\n{:{}}{}", text.empty() ? "" : ",", "", indent + 2, item.dump());
+  return text.empty() ? "[]" : fmt::format("[{}\n{:{}}]", text, "", indent);
+}
+
+// ---- Reading ----
+
+// A value in the file, which knows its place there so that a refusal can name it.
+class Field {
+ public:
+  Field(const Json& value, std::string path) : value_(value), path_(std::move(path)) {}
+
+  [[nodiscard]] const Json& json() const { return value_; }
+  [[nodiscard]] bool has(const char* key) const { return value_.contains(key); }
+
+  [[nodiscard]] Field operator[](const char* key) const {
+    if (!value_.is_object()) refuse("an object");
+    std::string path = path_.empty() ? key : fmt::format("{}.{}", path_, key);
+    if (!has(key)) throw InputError(fmt::format("{} is missing", path));
+    return {value_[key], std::move(path)};
+  }
+
+  template <class Reader>
+  void each(Reader read) const {
+    if (!value_.is_array()) refuse("a list");
+    for (std::size_t i = 0; i < value_.size(); ++i) read(Field(value_[i], fmt::format("{}[{}]", path_, i)));
+  }
+
+  [[nodiscard]] std::string text() const {
+    if (!value_.is_string()) refuse("a string");
+    return value_.get<std::string>();
+  }
+
+  [[nodiscard]] std::int64_t integer(std::int64_t least = std::numeric_limits<std::int64_t>::min(),
+                                     std::int64_t most = std::numeric_limits<std::int64_t>::max()) const {
+    const bool fits = value_.is_number_unsigned() ? std::in_range<std::int64_t>(value_.get<std::uint64_t>())
+                                                  : value_.is_number_integer();
+    if (!fits || value_.get<std::int64_t>() < least || value_.get<std::int64_t>() > most)
+      refuse(fmt::format("a whole number from {} to {}", least, most));
+    return value_.get<std::int64_t>();
+  }
+
+  // One of `count` things, which the file counts from 1 and the program from 0.
+  [[nodiscard]] std::uint8_t ordinal(int count) const {
+    if (count == 0) throw InputError(fmt::format("{} names something of which the scenario has none", path_));
+    return static_cast<std::uint8_t>(integer(1, count) - 1);
+  }
+
+  [[noreturn]] void refuse(std::string_view expected) const {
+    throw InputError(fmt::format("{} must be {}, not {}", path_, expected, excerpt(value_.dump())));
+  }
+
+ private:
+  const Json& value_;
+  std::string path_;
+};
+
+std::string read_bytes(const Field& field) {
+  if (!field.has("hex")) return field.text();
+  const std::string hex = field["hex"].text();
+  std::string bytes;
+  for (std::size_t i = 0; i < hex.size(); i += 2) {
+    const std::string_view pair = std::string_view(hex).substr(i, 2);
+    std::uint8_t byte = 0;
+    if (std::from_chars(pair.begin(), pair.end(), byte, 16).ptr - pair.begin() != 2)
+      field["hex"].refuse("pairs of hexadecimal digits");
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::string read_source(const Field& field) {
+  std::vector<std::string> lines;
+  field.each([&](const Field& line) { lines.push_back(read_bytes(line)); });
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::pair<Move, MoveForm> read_move(const Field& field) {
+  const std::string text = field.text();
+  std::vector<std::string_view> names;
+  for (std::uint8_t number = 0; const auto form = form_of(Move{number}); ++number) {
+    if (form->name == text) return {Move{number}, *form};
+    names.push_back(form->name);
+  }
+  field.refuse(fmt::format("a move ({})", suggest(text, names)));
+}
+
+ClientId read_client(const Field& field, const Scenario& scenario) {
+  const std::string text = field.text();
+  // The newcomer has the letter after the scenario's clients.
+  const char last = letter(ClientId{static_cast<std::uint8_t>(scenario.clients)});
+  if (text.size() != 1 || text[0] < 'A' || text[0] > last)
+    field.refuse(fmt::format("a letter from A to {}", last));
+  return ClientId{static_cast<std::uint8_t>(text[0] - 'A')};
+}
+
+TimedChoice read_choice(const Field& field, const Scenario& scenario, Instant earliest) {
+  constexpr int kSlots = std::numeric_limits<decltype(ThreadId::slot)>::max() + 1;
+  TimedChoice timed;
+  timed.at = Instant{Millis{field["at"].integer(earliest.time_since_epoch().count(), kMostMillis)}};
+  const auto [move, form] = read_move(field["move"]);
+  Choice& choice = timed.choice;
+  choice.move = move;
+  if (form.client) choice.thread.client = read_client(field["client"], scenario);
+  if (form.thread) choice.thread.slot = field["thread"].ordinal(kSlots);
+  if (form.node) choice.node = NodeId{field["node"].ordinal(scenario.nodes)};
+  if (form.replica) choice.replica = field["replica"].ordinal(scenario.replicas);
+  if (form.amount) choice.amount = Millis{field["amount"].integer(-kMostMillis, kMostMillis)};
+  if (field.has("draws"))
+    field["draws"].each([&](const Field& draw) { timed.draws.push_back(draw.integer()); });
+  return timed;
+}
+
+void check_format(const Field& root) {
+  if (root.has("format") && root["format"].integer(1, std::numeric_limits<int>::max()) > kFormat)
+    throw InputError(fmt::format("it has format {}, and this locklab reads format {}: use a newer locklab",
+                                 root["format"].integer(), kFormat));
+  if (!root.has("format") || !root.has("choices"))
+    throw InputError("it has no format or no choices: give a file that was written by --trace");
+}
+
+Trace read_trace(const Field& root) {
+  check_format(root);
+  Trace trace;
+  trace.scenario = make_scenario(settings_from_json(root["scenario"].json()));
+  if (!root["property"].json().is_null()) trace.property = parse_property(root["property"].text());
+  root["choices"].each([&](const Field& choice) {
+    const Instant earliest = trace.choices.empty() ? Instant{} : trace.choices.back().at;
+    trace.choices.push_back(read_choice(choice, trace.scenario, earliest));
+  });
+  const Field design = root["design"];
+  trace.design.name = read_bytes(design["name"]);
+  trace.design.file = read_bytes(design["file"]);
+  trace.design.source = read_source(design["source"]);
+  return trace;
+}
+
+}  // namespace
+
+std::string trace_text(const Trace& trace) {
+  Json choices = Json::array();
+  for (const TimedChoice& choice : trace.choices) choices.push_back(choice_json(choice));
+  Json events = Json::array();
+  for (const Event& event : trace.events) events.push_back(event_json(event));
+  const Json property = trace.property ? Json(name(*trace.property)) : Json();
+
+  constexpr std::string_view kLayout = R"({{
+  "format": {},
+  "property": {},
+  "scenario": {},
+  "design": {{
+    "name": {},
+    "file": {},
+    "source": {}
+  }},
+  "choices": {},
+  "events": {}
+}}
+)";
+  return fmt::format(kLayout, kFormat, property.dump(), scenario_json(trace.scenario).dump(),
+                     bytes_json(trace.design.name).dump(), bytes_json(trace.design.file).dump(),
+                     list_text(source_json(trace.design.source), 4), list_text(choices, 2),
+                     list_text(events, 2));
+}
+
+Trace parse_trace(std::string_view text, std::string_view file) {
+  Trace trace;
+  try {
+    trace = read_trace(Field(parse_json_file(text), ""));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot read the trace {}: {}", file, error.what()));
+  }
+  return trace;
+}
+
+}  // namespace locklab
