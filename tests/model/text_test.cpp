@@ -21,6 +21,11 @@ TEST(Text, FoldingDropsOuterSpaceAndCase) {
   EXPECT_EQ(folded("  "), "");
 }
 
+TEST(Text, SplittingKeepsEmptyParts) {
+  EXPECT_EQ(split("a,,bc,", ','), (std::vector<std::string_view>{"a", "", "bc", ""}));
+  EXPECT_EQ(split("", ','), std::vector<std::string_view>{""});
+}
+
 TEST(Text, AnExcerptIsShortVisibleAndOnOneLine) {
   EXPECT_EQ(excerpt(""), "\"\"");
   EXPECT_EQ(excerpt("a\n\x1b[2J"), "a??[2J");

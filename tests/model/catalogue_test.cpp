@@ -1,0 +1,40 @@
+#include "model/catalogue.hpp"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "tests/model/refusal.hpp"
+
+namespace locklab {
+namespace {
+
+TEST(Catalogue, HoldsEveryFileOfTheDesignsFolder) {
+  std::map<std::string, std::string> on_disk;
+  for (const auto& file : std::filesystem::directory_iterator(LOCKLAB_SOURCE_DIR "/model/designs"))
+    on_disk[file.path().stem()] = (std::ostringstream() << std::ifstream(file.path()).rdbuf()).str();
+  std::map<std::string, std::string> built_in;
+  for (const BuiltIn& design : catalogue()) built_in.emplace(design.name, design.source);
+  EXPECT_EQ(built_in, on_disk);
+}
+
+TEST(Catalogue, ClimbsTheLadder) {
+  std::string names;
+  for (const BuiltIn& design : catalogue()) names.append(design.name).append(" ");
+  EXPECT_EQ(names,
+            "none setnx setnx-expire getset set-nx-px token-get-del token-lua watchdog token-wait redlock "
+            "fencing fencing-writes ");
+}
+
+TEST(Catalogue, FindsADesignInAnyCase) { EXPECT_EQ(find_built_in("SETNX").name, "setnx"); }
+
+TEST(Catalogue, AMisspeltDesignGetsTheNearest) {
+  EXPECT_EQ(refusal([] { find_built_in("redlok"); }),
+            "there is no built-in design named redlok: did you mean redlock?");
+}
+
+}  // namespace
+}  // namespace locklab
