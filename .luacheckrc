@@ -1,0 +1,17 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "build*/", "node_modules/" }
+
+-- What a design may use, and what it may define.
+stds.design = {
+  read_globals = {
+    "redis", "nodes", "db", "sleep", "spawn", "parallel", "mutex", "now", "stopwatch", "uuid", "thread_id",
+    "random", "log", "work",
+  },
+  globals = { "design", "setup", "acquire", "release", "request", "purchase" },
+}
+
+-- A design's functions all take `lock`, whether they use it or not.
+local designs = { std = "+design", ignore = { "212/lock" } }
+files["model/designs/"] = designs
+files["tests/"] = designs
