@@ -20,12 +20,16 @@ foreach(folder IN ITEMS model sim real reports cli)
     continue()
   endif()
   add_executable(${folder}_tests ${sources})
-  target_compile_options(${folder}_tests PRIVATE -O1)
+  target_compile_options(${folder}_tests PRIVATE -Og)  # quicker to compile, and the time goes in the libraries
   target_link_libraries(${folder}_tests PRIVATE ${support} locklab_${folder} rapidcheck GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endforeach()
 if(TARGET cli_tests)
   add_dependencies(cli_tests locklab)
+endif()
+
+if(LOCKLAB_SANITIZE)
+  return()
 endif()
 
 # One program a file: tests/benchmarks/search.cpp makes search_benchmark. They are run by hand.
