@@ -8,3 +8,6 @@ target_link_libraries(locklab_model PRIVATE utf8cpp)
 
 file(GLOB designs CONFIGURE_DEPENDS designs/*.lua)
 locklab_embed(locklab_model design_files ${designs})
+
+# In the order in which they are loaded.
+locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/requests.lua)

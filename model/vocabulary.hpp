@@ -49,6 +49,10 @@ class EnumSet {
   }
 
   constexpr void add(Enum member) { bits_ |= bit(member); }
+  constexpr EnumSet& operator|=(EnumSet other) {
+    bits_ |= other.bits_;
+    return *this;
+  }
   constexpr void remove(Enum member) { bits_ &= ~bit(member); }
   [[nodiscard]] constexpr bool has(Enum member) const { return (bits_ & bit(member)) != 0; }
   [[nodiscard]] constexpr bool meets(EnumSet other) const { return (bits_ & other.bits_) != 0; }

@@ -1,0 +1,129 @@
+#include "model/design.hpp"
+
+#include <fmt/core.h>
+
+#include <lua.hpp>
+
+#include "model/error.hpp"
+#include "model/lua/vm.hpp"
+
+namespace locklab {
+namespace {
+
+// The top level runs here only to fill in the `design` table, so any answer will do.
+class AnyAnswer final : public Answerer {
+  std::int64_t answer(const Question& question) override { return question.first; }
+};
+
+// Editors add a byte-order mark, which Lua skips only in files that it opens itself.
+std::string_view without_mark(std::string_view source) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return source.starts_with(kMark) ? source.substr(kMark.size()) : source;
+}
+
+int push_field(lua_State* lua, const char* name) {
+  lua_pushstring(lua, name);
+  return lua_rawget(lua, -2);
+}
+
+std::string pop_text(lua_State* lua, std::string_view what) {
+  if (!lua_isnil(lua, -1) && lua_isstring(lua, -1) == 0) {
+    throw DesignMistake(
+        fmt::format("design.{} is a {}: give a string or a number", what, luaL_typename(lua, -1)));
+  }
+  if (int whole = 0; lua_type(lua, -1) == LUA_TNUMBER) {
+    const lua_Integer number = lua_tointegerx(lua, -1, &whole);
+    if (whole != 0) {
+      lua_pop(lua, 1);
+      return std::to_string(number);
+    }
+  }
+  std::size_t size = 0;
+  const char* bytes = lua_tolstring(lua, -1, &size);
+  std::string text = bytes == nullptr ? std::string() : std::string(bytes, size);
+  lua_pop(lua, 1);
+  return text;
+}
+
+Bilingual pop_bilingual(lua_State* lua, std::string_view what) {
+  if (!lua_istable(lua, -1)) {
+    const std::string text = pop_text(lua, what);
+    return {text, text};
+  }
+  push_field(lua, "en");
+  const std::string en = pop_text(lua, what);
+  push_field(lua, "zh");
+  const std::string zh = pop_text(lua, what);
+  lua_pop(lua, 1);
+  return {en.empty() ? zh : en, zh.empty() ? en : zh};
+}
+
+// A list, such as faults = {'crash', 'pause'}, reads as the flag's "crash,pause".
+std::string pop_setting(lua_State* lua, std::string_view what) {
+  if (!lua_istable(lua, -1)) return pop_text(lua, what);
+  std::string list;
+  for (lua_Integer place = 1; lua_rawgeti(lua, -1, place) != LUA_TNIL; ++place) {
+    list += (place > 1 ? "," : "") + pop_text(lua, what);
+  }
+  lua_pop(lua, 2);
+  return list;
+}
+
+void read_design_table(lua_State* lua, Design& design) {
+  const int type = push_field(lua, "design");
+  if (type == LUA_TNIL) return;
+  if (type != LUA_TTABLE) throw DesignMistake("design must be a table, as in design = {title = 'My lock'}");
+  lua_pushnil(lua);
+  while (lua_next(lua, -2) != 0) {
+    if (lua_type(lua, -2) != LUA_TSTRING) {
+      throw DesignMistake("every value in the design table needs a name, as in design = {nodes = 3}");
+    }
+    const std::string name = lua_tostring(lua, -2);
+    if (name == "title") {
+      design.title = pop_bilingual(lua, name);
+    } else if (name == "lesson") {
+      design.lesson = pop_bilingual(lua, name);
+    } else {
+      design.defaults[name] = pop_setting(lua, name);
+    }
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const CompiledDesign> compile(const Design& design) {
+  return std::make_shared<const CompiledDesign>(without_mark(design.source));
+}
+
+std::string describe(const DesignMistake& mistake, const Design& design) {
+  if (mistake.line == 0) return fmt::format("{}: {}", design.file, mistake.what());
+  return fmt::format("{}:{}: {}", design.file, mistake.line, mistake.what());
+}
+
+Design load_design(std::string name, std::string file, std::string source) {
+  Design design{.name = std::move(name), .file = std::move(file), .source = std::move(source)};
+  try {
+    if (design.source.starts_with("\xFF\xFE") || design.source.starts_with("\xFE\xFF")) {
+      throw DesignMistake("the file is saved as UTF-16: save it as UTF-8");
+    }
+    // The top level may name any node that a scenario could have.
+    Vm vm(compile(design), Scenario{.nodes = kMaxNodes});
+    AnyAnswer answerer;
+    for (const Action& action : vm.resume(0, Reply::status("load"), answerer)) {
+      if (action.kind == Action::Kind::end && action.slot == 0 && !action.text.empty()) {
+        throw DesignMistake("the top level raised an error: " + action.text);
+      }
+    }
+    read_design_table(vm.push_globals(), design);
+  } catch (const DesignMistake& mistake) {
+    throw InputError(describe(mistake, design));
+  }
+  try {
+    make_scenario(design.defaults);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: in the design table: {}", design.file, error.what()));
+  }
+  return design;
+}
+
+}  // namespace locklab

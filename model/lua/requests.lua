@@ -1,0 +1,142 @@
+-- How a request is served: the calling code that a design may replace, and the watch that is kept on its
+-- acquire and release.
+local runtime = ...
+local host, env, state = runtime.host, runtime.env, runtime.state
+local blame = runtime.blame
+local format, pack, remove, unpack = string.format, table.pack, table.remove, table.unpack
+
+function env.request(lock)
+  for attempt = 1, lock.attempts do
+    if env.acquire(lock) then
+      local ok, err = env.pcall(env.purchase, lock)
+      env.release(lock)
+      if not ok then env.error(err, 0) end
+      return
+    end
+    host.own_line()
+    if attempt < lock.attempts then env.sleep(lock.retry) end
+  end
+end
+
+function env.purchase(lock)
+  host.own_line()
+  local stock = env.db.stock(lock.fence)
+  env.work()
+  if stock > 0 then env.db.sell(stock - 1, lock.fence) end
+end
+
+local function key_of(lock)
+  return runtime.text_of(type(lock) == 'table' and lock.key or state.current.request.key)
+end
+
+local function holds_key(request, key)
+  for _, hold in ipairs(request.holds) do
+    if hold.key == key then return true end
+  end
+  return false
+end
+
+local function enter(thread, lock)
+  local request, key = thread.request, key_of(lock)
+  if request.over then return end
+  if not holds_key(request, key) then host.act('enter', thread.slot, key) end
+  request.holds[#request.holds + 1] = { lock = lock, key = key }
+end
+
+local function leave(thread, place)
+  local key = remove(thread.request.holds, place).key
+  if not holds_key(thread.request, key) then host.act('leave', thread.slot, key) end
+end
+
+function runtime.end_request(thread)
+  local request = thread.request
+  while request.holds[1] do leave(thread, 1) end
+  request.over, request.tried = true, nil
+end
+
+local function pass_on(results)
+  if not results[1] then error(results[2], 0) end
+  return unpack(results, 2, results.n)
+end
+
+local function watched_acquire(acquire)
+  return function(lock, ...)
+    local thread = state.current
+    if thread.acquiring then return acquire(lock, ...) end
+    local first_try = not thread.request.tried
+    thread.acquiring, thread.request.tried = true, true
+    local results = pack(pcall(acquire, lock, ...))
+    thread.acquiring = nil
+    if results[1] and results[2] then enter(thread, lock) else host.act('refuse', thread.slot, first_try) end
+    return pass_on(results)
+  end
+end
+
+local function watched_release(release)
+  return function(lock, ...)
+    local thread = state.current
+    if thread.releasing then return release(lock, ...) end
+    -- A release from within acquire undoes a failed try, and ends no earlier hold.
+    local holds = thread.acquiring and {} or thread.request.holds
+    for place = #holds, 1, -1 do
+      if type(lock) ~= 'table' or rawequal(holds[place].lock, lock) or holds[place].key == key_of(lock) then
+        leave(thread, place)
+        break
+      end
+    end
+    thread.releasing = true
+    local results = pack(pcall(release, lock, ...))
+    thread.releasing = nil
+    return pass_on(results)
+  end
+end
+
+-- The two are kept out of the globals, so that every assignment to them is seen and wrapped.
+local WATCHERS = { acquire = watched_acquire, release = watched_release }
+state.watched = {}
+setmetatable(env, {
+  __index = state.watched,
+  __newindex = function(_, name, value)
+    if not WATCHERS[name] then return rawset(env, name, value) end
+    state.watched[name] = type(value) == 'function' and WATCHERS[name](value) or nil
+  end,
+  __metatable = false,
+})
+
+local function load_design()
+  local chunk = host.design(env)
+  state.loading = true
+  chunk()
+  state.loading, state.loaded = nil, true
+  for _, name in ipairs({ 'acquire', 'release', 'request', 'purchase' }) do
+    if type(env[name]) ~= 'function' then
+      host.own_line()
+      blame(format('the design has no function %s: write "function %s(lock) ... end", without "local"', name, name))
+    end
+  end
+end
+
+local function new_lock(thread)
+  local scenario = host.scenario
+  local lock = {
+    key = 'lock', ttl = scenario.lease, retry = scenario.retry, work = scenario.work,
+    attempts = scenario.attempts, replicas = scenario.replicas, product = 1,
+  }
+  thread.request.key = lock.key
+  -- Clients are alike until one looks at its user, so the world is asked only then.
+  return setmetatable(lock, {
+    __index = function(_, name)
+      if name ~= 'user' then return nil end
+      lock.user = host.ask('user', state.current.slot)
+      return lock.user
+    end,
+  })
+end
+
+-- The body of a thread that the world starts.
+function runtime.serve(job)
+  if not state.loaded then load_design() end
+  host.own_line()
+  if job == 'request' then return env.request(new_lock(state.current)) end
+  if job == 'setup' and env.setup ~= nil then return env.setup() end
+end

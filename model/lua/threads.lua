@@ -1,0 +1,106 @@
+-- The threads of one client process, and how its errors are told apart.
+--
+-- The world resumes one thread. It runs until it waits, and then so do the threads that it started or
+-- freed. All that changes in the runtime is kept in `state`.
+local runtime = ...
+local host = runtime.host
+local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
+local format, match, remove = string.format, string.match, table.remove
+
+local MOST_THREADS = 32
+
+local state = { threads = {}, runnable = {}, mistakes = {} }
+runtime.state = state
+
+local function located(message, line)
+  return line > 0 and format('line %d: %s', line, message) or message
+end
+runtime.located = located
+
+-- Raises an error that is a mistake in the design.
+local function blame(message, line) error(located(message, line or host.line()), 0) end
+runtime.blame = blame
+
+-- Raises an error that is part of the run.
+function runtime.raise(value)
+  state.raised = { value }
+  error(value, 0)
+end
+
+-- Gives an error as the design should see it, and whether it is a mistake.
+local function caught(value)
+  local raised = state.raised
+  state.raised = nil
+  if raised and rawequal(raised[1], value) then return value, false end
+  value = tostring(value)
+  local address, cause = match(value, '^design:(%d+): (.*)')
+  if address then
+    value = located(cause, host.line(tonumber(address)))
+  elseif not match(value, 'line %d+: ') then
+    value = located(match(value, '^[%w?]+:%-?%d+: (.*)') or value, host.line())
+  end
+  state.mistakes[value] = true
+  return value, true
+end
+runtime.caught = caught
+
+-- Tells the world what the running thread waits for, and gives what the world resumes it with.
+function runtime.wait(kind, ...)
+  if state.loading then
+    blame('the top level of a design cannot wait or call a server: do that in setup() or acquire()')
+  end
+  if not coroutine.isyieldable() then blame('a callback of a library function cannot wait or call a server') end
+  if kind then host.act(kind, state.current.slot, ...) end
+  return yield()
+end
+
+local function add_thread(slot, body, request)
+  local thread = { slot = slot, coroutine = create(body), request = request, mutexes = 0 }
+  state.threads[slot] = thread
+  return thread
+end
+
+function runtime.spawn(body)
+  if type(body) ~= 'function' then blame('a thread needs a function to run, but got ' .. type(body)) end
+  local parent, slot = state.current, host.scenario.threads
+  while state.threads[slot] do slot = slot + 1 end
+  if slot >= MOST_THREADS then
+    blame(format('a process may have %d threads at once: let the earlier ones end', MOST_THREADS))
+  end
+  local thread = add_thread(slot, body, parent.request)
+  thread.releasing = parent.releasing
+  state.runnable[#state.runnable + 1] = thread
+  host.act('spawn', slot, parent.slot)
+  return thread
+end
+
+local function finish(thread, ok, value)
+  local mistake = false
+  if not ok then value, mistake = caught(value) end
+  local group = thread.group
+  if group then
+    if ok then group.results[thread.place] = value end
+    if not ok and not group.failure then group.failure = { value } end
+    group.left = group.left - 1
+    if group.left == 0 then state.runnable[#state.runnable + 1] = group.parent end
+  elseif mistake then
+    host.mistake(value)
+  end
+  if thread.slot < host.scenario.threads then runtime.end_request(thread) end
+  host.act('end', thread.slot, ok and '' or runtime.text_of(value))
+  state.threads[thread.slot], thread.coroutine, thread.group = nil, nil, nil
+end
+
+local function run(thread, ...)
+  state.current = thread
+  host.own_line()
+  local ok, value = resume(thread.coroutine, ...)
+  if coroutine.status(thread.coroutine) == 'dead' then finish(thread, ok, value) end
+end
+
+-- `problem` is nil, or says how the call went wrong: 'error' or 'failure'.
+function runtime.resume(slot, value, problem)
+  run(state.threads[slot] or add_thread(slot, runtime.serve, { holds = {} }), value, problem)
+  while state.runnable[1] do run(remove(state.runnable, 1)) end
+  state.current = nil
+end

@@ -1,0 +1,88 @@
+#include "model/narrator.hpp"
+
+#include <algorithm>
+
+namespace locklab {
+namespace {
+
+std::optional<Instant> expiry_of(const Entry& entry) {
+  return entry.expires ? std::optional(KnownTimeline::instant(*entry.expires)) : std::nullopt;
+}
+
+bool is_alive(const Entry& entry, Instant at) { return expiry_of(entry).value_or(at) >= at; }
+
+std::optional<ClientId> writer_of(const Entry& entry) {
+  return entry.writer == kNobody ? std::nullopt : std::optional(entry.writer.client);
+}
+
+bool looks_same(const Entry& first, const Entry& second) {
+  return first.key == second.key && first.value == second.value && first.expires == second.expires &&
+         first.writer == second.writer;
+}
+
+}  // namespace
+
+Narrator::Narrator(const Scenario& scenario, Observer& observer)
+    : observer_(observer), live_keys_(scenario.nodes), shop_{.stock = scenario.stock} {}
+
+void Narrator::move_to(Instant at) {
+  std::vector<Event> expiries;
+  for (std::size_t node = 0; node < live_keys_.size(); ++node) {
+    std::erase_if(live_keys_[node], [&](const Entry& entry) {
+      if (is_alive(entry, at)) return false;
+      expiries.push_back({std::max(now_, expiry_of(entry).value_or(at) + Millis{1}),
+                          event::KeyExpired{static_cast<NodeId>(node), entry.key, writer_of(entry)}});
+      return true;
+    });
+  }
+  std::ranges::stable_sort(expiries, {}, &Event::at);
+  for (const Event& expiry : expiries) observer_.see(expiry);
+  now_ = at;
+}
+
+Reply Narrator::tell_answer(event::Answered answered) {
+  answered.reply = observer_.answer(now_, answered);
+  tell(answered);
+  return std::move(answered.reply);
+}
+
+void Narrator::tell_violation(const event::Violated& violation) {
+  if (violated_.has(violation.property)) return;
+  violated_.add(violation.property);
+  tell(violation);
+}
+
+// Keys that the jump kills are told as expired. The others are found changed by the next tell_changes.
+void Narrator::tell_clock_jump(NodeId node, Millis amount) {
+  for (Entry& entry : live_keys_[index(node)]) {
+    if (entry.expires && !is_alive(entry, now_ + amount)) entry.expires = *entry.expires - amount;
+  }
+  move_to(now_);
+}
+
+void Narrator::tell_changes(const State& state) {
+  for (std::size_t node = 0; node < state.nodes.size(); ++node) {
+    tell_changes(static_cast<NodeId>(node), state.nodes[node].keys);
+  }
+  const event::ShopChanged shop{static_cast<int>(state.shop.stock),
+                                static_cast<int>(state.shop.orders.size())};
+  if (shop.stock != shop_.stock || shop.orders != shop_.orders) tell(shop_ = shop);
+}
+
+void Narrator::tell_changes(NodeId node, const Keyspace& keys) {
+  std::vector<Entry> live;
+  std::ranges::copy_if(keys.entries, std::back_inserter(live),
+                       [&](const Entry& entry) { return is_alive(entry, now_); });
+  const std::vector<Entry> told = std::exchange(live_keys_[index(node)], live);
+  for (const Entry& entry : told) {
+    if (!std::ranges::binary_search(live, entry.key, {}, &Entry::key))
+      tell(event::KeyChanged{node, entry.key});
+  }
+  for (const Entry& entry : live) {
+    const auto before = std::ranges::lower_bound(told, entry.key, {}, &Entry::key);
+    if (before != told.end() && looks_same(*before, entry)) continue;
+    tell(event::KeyChanged{node, entry.key, entry.value, expiry_of(entry), writer_of(entry)});
+  }
+}
+
+}  // namespace locklab

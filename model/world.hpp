@@ -1,0 +1,63 @@
+// The one transition function that every driver uses (docs/world.md).
+//
+// A World is a small value. It lists the choices that are open, each with the times at which it may be
+// taken, and applies one. It keeps no clock: the driver's Timeline says when the choice is taken.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/choice.hpp"
+#include "model/redis/scripts.hpp"
+#include "model/state.hpp"
+
+namespace locklab {
+
+class Narrator;
+
+// What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.
+struct Stage {
+  Stage(const Design& design, const Scenario& bounds) : scenario(bounds), programs(design, bounds) {}
+
+  const Scenario scenario;
+  Programs programs;
+  Scripts scripts;
+};
+
+struct Option {
+  Choice choice;
+  std::optional<Moment> earliest;
+  std::optional<Moment> latest;  // time cannot pass this while the choice is open
+};
+
+class World {
+ public:
+  // The world once setup() has run. It and apply() throw DesignMistake.
+  World(Stage& stage, Timeline& time, Narrator* narrator = nullptr);
+
+  // Replaces the contents of `options`.
+  void enabled(std::vector<Option>& options) const;
+
+  // Takes an open choice at time.now(), and gives the properties that this very step violates.
+  Properties apply(const Choice& choice, Timeline& time, Narrator* narrator = nullptr);
+
+  [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] const Scenario& scenario() const { return stage_->scenario; }
+
+  // The liveness property that is violated if this world never reaches Phase::served.
+  [[nodiscard]] std::optional<Property> awaited() const;
+
+  bool operator==(const World&) const = default;
+
+ private:
+  void list_thread(ThreadId id, std::vector<Option>& options) const;
+  void list_client_faults(ClientId client, std::vector<Option>& options) const;
+  void list_node_faults(NodeId id, std::vector<Option>& options) const;
+  [[nodiscard]] bool may_strike(Fault fault) const;
+  [[nodiscard]] bool calm() const;
+
+  Stage* stage_;
+  State state_;
+};
+
+}  // namespace locklab

@@ -1,0 +1,253 @@
+#include "sim/random_run.hpp"
+
+#include <algorithm>
+
+#include "sim/patience.hpp"
+
+namespace locklab {
+namespace {
+
+// Reads the tape round and round, stirring it anew each time.
+class Numbers {
+ public:
+  explicit Numbers(const Tape& tape) : tape_(tape) {}
+
+  std::uint64_t next() {
+    if (tape_.empty()) return 0;
+    std::uint64_t bits = tape_[read_ % tape_.size()] * (2 * (read_ / tape_.size()) + 1) * 0x9E3779B97F4A7C15U;
+    ++read_;
+    bits = (bits ^ (bits >> 32U)) * 0xD6E8FEB86659FD93U;
+    return bits ^ (bits >> 32U);
+  }
+  std::int64_t below(std::int64_t bound) {
+    return static_cast<std::int64_t>(next() % static_cast<std::uint64_t>(bound));
+  }
+  bool one_in(int odds) { return below(odds) == odds - 1; }
+  Millis up_to(Millis longest) { return Millis{below(longest.count() + 1)}; }
+
+  // The ends of a range are where designs go wrong.
+  std::int64_t between(std::int64_t low, std::int64_t high) {
+    const std::uint64_t width = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+    constexpr std::uint64_t kWidestRangeWithEnds = 1 << 20;  // wider ones are meant to be unique
+    if (width < kWidestRangeWithEnds && one_in(3)) return one_in(2) ? high : low;
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) +
+                                     (width + 1 == 0 ? next() : next() % (width + 1)));
+  }
+
+ private:
+  const Tape& tape_;
+  std::size_t read_ = 0;
+};
+
+// When an open choice is to be taken: at a time, or as soon as so many choices have been made.
+struct Plan {
+  Choice choice;
+  Instant at = Instant::max();
+  std::size_t step = SIZE_MAX;
+  std::int64_t rank = 0;  // decides among plans for one instant
+};
+
+class Player {
+ public:
+  Player(Run& run, const Tape& tape)
+      : run_(run),
+        scenario_(run.world().scenario()),
+        numbers_(tape),
+        request_steps_(8 + 4 * scenario_.nodes),
+        most_steps_(std::size_t{400} * scenario_.nodes + std::size_t{40} * request_steps_ * requests()) {
+    run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
+  }
+
+  bool play() {
+    if (numbers_.one_in(scenario_.properties == Properties{Property::no_progress} ? 1 : 16) &&
+        run_.find({Move::take_turns}) != nullptr) {
+      run_.take({Move::take_turns}, run_.now());
+    }
+    // Each run has a temper of its own: how clients crowd, and whether messages are slow.
+    crowding_ = numbers_.below(4);
+    slow_messages_ = numbers_.below(3);
+    plan_fault();
+    while (run_.schedule().size() < most_steps_ && take_next()) {
+    }
+    const bool ended = run_.schedule().size() < most_steps_;
+    if (run_.find({Move::newcomer}) != nullptr) run_.take({Move::newcomer}, run_.now());
+    const std::optional<Property> awaited = run_.world().awaited();
+    if (!awaited || run_.violated().has(*awaited)) return ended;
+    return wait_out(run_) != Patience::undecided && ended;
+  }
+
+ private:
+  [[nodiscard]] int requests() const { return scenario_.clients * scenario_.threads * scenario_.rounds; }
+
+  // Mostly a multiple of a third of the lease, give or take a little, since that is where the edges are.
+  Millis gap(int most_thirds) {
+    const std::int64_t style = numbers_.below(8);
+    if (style == 7) return numbers_.up_to(scenario_.lease * most_thirds / 3);
+    if (style == 6) return until_expiry();
+    const Millis thirds = scenario_.lease * numbers_.below(most_thirds + 1) / 3;
+    return style < 3 ? thirds : std::max(Millis{0}, thirds + jitter());
+  }
+
+  Millis jitter() {
+    const Millis widest = std::max(Millis{1}, 2 * scenario_.latency);
+    return numbers_.up_to(2 * widest) - widest;
+  }
+
+  // A design may choose TTLs that have nothing to do with the lease.
+  Millis until_expiry() {
+    const Node& node = run_.world().state().nodes[numbers_.below(scenario_.nodes)];
+    if (node.keys.entries.empty()) return Millis{0};
+    const Entry& entry = node.keys.entries[numbers_.below(std::ssize(node.keys.entries))];
+    if (!entry.expires) return Millis{0};
+    const Millis left = KnownTimeline::instant(*entry.expires) - run_.now();
+    return std::max(Millis{0}, left + Millis{1} + (numbers_.one_in(2) ? jitter() : Millis{0}));
+  }
+
+  Millis within(Millis longest) {
+    switch (numbers_.below(5)) {
+      case 0:
+        return Millis{0};
+      case 1:
+        return std::min(longest, gap(3));
+      case 2:
+        return numbers_.up_to(longest);
+      default:
+        return longest;
+    }
+  }
+
+  Plan plan_for(const Option& option) {
+    Plan plan{.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8)};
+    const Move move = option.choice.move;
+    if (option.latest) {
+      const Millis slack = KnownTimeline::instant(*option.latest) - plan.at;
+      if (move == Move::finish_work) {
+        plan.at += within(slack);
+      } else if (slack > Millis{0} && slow_messages_ > 0) {
+        plan.at += slow_messages_ == 2 && !numbers_.one_in(8) ? slack : within(slack);
+      }
+    } else if (move == Move::arrive) {
+      plan_arrival(plan);
+    } else if (move == Move::wake) {
+      if (numbers_.one_in(3)) plan_late(plan, 6);
+    } else {
+      plan_late(plan, move == Move::finish_work ? 3 : 7);
+    }
+    return plan;
+  }
+
+  void plan_arrival(Plan& plan) {
+    if (numbers_.below(4) < crowding_) {
+      plan_late(plan, 3 * (2 + scenario_.budget));
+    } else if (numbers_.one_in(2)) {
+      plan.at += gap(6);
+    }
+  }
+
+  // Counting steps lands a choice inside another client's race, which no guess at the time would.
+  void plan_late(Plan& plan, int most_thirds) {
+    if (numbers_.one_in(2)) {
+      plan.at += gap(most_thirds);
+    } else {
+      plan.step = run_.schedule().size() + numbers_.below(2 * request_steps_);
+      plan.at += scenario_.lease * (2 + scenario_.budget) + gap(3);
+    }
+  }
+
+  void plan_fault() {
+    fault_step_ = SIZE_MAX;
+    if (run_.world().state().faults_left == 0 || numbers_.below(12) == 0) return;
+    const int requests_before = 1 + static_cast<int>(numbers_.below(requests()));
+    fault_step_ = run_.schedule().size() + numbers_.below(request_steps_ * requests_before + 1);
+    std::vector<Fault> kinds;
+    std::ranges::copy_if(kFaults, std::back_inserter(kinds),
+                         [&](Fault kind) { return scenario_.faults.has(kind); });
+    fault_ = kinds[numbers_.below(std::ssize(kinds))];
+  }
+
+  // A fault that is under way is planned like a thread. One that begins is struck at its step.
+  [[nodiscard]] bool is_planned(const Choice& choice) const {
+    if (choice.move == Move::lag) return !run_.world().state().nodes[index(choice.node)].lagging.empty();
+    return is_thread_move(choice.move) || choice.move == Move::resume || choice.move == Move::promote;
+  }
+
+  void update_plans() {
+    std::erase_if(plans_, [&](const Plan& plan) { return run_.find(plan.choice) == nullptr; });
+    for (const Option& option : run_.options()) {
+      if (!is_planned(option.choice)) continue;
+      const auto plan = std::ranges::find(plans_, option.choice, &Plan::choice);
+      if (plan == plans_.end()) {
+        plans_.push_back(plan_for(option));
+      } else if (plan->at < run_.earliest(option)) {
+        *plan = plan_for(option);
+      } else if (plan->step <= run_.schedule().size()) {
+        *plan = {.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8) - 4};
+      }
+    }
+  }
+
+  // Background threads alone do not keep a run going, once they have had time to do their harm.
+  bool is_over() {
+    const auto concerns_request = [&](const Plan& plan) {
+      return !is_thread_move(plan.choice.move) || plan.choice.thread.slot < scenario_.threads;
+    };
+    if (std::ranges::any_of(plans_, concerns_request)) background_steps_ = 0;
+    return plans_.empty() || ++background_steps_ > 8 * request_steps_;
+  }
+
+  bool strike(Instant next_plan) {
+    std::vector<Choice> targets;
+    for (const Option& option : run_.options()) {
+      if (fault_of(option.choice.move) == fault_ && !is_planned(option.choice))
+        targets.push_back(option.choice);
+    }
+    if (targets.empty()) return false;
+    const Choice target = targets[numbers_.below(std::ssize(targets))];
+    run_.take(target, run_.now() + (numbers_.one_in(3) ? within(next_plan - run_.now()) : Millis{0}));
+    // A fault matters most if somebody comes straight after it.
+    for (Plan& plan : plans_) {
+      const bool can_hurry = plan.choice.move == Move::arrive || plan.choice.move == Move::wake;
+      if (can_hurry && numbers_.one_in(4)) plan.step = run_.schedule().size() + numbers_.below(3);
+    }
+    plan_fault();
+    return true;
+  }
+
+  bool take_next() {
+    update_plans();
+    if (is_over()) return false;
+    const auto next =
+        std::ranges::min_element(plans_, {}, [](const Plan& plan) { return std::pair(plan.at, plan.rank); });
+    const Plan plan = *next;
+    if (run_.schedule().size() >= fault_step_ && strike(plan.at)) return true;
+    plans_.erase(next);
+    // A thread that keeps moving must not starve those that wait for the same instant.
+    for (Plan& passed_over : plans_)
+      passed_over.rank -= passed_over.at == plan.at && numbers_.one_in(4) ? 1 : 0;
+    run_.take(plan.choice, plan.at);
+    return true;
+  }
+
+  Run& run_;
+  const Scenario& scenario_;
+  Numbers numbers_;
+  int request_steps_;  // about how many choices one request takes
+  std::size_t most_steps_;
+  std::int64_t crowding_ = 0;
+  std::int64_t slow_messages_ = 0;
+  std::vector<Plan> plans_;
+  Fault fault_{};
+  std::size_t fault_step_ = SIZE_MAX;
+  int background_steps_ = 0;
+};
+
+}  // namespace
+
+bool play(Run& run, const Tape& tape) {
+  Player player(run, tape);
+  const bool ended = player.play();
+  run.roll_with({});
+  return ended;
+}
+
+}  // namespace locklab

@@ -1,0 +1,228 @@
+#include "sim/shrink.hpp"
+
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <set>
+
+#include "sim/follow.hpp"
+#include "sim/patience.hpp"
+
+namespace locklab {
+namespace {
+
+struct Candidate {
+  Schedule schedule;
+  Burden burden{};
+};
+
+class StepCounter final : public Observer {
+ public:
+  void see(const Event& event) override { steps += is_step(event) ? 1 : 0; }
+  std::int64_t steps = 0;
+};
+
+bool names_client(const Choice& choice) {
+  const Move move = choice.move;
+  return is_thread_move(move) || move == Move::slow_work || move == Move::crash || move == Move::pause ||
+         move == Move::resume || move == Move::client_clock;
+}
+
+bool is_odd(Millis time, const Scenario& scenario) {
+  const Millis round = std::max(Millis{1}, std::min(Millis{1000}, scenario.lease / 30));
+  return time % round != Millis{0};
+}
+
+Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario) {
+  std::set<ClientId> clients;
+  std::int64_t faults = 0;
+  std::int64_t switches = 0;
+  std::set<Instant> odd_times;
+  std::int64_t total_time = 0;
+  ClientId last{};
+  for (const TimedChoice& step : schedule) {
+    faults += fault_of(step.choice.move) && step.choice.move != Move::resume ? 1 : 0;
+    if (is_odd(step.at.time_since_epoch(), scenario)) odd_times.insert(step.at);
+    total_time += (step.at.time_since_epoch() + step.choice.amount).count();
+    if (!names_client(step.choice)) continue;
+    clients.insert(step.choice.thread.client);
+    switches += std::exchange(last, step.choice.thread.client) != step.choice.thread.client ? 1 : 0;
+  }
+  return {steps + faults, std::ssize(clients), std::ssize(schedule), std::ssize(odd_times),
+          switches,       total_time};
+}
+
+class Shrinker {
+ public:
+  Shrinker(Stage& stage, Property property) : stage_(stage), property_(property) {}
+
+  // The run that the schedule leads to, if that violates the property.
+  std::optional<Candidate> attempt(const Schedule& schedule) {
+    stage_.programs.trim();
+    StepCounter counter;
+    Run run(stage_, &counter);
+    follow(run, schedule, property_);
+    Candidate candidate{run.schedule()};
+    const std::int64_t steps = counter.steps;
+    if (!run.violated().has(property_) && run.world().awaited() == property_) wait_out(run);
+    work_left_ -= std::ssize(run.schedule()) + std::ssize(schedule);
+    if (!run.violated().has(property_)) return std::nullopt;
+    candidate.burden = weigh(candidate.schedule, steps, stage_.scenario);
+    return candidate;
+  }
+
+  Schedule shrink(Candidate start) {
+    const auto tree = rc::shrinkable::shrinkRecur(std::move(start), [this](const Candidate& candidate) {
+      return rc::seq::mapMaybe(rc::seq::fromContainer(edits_of(candidate.schedule)),
+                               [this, candidate](const Edit& edit) { return improve(candidate, edit); });
+    });
+    return rc::shrinkable::findLocalMin(tree, [](const Candidate&) { return true; }).first.schedule;
+  }
+
+ private:
+  using Edit = std::function<void(Schedule&)>;
+
+  rc::Maybe<Candidate> improve(const Candidate& candidate, const Edit& edit) {
+    if (work_left_ <= 0) return rc::Nothing;
+    Schedule edited = candidate.schedule;
+    edit(edited);
+    work_left_ -= 1;
+    if (edited == candidate.schedule) return rc::Nothing;
+    std::optional<Candidate> result;
+    try {
+      result = attempt(edited);
+    } catch (const DesignMistake&) {
+      return rc::Nothing;  // some other fault of the design, which is not the one being shrunk
+    }
+    if (!result || result->burden >= candidate.burden) return rc::Nothing;
+    return std::move(*result);
+  }
+
+  [[nodiscard]] std::vector<Edit> edits_of(const Schedule& schedule) const {
+    std::vector<Edit> edits;
+    add_removals(edits, schedule);
+    add_retimings(edits, schedule);
+    add_reorderings(edits, schedule);
+    return edits;
+  }
+
+  void add_removals(std::vector<Edit>& edits, const Schedule& schedule) const {
+    const std::size_t size = schedule.size();
+    const auto drop_client_from = [](std::size_t first, ClientId client) {
+      return [=](Schedule& edited) {
+        const auto is_client = [&](const TimedChoice& step) {
+          return names_client(step.choice) && step.choice.thread.client == client;
+        };
+        edited.erase(
+            std::remove_if(edited.begin() + static_cast<std::ptrdiff_t>(first), edited.end(), is_client),
+            edited.end());
+      };
+    };
+    for (int client = 0; client <= stage_.scenario.clients; ++client) {
+      edits.emplace_back(drop_client_from(0, static_cast<ClientId>(client)));
+    }
+    for (std::size_t chunk = size / 2; chunk > 0; chunk /= 2) {
+      for (std::size_t first = 0; first + chunk <= size; first += chunk) {
+        edits.emplace_back([=](Schedule& edited) {
+          const auto begin = edited.begin() + static_cast<std::ptrdiff_t>(first);
+          edited.erase(begin, begin + static_cast<std::ptrdiff_t>(chunk));
+        });
+      }
+    }
+    for (std::size_t at = 0; at < size; ++at) {
+      const Choice choice = schedule[at].choice;
+      if (names_client(choice)) edits.emplace_back(drop_client_from(at, choice.thread.client));
+      if (choice.move != Move::wake) continue;
+      // The try that follows a sleep becomes the first.
+      edits.emplace_back([=](Schedule& edited) {
+        edited[at].choice.move = Move::arrive;
+        const auto end = edited.begin() + static_cast<std::ptrdiff_t>(at);
+        const auto is_thread = [&](const TimedChoice& step) {
+          return is_thread_move(step.choice.move) && step.choice.thread == choice.thread;
+        };
+        edited.erase(std::remove_if(edited.begin(), end, is_thread), end);
+      });
+    }
+  }
+
+  void add_retimings(std::vector<Edit>& edits, const Schedule& schedule) const {
+    const Millis lease = stage_.scenario.lease;
+    const Millis second = std::max(Millis{1}, std::min(Millis{1000}, lease / 30));
+    const auto shift = [](std::size_t first, std::size_t end, Millis by) {
+      return [=](Schedule& edited) {
+        for (std::size_t at = first; at < end; ++at) edited[at].at -= by;
+      };
+    };
+    for (std::size_t at = 0; at < schedule.size(); ++at) {
+      const Instant before = at == 0 ? Instant{} : schedule[at - 1].at;
+      const Millis gap = schedule[at].at - before;
+      if (gap == Millis{0}) continue;
+      const Millis odd = schedule[at].at.time_since_epoch() % second;
+      std::size_t next_gap = at;
+      while (next_gap < schedule.size() && schedule[next_gap].at == schedule[at].at) ++next_gap;
+      for (const Millis by :
+           {gap, gap - lease - second, gap / 2 / second * second, lease / 3, odd, odd - second, second}) {
+        if (by == Millis{0} || by > gap || by < -second) continue;
+        edits.emplace_back(shift(at, schedule.size(), by));
+        edits.emplace_back(shift(at, next_gap, by));
+      }
+    }
+  }
+
+  static void add_reorderings(std::vector<Edit>& edits, const Schedule& schedule) {
+    constexpr std::size_t kFarthestMove = 12;
+    const auto move_to = [](std::size_t from, std::size_t to) {
+      return [=](Schedule& edited) {
+        TimedChoice step = edited[from];
+        step.at = edited[from < to ? to : (to == 0 ? 0 : to - 1)].at;
+        edited.erase(edited.begin() + static_cast<std::ptrdiff_t>(from));
+        edited.insert(edited.begin() + static_cast<std::ptrdiff_t>(to), step);
+      };
+    };
+    for (std::size_t from = 0; from < schedule.size(); ++from) {
+      const std::size_t reach = fault_of(schedule[from].choice.move) ? 4 * kFarthestMove : kFarthestMove;
+      for (std::size_t to = from - std::min(from, reach); to < std::min(schedule.size(), from + reach);
+           ++to) {
+        if (to != from) edits.emplace_back(move_to(from, to));
+      }
+    }
+  }
+
+  Stage& stage_;
+  Property property_;
+  std::int64_t work_left_ = 600'000;  // in choices
+};
+
+Schedule in_order_of_arrival(Schedule schedule, int clients) {
+  std::vector<ClientId> seen;
+  for (TimedChoice& step : schedule) {
+    ClientId& client = step.choice.thread.client;
+    if (!names_client(step.choice) || client == static_cast<ClientId>(clients)) continue;
+    if (std::ranges::find(seen, client) == seen.end()) seen.push_back(client);
+    client = static_cast<ClientId>(std::ranges::find(seen, client) - seen.begin());
+  }
+  return schedule;
+}
+
+Candidate violating(Shrinker& shrinker, const Schedule& schedule) {
+  std::optional<Candidate> candidate = shrinker.attempt(schedule);
+  if (!candidate) broken("only a violating schedule is shrunk");
+  return std::move(*candidate);
+}
+
+}  // namespace
+
+Schedule shrink(Stage& stage, const Schedule& schedule, Property property) {
+  Shrinker shrinker(stage, property);
+  const Schedule shrunk = shrinker.shrink(violating(shrinker, schedule));
+  // A design may tell clients apart, by their tokens or users, so the renaming has to be tried.
+  const auto renamed = shrinker.attempt(in_order_of_arrival(shrunk, stage.scenario.clients));
+  return renamed && renamed->schedule.size() == shrunk.size() ? renamed->schedule : shrunk;
+}
+
+Burden burden(Stage& stage, const Schedule& schedule, Property property) {
+  Shrinker shrinker(stage, property);
+  return violating(shrinker, schedule).burden;
+}
+
+}  // namespace locklab
