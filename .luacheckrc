@@ -15,3 +15,6 @@ stds.design = {
 local designs = { std = "+design", ignore = { "212/lock" } }
 files["model/designs/"] = designs
 files["tests/"] = designs
+
+-- The prelude replaces parts of Lua's own library, to make them repeatable and bounded.
+files["model/lua/"] = { ignore = { "122" } }

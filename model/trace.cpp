@@ -235,9 +235,8 @@ Trace read_trace(const Field& root) {
     trace.choices.push_back(read_choice(choice, trace.scenario, earliest));
   });
   const Field design = root["design"];
-  trace.design.name = read_bytes(design["name"]);
-  trace.design.file = read_bytes(design["file"]);
-  trace.design.source = read_source(design["source"]);
+  trace.design =
+      load_design(read_bytes(design["name"]), read_bytes(design["file"]), read_source(design["source"]));
   return trace;
 }
 
@@ -270,13 +269,11 @@ std::string trace_text(const Trace& trace) {
 }
 
 Trace parse_trace(std::string_view text, std::string_view file) {
-  Trace trace;
   try {
-    trace = read_trace(Field(parse_json_file(text), ""));
+    return read_trace(Field(parse_json_file(text), ""));
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read the trace {}: {}", file, error.what()));
   }
-  return trace;
 }
 
 }  // namespace locklab

@@ -28,7 +28,8 @@ struct Trace {
 // The same trace always gives the same bytes.
 std::string trace_text(const Trace& trace);
 
-// Leaves `events` empty. A damaged file is an InputError that names `file` and what is wrong.
+// Loads the design from its source, and leaves `events` empty. A damaged file is an InputError that names
+// `file` and what is wrong.
 Trace parse_trace(std::string_view text, std::string_view file);
 
 }  // namespace locklab

@@ -7,6 +7,7 @@
 #include <map>
 #include <sstream>
 
+#include "model/design.hpp"
 #include "tests/model/refusal.hpp"
 
 namespace locklab {
@@ -27,6 +28,16 @@ TEST(Catalogue, ClimbsTheLadder) {
   EXPECT_EQ(names,
             "none setnx setnx-expire getset set-nx-px token-get-del token-lua watchdog token-wait redlock "
             "fencing fencing-writes ");
+}
+
+TEST(Catalogue, EveryDesignLoadsAndSpeaksBothLanguages) {
+  for (const BuiltIn& built_in : catalogue()) {
+    const Design design = load_design("built-in", std::string(built_in.name), std::string(built_in.source));
+    for (const Bilingual& text : {design.title, design.lesson}) {
+      EXPECT_NE(text.en, "") << built_in.name;
+      EXPECT_NE(text.zh, text.en) << built_in.name;
+    }
+  }
 }
 
 TEST(Catalogue, FindsADesignInAnyCase) { EXPECT_EQ(find_built_in("SETNX").name, "setnx"); }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "model/catalogue.hpp"
 #include "model/text.hpp"
 #include "tests/model/refusal.hpp"
 
@@ -102,6 +103,17 @@ TEST(Trace, KeepsEveryByteOfTheDesign) {
   for (int byte = 0; byte < 256; ++byte) trace.design.source += {static_cast<char>(byte), '\n'};
   trace.design.source += "]]";
   expect_round_trip(trace);
+}
+
+TEST(Trace, BringsBackTheTitleAndDefaultsOfItsDesign) {
+  Trace trace = sample_trace();
+  trace.design = load_design("redlock", "redlock", std::string(find_built_in("redlock").source));
+  EXPECT_EQ(parse_trace(trace_text(trace), "t.json").design, trace.design);
+}
+
+TEST(Trace, WhoseDesignIsDamagedNamesTheLine) {
+  const std::string message = refusal_with("/design/source/1", R"("function (")");
+  EXPECT_TRUE(message.starts_with("dir/mine.lua:2:")) << message;
 }
 
 TEST(Trace, KeepsEveryKindOfMove) {
