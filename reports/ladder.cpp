@@ -1,0 +1,141 @@
+#include "reports/ladder.hpp"
+
+#include <fmt/format.h>
+
+#include "model/error.hpp"
+#include "reports/story/cause.hpp"
+#include "reports/summary.hpp"
+#include "reports/web/markup.hpp"
+#include "reports/words/console.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+constexpr std::string_view kIndent = "    ";
+
+// The rungs of each design.
+std::vector<std::span<const Rung>> by_design(std::span<const Rung> rungs) {
+  std::vector<std::span<const Rung>> groups;
+  std::size_t start = 0;
+  for (std::size_t i = 1; i <= rungs.size(); ++i) {
+    if (i < rungs.size() && rungs[i].result.design == rungs[start].result.design) continue;
+    groups.push_back(rungs.subspan(start, i - start));
+    start = i;
+  }
+  return groups;
+}
+
+const Trace* counterexample(const Result& result) {
+  const Finding* first = first_violation(result);
+  return first != nullptr && first->counterexample ? &*first->counterexample : nullptr;
+}
+
+// "Under pause: violates double-hold. oversell: not seen in 20,000 random runs."
+Phrase verdicts(const Result& result) {
+  std::vector<Phrase> violated;
+  std::vector<std::pair<Phrase, std::vector<Phrase>>> others;  // properties by their evidence
+  for (const Finding& finding : result.findings) {
+    const Phrase property = plain(name(finding.property));
+    if (finding.verdict == Verdict::violated) {
+      violated.push_back(property);
+      continue;
+    }
+    const Phrase why = evidence(finding, result);
+    if (others.empty() || others.back().first != why) others.push_back({why, {}});
+    others.back().second.push_back(property);
+  }
+  std::vector<Phrase> clauses;
+  if (!violated.empty()) clauses.push_back(msg::kViolates(join(violated, msg::kListComma)));
+  for (const auto& [why, properties] : others)
+    clauses.push_back(msg::kLabelled(join(properties, msg::kListComma), why));
+  const Phrase faults = fault_names(result.scenario);
+  return sentence(msg::kColon(faults.empty() ? msg::kUnderNoFault() : msg::kUnder(faults),
+                              join(clauses, msg::kSemicolon)));
+}
+
+Phrase cut_runs(const Result& result) {
+  return result.stats.cut_runs > 0 ? msg::kCutRuns(result.stats.cut_runs) : Phrase{};
+}
+
+Phrase totals(std::span<const Rung> rungs) {
+  int counterexamples = 0;
+  int confirmed = 0;
+  bool any_not_found = false;
+  for (const Rung& rung : rungs) {
+    for (const Finding& finding : rung.result.findings)
+      any_not_found |= finding.verdict == Verdict::not_found;
+    if (counterexample(rung.result) == nullptr) continue;
+    ++counterexamples;
+    if (is_confirmed(rung.result)) ++confirmed;
+  }
+  const Phrase counts = msg::kLadderTotals(by_design(rungs).size(), counterexamples, confirmed);
+  return any_not_found ? msg::kNextSentence(counts, msg::kNotSeenIsNoProof()) : counts;
+}
+
+std::string rung_html(const Rung& rung) {
+  const Trace* run = counterexample(rung.result);
+  std::string links;
+  if (run != nullptr && !rung.page.empty()) {
+    links = fmt::format(R"(<a href="{}">{} →</a> )", url_of_file(rung.page),
+                        html(msg::kSeeTheRun(count_steps(run->events))));
+  }
+  if (run != nullptr) links += real_badge(rung.result);
+  const std::array sentences{run != nullptr ? cause(*run) : Phrase{}, cut_runs(rung.result)};
+  return fill_template("rung.html", {{"kind", run != nullptr ? "broken" : "unbroken"},
+                                     {"verdicts", html(verdicts(rung.result))},
+                                     {"cause", html(join(sentences, msg::kNextSentence))},
+                                     {"links", links}});
+}
+
+std::string design_html(std::span<const Rung> group) {
+  const Design& design = group.front().result.design;
+  std::string rungs;
+  for (const Rung& rung : group) rungs += rung_html(rung);
+  return fill_template("design.html", {{"title", html(plain(design.title))},
+                                       {"name", html(plain(design.name))},
+                                       {"lesson", html(plain(design.lesson))},
+                                       {"rungs", rungs}});
+}
+
+}  // namespace
+
+std::string rung_text(std::span<const Rung> climbed, Language language) {
+  ensure(!climbed.empty(), "a rung has been climbed");
+  const auto groups = by_design(climbed);
+  const auto& [result, page] = climbed.back();
+  Console console(language);
+  if (groups.back().size() == 1) {
+    if (groups.size() > 1) console.line();
+    console.write(fmt::format("{:>2}. ", groups.size()), design_heading(result.design));
+  }
+  console.write(kIndent, verdicts(result));
+  if (result.stats.cut_runs > 0) console.write(kIndent, cut_runs(result));
+  if (const Trace* run = counterexample(result)) {
+    console.write(kIndent, cause(*run));
+    const Phrase proof =
+        capitalised(msg::kComma(msg::kInSteps(count_steps(run->events)), real_status(result)));
+    console.write(kIndent, page.empty() ? sentence(proof) : msg::kColon(proof, plain(page)));
+  }
+  return console.text();
+}
+
+std::string ladder_summary(std::span<const Rung> rungs, const std::string& index_file, Language language) {
+  Console console(language);
+  console.line();
+  console.write(totals(rungs));
+  console.write(msg::kOpenIndex(code(index_file)));
+  return console.text();
+}
+
+std::string ladder_page(std::span<const Rung> rungs, Language language) {
+  std::string designs;
+  for (const auto group : by_design(rungs)) designs += design_html(group);
+  const std::string body = fill_template("ladder.html", {{"title", html(msg::kLadderTitle())},
+                                                         {"intro", html(msg::kLadderIntro())},
+                                                         {"totals", html(totals(rungs))},
+                                                         {"designs", designs}});
+  return page_html({msg::kLadderTitle(), body, "ladder.css"}, language);
+}
+
+}  // namespace locklab

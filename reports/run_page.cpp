@@ -1,0 +1,138 @@
+#include "reports/run_page.hpp"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "reports/command.hpp"
+#include "reports/story/cause.hpp"
+#include "reports/story/story.hpp"
+#include "reports/summary.hpp"
+#include "reports/timeline/svg.hpp"
+#include "reports/web/markup.hpp"
+#include "reports/words/calls.hpp"
+#include "reports/words/cast.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+std::string chip(std::optional<ClientId> client, const Phrase& label) {
+  return fmt::format(R"(<span class="chip {}">{}</span> )", colour_class(client), html(label));
+}
+
+std::string belief_chips(const Board& board, const Cast& cast) {
+  std::string chips;
+  for (const Belief& belief : board.beliefs()) chips += chip(belief.thread.client, cast.tag(belief.thread));
+  return chips;
+}
+
+// One chip for all the nodes on which a client has a key.
+std::string key_chips(const Board& board, const Scenario& scenario) {
+  std::map<std::pair<std::string, std::optional<ClientId>>, std::vector<Phrase>> nodes_with;
+  for (const StoredKey& key : board.keys())
+    nodes_with[{key.key, key.writer}].push_back(as_phrase(index(key.node) + 1));
+  std::string chips;
+  for (const auto& [owned, nodes] : nodes_with) {
+    const auto& [key, writer] = owned;
+    Phrase label = plain(word_text(key));
+    if (writer && is_client(writer)) label = msg::kColon(Cast::tag(*writer), label);
+    if (scenario.nodes > 1) label = msg::kAside(label, msg::kOnNodes(join(nodes, msg::kListComma)));
+    chips += chip(writer, label);
+  }
+  return chips;
+}
+
+std::string_view row_class(StoryLine::Kind kind) {
+  switch (kind) {
+    case StoryLine::Kind::step:
+      return "step";
+    case StoryLine::Kind::fault:
+      return "fault";
+    case StoryLine::Kind::violation:
+      return "violation";
+    case StoryLine::Kind::note:
+    case StoryLine::Kind::repeat:
+      break;
+  }
+  return "note";
+}
+
+std::string story_rows(const Story& story, const Scenario& scenario) {
+  std::string rows;
+  for (const StoryLine& line : story) {
+    const Phrase label = label_of(line);
+    rows += fill_template("step.html",
+                          {{"kind", std::string(row_class(line.kind))},
+                           {"design_line", std::to_string(line.design_line)},
+                           {"number", line.number > 0 ? std::to_string(line.number) : ""},
+                           {"time", html(as_phrase(line.at))},
+                           {"text", (label.empty() ? "" : "<b>" + html(label) + "</b> ") + html(line.text)},
+                           {"beliefs", belief_chips(line.after, Cast(scenario))},
+                           {"keys", key_chips(line.after, scenario)}});
+  }
+  return rows;
+}
+
+std::string source_lines(std::string_view source) {
+  if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+  if (source.ends_with('\n')) source.remove_suffix(1);
+  std::string items;
+  for (const auto bytes : std::views::split(source, '\n')) {
+    std::string line;
+    for (const char byte : bytes) line += byte == '\t' ? "  " : std::string(1, byte);
+    if (line.ends_with('\r')) line.pop_back();
+    const std::size_t indent = line.find_first_not_of(' ');
+    const bool comment = indent != std::string::npos && line.compare(indent, 2, "--") == 0;
+    items += fmt::format("<li{}>{}</li>\n", comment ? R"( class="comment")" : "", html(plain(line)));
+  }
+  return items;
+}
+
+std::string fact_items(const Result& result) {
+  std::string items;
+  for (const Fact& fact : search_facts(result))
+    items += fmt::format("<dt>{}</dt><dd>{}</dd>\n", html(fact.label), html(fact.text));
+  return items;
+}
+
+std::string verdict_badge(const Trace& run) {
+  if (!run.property) return "";
+  return fmt::format(R"(<span class="badge bad">✗ {}</span>)",
+                     html(msg::kColon(plain(name(*run.property)), meaning(*run.property))));
+}
+
+}  // namespace
+
+std::string run_page(const Trace& run, const Result& result, const ReportOptions& options) {
+  const Story story = tell(run);
+  const Phrase why = cause(run);
+  const Phrase lesson = plain(run.design.lesson);
+  const std::string body = fill_template(
+      "run.html", {{"design", html(design_heading(run.design))},
+                   {"cause", html(why.empty() ? msg::kNothingViolated() : why)},
+                   {"verdict", verdict_badge(run)},
+                   {"real_badge", real_badge(result)},
+                   {"timeline_heading", html(msg::kTimeline())},
+                   {"timeline_help", html(msg::kTimelineHelp())},
+                   {"timeline", chart::svg(chart::make_chart(run, story))},
+                   {"previous", html(msg::kPrevious())},
+                   {"next", html(msg::kNext())},
+                   {"lesson", lesson.empty() ? "" : "<b>" + html(msg::kLesson()) + "</b> " + html(lesson)},
+                   {"steps_heading", html(msg::kStepByStep())},
+                   {"step_column", html(msg::kStepColumn())},
+                   {"time_column", html(msg::kTimeColumn())},
+                   {"event_column", html(msg::kEventColumn())},
+                   {"belief_column", html(msg::kBeliefColumn())},
+                   {"keys_column", html(msg::kKeysColumn())},
+                   {"steps", story_rows(story, run.scenario)},
+                   {"source_heading", html(msg::kDesign())},
+                   {"source", source_lines(run.design.source)},
+                   {"reproduce_heading", html(msg::kReproduce())},
+                   {"command", html(plain(reproducing_command(run, result, options)))},
+                   {"real_account", html(real_account(result))},
+                   {"facts", fact_items(result)}});
+  return page_html({design_heading(run.design), body, "run.css", "run.js"}, options.language);
+}
+
+}  // namespace locklab

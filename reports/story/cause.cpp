@@ -1,0 +1,136 @@
+#include "reports/story/cause.hpp"
+
+#include "model/error.hpp"
+#include "reports/story/ahead.hpp"
+#include "reports/words/cast.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+Phrase jump_clause(const Phrase& whose, Millis amount) {
+  return amount < Millis{0} ? msg::kJumpedBack(whose, -amount) : msg::kJumpedAhead(whose, amount);
+}
+
+// Empty for an event that is no fault, and for a lag that a failover will tell of.
+Phrase fault_clause(const Trace& run, std::size_t at) {
+  const Cast cast(run.scenario);
+  const Event::What& what = run.events[at].what;
+  if (const auto* slowed = std::get_if<event::WorkSlowed>(&what))
+    return msg::kWasSlow(cast.name(slowed->thread));
+  if (const auto* crashed = std::get_if<event::Crashed>(&what))
+    return msg::kCrashed(Cast::name(crashed->client));
+  if (const auto* paused = std::get_if<event::Paused>(&what)) {
+    const auto length = time_until(run.events, at, &event::Resumed::client, paused->client);
+    const Phrase who = Cast::name(paused->client);
+    return length ? msg::kWasPausedFor(who, *length) : msg::kWasPaused(who);
+  }
+  if (const auto* lag = std::get_if<event::ReplicaLagged>(&what)) {
+    if (next_event(run.events, at, &event::Promoted::node, lag->node)) return {};
+    return msg::kLagged(cast.replica(lag->node, lag->replica));
+  }
+  if (const auto* promoted = std::get_if<event::Promoted>(&what))
+    return msg::kFailedOver(cast.name(promoted->node));
+  if (const auto* restart = std::get_if<event::Restarted>(&what))
+    return msg::kRestarted(cast.name(restart->node));
+  if (const auto* jump = std::get_if<event::ClientClockJumped>(&what)) {
+    return jump_clause(Cast::name(jump->client), jump->amount);
+  }
+  if (const auto* jump = std::get_if<event::ServerClockJumped>(&what)) {
+    return jump_clause(cast.name(jump->node), jump->amount);
+  }
+  return {};
+}
+
+Phrase loss_clause(const Loss& loss, const Scenario& scenario) {
+  const Phrase owner = Cast::tag(loss.owner);
+  const Phrase key =
+      scenario.nodes == 1 ? msg::kHisKey(owner) : msg::kHisKeyOn(owner, Cast(scenario).name(loss.node));
+  switch (loss.kind) {
+    case Loss::Kind::expired:
+      return msg::kExpired(key);
+    case Loss::Kind::vanished:
+      return msg::kWasLost(key);
+    case Loss::Kind::deleted:
+      return msg::kDeletedBy(key, Cast::name(loss.by));
+    case Loss::Kind::overwritten:
+      return msg::kOverwrittenBy(key, Cast::name(loss.by));
+  }
+  broken("every loss has a kind");
+}
+
+// A key with no expiry that another client left, and that `thread`'s commands name.
+Phrase obstacle_clause(const Trace& run, ThreadId thread, const Board& board) {
+  for (const Event& event : run.events) {
+    const auto* answered = std::get_if<event::Answered>(&event.what);
+    if (answered == nullptr || answered->thread != thread || answered->call.words.size() < 2) continue;
+    const StoredKey* key = board.find(answered->call.node, answered->call.words[1]);
+    if (key != nullptr && !key->expires && key->writer != thread.client) {
+      return msg::kLeftForEver(Cast::key(key->key, key->writer));
+    }
+  }
+  return {};
+}
+
+bool is_liveness(Property property) {
+  return property == Property::stuck || property == Property::no_progress;
+}
+
+// A foreign release is itself a loss, which the outcome tells.
+bool explains(const Loss& loss, Property property) {
+  return !is_liveness(property) &&
+         (property != Property::foreign_release || loss.kind != Loss::Kind::deleted);
+}
+
+}  // namespace
+
+Phrase cause(const Trace& run) {
+  if (!run.property) return {};
+  Board board(run.scenario);
+  std::vector<Phrase> clauses;
+  bool fault_told = false;
+  bool loss_told = false;
+  for (std::size_t i = 0; i < run.events.size(); ++i) {
+    const auto loss = board.apply(run.events[i]);
+    if (const Phrase fault = fault_clause(run, i); !fault.empty()) {
+      clauses.push_back(fault);
+      fault_told = true;
+    }
+    if (loss && !loss_told && explains(*loss, *run.property)) {
+      clauses.push_back(loss_clause(*loss, run.scenario));
+      loss_told = true;
+    }
+    const auto* violated = std::get_if<event::Violated>(&run.events[i].what);
+    if (violated == nullptr || violated->property != run.property) continue;
+    if (is_liveness(violated->property)) clauses.push_back(obstacle_clause(run, violated->thread, board));
+    clauses.push_back(outcome(*violated, run.scenario, board));
+    const Phrase chain = join(clauses, msg::kComma, msg::kCommaAnd);
+    return sentence(fault_told ? chain : msg::kWithNoFault(chain));
+  }
+  return {};
+}
+
+Phrase outcome(const event::Violated& violated, const Scenario& scenario, const Board& board) {
+  const Cast cast(scenario);
+  const Phrase who = cast.name(violated.thread);
+  const bool other_is_named =
+      violated.other && is_client(violated.other) && violated.other != violated.thread.client;
+  const Phrase other = other_is_named ? Cast::name(*violated.other) : msg::kAnother();
+  switch (violated.property) {
+    case Property::double_hold:
+      return msg::kDoubleHold(who, other);
+    case Property::oversell:
+      return msg::kOversell(who, board.orders(), scenario.stock);
+    case Property::lost_update:
+      return msg::kLostUpdate(who, other);
+    case Property::foreign_release:
+      return msg::kForeignRelease(who, other);
+    case Property::stuck:
+      return msg::kStuck(who);
+    case Property::no_progress:
+      return msg::kNoProgress(who);
+  }
+  broken("every property has an outcome");
+}
+
+}  // namespace locklab

@@ -1,0 +1,16 @@
+// Why a run went wrong, in one sentence. It is made of facts from the run's events, in their order, and of
+// nothing that is known about the design.
+#pragma once
+#include "model/trace.hpp"
+#include "reports/story/board.hpp"
+#include "reports/words/phrase.hpp"
+
+namespace locklab {
+
+// The faults, the first key that a client lost, and the violation. Empty if the run violates nothing.
+Phrase cause(const Trace& run);
+
+// The violation alone, as a clause.
+Phrase outcome(const event::Violated& violated, const Scenario& scenario, const Board& board);
+
+}  // namespace locklab

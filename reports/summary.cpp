@@ -1,0 +1,110 @@
+#include "reports/summary.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "model/error.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+Phrase search_account(const Result& result) {
+  switch (result.method) {
+    case Method::test: {
+      const auto took = std::chrono::ceil<Millis>(std::chrono::duration<double>(result.stats.seconds));
+      return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))), took);
+    }
+    case Method::replay:
+      return msg::kOneSavedRun();
+  }
+  broken("every method has an account");
+}
+
+}  // namespace
+
+Phrase design_heading(const Design& design) {
+  const bool titled = !design.title.en.empty() && design.title.en != design.name;
+  return titled ? msg::kColon(plain(design.name), plain(design.title)) : plain(design.name);
+}
+
+std::vector<Fact> search_facts(const Result& result) {
+  const Scenario& scenario = result.scenario;
+  const Phrase faults = fault_names(scenario);
+  return {
+      {msg::kBounds(), msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts,
+                                       scenario.nodes, scenario.replicas, scenario.stock)},
+      {msg::kTimes(), msg::kTimesAre(scenario.lease, scenario.work, scenario.latency, scenario.timeout)},
+      {msg::kFaults(), faults.empty() ? msg::kNoFault() : msg::kFaultsAre(faults, scenario.budget)},
+      {msg::kSearch(), search_account(result)},
+  };
+}
+
+Phrase fault_names(const Scenario& scenario) {
+  std::vector<Phrase> names;
+  for (const Fault fault : kFaults) {
+    if (scenario.budget > 0 && scenario.faults.has(fault)) names.push_back(plain(name(fault)));
+  }
+  return join(names, msg::kListComma);
+}
+
+Phrase meaning(Property property) {
+  switch (property) {
+    case Property::double_hold:
+      return msg::kDoubleHoldMeans();
+    case Property::oversell:
+      return msg::kOversellMeans();
+    case Property::lost_update:
+      return msg::kLostUpdateMeans();
+    case Property::foreign_release:
+      return msg::kForeignReleaseMeans();
+    case Property::stuck:
+      return msg::kStuckMeans();
+    case Property::no_progress:
+      return msg::kNoProgressMeans();
+  }
+  broken("every property has a meaning");
+}
+
+Phrase evidence(const Finding& finding, const Result& result) {
+  switch (finding.verdict) {
+    case Verdict::violated:
+      if (!finding.counterexample) return meaning(finding.property);
+      return msg::kComma(meaning(finding.property),
+                         msg::kInSteps(count_steps(finding.counterexample->events)));
+    case Verdict::not_found:
+      return result.method == Method::replay ? msg::kNotInThisRun() : msg::kNotInRuns(result.stats.runs);
+    case Verdict::holds:
+      return msg::kInNoState(result.stats.states);
+    case Verdict::unknown:
+      return plain(finding.reason);
+  }
+  broken("every verdict has evidence");
+}
+
+Phrase caveats(const Result& result) {
+  std::vector<Phrase> sentences;
+  if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
+    sentences.push_back(msg::kNoProof());
+  if (result.stats.cut_runs > 0) sentences.push_back(msg::kCutRuns(result.stats.cut_runs));
+  return join(sentences, msg::kNextSentence);
+}
+
+bool is_confirmed(const Result& result) {
+  return result.real && result.real->runs > 0 && result.real->mismatches == 0;
+}
+
+Phrase real_status(const Result& result) {
+  if (!result.real || result.real->runs + result.real->mismatches == 0) return msg::kNotReplayed();
+  const Phrase server = plain(result.real->server);
+  return is_confirmed(result) ? msg::kConfirmed(server)
+                              : msg::kRealDisagreed(server, result.real->mismatches);
+}
+
+Phrase real_account(const Result& result) {
+  if (!result.real) return msg::kHowToConfirm(code("--real"));
+  if (!is_confirmed(result)) return sentence(real_status(result));
+  return msg::kRealAgreed(plain(result.real->server), result.real->runs, result.real->commands);
+}
+
+}  // namespace locklab

@@ -1,0 +1,38 @@
+// What a result says beside its story, worded once for the terminal and the pages.
+#pragma once
+#include <vector>
+
+#include "reports/words/phrase.hpp"
+#include "sim/result.hpp"
+
+namespace locklab {
+
+struct Fact {
+  Phrase label;
+  Phrase text;
+};
+
+// The design's name and title.
+Phrase design_heading(const Design& design);
+
+// The scenario's bounds, and how it was searched.
+std::vector<Fact> search_facts(const Result& result);
+
+// The names of the faults that may strike; empty if none may.
+Phrase fault_names(const Scenario& scenario);
+
+// What a violation of the property is, in a few words.
+Phrase meaning(Property property);
+
+// What stands behind a verdict: the steps of its counterexample, or how far the search went.
+Phrase evidence(const Finding& finding, const Result& result);
+
+// The limits of the verdicts that are not violations, as sentences; empty if there are none.
+Phrase caveats(const Result& result);
+
+bool is_confirmed(const Result& result);
+// Whether real servers agreed, in a few words and at length.
+Phrase real_status(const Result& result);
+Phrase real_account(const Result& result);
+
+}  // namespace locklab

@@ -1,0 +1,162 @@
+#include "reports/timeline/svg.hpp"
+
+#include <fmt/format.h>
+
+#include "reports/timeline/layout.hpp"
+#include "reports/web/markup.hpp"
+
+namespace locklab::chart {
+namespace {
+
+constexpr int kArrowOffset = 6;  // a request is left of its step's middle, and the reply right of it
+constexpr int kHead = 4;
+constexpr int kBaseline = 4;  // below the middle of a line of text
+
+class Painter {
+ public:
+  explicit Painter(const Chart& chart) : chart_(chart), layout_(lay_out(chart)) {}
+
+  std::string paint() && {
+    out_ = fmt::format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" class="timeline" aria-hidden="true" )"
+        R"(viewBox="0 0 {0} {1}" width="{0}" height="{1}" style="--width:{0}px"><style>{2}{3}</style>)",
+        layout_.width, layout_.height, web_file("colours.css"), web_file("timeline.css"));
+    out_ += R"(<defs><pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse">)"
+            R"(<path d="M-2 2L2-2M0 8L8 0M6 10L10 6"/></pattern></defs>)";
+    backdrop();
+    for (const Stop& stop : chart_.stops) draw(stop);
+    for (const Banner& banner : chart_.banners) draw(banner);
+    for (std::size_t line = 0; line < chart_.lines.size(); ++line) column(line);
+    for (const Exchange& exchange : chart_.exchanges) draw(exchange);
+    for (const Bar& bar : chart_.bars) draw(bar);
+    for (const Mark& mark : chart_.marks) draw(mark);
+    names();
+    return out_ + "</svg>";
+  }
+
+ private:
+  void rect(std::string_view style, Extent x, Extent y, int radius = 0) {
+    out_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}" rx="{}"/>)", style, x.from,
+                        y.from, x.size(), y.size(), radius);
+  }
+
+  void text(std::string_view style, int x, int middle, const Phrase& label) {
+    if (label.empty()) return;
+    out_ += fmt::format(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, x, middle + kBaseline,
+                        svg_text(label));
+  }
+
+  void open_group(std::string_view style, std::optional<ClientId> client = {}) {
+    out_ += fmt::format(R"(<g class="{} {}">)", style, colour_class(client));
+  }
+  void close_group() { out_ += "</g>\n"; }
+
+  void backdrop() {
+    rect("paper", {0, layout_.width}, {0, layout_.height});
+    for (const Gap& gap : layout_.gaps) {
+      rect("gap", gap.x, {0, layout_.height});
+      text("elapsed", gap.x.middle(), kAxisHeight / 2, gap.label);
+    }
+    for (const auto& [id, box] : layout_.lanes)
+      rect("rule", {0, layout_.width}, {box.y.from, box.y.from + 1});
+  }
+
+  void column(std::size_t line) {
+    const Extent x = layout_.places.at(chart_.lines[line]);
+    out_ += fmt::format(R"(<rect class="column" data-line="{}" x="{}" y="1" width="{}" height="{}" rx="4"/>)",
+                        line, x.from, x.size(), layout_.height - 2);
+  }
+
+  void draw(const Stop& stop) {
+    for (const auto& [id, box] : layout_.lanes) {
+      if (id.group != LaneId::Group::client || id.owner != index(stop.client)) continue;
+      rect("stopped", {layout_.x(stop.from), layout_.x(stop.to)}, box.y);
+    }
+  }
+
+  void draw(const Banner& banner) {
+    Extent x = layout_.places.at(banner.place);
+    if (banner.place + 2 == chart_.times.size()) x.to = layout_.width;
+    open_group(banner.style);
+    rect("wash", x, {0, layout_.height});
+    rect("head", x, {0, kAxisHeight});
+    text("banner", x.middle(), kAxisHeight / 2, banner.label);
+    close_group();
+  }
+
+  // A message that waits runs along the foot of its client's lane.
+  void draw(const Exchange& exchange) {
+    const int foot = layout_.lanes.at(exchange.client).y.to - kRowGap;
+    const int client = foot - kLanePadding + kRowGap;
+    const int server = layout_.lanes.at(exchange.server).y.from + kLanePadding;
+    const auto x = [&](Place place, int side) {
+      return layout_.x(place) + (place == exchange.answered ? side : 0);
+    };
+    open_group("exchange", exchange.thread.client);
+    const int start = x(exchange.sent, -kArrowOffset);
+    const int arrival = x(exchange.answered, -kArrowOffset);
+    out_ += fmt::format(R"(<path d="M{} {}V{}H{}V{}"/><circle cx="{}" cy="{}" r="3"/>)", start, client, foot,
+                        arrival, server - kHead, start, client + 1);
+    head(arrival, server, -2 * kHead);
+    if (exchange.received) {
+      const int back = x(*exchange.received, kArrowOffset);
+      out_ += fmt::format(R"(<path class="reply" d="M{} {}V{}H{}V{}"/>)", x(exchange.answered, kArrowOffset),
+                          server, foot + kRowGap, back, client + kHead);
+      head(back, client, 2 * kHead);
+    }
+    close_group();
+  }
+
+  void head(int x, int tip, int length) {
+    out_ += fmt::format(R"(<path class="tip" d="M{} {}l{} {}h{}z"/>)", x, tip, -kHead, length, 2 * kHead);
+  }
+
+  void draw(const Bar& bar) {
+    const int top = layout_.lanes.at(bar.lane).first_bar + bar.row * (kBarHeight + kRowGap);
+    const Extent y{top, top + kBarHeight};
+    open_group(fmt::format("bar {}", bar.style), bar.client);
+    rect("box", {layout_.x(bar.from), layout_.x(bar.to) - 1}, y, 3);
+    text("label", layout_.x(bar.from) + kLabelInset, y.middle(), bar.label);
+    close_group();
+  }
+
+  void draw(const Mark& mark) {
+    const int top = layout_.lanes.at(mark.lane).y.from + kLanePadding;
+    const int left = layout_.x(mark.place) - width_of(mark) / 2;
+    const Extent x{left + kNumberRadius / 2, left + width_of(mark)};
+    const Extent y{top, top + kMarkHeight};
+    const int middle = x.middle() + kNumberRadius / 3;
+    const int half_line = mark.detail.empty() ? 0 : 7;
+    open_group(fmt::format("mark {}", mark.style), mark.client);
+    rect("box", x, y, 6);
+    text("title", middle, y.middle() - half_line, mark.title);
+    text("detail", middle, y.middle() + half_line, mark.detail);
+    out_ += fmt::format(R"(<circle cx="{}" cy="{}" r="{}"/>)", x.from, top + 2, kNumberRadius);
+    text("number", x.from, top + 2, plain(std::to_string(mark.number)));
+    close_group();
+  }
+
+  void names() {
+    open_group("names");
+    rect("paper", {-1, layout_.names_width}, {0, layout_.height});
+    rect("rule", {layout_.names_width - 1, layout_.names_width}, {0, layout_.height});
+    for (const auto& [id, box] : layout_.lanes) {
+      const bool is_client = id.group == LaneId::Group::client;
+      open_group("lane", is_client ? std::optional(static_cast<ClientId>(id.owner)) : std::nullopt);
+      rect("rule", {0, layout_.names_width}, {box.y.from, box.y.from + 1});
+      text("name", kLabelInset + 2, box.y.middle(), chart_.lanes.at(id));
+      close_group();
+    }
+    close_group();
+  }
+
+  const Chart& chart_;
+  Layout layout_;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string svg(const Chart& chart) { return Painter(chart).paint(); }
+
+}  // namespace locklab::chart

@@ -1,0 +1,122 @@
+#include "reports/web/markup.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "model/embedded.hpp"
+#include "model/error.hpp"
+#include "reports/summary.hpp"
+#include "reports/words/cast.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+
+std::span<const EmbeddedFile> web_files();
+
+namespace {
+
+constexpr std::size_t kColours = 6;  // as in colours.css
+
+std::string escaped(std::string_view text, std::string_view code_begins = "",
+                    std::string_view code_ends = "") {
+  std::string markup;
+  for (const char byte : text) {
+    switch (byte) {
+      case '<':
+        markup += "&lt;";
+        break;
+      case '>':
+        markup += "&gt;";
+        break;
+      case '&':
+        markup += "&amp;";
+        break;
+      case '"':
+        markup += "&quot;";
+        break;
+      case kCodeBegins:
+        markup += code_begins;
+        break;
+      case kCodeEnds:
+        markup += code_ends;
+        break;
+      default:
+        markup += byte;
+    }
+  }
+  return markup;
+}
+
+std::string in_both(std::string_view element, const std::string& en, const std::string& zh) {
+  if (en == zh) return en;
+  return fmt::format(R"(<{0} class="en">{1}</{0}><{0} class="zh">{2}</{0}>)", element, en, zh);
+}
+
+}  // namespace
+
+std::string_view web_file(std::string_view name) {
+  for (const EmbeddedFile& file : web_files()) {
+    if (file.name == name) return file.text;
+  }
+  broken("every file of a page is embedded");
+}
+
+std::string html(const Phrase& phrase) {
+  return in_both("span", escaped(phrase.en, "<code>", "</code>"), escaped(phrase.zh, "<code>", "</code>"));
+}
+
+std::string svg_text(const Phrase& phrase) {
+  return in_both("tspan", escaped(phrase.en), escaped(phrase.zh));
+}
+
+std::string url_of_file(std::string_view name) {
+  std::string url;
+  for (const char letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool as_it_is = std::isalnum(byte) != 0 || letter == '.' || letter == '-' || letter == '_';
+    url += as_it_is ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return url;
+}
+
+std::string colour_class(std::optional<ClientId> client) {
+  return client && is_client(client) ? fmt::format("c{}", index(*client) % kColours) : "";
+}
+
+std::string real_badge(const Result& result) {
+  return fmt::format(R"(<span class="badge{}">{}</span>)", is_confirmed(result) ? " confirmed" : "",
+                     html(capitalised(real_status(result))));
+}
+
+std::string fill_template(std::string_view name, const Slots& slots) {
+  std::string markup;
+  std::string_view rest = web_file(name);
+  for (std::size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
+    const std::size_t close = rest.find("}}", open);
+    const auto slot = slots.find(rest.substr(open + 2, close - open - 2));
+    ensure(slot != slots.end(), "every slot of a template is filled");
+    markup.append(rest.substr(0, open)).append(slot->second);
+    rest.remove_prefix(close + 2);
+  }
+  return markup.append(rest);
+}
+
+std::string page_html(const Page& page, Language language) {
+  std::string scripts;
+  for (const std::string_view script : {std::string_view("page.js"), page.script}) {
+    if (!script.empty()) scripts += fmt::format("<script type=\"module\">\n{}</script>\n", web_file(script));
+  }
+  return fill_template(
+      "page.html",
+      {{"language", language == Language::zh ? "zh" : "en"},
+       {"title", escaped(page.title.in(language))},
+       {"title_en", escaped(page.title.en)},
+       {"title_zh", escaped(page.title.zh)},
+       {"style", fmt::format("{}{}{}", web_file("colours.css"), web_file("page.css"), web_file(page.style))},
+       {"other_language", html(msg::kOtherLanguage())},
+       {"body", page.body},
+       {"scripts", scripts}});
+}
+
+}  // namespace locklab

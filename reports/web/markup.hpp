@@ -1,0 +1,42 @@
+// Turns phrases into markup, and joins the embedded files of this folder into pages. Text reaches a page
+// only through a Phrase, and never inside a script, a style or an attribute that is not escaped.
+#pragma once
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/ids.hpp"
+#include "reports/words/phrase.hpp"
+#include "sim/result.hpp"
+
+namespace locklab {
+
+std::string_view web_file(std::string_view name);
+
+// Both languages, of which the page's style shows one.
+std::string html(const Phrase& phrase);
+std::string svg_text(const Phrase& phrase);
+
+// For a relative link to a file beside the page.
+std::string url_of_file(std::string_view name);
+
+// The style class that gives a client its colour.
+std::string colour_class(std::optional<ClientId> client);
+
+// Says whether real servers confirmed the result.
+std::string real_badge(const Result& result);
+
+// The embedded file `name`, with each {{slot}} replaced by its markup.
+using Slots = std::map<std::string_view, std::string>;
+std::string fill_template(std::string_view name, const Slots& slots);
+
+struct Page {
+  Phrase title;
+  std::string body;
+  std::string_view style;   // an embedded file, added to page.css
+  std::string_view script;  // an embedded file, added to page.js; or empty
+};
+std::string page_html(const Page& page, Language language);
+
+}  // namespace locklab

@@ -1,0 +1,38 @@
+// What the people and servers of a run are called. A name says only as much as the scenario needs: "Redis"
+// where there is one node, and "client A" where a client has one thread.
+#pragma once
+#include <optional>
+
+#include "model/call.hpp"
+#include "model/scenario.hpp"
+#include "reports/words/phrase.hpp"
+
+namespace locklab {
+
+class Cast {
+ public:
+  explicit Cast(const Scenario& scenario) : scenario_(scenario) {}
+
+  [[nodiscard]] bool serves_requests(ThreadId thread) const { return thread.slot < scenario_.threads; }
+
+  // "A", or "A2" for one of several threads.
+  [[nodiscard]] static Phrase tag(ClientId client);
+  [[nodiscard]] Phrase tag(ThreadId thread) const;
+
+  [[nodiscard]] static Phrase name(ClientId client);
+  [[nodiscard]] Phrase name(ThreadId thread) const;
+  [[nodiscard]] Phrase name(NodeId node) const;
+  [[nodiscard]] Phrase server(const Call& call) const;
+  [[nodiscard]] Phrase replica(NodeId node, int replica) const;
+
+  // "A's key `lock`", or "the key `lock`" if no client wrote it.
+  [[nodiscard]] static Phrase key(std::string_view key, std::optional<ClientId> writer);
+
+ private:
+  Scenario scenario_;
+};
+
+// Whether the id is that of a client, and not of setup() or of nobody.
+constexpr bool is_client(std::optional<ClientId> id) { return id && *id < kSetupClient; }
+
+}  // namespace locklab

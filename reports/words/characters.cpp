@@ -1,0 +1,96 @@
+#include "reports/words/characters.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstdint>
+
+#include "model/text.hpp"
+
+namespace locklab {
+namespace {
+
+bool within(char32_t point, char32_t first, char32_t last) { return point >= first && point <= last; }
+
+bool is_control(char32_t point) { return point < 0x20 || within(point, 0x7F, 0x9F); }
+
+bool moves_text(char32_t point) { return within(point, 0x2028, 0x202E) || within(point, 0x2066, 0x2069); }
+
+std::string spelling(char32_t point) {
+  if (point == '\n') return "\\n";
+  if (point == '\r') return "\\r";
+  if (point == '\t') return "\\t";
+  const auto number = static_cast<std::uint32_t>(point);
+  return point < 0x80 ? fmt::format("\\x{:02x}", number) : fmt::format("\\u{:04x}", number);
+}
+
+}  // namespace
+
+std::string printable(std::string_view bytes) {
+  const std::string valid = as_utf8(bytes);
+  std::string text;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const auto [point, size] = first_character(rest);
+    text += is_control(point) || moves_text(point) ? spelling(point) : rest.substr(0, size);
+    rest.remove_prefix(size);
+  }
+  return text;
+}
+
+std::string one_line(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) {
+    if (byte != ' ' && byte != '\t' && byte != '\r' && byte != '\n') {
+      text += byte;
+    } else if (!text.empty() && text.back() != ' ') {
+      text += ' ';
+    }
+  }
+  if (text.ends_with(' ')) text.pop_back();
+  return text;
+}
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return {lead, 1};
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  char32_t point = lead & (0x7FU >> size);
+  for (const char byte : text.substr(1, size - 1))
+    point = (point << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
+  return {point, size};
+}
+
+Character last_character(std::string_view text) {
+  std::size_t start = text.size() - 1;
+  while (std::countl_one(static_cast<unsigned char>(text[start])) == 1) --start;
+  return first_character(text.substr(start));
+}
+
+int columns(char32_t point) {
+  const bool wide = within(point, 0x2E80, 0xD7A3) || within(point, 0xF900, 0xFAFF) ||
+                    within(point, 0xFF00, 0xFF60) || point >= 0x1F300;
+  return wide ? 2 : 1;
+}
+
+int columns(std::string_view text) {
+  int total = 0;
+  while (!text.empty()) {
+    const auto [point, size] = first_character(text);
+    total += columns(point);
+    text.remove_prefix(size);
+  }
+  return total;
+}
+
+std::string shortened(std::string_view text, int room) {
+  if (columns(text) <= room) return std::string(text);
+  std::size_t end = 0;
+  for (int used = 1;;) {
+    const auto [point, size] = first_character(text.substr(end));
+    used += columns(point);
+    if (used > room) return std::string(text.substr(0, end)) + "…";
+    end += size;
+  }
+}
+
+}  // namespace locklab

@@ -1,0 +1,265 @@
+// Every word that a report says, in English and Chinese. A clause starts in lower case and has no full
+// stop, so that it can be joined to others; sentence() finishes it.
+#pragma once
+#include "reports/words/phrase.hpp"
+
+namespace locklab::msg {
+
+// ---- Punctuation ----
+
+inline constexpr Message<1> kFullStop{"{0}.", "{0}。"};
+inline constexpr Message<2> kNextSentence{"{0} {1}", "{0}{1}"};
+inline constexpr Message<2> kComma{"{0}, {1}", "{0}，{1}"};
+inline constexpr Message<2> kCommaAnd{"{0}, and {1}", "{0}，{1}"};
+inline constexpr Message<2> kListComma{"{0}, {1}", "{0}、{1}"};
+inline constexpr Message<2> kListAnd{"{0} and {1}", "{0}和{1}"};
+inline constexpr Message<2> kSemicolon{"{0}; {1}", "{0}；{1}"};
+inline constexpr Message<2> kColon{"{0}: {1}", "{0}：{1}"};
+inline constexpr Message<2> kAside{"{0} ({1})", "{0}（{1}）"};
+inline constexpr Message<2> kLabelled{"{0} {1}", "{0} {1}"};
+inline constexpr Message<2> kTagged{"[{0}] {1}", "【{0}】{1}"};
+inline constexpr Message<1> kIntroduces{"{0}:", "{0}："};
+
+// ---- Who is who ----
+
+inline constexpr Message<1> kClient{"client {0}", "客户端{0}"};
+inline constexpr Message<1> kThread{"thread {0}", "线程{0}"};
+inline constexpr Message<1> kBackgroundThread{"{0}'s extra thread", "{0}的子线程"};
+inline constexpr Message<> kSetup{"the setup code", "初始化代码"};
+inline constexpr Message<> kRedis{"Redis", "Redis"};
+inline constexpr Message<1> kNode{"Redis {0}", "Redis {0}"};
+inline constexpr Message<1> kOnlyReplica{"the replica of {0}", "{0}的从节点"};
+inline constexpr Message<2> kReplica{"replica {0} of {1}", "{1}的{0}号从节点"};
+inline constexpr Message<1> kOnNodes{"on {0}", "节点{0}"};
+inline constexpr Message<> kShop{"the shop", "数据库"};
+inline constexpr Message<> kAnother{"another request", "另一个请求"};
+inline constexpr Message<1> kKey{"the key {0}", "键{0}"};
+inline constexpr Message<2> kKeyOf{"{0}'s key {1}", "{0}的键{1}"};
+
+// ---- The story: calls ----
+
+inline constexpr Message<4> kSends{"{0} sends {1} to {2}, and the answer is {3}",
+                                   "{0}向{2}发送{1}，应答为{3}"};
+inline constexpr Message<4> kSentEarlier{"{2} runs {1}, which {0} had already sent, and the answer is {3}",
+                                         "{2}执行{0}此前已发出的{1}，应答为{3}"};
+inline constexpr Message<3> kBlocked{"{0} sends {1} to {2}, and waits", "{0}向{2}发送{1}，然后等待"};
+inline constexpr Message<4> kUnblocked{"{2} answers {1} from {0} with {3}", "{2}对{0}的{1}作出应答：{3}"};
+inline constexpr Message<4> kCallFails{"{0} sends {1} to {2}, and the call fails: {3}",
+                                       "{0}向{2}发送{1}，调用失败：{3}"};
+inline constexpr Message<3> kCallRefused{"{0} calls {1}, and the shop refuses: {2}",
+                                         "{0}调用{1}，被数据库拒绝：{2}"};
+inline constexpr Message<3> kCallsShop{"{0} calls {1}, and the answer is {2}", "{0}调用{1}，应答为{2}"};
+inline constexpr Message<2> kCallsShopOnly{"{0} calls {1}", "{0}调用{1}"};
+inline constexpr Message<2> kReadsStock{"{0} reads the stock, which is {1}", "{0}读到库存为{1}"};
+inline constexpr Message<2> kSells{"{0} sells one, and sets the stock to {1}", "{0}卖出一件，把库存写为{1}"};
+inline constexpr Message<1> kFence{"with fence {0}", "令牌为{0}"};
+inline constexpr Message<2> kLateReply{"only now does {0} see the answer, {1}", "{0}直到此时才收到应答{1}"};
+
+// ---- The story: what servers have ----
+
+inline constexpr Message<3> kKeySet{"{0} now has {1} for {2}", "{0}上现在有{1}，{2}后过期"};
+inline constexpr Message<2> kKeySetForEver{"{0} now has {1}, with no expiry", "{0}上现在有{1}，永不过期"};
+inline constexpr Message<2> kKeyRenewed{"{0} now expires in {1}", "{0}改为{1}后过期"};
+inline constexpr Message<1> kKeyPersists{"{0} no longer expires", "{0}不再过期"};
+inline constexpr Message<1> kKeyDeleted{"{0} is deleted", "{0}被删除"};
+inline constexpr Message<1> kKeyLost{"{0} is lost", "{0}丢失"};
+inline constexpr Message<2> kKeyExpires{"{0} expires on {1}", "{0}在{1}上过期"};
+inline constexpr Message<2> kShopHas{"the shop now has {0} in stock and {1} order{1s}",
+                                     "此时库存为{0}，订单数为{1}"};
+
+// ---- The story: clients ----
+
+inline constexpr Message<1> kBelieves{"{0} believes that it holds the lock", "{0}认为自己持有锁"};
+inline constexpr Message<1> kSoDoes{"so does {0}", "{0}也这样认为"};
+inline constexpr Message<1> kSoDo{"so do {0}", "{0}也都这样认为"};
+inline constexpr Message<1> kStillBelieves{"{0} still believes that it holds the lock",
+                                           "{0}仍认为自己持有锁"};
+inline constexpr Message<1> kRefused{"{0} does not get the lock", "{0}加锁失败"};
+inline constexpr Message<1> kLeaves{"{0} leaves the critical section", "{0}离开临界区"};
+inline constexpr Message<1> kNewcomer{"a newcomer, {0}, arrives and keeps trying, with no fault from here on",
+                                      "新来的{0}开始不断尝试加锁，此后不再有故障"};
+inline constexpr Message<2> kWorks{"{0} begins work that ends {1} later", "{0}开始处理业务，{1}后结束"};
+inline constexpr Message<1> kBeginsWork{"{0} begins its work", "{0}开始处理业务"};
+inline constexpr Message<2> kSleeps{"{0} sleeps for {1}", "{0}休眠{1}"};
+inline constexpr Message<2> kLogs{"{0} logs {1}", "{0}输出日志{1}"};
+inline constexpr Message<2> kEndsInError{"{0} stops with the error {1}", "{0}因错误{1}而结束"};
+inline constexpr Message<4> kRepeats{"{0} again, {1} more time{1s}, as {2} until {3}",
+                                     "{0}又重复{1}次（{2}），直到{3}"};
+inline constexpr Message<1> kOneStep{"step {0}", "第{0}步"};
+inline constexpr Message<2> kSteps{"steps {0} to {1}", "第{0}至{1}步"};
+inline constexpr Message<3> kNotesRepeat{"the last {0} line{0s} again, {1} more time{1s}, until {2}",
+                                         "以上{0}行又重复{1}次，直到{2}"};
+
+// ---- The story: faults ----
+
+inline constexpr Message<2> kWorkSlows{"the work of {0} is slow: it will outlast the lease of {1}",
+                                       "{0}的业务变慢，耗时将超过{1}的过期时间"};
+inline constexpr Message<1> kCrashes{"{0} crashes, and never comes back", "{0}宕机，不再恢复"};
+inline constexpr Message<2> kPausesFor{"{0} is paused for {1}, as by a garbage collector",
+                                       "{0}发生 GC 停顿，持续{1}"};
+inline constexpr Message<1> kPauses{"{0} is paused, as by a garbage collector", "{0}发生 GC 停顿"};
+inline constexpr Message<1> kResumes{"{0} runs on, unaware of the pause", "{0}恢复运行，并不知道自己停顿过"};
+inline constexpr Message<1> kLags{"{0} falls behind, and gets no later write",
+                                  "{0}开始落后，收不到此后的写入"};
+inline constexpr Message<1> kPromoted{"the master dies, and {0} takes its place",
+                                      "主节点宕机，{0}被提升为主节点"};
+inline constexpr Message<1> kRestarts{"{0} restarts", "{0}重启"};
+inline constexpr Message<2> kJumpsAhead{"the clock of {0} jumps ahead by {1}", "{0}的时钟向前跳了{1}"};
+inline constexpr Message<2> kJumpsBack{"the clock of {0} jumps back by {1}", "{0}的时钟回拨了{1}"};
+
+// ---- The cause ----
+
+inline constexpr Message<1> kWithNoFault{"with no fault at all, {0}", "没有发生任何故障，{0}"};
+inline constexpr Message<1> kWasSlow{"the work of {0} was slow", "{0}的业务超时"};
+inline constexpr Message<1> kCrashed{"{0} crashed", "{0}宕机"};
+inline constexpr Message<1> kWasPaused{"{0} was paused", "{0}发生 GC 停顿"};
+inline constexpr Message<2> kWasPausedFor{"{0} was paused for {1}", "{0}停顿了{1}"};
+inline constexpr Message<1> kFailedOver{"{0} failed over to a replica", "{0}发生主从切换"};
+inline constexpr Message<1> kLagged{"{0} fell behind", "{0}落后于主节点"};
+inline constexpr Message<1> kRestarted{"{0} restarted", "{0}重启"};
+inline constexpr Message<2> kJumpedAhead{"the clock of {0} jumped ahead by {1}", "{0}的时钟向前跳了{1}"};
+inline constexpr Message<2> kJumpedBack{"the clock of {0} jumped back by {1}", "{0}的时钟回拨了{1}"};
+inline constexpr Message<1> kHisKey{"{0}'s key", "{0}的键"};
+inline constexpr Message<2> kHisKeyOn{"{0}'s key on {1}", "{0}在{1}上的键"};
+inline constexpr Message<1> kExpired{"{0} expired", "{0}过期"};
+inline constexpr Message<1> kWasLost{"{0} was lost", "{0}丢失"};
+inline constexpr Message<2> kDeletedBy{"{1} deleted {0}", "{1}删除了{0}"};
+inline constexpr Message<2> kOverwrittenBy{"{1} overwrote {0}", "{1}覆盖了{0}"};
+inline constexpr Message<1> kLeftForEver{"{0} stayed with no expiry", "{0}没有过期时间，一直留着"};
+
+inline constexpr Message<2> kDoubleHold{"{0} took the lock while {1} was still inside",
+                                        "{0}在{1}还没离开临界区时拿到了锁"};
+inline constexpr Message<3> kOversell{"the sale by {0} made {1} order{1s} from a stock of {2}",
+                                      "{0}下单后订单数达到{1}，而库存原本只有{2}"};
+inline constexpr Message<2> kLostUpdate{"{0} overwrote a change to the stock by {1} that it had not read",
+                                        "{0}没有读到{1}对库存的修改，就把它覆盖了"};
+inline constexpr Message<2> kForeignRelease{"the release by {0} deleted a key that {1} had written",
+                                            "{0}解锁时误删了{1}的锁"};
+inline constexpr Message<1> kStuck{"{0} never got the lock, though nobody was inside",
+                                   "临界区里没有人，{0}却永远拿不到锁"};
+inline constexpr Message<1> kNoProgress{"{0} did not get the lock at once, though it had no rival",
+                                        "{0}没有竞争者，却没能立即拿到锁"};
+
+// ---- Properties and verdicts ----
+
+inline constexpr Message<> kDoubleHoldMeans{"two hold the lock at once", "锁被同时持有"};
+inline constexpr Message<> kOversellMeans{"more orders than stock", "超卖"};
+inline constexpr Message<> kLostUpdateMeans{"one sale overwrites another", "更新丢失"};
+inline constexpr Message<> kForeignReleaseMeans{"one deletes another's lock", "误删别人的锁"};
+inline constexpr Message<> kStuckMeans{"the lock is never free again", "死锁"};
+inline constexpr Message<> kNoProgressMeans{"the lock fails with no rival", "无人竞争也拿不到锁"};
+
+inline constexpr Message<1> kInSteps{"in {0} step{0s}", "反例共{0}步"};
+inline constexpr Message<1> kNotInRuns{"not seen in {0} random run{0s}", "{0}次随机运行中未发现"};
+inline constexpr Message<> kNotInThisRun{"not seen in this run", "本次运行中未发现"};
+inline constexpr Message<1> kInNoState{"in none of {0} state{0s}, within these bounds",
+                                       "在上述范围内的{0}个状态中均未出现"};
+inline constexpr Message<> kNoProof{
+    "not-found is no proof: a run that was not tried may still break the lock.",
+    "not-found 不是证明：没有试过的运行仍可能让锁失效。"};
+inline constexpr Message<1> kCutRuns{
+    "{0} run{0s} reached the limit on a run's length: what would have happened after it was not judged.",
+    "有{0}次运行达到长度上限而被截断，其后会发生什么未作判断。"};
+inline constexpr Message<> kNothingViolated{"This run violates nothing that was judged.",
+                                            "本次运行没有违反所检查的任何性质。"};
+
+// ---- The search ----
+
+inline constexpr Message<> kBounds{"Bounds", "范围"};
+inline constexpr Message<> kTimes{"Times", "时间"};
+inline constexpr Message<> kFaults{"Faults", "故障"};
+inline constexpr Message<> kSearch{"Search", "搜索"};
+inline constexpr Message<7> kBoundsAre{
+    "{0} client{0s}, {1} thread{1s} each, {2} request{2s} a thread, {3} attempt{3s} a request; "
+    "{4} Redis node{4s}, {5} replica{5s} each; stock {6}",
+    "{0}个客户端，各{1}个线程，每线程{2}次请求，每次请求尝试{3}次；{4}个 Redis 节点，各{5}个从节点；库存{6}"};
+inline constexpr Message<4> kTimesAre{"lease {0}, work up to {1}, latency up to {2}, time-out {3}",
+                                      "过期时间{0}，业务最长{1}，网络延迟最长{2}，调用超时{3}"};
+inline constexpr Message<> kNoFault{"no fault", "无故障"};
+inline constexpr Message<2> kFaultsAre{"{0} (at most {1} a run)", "{0}（每次运行最多{1}次）"};
+inline constexpr Message<3> kSearchWas{"{0} random run{0s} with seed {1}, in {2}",
+                                       "随机运行{0}次，种子{1}，用时{2}"};
+inline constexpr Message<> kOneSavedRun{"none: one saved run was replayed", "无，只重放了一次已保存的运行"};
+
+// ---- Real servers ----
+
+inline constexpr Message<1> kConfirmed{"confirmed on real Redis {0}", "已在真实的 Redis {0}上确认"};
+inline constexpr Message<3> kRealAgreed{
+    "Real Redis {0} replayed {1} run{1s} ({2} command{2s}), and agreed with the model.",
+    "真实的 Redis {0}重放了{1}次运行（{2}条命令），结果与模型一致。"};
+inline constexpr Message<2> kRealDisagreed{"real Redis {0} disagreed with the model {1} time{1s}",
+                                           "真实的 Redis {0}与模型有{1}处不一致"};
+inline constexpr Message<> kNotReplayed{"not replayed on real Redis", "未在真实的 Redis 上重放"};
+inline constexpr Message<1> kHowToConfirm{
+    "This is the model's word alone. Add {0} to replay it on real Redis.",
+    "以上只是模型的结果。加上{0}可在真实的 Redis 上重放。"};
+
+// ---- Headings and labels ----
+
+inline constexpr Message<2> kCounterexample{"Counterexample to {0}, in {1} step{1s}", "{0}的反例，共{1}步"};
+inline constexpr Message<1> kOthersToo{"For another property's counterexample, add {0}.",
+                                       "要看其他性质的反例，请加上{0}。"};
+inline constexpr Message<> kReproduce{"To get this run again", "重现这次运行"};
+inline constexpr Message<> kFaultLabel{"FAULT", "故障"};
+inline constexpr Message<> kViolatedLabel{"VIOLATED", "违反"};
+inline constexpr Message<> kLesson{"Lesson", "要点"};
+inline constexpr Message<> kTimeline{"Timeline", "时间线"};
+inline constexpr Message<> kTimelineHelp{
+    "Time passes only in the shaded columns, which are not to scale. Click a step, or use the arrow keys.",
+    "时间只在灰色竖条中流逝，宽度不按比例。点击某一步，或用左右方向键逐步查看。"};
+inline constexpr Message<> kStepByStep{"Step by step", "逐步经过"};
+inline constexpr Message<> kDesign{"The design", "锁的代码"};
+inline constexpr Message<> kStepColumn{"Step", "步"};
+inline constexpr Message<> kTimeColumn{"Time", "时刻"};
+inline constexpr Message<> kEventColumn{"What happens", "发生了什么"};
+inline constexpr Message<> kBeliefColumn{"Believes it holds", "自认为持锁"};
+inline constexpr Message<> kKeysColumn{"Redis has", "Redis 中的键"};
+inline constexpr Message<> kPrevious{"Back", "上一步"};
+inline constexpr Message<> kNext{"Next", "下一步"};
+inline constexpr Message<> kOtherLanguage{"中文", "English"};
+
+// ---- The timeline ----
+
+inline constexpr Message<> kShopLane{"Shop", "数据库"};
+inline constexpr Message<1> kReplicaLane{"↳ replica {0}", "↳ 从节点{0}"};
+inline constexpr Message<> kBackgroundLane{"↳ thread", "↳ 子线程"};
+inline constexpr Message<1> kBeliefBar{"{0} believes it holds the lock", "{0}认为自己持有锁"};
+inline constexpr Message<1> kStaleBar{"{0} still believes it", "{0}仍认为持有锁"};
+inline constexpr Message<> kWorkBar{"work", "业务"};
+inline constexpr Message<> kSleepBar{"sleep", "休眠"};
+inline constexpr Message<> kLagBar{"gets no writes", "收不到写入"};
+inline constexpr Message<2> kShopBar{"stock {0}, orders {1}", "库存{0}，订单{1}"};
+inline constexpr Message<1> kTtl{"TTL {0}", "TTL {0}"};
+inline constexpr Message<> kNoTtl{"no TTL", "无 TTL"};
+inline constexpr Message<> kExpiresMark{"expires", "过期"};
+inline constexpr Message<> kFailsMark{"fails", "失败"};
+inline constexpr Message<> kSlowMark{"slow work", "业务超时"};
+inline constexpr Message<> kCrashMark{"crash", "宕机"};
+inline constexpr Message<> kPauseMark{"pause", "GC 停顿"};
+inline constexpr Message<> kLagMark{"falls behind", "开始落后"};
+inline constexpr Message<> kFailoverMark{"failover", "主从切换"};
+inline constexpr Message<> kRestartMark{"restart", "重启"};
+inline constexpr Message<> kClockMark{"clock jump", "时钟跳变"};
+inline constexpr Message<1> kRepeatMark{"{0} more time{0s}", "再重复{0}次"};
+
+// ---- The ladder ----
+
+inline constexpr Message<> kLadderTitle{"How distributed locks fail", "分布式锁是怎样失效的"};
+inline constexpr Message<> kLadderIntro{
+    "A shop has little stock and several buyers, and a lock in Redis should let them in one at a time. "
+    "Each design below answers a failure of an earlier one. For each, locklab tried many orders of events, "
+    "and shrank one that goes wrong until it can be read.",
+    "库存很少，买家却有好几个，Redis 里的一把锁本应让他们逐个下单。下面每种设计都在修补前面某种设计的漏洞。"
+    "locklab 为每种设计尝试了大量事件顺序，再把出错的那一次缩减到一眼能看懂。"};
+inline constexpr Message<1> kUnder{"under {0}", "故障为{0}时"};
+inline constexpr Message<> kUnderNoFault{"with no fault", "无故障时"};
+inline constexpr Message<1> kViolates{"violates {0}", "违反{0}"};
+inline constexpr Message<1> kSeeTheRun{"See the run, in {0} step{0s}", "查看反例（共{0}步）"};
+inline constexpr Message<3> kLadderTotals{
+    "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real Redis.",
+    "共{0}种设计、{1}个反例，其中{2}个已在真实的 Redis 上确认。"};
+inline constexpr Message<> kNotSeenIsNoProof{"What a random search has not seen may still happen.",
+                                             "随机搜索未发现，不等于不会发生。"};
+inline constexpr Message<1> kOpenIndex{"Open {0} in a browser.", "请用浏览器打开{0}。"};
+
+}  // namespace locklab::msg
