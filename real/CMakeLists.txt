@@ -1,4 +1,10 @@
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 
+# Servers load this library, and they have no sanitizer's runtime, so it takes none of the project's options.
+add_library(preloaded_clock MODULE system/preloaded_clock.c)
+set_target_properties(preloaded_clock PROPERTIES COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror" LINK_OPTIONS -s)
+
 locklab_folder(real)
+locklab_embed(locklab_real clock_library $<TARGET_FILE:preloaded_clock>)
+locklab_embed(locklab_real keeper_script system/keeper.sh)
 target_link_libraries(locklab_real PUBLIC locklab_sim PRIVATE PkgConfig::hiredis Threads::Threads)

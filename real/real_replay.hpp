@@ -14,13 +14,17 @@
 
 namespace locklab {
 
+namespace real {
+class NodePool;
+}  // namespace real
+
 // Any number of threads may share one. It starts servers when a run first needs them, and reuses them for
 // later runs, also of other designs and scenarios.
 class RealReplay {
  public:
   // `server` is what --server names: a path, or a name on PATH. If it is empty, the installed Redis is used.
-  // Throws an InputError if there is no such program.
-  explicit RealReplay(const std::string& server = {});
+  // Throws an InputError if there is no such program. A server that is silent for `patience` has hung.
+  explicit RealReplay(const std::string& server = {}, Millis patience = Millis{10'000});
 
   [[nodiscard]] WitnessFactory witnesses(const Scenario& scenario) const;
 
@@ -28,8 +32,7 @@ class RealReplay {
   [[nodiscard]] RealStats stats() const;
 
  private:
-  struct Shared;
-  std::shared_ptr<Shared> shared_;
+  std::shared_ptr<real::NodePool> pool_;
 };
 
 }  // namespace locklab

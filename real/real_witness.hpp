@@ -1,0 +1,47 @@
+// Does on real servers what a run's events tell, and checks them against the model as it goes: every reply,
+// and a node's keys after every command, expiry and fault there. One thread may use it at a time.
+#pragma once
+#include <memory>
+#include <vector>
+
+#include "model/scenario.hpp"
+#include "real/expected_keys.hpp"
+#include "real/node_pool.hpp"
+#include "sim/witness.hpp"
+
+namespace locklab::real {
+
+class RealWitness final : public Witness {
+ public:
+  RealWitness(std::shared_ptr<NodePool> pool, const Scenario& scenario);
+
+  void begin() override;
+  Reply answer(Instant at, const event::Answered& modelled) override;
+  void see(const Event& event) override;
+  void end(Instant at, Properties violated) override;
+
+ private:
+  struct WatchedNode {
+    std::unique_ptr<Node> servers;
+    ExpectedKeys keys;
+    bool unchecked = false;
+  };
+
+  void act_on(const Event::What& what);
+  void block(const event::Blocked& blocked);
+  void move_to(Instant at);
+  // The node's keys are due for a check, once the events that follow have told what changed.
+  ExpectedKeys& changing_keys(NodeId node);
+  Node& acting_on(NodeId node);
+  void check_keys();
+  [[noreturn]] void reject(ThreadId thread, const Call& call, std::string modelled, std::string real);
+  [[noreturn]] void reject(Disagreement found);
+
+  std::shared_ptr<NodePool> pool_;
+  Scenario scenario_;
+  std::vector<WatchedNode> nodes_;
+  Instant at_{};
+  int steps_ = 0;
+};
+
+}  // namespace locklab::real

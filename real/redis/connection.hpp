@@ -1,0 +1,36 @@
+// One client connection to a server. Every wait has a deadline, past which the server is blamed.
+//
+// hiredis writes and reads the protocol. The socket is ours, because hiredis's own raises SIGPIPE, leaks
+// into child processes, and cannot be asked whether a reply is there.
+#pragma once
+#include <memory>
+#include <span>
+
+#include "model/call.hpp"
+#include "real/system/descriptor.hpp"
+
+struct redisReader;
+
+namespace locklab::real {
+
+class Server;
+
+class Connection {
+ public:
+  Connection(const Server& server, Descriptor socket);
+
+  void send(std::span<const Words> commands);
+  void send(const Words& command) { send({&command, 1}); }
+  Reply receive();
+  Reply call(const Words& command);
+
+  // Whether the server has begun to answer the one command that is outstanding.
+  [[nodiscard]] bool answered() const { return readable(socket_, Millis{0}); }
+
+ private:
+  const Server* server_;
+  Descriptor socket_;
+  std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
+};
+
+}  // namespace locklab::real

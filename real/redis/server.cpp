@@ -1,0 +1,138 @@
+#include "real/redis/server.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <thread>
+
+#include "model/error.hpp"
+#include "real/replies.hpp"
+
+namespace locklab::real {
+namespace {
+
+constexpr const char* kSocket = "redis.sock";
+constexpr const char* kNever = "2000000000";  // seconds
+
+std::vector<std::string> command_line(const std::filesystem::path& program,
+                                      const std::filesystem::path& folder) {
+  const std::vector<std::pair<std::string, std::string>> options{
+      {"--dir", folder},
+      {"--port", "0"},
+      {"--unixsocket", kSocket},
+      {"--loglevel", "warning"},
+      {"--save", ""},
+      {"--enable-debug-command", "yes"},
+      // That thread sleeps until a time of day, so it would spin on a clock that stands in the past.
+      {"--jemalloc-bg-thread", "no"},
+      // A new replica is filled at once, without the disk.
+      {"--repl-diskless-sync", "yes"},
+      {"--repl-diskless-sync-delay", "0"},
+      {"--repl-diskless-load", "swapdb"},
+      // Only writes travel to a replica, and its link survives years of silence.
+      {"--repl-ping-replica-period", kNever},
+      {"--repl-timeout", kNever},
+      {"--repl-backlog-ttl", "0"},
+  };
+  std::vector<std::string> words{as_server(program, folder)};
+  for (const auto& [option, value] : options) words.insert(words.end(), {option, value});
+  return words;
+}
+
+std::string info_field(const std::string& info, const std::string& field) {
+  const std::size_t found = info.find('\n' + field + ':');
+  if (found == std::string::npos) return {};
+  const std::size_t start = info.find(':', found) + 1;
+  return info.substr(start, info.find('\r', start) - start);
+}
+
+pid_t peer_of(const Descriptor& socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  checked(getsockopt(socket.number(), SOL_SOCKET, SO_PEERCRED, &peer, &size), "find the server's process");
+  return peer.pid;
+}
+
+}  // namespace
+
+Server::Server(Program program)
+    : program_(std::move(program)),
+      folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
+  process_.start(command_line(program_.path, process_.folder()), clock_.environment());
+  await_start();
+  version_ = info_field(order({"INFO", "server"}).bytes, "redis_version");
+  order({"DEBUG", "SET-ACTIVE-EXPIRE", "0"});
+  check_clock();
+}
+
+void Server::await_start() {
+  await("start", [&] {
+    std::optional<Descriptor> socket = try_socket();
+    if (!socket) return false;
+    process_.adopt(peer_of(*socket));
+    control_ = std::make_unique<Connection>(*this, std::move(*socket));
+    return true;
+  });
+}
+
+void Server::check_clock() {
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(kWallStart.time_since_epoch());
+  if (order({"TIME"}) != Reply::array({Reply::text(std::to_string(seconds.count())), Reply::text("0")}))
+    fail("ignores the virtual clock, which needs a dynamically linked server that is given LD_PRELOAD");
+}
+
+std::optional<Descriptor> Server::try_socket() const {
+  Descriptor socket = patient_socket(AF_UNIX, patience());
+  sockaddr_un address{.sun_family = AF_UNIX};
+  fmt::format("{}/{}", folder_.path(), kSocket).copy(address.sun_path, sizeof address.sun_path - 1);
+  if (::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+    return std::nullopt;
+  return socket;
+}
+
+Descriptor Server::open_socket() const {
+  std::optional<Descriptor> socket = try_socket();
+  if (!socket) fail("refused a connection");
+  return std::move(*socket);
+}
+
+Reply Server::order(const Words& command) {
+  Reply reply = control_->call(command);
+  if (reply.kind == Reply::Kind::error)
+    fail(fmt::format("refused {}: {}", command_text(command), reply.bytes));
+  return reply;
+}
+
+// Each PING takes a turn of the server's event loop. By the end of one it has accepted new connections, by
+// the end of the next it has run their commands, and the third shows that those replies have left.
+void Server::settle() {
+  for (int turn = 0; turn < 3; ++turn) order({"PING"});
+}
+
+void Server::await(std::string_view goal, const std::function<bool()>& done) const {
+  using namespace std::chrono_literals;
+  // Pauses are counted in place of the time, so that Ctrl-Z and a busy machine are not blamed on the server.
+  std::chrono::microseconds waited{};
+  while (!done()) {
+    if (process_.ending()) fail(fmt::format("did not {}", goal));
+    if (waited > patience()) fail(fmt::format("did not {} within {}", goal, duration_text(patience())));
+    const auto pause = 50us + waited / 8;
+    std::this_thread::sleep_for(pause);
+    waited += pause;
+  }
+}
+
+void Server::fail(std::string_view deed) const {
+  std::string message = fmt::format("the server {} {}", program_.path.string(), deed);
+  if (const auto ending = process_.ending()) message += fmt::format("; it {}", *ending);
+  message +=
+      "\n--server must name Redis 7 or later, or a script that runs it in the foreground with all of its "
+      "arguments.\n";
+  const std::vector<std::string> log = process_.log_tail();
+  message += log.empty() ? "Its log is empty." : fmt::format("Its log ends:\n  {}", fmt::join(log, "\n  "));
+  throw InputError(message);
+}
+
+}  // namespace locklab::real

@@ -1,0 +1,52 @@
+// One Redis process on a virtual clock. It listens only on a Unix socket in its own folder, saves nothing,
+// and removes an expired key only when a command touches it.
+#pragma once
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "real/redis/connection.hpp"
+#include "real/redis/program.hpp"
+#include "real/system/process.hpp"
+#include "real/system/virtual_clock.hpp"
+
+namespace locklab::real {
+
+class Server {
+ public:
+  // Returns once the server answers, and has shown that it follows the clock.
+  explicit Server(Program program);
+
+  [[nodiscard]] const std::string& version() const { return version_; }
+  [[nodiscard]] Millis patience() const { return program_.patience; }
+  void set_clock(WallInstant reading) { clock_.set(reading); }
+
+  [[nodiscard]] Descriptor open_socket() const;
+  [[nodiscard]] Connection connect() const { return {*this, open_socket()}; }
+
+  // The connection for locklab's own commands, and one such command, which must succeed.
+  Connection& control() { return *control_; }
+  Reply order(const Words& command);
+
+  // Returns once the server has dealt with all that it was sent, and with the time that its clock shows.
+  void settle();
+  // Polls until `done`, or fails with "did not GOAL within ...".
+  void await(std::string_view goal, const std::function<bool()>& done) const;
+  // Throws an InputError: "the server PATH `deed`", the cure, and the end of its log.
+  [[noreturn]] void fail(std::string_view deed) const;
+
+ private:
+  [[nodiscard]] std::optional<Descriptor> try_socket() const;
+  void await_start();
+  void check_clock();
+
+  Program program_;
+  VirtualClock clock_;
+  Process process_;
+  Descriptor folder_;  // gives the socket a short path, however long TMPDIR is
+  std::unique_ptr<Connection> control_;
+  std::string version_;
+};
+
+}  // namespace locklab::real

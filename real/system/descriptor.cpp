@@ -1,0 +1,60 @@
+#include "real/system/descriptor.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "model/error.hpp"
+
+namespace locklab::real {
+
+Descriptor::Descriptor(int result, std::string_view action) : number_(checked(result, action)) {}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::string Descriptor::path() const { return fmt::format("/proc/{}/fd/{}", getpid(), number_); }
+
+int checked(int result, std::string_view action) {
+  if (result >= 0) return result;
+  const int cause = errno;
+  const bool exhausted = cause == EMFILE || cause == ENFILE || cause == EAGAIN || cause == ENOMEM;
+  throw InputError(fmt::format("cannot {}: {}{}", action, std::generic_category().message(cause),
+                               exhausted ? "; a smaller --jobs needs fewer servers" : ""));
+}
+
+Descriptor patient_socket(int family, Millis patience) {
+  Descriptor made(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0), "open a socket");
+  const timeval limit{.tv_sec = patience.count() / 1000, .tv_usec = patience.count() % 1000 * 1000};
+  for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO})
+    checked(setsockopt(made.number(), SOL_SOCKET, option, &limit, sizeof limit), "set a socket's deadline");
+  return made;
+}
+
+bool readable(const Descriptor& source, Millis within) {
+  pollfd watched{.fd = source.number(), .events = POLLIN};
+  return TEMP_FAILURE_RETRY(poll(&watched, 1, static_cast<int>(within.count()))) > 0;
+}
+
+bool send_all(const Descriptor& socket, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(send(socket.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL));
+    if (sent < 0) return false;
+    bytes.remove_prefix(static_cast<std::size_t>(sent));
+  }
+  return true;
+}
+
+std::string receive_some(const Descriptor& socket) {
+  std::array<char, 4096> buffer{};
+  const ssize_t size = TEMP_FAILURE_RETRY(recv(socket.number(), buffer.data(), buffer.size(), 0));
+  return {buffer.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+}  // namespace locklab::real

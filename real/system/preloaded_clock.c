@@ -1,0 +1,49 @@
+// Loaded into a server by LD_PRELOAD: its wall clock becomes the milliseconds in the file that
+// LOCKLAB_CLOCK names. Other clocks stay real, so the server's event loop keeps turning.
+//
+// It reaches the kernel directly, because an allocator reads the clock before dlsym() can be called.
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+static const _Atomic int64_t* virtual_millis;
+
+__attribute__((constructor)) static void map_clock(void) {
+  const char* path = getenv("LOCKLAB_CLOCK");
+  const int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) return;
+  void* mapped = mmap(NULL, sizeof *virtual_millis, PROT_READ, MAP_SHARED, file, 0);
+  if (mapped != MAP_FAILED) virtual_millis = mapped;
+  close(file);
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's own names are reserved.
+int clock_gettime(clockid_t clock, struct timespec* reading) {
+  if (!virtual_millis || (clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE))
+    return (int)syscall(SYS_clock_gettime, clock, reading);
+  const int64_t millis = atomic_load(virtual_millis);
+  *reading = (struct timespec){millis / 1000, millis % 1000 * 1000000};
+  return 0;
+}
+
+int gettimeofday(struct timeval* reading, void* zone) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  *reading = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
+  if (zone) *(struct timezone*)zone = (struct timezone){0, 0};
+  return 0;
+}
+
+time_t time(time_t* reading) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  if (reading) *reading = now.tv_sec;
+  return now.tv_sec;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

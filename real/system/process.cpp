@@ -1,0 +1,127 @@
+#include "real/system/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+
+#include "model/embedded.hpp"
+#include "model/error.hpp"
+
+namespace locklab {
+std::span<const EmbeddedFile> keeper_script();
+}  // namespace locklab
+
+namespace locklab::real {
+namespace {
+
+// It names its own group to the keeper before it lets go of the lifeline, so at no moment does a program
+// run that the keeper would miss. Its arguments are the settings, "--" and the command.
+constexpr const char* kLauncher = R"(echo "-$$" >&0 || exit
+while [ "$1" != -- ]; do export "$1"; shift; done
+shift
+exec "$@" </dev/null)";
+
+// The name is chosen before the folder is made, so that the keeper can be told of it first.
+std::filesystem::path unused_folder_name() {
+  const char* parent = std::getenv("TMPDIR");
+  std::random_device random;
+  return std::filesystem::absolute(parent != nullptr && *parent != '\0' ? parent : "/tmp") /
+         fmt::format("locklab-{:08x}{:08x}", random(), random());
+}
+
+// The shell gets a session of its own, which neither Ctrl-C nor a signal to locklab's group reaches.
+pid_t spawn_shell(std::string_view script, std::vector<std::string> arguments, const Descriptor& input,
+                  const std::filesystem::path& output) {
+  arguments.insert(arguments.begin(), {"sh", "-c", std::string(script), "sh"});
+  std::vector<char*> pointers;
+  pointers.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) pointers.push_back(argument.data());
+  pointers.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, input.number(), STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
+                                   S_IRUSR | S_IWUSR);
+  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+
+  pid_t shell = 0;
+  const int failure = posix_spawn(&shell, "/bin/sh", &files, &attributes, pointers.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  errno = failure;
+  return checked(failure == 0 ? shell : -1, "start /bin/sh");
+}
+
+}  // namespace
+
+Process::Process() : folder_(unused_folder_name()) {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
+  lifeline_ = Descriptor(ends[0], "open a socket");
+  keeper_ = spawn_shell(keeper_script().front().text, {folder_}, {ends[1], "open a socket"}, "/dev/null");
+  if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
+  const std::string cause = std::generic_category().message(errno);
+  stop();
+  throw InputError(fmt::format("cannot make a folder in {}: {}; set TMPDIR to a folder that you can write to",
+                               folder_.parent_path().string(), cause));
+}
+
+Process::~Process() { stop(); }
+
+// The program is reaped last: until then no other process can get the id that the keeper kills.
+void Process::stop() {
+  lifeline_ = Descriptor();
+  for (const pid_t child : {keeper_, program_})
+    if (child != 0) TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+}
+
+void Process::start(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
+  ensure(program_ == 0, "a process is started once");
+  std::vector<std::string> arguments = environment;
+  arguments.emplace_back("--");
+  arguments.insert(arguments.end(), command.begin(), command.end());
+  program_ = spawn_shell(kLauncher, std::move(arguments), lifeline_, folder_ / "log");
+}
+
+void Process::adopt(pid_t descendant) {
+  if (descendant > 0) send_all(lifeline_, fmt::format("{}\n", descendant));
+}
+
+std::optional<std::string> Process::ending() const {
+  siginfo_t ended{};
+  if (waitid(P_PID, static_cast<id_t>(program_), &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return "ended";
+  if (ended.si_pid == 0) return std::nullopt;
+  return fmt::format("{} {}", ended.si_code == CLD_EXITED ? "exited with status" : "was killed by signal",
+                     ended.si_status);
+}
+
+std::vector<std::string> Process::log_tail() const {
+  constexpr std::size_t kLines = 10;
+  constexpr std::streamoff kBytes = 2000;
+  std::ifstream log(folder_ / "log", std::ios::ate);
+  log.seekg(std::max<std::streamoff>(0, log.tellg() - kBytes));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(log, line);) {
+    if (line.empty()) continue;
+    if (lines.size() == kLines) lines.erase(lines.begin());
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+}  // namespace locklab::real

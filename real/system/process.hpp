@@ -1,0 +1,47 @@
+// A program that runs in the background with a temporary folder. Both go when this object does, and also
+// when locklab is interrupted or killed.
+//
+// No signal handler could promise that. A small shell (keeper.sh) outside locklab's process group does: it
+// waits for its input to end, then kills the program's process group and removes the folder.
+#pragma once
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "real/system/descriptor.hpp"
+
+namespace locklab::real {
+
+class Process {
+ public:
+  // Makes the folder, which only this user can enter.
+  Process();
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+  // Once only. `environment` is NAME=VALUE settings, laid over locklab's own.
+  void start(const std::vector<std::string>& command, const std::vector<std::string>& environment);
+  // Ends this descendant too, even if it has left the program's process group.
+  void adopt(pid_t descendant);
+
+  // "exited with status 1" or "was killed by signal 9"; nothing while it runs.
+  [[nodiscard]] std::optional<std::string> ending() const;
+  // The last lines of its output and errors.
+  [[nodiscard]] std::vector<std::string> log_tail() const;
+
+ private:
+  void stop();
+
+  std::filesystem::path folder_;
+  Descriptor lifeline_;  // the keeper's input
+  pid_t keeper_ = 0;
+  pid_t program_ = 0;
+};
+
+}  // namespace locklab::real
