@@ -8,9 +8,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <random>
 
@@ -24,12 +26,11 @@ std::span<const EmbeddedFile> keeper_script();
 namespace locklab::real {
 namespace {
 
+using Strings = std::vector<std::string>;
+
 // It names its own group to the keeper before it lets go of the lifeline, so at no moment does a program
-// run that the keeper would miss. Its arguments are the settings, "--" and the command.
-constexpr const char* kLauncher = R"(echo "-$$" >&0 || exit
-while [ "$1" != -- ]; do export "$1"; shift; done
-shift
-exec "$@" </dev/null)";
+// run that the keeper would miss.
+constexpr const char* kLauncher = R"(echo "-$$" >&0 && exec "$@" </dev/null)";
 
 // The name is chosen before the folder is made, so that the keeper can be told of it first.
 std::filesystem::path unused_folder_name() {
@@ -39,14 +40,26 @@ std::filesystem::path unused_folder_name() {
          fmt::format("locklab-{:08x}{:08x}", random(), random());
 }
 
+Strings over_own_environment(Strings settings) {
+  for (char** own = environ; *own != nullptr; ++own) {
+    const std::string_view name(*own, std::strcspn(*own, "=") + 1);
+    if (std::ranges::none_of(settings, [&](const std::string& set) { return set.starts_with(name); }))
+      settings.emplace_back(*own);
+  }
+  return settings;
+}
+
+std::vector<char*> pointers_to(Strings& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
 // The shell gets a session of its own, which neither Ctrl-C nor a signal to locklab's group reaches.
-pid_t spawn_shell(std::string_view script, std::vector<std::string> arguments, const Descriptor& input,
-                  const std::filesystem::path& output) {
+pid_t spawn_shell(std::string_view script, Strings arguments, const Strings& settings,
+                  const Descriptor& input, const std::filesystem::path& output) {
   arguments.insert(arguments.begin(), {"sh", "-c", std::string(script), "sh"});
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
+  Strings environment = over_own_environment(settings);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -60,7 +73,8 @@ pid_t spawn_shell(std::string_view script, std::vector<std::string> arguments, c
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
   pid_t shell = 0;
-  const int failure = posix_spawn(&shell, "/bin/sh", &files, &attributes, pointers.data(), environ);
+  const int failure = posix_spawn(&shell, "/bin/sh", &files, &attributes, pointers_to(arguments).data(),
+                                  pointers_to(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   errno = failure;
@@ -73,7 +87,8 @@ Process::Process() : folder_(unused_folder_name()) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
   lifeline_ = Descriptor(ends[0], "open a socket");
-  keeper_ = spawn_shell(keeper_script().front().text, {folder_}, {ends[1], "open a socket"}, "/dev/null");
+  keeper_ = spawn_shell(keeper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()},
+                        {ends[1], "open a socket"}, "/dev/null");
   if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
   const std::string cause = std::generic_category().message(errno);
   stop();
@@ -92,14 +107,11 @@ void Process::stop() {
 
 void Process::start(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
   ensure(program_ == 0, "a process is started once");
-  std::vector<std::string> arguments = environment;
-  arguments.emplace_back("--");
-  arguments.insert(arguments.end(), command.begin(), command.end());
-  program_ = spawn_shell(kLauncher, std::move(arguments), lifeline_, folder_ / "log");
+  program_ = spawn_shell(kLauncher, command, environment, lifeline_, folder_ / "log");
 }
 
 void Process::adopt(pid_t descendant) {
-  if (descendant > 0) send_all(lifeline_, fmt::format("{}\n", descendant));
+  if (descendant > 0 && getpgid(descendant) != program_) send_all(lifeline_, fmt::format("{}\n", descendant));
 }
 
 std::optional<std::string> Process::ending() const {
