@@ -1,0 +1,159 @@
+// The Lua API and the rules of the world, seen through whole runs.
+#include "sim/run.hpp"
+
+#include <gmock/gmock.h>
+
+#include "model/pack.hpp"
+#include "sim/follow.hpp"
+#include "sim/random_run.hpp"
+#include "sim/retell.hpp"
+#include "tests/support/designs.hpp"
+
+namespace locklab::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+Trace run_alone(const std::string& body, const Settings& flags = {}) {
+  const Design design = token_lock_with("function request(lock) " + body + " end");
+  return retell(design, scenario_of(design, flags), nullptr,
+                [](locklab::Run& run) {
+                  run.take({Move::arrive}, {});
+                  wind_down(run);
+                })
+      .trace;
+}
+
+// What one request logs, and then the error that ends it, if any.
+std::vector<std::string> logged(const std::string& body, const Settings& flags = {}) {
+  std::vector<std::string> lines;
+  for (const Event& event : run_alone(body, flags).events) {
+    if (const auto* log = std::get_if<event::Logged>(&event.what)) lines.push_back(log->text);
+    const auto* ended = std::get_if<event::Ended>(&event.what);
+    if (ended != nullptr && !ended->error.empty()) lines.push_back("ended: " + ended->error);
+  }
+  return lines;
+}
+
+std::string mistake_in(const std::string& body) {
+  try {
+    run_alone(body);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no mistake";
+}
+
+TEST(LuaApi, RepliesAreNilTextAndNumbers) {
+  EXPECT_THAT(logged("log(redis.call('get', 'k'), redis.call('SET', 'k', 6 / 2), redis.call('INCR', 'k'))"),
+              ElementsAre("nil OK 4"));
+}
+
+TEST(LuaApi, TryGivesTheErrorThatCallRaises) {
+  EXPECT_THAT(logged("redis.call('SET', 'k', 'x') log(redis.try('INCR', 'k'))"),
+              ElementsAre(StartsWith("nil ERR")));
+  EXPECT_THAT(mistake_in("redis.call('SET', 'k', 'x')\nredis.call('INCR', 'k')"),
+              StartsWith("mine.lua:3: ERR"));
+}
+
+TEST(LuaApi, NodesAreIndependent) {
+  EXPECT_THAT(
+      logged("redis.call('SET', 'k', 1) log(#nodes, nodes[1].call('GET', 'k'), nodes[2].call('GET', 'k'))",
+             {{"nodes", "2"}}),
+      ElementsAre("2 1 nil"));
+}
+
+TEST(LuaApi, ClocksFollowSleeps) {
+  EXPECT_THAT(logged("local t, s = now(), stopwatch() sleep(1500) log(now() - t, s())"),
+              ElementsAre("1500 1500"));
+}
+
+TEST(LuaApi, ParallelWaitsForAllAndGivesTheirResults) {
+  EXPECT_THAT(logged("log(parallel(function() sleep(5) return thread_id() end, function() return 'b' end))"),
+              ElementsAre("2 b"));
+}
+
+TEST(LuaApi, AMutexMakesOtherThreadsWait) {
+  EXPECT_THAT(logged(R"(local m = mutex()
+                        local function visit() m:lock() log('in') sleep(5) log('out') m:unlock() end
+                        parallel(visit, visit))"),
+              ElementsAre("in", "out", "in", "out"));
+}
+
+TEST(LuaApi, TheShopRefusesAStaleFence) {
+  EXPECT_THAT(logged("db.stock(2) db.sell(0, 1)"),
+              ElementsAre("ended: fence 1 is stale: the shop has seen 2"));
+  EXPECT_THAT(logged("log(db.decrement_if_positive(), db.decrement_if_positive(), db.orders(), db.stock())"),
+              ElementsAre("true false 1 0"));
+}
+
+TEST(LuaApi, SetupRunsBeforeAnyClient) {
+  EXPECT_THAT(
+      logged("log(redis.call('GET', 'k'), seen) end function setup() seen = 1 redis.call('SET', 'k', 5)"),
+      ElementsAre("5 nil"));
+}
+
+TEST(LuaApi, NothingDependsOnHashOrderOrAddresses) {
+  EXPECT_THAT(logged("local s = '' for k in pairs({z = 1, a = 1, [2] = 1, m = 1}) do s = s .. k end log(s)"),
+              ElementsAre("2amz"));
+  EXPECT_THAT(logged("log({}, print, ('%s'):format({}), #{1, nil, 3})"),
+              ElementsAre("table function table 1"));
+  EXPECT_THAT(logged("local t = {5, 3, 9, 1, 7} table.sort(t) log(table.concat(t))"), ElementsAre("13579"));
+}
+
+TEST(LuaApi, NothingOutsideTheProcessCanBeReached) {
+  EXPECT_THAT(logged("log(io, os, require, load, dofile, debug, string.dump, collectgarbage)"),
+              ElementsAre("nil nil nil nil nil nil nil nil"));
+}
+
+TEST(LuaApi, TheDesignsOwnErrorOnlyEndsItsRequest) {
+  EXPECT_THAT(logged("error('sold out')"), ElementsAre("ended: line 2: sold out"));
+  EXPECT_THAT(logged("log((pcall(function() return nil + 1 end)))"), ElementsAre("false"));
+}
+
+TEST(LuaApi, AMistakeKeepsItsLineThroughARethrow) {
+  EXPECT_THAT(mistake_in("local ok, err = pcall(function()\nreturn lock.a.b end)\nerror(err, 0)"),
+              StartsWith("mine.lua:3: attempt to index a nil value (field 'a')"));
+  EXPECT_THAT(mistake_in("\nreturn redis.call('SET', lock.key, lock.tokn)"),
+              StartsWith("mine.lua:3: argument 3"));
+  EXPECT_THAT(mistake_in("\nredis.call('FLY')"), StartsWith("mine.lua:3:"));
+  EXPECT_THAT(mistake_in("\nif a != b then end"), StartsWith("mine.lua:3:"));
+}
+
+TEST(LuaApi, NoLoopOrAllocationEscapesTheLimits) {
+  EXPECT_THAT(mistake_in("while true do pcall(function() while true do end end) end"),
+              HasSubstr("endless loop"));
+  EXPECT_THAT(mistake_in("while now() > 0 do end"), HasSubstr("endless loop"));
+  EXPECT_THAT(mistake_in("pcall(string.rep, 'x', 1 << 30)"), HasSubstr("MiB"));
+  EXPECT_THAT(mistake_in("while true do spawn(work) end"), HasSubstr("threads at once"));
+}
+
+TEST(World, ACopyMovesOnAloneAndPacksWhole) {
+  const Design design = built_in("watchdog");
+  Stage stage(design, scenario_of(design, {{"faults", "all"}, {"budget", "2"}}));
+  for (std::uint64_t number = 0; number < 200; ++number) {
+    locklab::Run run(stage);
+    play(run, tape_of(1, number));
+    KnownTimeline time;
+    World world(stage, time);
+    for (const TimedChoice& step : run.schedule()) {
+      const World before = world;
+      World twin = world;
+      time.move_to(step.at);
+      world.apply(step.choice, time);
+      ASSERT_NE(world, before);
+      twin.apply(step.choice, time);
+      ASSERT_EQ(twin, world);
+      Packed packed;
+      pack(world.state(), packed);
+      State unpacked = before.state();
+      unpack(packed.bytes, packed.moments, unpacked);
+      ASSERT_EQ(unpacked, world.state());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace locklab::testing
