@@ -40,8 +40,7 @@ bool take_if_open(Run& run, const TimedChoice& step, std::optional<Property> goa
 void hurry(Run& run, const Choice& wanted, ClientId client, std::size_t last_step) {
   while (run.find(wanted) == nullptr && run.schedule().size() < last_step) {
     const auto message = std::ranges::find_if(run.options(), [&](const Option& option) {
-      const Move move = option.choice.move;
-      return option.choice.thread.client == client && (move == Move::execute || move == Move::receive) &&
+      return option.choice.thread.client == client && is_message(option.choice.move) &&
              run.earliest(option) == run.now();
     });
     if (message == run.options().end()) return;
@@ -79,7 +78,10 @@ void wind_down(Run& run) {
     const Move move = option.choice.move;
     return (is_thread_move(move) && move != Move::arrive) || move == Move::resume || move == Move::promote;
   };
-  const auto order = [&](const Option& option) { return std::pair(!is_next(option), run.earliest(option)); };
+  // Messages go first, so that a client that was about to take the lock does so before the holder leaves.
+  const auto order = [&](const Option& option) {
+    return std::tuple(!is_next(option), run.earliest(option), !is_message(option.choice.move));
+  };
   for (std::size_t step = 0; step < kMostExtraSteps && serves_request(run); ++step) {
     const auto next = std::ranges::min_element(run.options(), {}, order);
     if (next == run.options().end() || !is_next(*next)) return;

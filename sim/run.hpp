@@ -60,5 +60,6 @@ class Run {
 
 // Whether the move is a thread's own next step, and no fault or test.
 constexpr bool is_thread_move(Move move) { return move <= Move::finish_work; }
+constexpr bool is_message(Move move) { return move == Move::execute || move == Move::receive; }
 
 }  // namespace locklab
