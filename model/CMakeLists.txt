@@ -1,6 +1,6 @@
 pkg_check_modules(lua54 REQUIRED IMPORTED_TARGET lua5.4)
 
-locklab_folder(model)
+locklab_folder(model EXCLUDE lua51)
 target_link_libraries(locklab_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::lua54)
 
 find_package(utf8cpp REQUIRED)
@@ -11,3 +11,11 @@ locklab_embed(locklab_model design_files ${designs})
 
 # In the order in which they are loaded.
 locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/requests.lua)
+
+# Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
+pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)
+file(GLOB lua51_sources CONFIGURE_DEPENDS redis/lua51/*.cpp)
+add_library(locklab_lua51 SHARED ${lua51_sources})
+target_include_directories(locklab_lua51 PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(locklab_lua51 PRIVATE PkgConfig::lua51 fmt::fmt)
+target_link_libraries(locklab_model PRIVATE locklab_lua51)

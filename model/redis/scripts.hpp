@@ -2,6 +2,9 @@
 // observe, so it is no part of the world's state. One thread may use it at a time.
 #pragma once
 #include <memory>
+#include <string>
+
+#include "model/redis/lua51/script.hpp"
 
 namespace locklab {
 
@@ -11,6 +14,10 @@ class Scripts {
   ~Scripts();
   Scripts(const Scripts&) = delete;
   Scripts& operator=(const Scripts&) = delete;
+
+  // A Lua error is an error reply. Throws DesignMistake if the script passes a limit or uses what the model
+  // lacks. That, and whatever `input.call` throws, passes every pcall and leaves this object usable.
+  Reply run(const std::string& source, const lua51::Input& input);
 
  private:
   struct State;

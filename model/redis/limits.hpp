@@ -1,0 +1,20 @@
+// The bounds on what a design may ask of the model's Redis. Passing one is a DesignMistake.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+
+namespace locklab::redis {
+
+inline constexpr std::size_t kMaxKeys = 1000;
+inline constexpr std::size_t kMaxWordBytes = std::size_t{64} * 1024;  // a key, a value or a script's text
+// Far enough from overflow that a timeline may add several such spans.
+inline constexpr std::int64_t kMaxMillis = 100'000'000'000'000'000;
+
+inline constexpr int kMaxScriptInstructions = 100'000;
+inline constexpr std::size_t kMaxScriptBytes = std::size_t{2} * 1024 * 1024;
+inline constexpr std::int64_t kMaxLibrarySteps = 500'000'000;  // inside string.* and table.*, in one script
+inline constexpr std::size_t kMaxPatternBytes = 256;
+inline constexpr int kMaxReplyItems = 2000;  // nested ones included
+inline constexpr int kMaxReplyDepth = 32;
+
+}  // namespace locklab::redis

@@ -1,0 +1,152 @@
+#include "model/redis/lua51/bounds.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <lua.hpp>
+#include <span>
+
+#include "model/redis/limits.hpp"
+#include "model/redis/lua51/convert.hpp"
+#include "model/redis/lua51/sandbox.hpp"
+
+namespace locklab::lua51 {
+namespace {
+
+// Moving or comparing an element of a table takes about as long as this many steps over a string.
+constexpr double kStepsPerElement = 20;
+
+double size_at(lua_State* lua, int index) {
+  const bool sized = lua_istable(lua, index) || lua_type(lua, index) == LUA_TSTRING;
+  return sized ? static_cast<double>(lua_objlen(lua, index)) : 0;
+}
+
+double scan_cost(lua_State* lua) {
+  double bytes = 0;
+  for (int index = lua_gettop(lua); index > 0; --index) bytes += size_at(lua, index);
+  return bytes;
+}
+
+double repeat_cost(lua_State* lua) { return (size_at(lua, 1) + 1) * std::abs(lua_tonumber(lua, 2)); }
+
+double walk_cost(lua_State* lua) { return kStepsPerElement * size_at(lua, 1); }
+
+double sort_cost(lua_State* lua) { return walk_cost(lua) * std::log2(size_at(lua, 1) + 1); }
+
+// It moves every element from the position up, however far below 1 that is.
+double insert_cost(lua_State* lua) {
+  return lua_gettop(lua) < 3 ? 0 : walk_cost(lua) + kStepsPerElement * std::abs(lua_tonumber(lua, 2));
+}
+
+// Where the set that opens at `start` closes. Its first member may be a ']'.
+std::size_t end_of_set(std::string_view pattern, std::size_t start) {
+  std::size_t at = start + (pattern.substr(start).starts_with("[^") ? 2 : 1);
+  for (const std::size_t first = at; at < pattern.size() && (at == first || pattern[at] != ']'); ++at) {
+    if (pattern[at] == '%') ++at;
+  }
+  return at;
+}
+
+// How many items of a pattern may match stretches of differing lengths. A free start is one.
+int elastic_items(std::string_view pattern) {
+  int count = pattern.starts_with('^') ? 0 : 1;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern.substr(at).starts_with("%b")) {
+      ++count;
+      at += 3;
+    } else if (pattern[at] == '%') {
+      ++at;
+    } else if (pattern[at] == '[') {
+      at = end_of_set(pattern, at);
+    } else if (std::string_view("*+-?").find(pattern[at]) != std::string_view::npos) {
+      ++count;
+    }
+  }
+  return count;
+}
+
+// At worst, the matcher tries every way to share the subject among the elastic items.
+double match_cost(lua_State* lua) {
+  const std::string_view pattern = text_at(lua, 2);
+  if (pattern.size() > redis::kMaxPatternBytes) {  // the matcher recurses, with no check of its own
+    stop_script(lua, fmt::format("a pattern may have at most {} bytes: use a shorter one", redis::kMaxPatternBytes));
+  }
+  const double subject = size_at(lua, 1);
+  double ways = 1;
+  for (int item = elastic_items(pattern); item > 0; --item) ways *= (subject + item) / item;
+  return ways * static_cast<double>(pattern.size() + 1);
+}
+
+double find_cost(lua_State* lua) {
+  const bool plain = lua_toboolean(lua, 4) != 0;
+  return plain ? size_at(lua, 1) * size_at(lua, 2) : match_cost(lua);
+}
+
+// Upvalue 1 is the library's function, and upvalue 2 the steps that are left.
+template <double (*cost)(lua_State*)>
+int metered(lua_State* lua) {
+  double& steps_left = *static_cast<double*>(lua_touserdata(lua, lua_upvalueindex(2)));
+  steps_left -= cost(lua);
+  if (steps_left < 0 || std::isnan(steps_left)) {
+    stop_script(lua, fmt::format("string and table functions could take more than {} steps: use shorter strings "
+                                 "or simpler patterns",
+                                 redis::kMaxLibrarySteps));
+  }
+  return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+constexpr auto kStringMeters = std::to_array<luaL_Reg>({
+    {"find", metered<find_cost>},
+    {"match", metered<match_cost>},
+    {"gmatch", metered<match_cost>},
+    {"gfind", metered<match_cost>},
+    {"gsub", metered<match_cost>},
+    {"rep", metered<repeat_cost>},
+    {"format", metered<scan_cost>},
+    {"lower", metered<scan_cost>},
+    {"upper", metered<scan_cost>},
+    {"reverse", metered<scan_cost>},
+});
+
+constexpr auto kTableMeters = std::to_array<luaL_Reg>({
+    {"sort", metered<sort_cost>},
+    {"insert", metered<insert_cost>},
+    {"remove", metered<walk_cost>},
+    {"concat", metered<walk_cost>},
+    {"maxn", metered<walk_cost>},
+    {"foreachi", metered<walk_cost>},
+});
+
+// The steps that are left are on top of the stack.
+void install(lua_State* lua, const char* library, std::span<const luaL_Reg> meters) {
+  lua_getglobal(lua, library);
+  for (const luaL_Reg& meter : meters) {
+    lua_getfield(lua, -1, meter.name);
+    lua_pushvalue(lua, -3);
+    lua_pushcclosure(lua, meter.func, 2);
+    lua_setfield(lua, -2, meter.name);
+  }
+  lua_pop(lua, 1);
+}
+
+void stop_at_limit(lua_State* lua, lua_Debug* /*event*/) {
+  stop_script(lua, fmt::format("it has run {} instructions, which is the limit: look for an endless loop. Time "
+                               "stands still in a script, so wait in the client",
+                               redis::kMaxScriptInstructions));
+}
+
+}  // namespace
+
+void bound_instructions(lua_State* lua) {
+  lua_sethook(lua, stop_at_limit, LUA_MASKCOUNT, redis::kMaxScriptInstructions);
+}
+
+void bound_libraries(lua_State* lua) {
+  *static_cast<double*>(lua_newuserdata(lua, sizeof(double))) = redis::kMaxLibrarySteps;
+  install(lua, "string", kStringMeters);
+  install(lua, "table", kTableMeters);
+  lua_pop(lua, 1);
+}
+
+}  // namespace locklab::lua51
