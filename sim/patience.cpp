@@ -80,7 +80,8 @@ class Waiter {
   // Messages take their longest, so that time passes even for a client that never sleeps.
   [[nodiscard]] Instant time_for(const Option& option) const {
     if (waits_long(option)) return std::max(run_.earliest(option), long_wait_ends_);
-    return is_message(option.choice.move) && option.latest ? KnownTimeline::instant(*option.latest) : run_.earliest(option);
+    return is_message(option.choice.move) && option.latest ? KnownTimeline::instant(*option.latest)
+                                                           : run_.earliest(option);
   }
 
   // The soonest; among equals, the first after the thread that moved last.

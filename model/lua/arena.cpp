@@ -58,7 +58,8 @@ void Arena::give_back(void* block, std::size_t size) {
 
 void* Arena::allocate(void* arena, void* block, std::size_t old_size, std::size_t new_size) {
   Arena& self = *static_cast<Arena*>(arena);
-  if (block != nullptr && new_size > 0 && new_size <= self.capacity_ && rounded(new_size) == rounded(old_size)) {
+  if (block != nullptr && new_size > 0 && new_size <= self.capacity_ &&
+      rounded(new_size) == rounded(old_size)) {
     return block;
   }
   void* fresh = new_size == 0 ? nullptr : self.take(new_size);

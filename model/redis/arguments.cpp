@@ -7,9 +7,8 @@ namespace locklab::redis {
 std::optional<std::int64_t> as_integer(std::string_view word) {
   if (word != "0" && (word.starts_with('0') || word.starts_with("-0"))) return std::nullopt;
   std::int64_t value = 0;
-  const char* end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
-  if (error != std::errc{} || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc{} || stop != word.data() + word.size()) return std::nullopt;
   return value;
 }
 

@@ -65,7 +65,8 @@ Reply expire_after(Database& database, const Words& words, Millis unit, std::str
   return Reply::integer(1);
 }
 
-// Rounds half up. Bisection makes a branch of each second, where between() would make one of each millisecond.
+// Rounds half up. Bisection makes a branch of each second, where between() would make one of each
+// millisecond.
 std::int64_t seconds_until(Moment expires, Timeline& time) {
   const Moment rounded_now = time.now() - kSecond / 2;
   const auto at_least = [&](std::int64_t seconds) {
@@ -81,7 +82,9 @@ std::int64_t seconds_until(Moment expires, Timeline& time) {
   return enough;
 }
 
-std::int64_t millis_until(Moment expires, Timeline& time) { return time.between(time.now(), expires).count(); }
+std::int64_t millis_until(Moment expires, Timeline& time) {
+  return time.between(time.now(), expires).count();
+}
 
 Reply time_left(Database& database, const std::string& key, std::int64_t (*until)(Moment, Timeline&)) {
   const Entry* entry = database.find(key);
@@ -100,13 +103,16 @@ Millis expiry_span(std::int64_t count, Millis unit, Origin origin, std::string_v
   const std::int64_t millis = count * unit.count();
   if (origin == Origin::now && overflows_clock(millis)) refuse_expiry(command);
   if (millis > kMaxMillis) {
-    throw DesignMistake(fmt::format("the expiry time of '{}' is {} ms, and the limit is {}: use a smaller one",
-                                    command, millis, kMaxMillis));
+    throw DesignMistake(
+        fmt::format("the expiry time of '{}' is {} ms, and the limit is {}: use a smaller one", command,
+                    millis, kMaxMillis));
   }
   return Millis{std::max(millis, -kMaxMillis)};
 }
 
-Reply expire(Database& database, const Words& words) { return expire_after(database, words, kSecond, "expire"); }
+Reply expire(Database& database, const Words& words) {
+  return expire_after(database, words, kSecond, "expire");
+}
 
 Reply pexpire(Database& database, const Words& words) {
   return expire_after(database, words, kMillisecond, "pexpire");

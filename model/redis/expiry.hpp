@@ -13,12 +13,14 @@ inline constexpr Millis kMillisecond{1};
 enum class Origin : std::uint8_t { now, epoch };
 
 // Whether Redis cannot add so many milliseconds to its clock's reading.
-constexpr bool overflows_clock(std::int64_t millis) { return Millis{millis} > WallInstant::max() - kWallStart; }
+constexpr bool overflows_clock(std::int64_t millis) {
+  return Millis{millis} > WallInstant::max() - kWallStart;
+}
 
 [[noreturn]] void refuse_expiry(std::string_view command);
 
-// `count` units after `origin`. Throws a Refusal where Redis would overflow, and a DesignMistake short of that
-// but past kMaxMillis.
+// `count` units after `origin`. Throws a Refusal where Redis would overflow, and a DesignMistake short of
+// that but past kMaxMillis.
 Millis expiry_span(std::int64_t count, Millis unit, Origin origin, std::string_view command);
 
 }  // namespace locklab::redis

@@ -32,7 +32,8 @@ std::string sha1_hex(const std::string& text) {
 // leaves a trace in the next, not even in how much memory is free.
 class CachedScript {
  public:
-  explicit CachedScript(const std::string& source) : script_(Arena::allocate, &arena_, source, sha1_hex(source)) {
+  explicit CachedScript(const std::string& source)
+      : script_(Arena::allocate, &arena_, source, sha1_hex(source)) {
     arena_.save();
   }
 
@@ -75,7 +76,8 @@ Reply redis::eval(Database& database, const Words& words) {
   if (key_count < 0) throw Refusal{"ERR Number of keys can't be negative"};
   const auto keys = rest.first(static_cast<std::size_t>(key_count));
   const auto call = [&database](const Words& command) { return dispatch(database, command, Caller::script); };
-  return database.scripts().run(words[1], {.keys = keys, .arguments = rest.subspan(keys.size()), .call = call});
+  return database.scripts().run(words[1],
+                                {.keys = keys, .arguments = rest.subspan(keys.size()), .call = call});
 }
 
 }  // namespace locklab

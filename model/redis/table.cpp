@@ -64,7 +64,8 @@ bool fits_arity(const Command& command, const Words& words) {
 }
 
 Reply wrong_arity(const Command& command, Caller caller) {
-  if (caller == Caller::script) return Reply::error("ERR Wrong number of args calling Redis command from script");
+  if (caller == Caller::script)
+    return Reply::error("ERR Wrong number of args calling Redis command from script");
   std::string name(command.name);
   for (char& letter : name) letter = static_cast<char>(letter - 'A' + 'a');
   return Reply::error(fmt::format("ERR wrong number of arguments for '{}' command", name));

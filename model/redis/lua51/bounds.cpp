@@ -70,7 +70,8 @@ int elastic_items(std::string_view pattern) {
 double match_cost(lua_State* lua) {
   const std::string_view pattern = text_at(lua, 2);
   if (pattern.size() > redis::kMaxPatternBytes) {  // the matcher recurses, with no check of its own
-    stop_script(lua, fmt::format("a pattern may have at most {} bytes: use a shorter one", redis::kMaxPatternBytes));
+    stop_script(
+        lua, fmt::format("a pattern may have at most {} bytes: use a shorter one", redis::kMaxPatternBytes));
   }
   const double subject = size_at(lua, 1);
   double ways = 1;
@@ -89,9 +90,10 @@ int metered(lua_State* lua) {
   double& steps_left = *static_cast<double*>(lua_touserdata(lua, lua_upvalueindex(2)));
   steps_left -= cost(lua);
   if (steps_left < 0 || std::isnan(steps_left)) {
-    stop_script(lua, fmt::format("string and table functions could take more than {} steps: use shorter strings "
-                                 "or simpler patterns",
-                                 redis::kMaxLibrarySteps));
+    stop_script(lua,
+                fmt::format("string and table functions could take more than {} steps: use shorter strings "
+                            "or simpler patterns",
+                            redis::kMaxLibrarySteps));
   }
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
@@ -131,9 +133,10 @@ void install(lua_State* lua, const char* library, std::span<const luaL_Reg> mete
 }
 
 void stop_at_limit(lua_State* lua, lua_Debug* /*event*/) {
-  stop_script(lua, fmt::format("it has run {} instructions, which is the limit: look for an endless loop. Time "
-                               "stands still in a script, so wait in the client",
-                               redis::kMaxScriptInstructions));
+  stop_script(lua,
+              fmt::format("it has run {} instructions, which is the limit: look for an endless loop. Time "
+                          "stands still in a script, so wait in the client",
+                          redis::kMaxScriptInstructions));
 }
 
 }  // namespace

@@ -73,7 +73,8 @@ class ReplyReader {
     for (const char* field : {"double", "big_number", "verbatim_string", "map", "set"}) {
       if (push_raw_field(lua_, index, field) == LUA_TNIL) continue;
       throw DesignMistake(fmt::format(
-          "locklab does not model the RESP3 field '{}' in what an EVAL script returns: return a list", field));
+          "locklab does not model the RESP3 field '{}' in what an EVAL script returns: return a list",
+          field));
     }
     std::vector<Reply> items;
     for (int position = 1;; ++position) {

@@ -21,7 +21,8 @@ int raise(lua_State* lua, const char* error) {
 }
 
 Reply run_stack(lua_State* lua) {
-  if (lua_gettop(lua) == 0) return Reply::error("ERR Please specify at least one argument for this redis lib call");
+  if (lua_gettop(lua) == 0)
+    return Reply::error("ERR Please specify at least one argument for this redis lib call");
   const std::optional<Words> words = stack_as_words(lua);
   if (!words) return Reply::error("ERR Lua redis lib command arguments must be strings or integers");
   const Input* input = *static_cast<const Input**>(lua_touserdata(lua, lua_upvalueindex(1)));
@@ -37,7 +38,7 @@ bool run_and_push(lua_State* lua) {
 
 int call(lua_State* lua) { return run_and_push(lua) ? 1 : lua_error(lua); }
 
-int protected_call(lua_State* lua) {
+int protected_redis_call(lua_State* lua) {
   run_and_push(lua);
   return 1;
 }
@@ -76,7 +77,7 @@ int replicate_commands(lua_State* lua) {
 
 constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"call", call},
-    {"pcall", protected_call},
+    {"pcall", protected_redis_call},
     {"status_reply", status_reply},
     {"error_reply", error_reply},
     {"log", log},

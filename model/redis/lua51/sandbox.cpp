@@ -103,8 +103,9 @@ int read_missing(lua_State* lua) {
   const bool global = library == "_G";
   const auto is_it = [&](const Name& name) { return name.library == library && name.field == field; };
   if (std::ranges::any_of(kUnmodelled, is_it)) {
-    stop_script(lua, fmt::format("locklab does not model {}{}: do that in the client, and pass the result in ARGV",
-                                 global ? "" : std::string(library) + ".", field));
+    stop_script(lua,
+                fmt::format("locklab does not model {}{}: do that in the client, and pass the result in ARGV",
+                            global ? "" : std::string(library) + ".", field));
   }
   if (!global) return 0;
   return luaL_error(lua, "Script attempted to access nonexistent global variable '%s'", lua_tostring(lua, 2));
@@ -164,7 +165,8 @@ void seal_globals(lua_State* lua) {
 void push_as_text(lua_State* lua, int index) {
   if (luaL_callmeta(lua, index, "__tostring") != 0) return;
   if (known_by_address(lua, index)) {
-    stop_script(lua, "the text of a table or a function is its address, which varies: use a field, such as .ok");
+    stop_script(lua,
+                "the text of a table or a function is its address, which varies: use a field, such as .ok");
   }
   if (lua_isnil(lua, index)) {
     lua_pushliteral(lua, "nil");

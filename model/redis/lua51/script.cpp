@@ -60,8 +60,8 @@ Script::Script(Allocate* allocate, void* memory, std::string_view source, std::s
   seal_globals(lua_);
   lua_pushcfunction(lua_, locate_error);
   if (luaL_loadbuffer(lua_, source.data(), source.size(), "@user_script") != 0) {
-    compile_error_ =
-        Reply::error(one_line("ERR Error compiling script (new function): " + std::string(text_at(lua_, -1))));
+    compile_error_ = Reply::error(
+        one_line("ERR Error compiling script (new function): " + std::string(text_at(lua_, -1))));
   }
   lua_gc(lua_, LUA_GCCOLLECT, 0);  // so that a short run never has to collect
   bound_instructions(lua_);

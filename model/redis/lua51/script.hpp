@@ -3,8 +3,8 @@
 // This folder is a shared library, because Lua 5.1 and 5.4 have symbols of the same names. Only this header
 // may be included from outside it.
 //
-// Inside, a Lua error is a longjmp, so no function that may raise one holds an object with a destructor. A C++
-// exception flies through Lua's frames, where pcall cannot catch it, and leaves the state broken.
+// Inside, a Lua error is a longjmp, so no function that may raise one holds an object with a destructor. A
+// C++ exception flies through Lua's frames, where pcall cannot catch it, and leaves the state broken.
 #pragma once
 #include <cstddef>
 #include <functional>
