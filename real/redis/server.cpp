@@ -64,6 +64,8 @@ Server::Server(Program program)
   await_start();
   version_ = info_field(order({"INFO", "server"}).bytes, "redis_version");
   order({"DEBUG", "SET-ACTIVE-EXPIRE", "0"});
+  // Redis 8 would replicate over a second connection, which no relay carries. Redis 7 lacks the setting.
+  control_->call({"CONFIG", "SET", "repl-rdb-channel", "no"});
   check_clock();
 }
 
