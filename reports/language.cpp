@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace locklab {
 
 Language parse_language(std::string_view text) {
-  if (text == "en") return Language::en;
-  if (text == "zh") return Language::zh;
-  throw InputError(fmt::format("--lang {} is not a language of locklab: choose from en, zh", text));
+  if (folded(text) == "en") return Language::en;
+  if (folded(text) == "zh") return Language::zh;
+  throw InputError(fmt::format("--lang {} is not a language of locklab: choose from en, zh", excerpt(text)));
 }
 
 }  // namespace locklab

@@ -1,7 +1,6 @@
 #include "reports/summary.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "model/error.hpp"
 #include "reports/words/messages.hpp"
@@ -11,10 +10,8 @@ namespace {
 
 Phrase search_account(const Result& result) {
   switch (result.method) {
-    case Method::test: {
-      const auto took = std::chrono::ceil<Millis>(std::chrono::duration<double>(result.stats.seconds));
-      return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))), took);
-    }
+    case Method::test:
+      return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))));
     case Method::replay:
       return msg::kOneSavedRun();
   }
@@ -25,7 +22,7 @@ Phrase search_account(const Result& result) {
 
 Phrase design_heading(const Design& design) {
   const bool titled = !design.title.en.empty() && design.title.en != design.name;
-  return titled ? msg::kColon(plain(design.name), plain(design.title)) : plain(design.name);
+  return titled ? msg::kAside(plain(design.title), plain(design.name)) : plain(design.name);
 }
 
 std::vector<Fact> search_facts(const Result& result) {

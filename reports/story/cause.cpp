@@ -1,5 +1,7 @@
 #include "reports/story/cause.hpp"
 
+#include <algorithm>
+
 #include "model/error.hpp"
 #include "reports/story/ahead.hpp"
 #include "reports/words/cast.hpp"
@@ -45,7 +47,7 @@ Phrase fault_clause(const Trace& run, std::size_t at) {
 Phrase loss_clause(const Loss& loss, const Scenario& scenario) {
   const Phrase owner = Cast::tag(loss.owner);
   const Phrase key =
-      scenario.nodes == 1 ? msg::kHisKey(owner) : msg::kHisKeyOn(owner, Cast(scenario).name(loss.node));
+      scenario.nodes == 1 ? msg::kOwnersKey(owner) : msg::kOwnersKeyOn(owner, Cast(scenario).name(loss.node));
   switch (loss.kind) {
     case Loss::Kind::expired:
       return msg::kExpired(key);
@@ -72,6 +74,16 @@ Phrase obstacle_clause(const Trace& run, ThreadId thread, const Board& board) {
   return {};
 }
 
+// Empty unless the event lets a second request in.
+Phrase intrusion_clause(const Event& event, const Board& before, const Scenario& scenario) {
+  const auto* entered = std::get_if<event::Entered>(&event.what);
+  if (entered == nullptr) return {};
+  const auto inside = std::ranges::find(before.beliefs(), entered->key, &Belief::key);
+  if (inside == before.beliefs().end()) return {};
+  const Cast cast(scenario);
+  return msg::kDoubleHold(cast.name(entered->thread), cast.name(inside->thread));
+}
+
 bool is_liveness(Property property) {
   return property == Property::stuck || property == Property::no_progress;
 }
@@ -86,24 +98,28 @@ bool explains(const Loss& loss, Property property) {
 
 Phrase cause(const Trace& run) {
   if (!run.property) return {};
+  const bool harms_stock = run.property == Property::oversell || run.property == Property::lost_update;
   Board board(run.scenario);
   std::vector<Phrase> clauses;
+  const auto tell = [&](const Phrase& clause) {
+    clauses.push_back(clause);
+    return !clause.empty();
+  };
   bool fault_told = false;
   bool loss_told = false;
+  bool intrusion_told = false;
   for (std::size_t i = 0; i < run.events.size(); ++i) {
-    const auto loss = board.apply(run.events[i]);
-    if (const Phrase fault = fault_clause(run, i); !fault.empty()) {
-      clauses.push_back(fault);
-      fault_told = true;
-    }
-    if (loss && !loss_told && explains(*loss, *run.property)) {
-      clauses.push_back(loss_clause(*loss, run.scenario));
-      loss_told = true;
-    }
-    const auto* violated = std::get_if<event::Violated>(&run.events[i].what);
+    const Event& event = run.events[i];
+    if (tell(fault_clause(run, i))) fault_told = true;
+    if (harms_stock && !intrusion_told) intrusion_told = tell(intrusion_clause(event, board, run.scenario));
+    const auto loss = board.apply(event);
+    if (loss && !loss_told && explains(*loss, *run.property))
+      loss_told = tell(loss_clause(*loss, run.scenario));
+
+    const auto* violated = std::get_if<event::Violated>(&event.what);
     if (violated == nullptr || violated->property != run.property) continue;
-    if (is_liveness(violated->property)) clauses.push_back(obstacle_clause(run, violated->thread, board));
-    clauses.push_back(outcome(*violated, run.scenario, board));
+    if (is_liveness(violated->property)) tell(obstacle_clause(run, violated->thread, board));
+    tell(outcome(*violated, run.scenario, board));
     const Phrase chain = join(clauses, msg::kComma, msg::kCommaAnd);
     return sentence(fault_told ? chain : msg::kWithNoFault(chain));
   }

@@ -7,7 +7,8 @@
 
 namespace locklab {
 
-// The faults, the first key that a client lost, and the violation. Empty if the run violates nothing.
+// The faults, the first key that a client lost, who got in that should not have, and the violation. Empty if
+// the run violates nothing.
 Phrase cause(const Trace& run);
 
 // The violation alone, as a clause.

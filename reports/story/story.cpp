@@ -27,7 +27,9 @@ class Teller {
       const Event& event = run_.events[index_];
       if (is_step(event)) ++steps_;
       std::visit([this](const auto& what) { hear(what); }, event.what);
-      if (const auto loss = board_.apply(event)) add_false_beliefs(loss->owner);
+      const Board before = board_;
+      const auto loss = board_.apply(event);
+      if (loss && !before.is_misled(loss->owner)) add_false_beliefs(loss->owner);
       if (!story_.empty()) story_.back().after = board_;
     }
     return std::move(story_);
@@ -76,6 +78,7 @@ class Teller {
     }
     const Phrase names = join(others, msg::kListComma, msg::kListAnd);
     if (!others.empty()) add(others.size() == 1 ? msg::kSoDoes(names) : msg::kSoDo(names));
+    if (board_.is_misled(entered.thread.client)) add(msg::kAlreadyLost(cast_.tag(entered.thread)));
   }
   void hear(const event::Refused& refused) { begin(Kind::note, msg::kRefused(cast_.name(refused.thread))); }
   void hear(const event::Left& left) { begin(Kind::note, msg::kLeaves(cast_.name(left.thread))); }

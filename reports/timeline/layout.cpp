@@ -38,7 +38,7 @@ std::map<Place, int> widths_of_places(const Chart& chart) {
 Gap gap_at(int x, Millis length) {
   const Phrase label = plain("+" + duration_text(length));
   const auto doublings = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length.count())));
-  return {{x, x + std::max(text_width(label) + kLabelInset, 5 * doublings)}, label};
+  return {{x, x + std::max(text_width(label) + 2 * kLabelInset, 5 * doublings)}, label};
 }
 
 void place_columns(const Chart& chart, Layout& layout) {

@@ -101,7 +101,7 @@ class Painter {
     if (exchange.received) {
       const int back = x(*exchange.received, kArrowOffset);
       out_ += fmt::format(R"(<path class="reply" d="M{} {}V{}H{}V{}"/>)", x(exchange.answered, kArrowOffset),
-                          server, foot + kRowGap, back, client + kHead);
+                          server, foot, back, client + kHead);
       head(back, client, 2 * kHead);
     }
     close_group();

@@ -67,7 +67,7 @@ std::string html(const Phrase& phrase) {
 }
 
 std::string svg_text(const Phrase& phrase) {
-  return in_both("tspan", escaped(phrase.en), escaped(phrase.zh));
+  return in_both("tspan", escaped(phrase.en, "‘", "’"), escaped(phrase.zh, "‘", "’"));
 }
 
 std::string url_of_file(std::string_view name) {

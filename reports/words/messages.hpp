@@ -13,10 +13,10 @@ inline constexpr Message<2> kComma{"{0}, {1}", "{0}，{1}"};
 inline constexpr Message<2> kCommaAnd{"{0}, and {1}", "{0}，{1}"};
 inline constexpr Message<2> kListComma{"{0}, {1}", "{0}、{1}"};
 inline constexpr Message<2> kListAnd{"{0} and {1}", "{0}和{1}"};
-inline constexpr Message<2> kSemicolon{"{0}; {1}", "{0}；{1}"};
+
 inline constexpr Message<2> kColon{"{0}: {1}", "{0}：{1}"};
 inline constexpr Message<2> kAside{"{0} ({1})", "{0}（{1}）"};
-inline constexpr Message<2> kLabelled{"{0} {1}", "{0} {1}"};
+
 inline constexpr Message<2> kTagged{"[{0}] {1}", "【{0}】{1}"};
 inline constexpr Message<1> kIntroduces{"{0}:", "{0}："};
 
@@ -38,9 +38,8 @@ inline constexpr Message<2> kKeyOf{"{0}'s key {1}", "{0}的键{1}"};
 
 // ---- The story: calls ----
 
-inline constexpr Message<4> kSends{"{0} sends {1} to {2}, and the answer is {3}",
-                                   "{0}向{2}发送{1}，应答为{3}"};
-inline constexpr Message<4> kSentEarlier{"{2} runs {1}, which {0} had already sent, and the answer is {3}",
+inline constexpr Message<4> kSends{"{0} sends {1}, and {2} answers {3}", "{0}向{2}发送{1}，应答为{3}"};
+inline constexpr Message<4> kSentEarlier{"{2} runs {1}, which {0} had already sent, and answers {3}",
                                          "{2}执行{0}此前已发出的{1}，应答为{3}"};
 inline constexpr Message<3> kBlocked{"{0} sends {1} to {2}, and waits", "{0}向{2}发送{1}，然后等待"};
 inline constexpr Message<4> kUnblocked{"{2} answers {1} from {0} with {3}", "{2}对{0}的{1}作出应答：{3}"};
@@ -74,6 +73,8 @@ inline constexpr Message<1> kSoDoes{"so does {0}", "{0}也这样认为"};
 inline constexpr Message<1> kSoDo{"so do {0}", "{0}也都这样认为"};
 inline constexpr Message<1> kStillBelieves{"{0} still believes that it holds the lock",
                                            "{0}仍认为自己持有锁"};
+inline constexpr Message<1> kAlreadyLost{"{0} does not know that a key it wrote is gone",
+                                         "{0}并不知道自己写入的键已经没了"};
 inline constexpr Message<1> kRefused{"{0} does not get the lock", "{0}加锁失败"};
 inline constexpr Message<1> kLeaves{"{0} leaves the critical section", "{0}离开临界区"};
 inline constexpr Message<1> kNewcomer{"a newcomer, {0}, arrives and keeps trying, with no fault from here on",
@@ -83,7 +84,7 @@ inline constexpr Message<1> kBeginsWork{"{0} begins its work", "{0}开始处理�
 inline constexpr Message<2> kSleeps{"{0} sleeps for {1}", "{0}休眠{1}"};
 inline constexpr Message<2> kLogs{"{0} logs {1}", "{0}输出日志{1}"};
 inline constexpr Message<2> kEndsInError{"{0} stops with the error {1}", "{0}因错误{1}而结束"};
-inline constexpr Message<4> kRepeats{"{0} again, {1} more time{1s}, as {2} until {3}",
+inline constexpr Message<4> kRepeats{"the same as {0}, {1} more time{1s} ({2}), until {3}",
                                      "{0}又重复{1}次（{2}），直到{3}"};
 inline constexpr Message<1> kOneStep{"step {0}", "第{0}步"};
 inline constexpr Message<2> kSteps{"steps {0} to {1}", "第{0}至{1}步"};
@@ -92,7 +93,7 @@ inline constexpr Message<3> kNotesRepeat{"the last {0} line{0s} again, {1} more 
 
 // ---- The story: faults ----
 
-inline constexpr Message<2> kWorkSlows{"the work of {0} is slow: it will outlast the lease of {1}",
+inline constexpr Message<2> kWorkSlows{"{0}'s work is slow: it will outlast the lease of {1}",
                                        "{0}的业务变慢，耗时将超过{1}的过期时间"};
 inline constexpr Message<1> kCrashes{"{0} crashes, and never comes back", "{0}宕机，不再恢复"};
 inline constexpr Message<2> kPausesFor{"{0} is paused for {1}, as by a garbage collector",
@@ -110,7 +111,7 @@ inline constexpr Message<2> kJumpsBack{"the clock of {0} jumps back by {1}", "{0
 // ---- The cause ----
 
 inline constexpr Message<1> kWithNoFault{"with no fault at all, {0}", "没有发生任何故障，{0}"};
-inline constexpr Message<1> kWasSlow{"the work of {0} was slow", "{0}的业务超时"};
+inline constexpr Message<1> kWasSlow{"{0}'s work was slow", "{0}的业务超时"};
 inline constexpr Message<1> kCrashed{"{0} crashed", "{0}宕机"};
 inline constexpr Message<1> kWasPaused{"{0} was paused", "{0}发生 GC 停顿"};
 inline constexpr Message<2> kWasPausedFor{"{0} was paused for {1}", "{0}停顿了{1}"};
@@ -119,8 +120,8 @@ inline constexpr Message<1> kLagged{"{0} fell behind", "{0}落后于主节点"};
 inline constexpr Message<1> kRestarted{"{0} restarted", "{0}重启"};
 inline constexpr Message<2> kJumpedAhead{"the clock of {0} jumped ahead by {1}", "{0}的时钟向前跳了{1}"};
 inline constexpr Message<2> kJumpedBack{"the clock of {0} jumped back by {1}", "{0}的时钟回拨了{1}"};
-inline constexpr Message<1> kHisKey{"{0}'s key", "{0}的键"};
-inline constexpr Message<2> kHisKeyOn{"{0}'s key on {1}", "{0}在{1}上的键"};
+inline constexpr Message<1> kOwnersKey{"{0}'s key", "{0}的键"};
+inline constexpr Message<2> kOwnersKeyOn{"{0}'s key on {1}", "{0}在{1}上的键"};
 inline constexpr Message<1> kExpired{"{0} expired", "{0}过期"};
 inline constexpr Message<1> kWasLost{"{0} was lost", "{0}丢失"};
 inline constexpr Message<2> kDeletedBy{"{1} deleted {0}", "{1}删除了{0}"};
@@ -129,13 +130,12 @@ inline constexpr Message<1> kLeftForEver{"{0} stayed with no expiry", "{0}没有
 
 inline constexpr Message<2> kDoubleHold{"{0} took the lock while {1} was still inside",
                                         "{0}在{1}还没离开临界区时拿到了锁"};
-inline constexpr Message<3> kOversell{"the sale by {0} made {1} order{1s} from a stock of {2}",
+inline constexpr Message<3> kOversell{"{0}'s sale made {1} order{1s} from a stock of {2}",
                                       "{0}下单后订单数达到{1}，而库存原本只有{2}"};
-inline constexpr Message<2> kLostUpdate{"{0} overwrote a change to the stock by {1} that it had not read",
+inline constexpr Message<2> kLostUpdate{"{0} overwrote {1}'s change to the stock without having read it",
                                         "{0}没有读到{1}对库存的修改，就把它覆盖了"};
-inline constexpr Message<2> kForeignRelease{"the release by {0} deleted a key that {1} had written",
-                                            "{0}解锁时误删了{1}的锁"};
-inline constexpr Message<1> kStuck{"{0} never got the lock, though nobody was inside",
+inline constexpr Message<2> kForeignRelease{"{0}'s release deleted {1}'s key", "{0}解锁时误删了{1}的锁"};
+inline constexpr Message<1> kStuck{"{0} could try for ever and never get the lock, though nobody was inside",
                                    "临界区里没有人，{0}却永远拿不到锁"};
 inline constexpr Message<1> kNoProgress{"{0} did not get the lock at once, though it had no rival",
                                         "{0}没有竞争者，却没能立即拿到锁"};
@@ -177,8 +177,7 @@ inline constexpr Message<4> kTimesAre{"lease {0}, work up to {1}, latency up to 
                                       "过期时间{0}，业务最长{1}，网络延迟最长{2}，调用超时{3}"};
 inline constexpr Message<> kNoFault{"no fault", "无故障"};
 inline constexpr Message<2> kFaultsAre{"{0} (at most {1} a run)", "{0}（每次运行最多{1}次）"};
-inline constexpr Message<3> kSearchWas{"{0} random run{0s} with seed {1}, in {2}",
-                                       "随机运行{0}次，种子{1}，用时{2}"};
+inline constexpr Message<2> kSearchWas{"{0} random run{0s} with seed {1}", "随机运行{0}次，种子{1}"};
 inline constexpr Message<> kOneSavedRun{"none: one saved run was replayed", "无，只重放了一次已保存的运行"};
 
 // ---- Real servers ----
@@ -224,7 +223,7 @@ inline constexpr Message<> kShopLane{"Shop", "数据库"};
 inline constexpr Message<1> kReplicaLane{"↳ replica {0}", "↳ 从节点{0}"};
 inline constexpr Message<> kBackgroundLane{"↳ thread", "↳ 子线程"};
 inline constexpr Message<1> kBeliefBar{"{0} believes it holds the lock", "{0}认为自己持有锁"};
-inline constexpr Message<1> kStaleBar{"{0} still believes it", "{0}仍认为持有锁"};
+inline constexpr Message<1> kStaleBar{"{0} believes it, but lost a key", "{0}的键已丢，仍认为持有锁"};
 inline constexpr Message<> kWorkBar{"work", "业务"};
 inline constexpr Message<> kSleepBar{"sleep", "休眠"};
 inline constexpr Message<> kLagBar{"gets no writes", "收不到写入"};
@@ -253,7 +252,8 @@ inline constexpr Message<> kLadderIntro{
     "locklab 为每种设计尝试了大量事件顺序，再把出错的那一次缩减到一眼能看懂。"};
 inline constexpr Message<1> kUnder{"under {0}", "故障为{0}时"};
 inline constexpr Message<> kUnderNoFault{"with no fault", "无故障时"};
-inline constexpr Message<1> kViolates{"violates {0}", "违反{0}"};
+inline constexpr Message<1> kFound{"found {0}", "发现{0}"};
+inline constexpr Message<> kFoundNothing{"found nothing", "没有找到反例"};
 inline constexpr Message<1> kSeeTheRun{"See the run, in {0} step{0s}", "查看反例（共{0}步）"};
 inline constexpr Message<3> kLadderTotals{
     "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real Redis.",

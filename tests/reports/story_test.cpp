@@ -1,0 +1,156 @@
+#include "reports/story/story.hpp"
+
+#include "reports/story/cause.hpp"
+#include "reports/terminal.hpp"
+#include "sim/random_search.hpp"
+#include "tests/reports/contains.hpp"
+#include "tests/reports/runs.hpp"
+#include "tests/support/designs.hpp"
+
+namespace locklab::testing {
+namespace {
+
+std::string english(const RunWriter& writer) { return story_text(writer.run(), Language::en); }
+
+void retry(RunWriter& writer, int times) {
+  for (int i = 0; i < times; ++i) {
+    writer.at(i * 1000)
+        .call(kB, {"SETNX", "lock", std::to_string(i)}, Reply::integer(0))
+        .then(event::Refused{kB});
+  }
+}
+
+TEST(Story, TellsAPausedHolderInPlainWords) {
+  EXPECT_EQ(
+      story_text(paused_holder(), Language::en),
+      R"(   1.       0s  Client A sends `SET lock A NX PX 30000`, and Redis answers `OK`. Redis now has A's
+                key `lock` for 30s.
+                Client A believes that it holds the lock.
+   2.       0s  [FAULT] Client A is paused, as by a garbage collector.
+   3.  30.001s  A's key `lock` expires on Redis. A still believes that it holds the lock.
+   4.  30.001s  Client B sends `SET lock B NX PX 30000`, and Redis answers `OK`. Redis now has B's
+                key `lock` for 30s.
+                Client B believes that it holds the lock. So does A.
+                [VIOLATED] double-hold: Client B took the lock while client A was still inside.
+)");
+}
+
+TEST(Story, IsEmptyIfNothingHappened) { EXPECT_EQ(english(RunWriter()), ""); }
+
+TEST(Story, GivesSetupNoStep) {
+  const Story story = tell(RunWriter().call({kSetupClient}, {"DEL", "x"}, Reply::integer(0)).take(kA).run());
+  EXPECT_EQ(story[0].number, 0);
+  EXPECT_TRUE(contains(story[0].text.en, "The setup code"));
+  EXPECT_EQ(story[1].number, 1);
+}
+
+TEST(Story, DoesNotHaveAPausedClientSend) {
+  EXPECT_TRUE(contains(english(RunWriter().then(event::Paused{kA.client}).set(kA)), "had already sent"));
+}
+
+TEST(Story, SaysWhenAReplyIsSeenLate) {
+  EXPECT_TRUE(contains(english(RunWriter().set(kA).at(5000).enter(kA)), "Only now does client A see"));
+  EXPECT_FALSE(contains(english(RunWriter().set(kA).at(1).enter(kA)), "Only now"));
+}
+
+TEST(Story, CreditsACrashedClientWithNoBelief) {
+  RunWriter writer;
+  writer.take(kA)
+      .then(event::Crashed{kA.client})
+      .at(30'001)
+      .then(event::KeyExpired{{}, "lock", kA.client})
+      .take(kB);
+  EXPECT_FALSE(contains(english(writer), "still believes"));
+  EXPECT_FALSE(contains(english(writer), "So does"));
+}
+
+TEST(Story, SaysOnceThatABeliefOutlivesItsKeys) {
+  RunWriter writer;
+  writer.take(kA).then(event::KeyChanged{{}, "fence", "1", {}, kA.client}).then(event::Restarted{});
+  writer.then(event::KeyChanged{{}, "lock"}).then(event::KeyChanged{{}, "fence"});
+  const std::string text = tell(writer.run()).back().text.en;
+  EXPECT_TRUE(contains(text, "still believes"));
+  EXPECT_EQ(text.find("still believes"), text.rfind("still believes"));
+}
+
+TEST(Story, FoldsRetriesAndKeepsCounting) {
+  RunWriter writer;
+  retry(writer, 50);
+  const Story story = tell(writer.take(kB).run());
+  ASSERT_EQ(story.size(), 5U);
+  EXPECT_EQ(story[2].text.en, "The same as step 1, 49 more times (steps 2 to 50), until 49s.");
+  EXPECT_EQ(story[3].number, 51);
+}
+
+TEST(Story, FoldsNeitherTwoRoundsNorDifferentReplies) {
+  RunWriter twice;
+  retry(twice, 2);
+  EXPECT_EQ(tell(twice.run()).size(), 4U);
+  RunWriter counting;
+  for (int i = 0; i < 5; ++i) counting.call(kA, {"TTL", "lock"}, Reply::integer(i));
+  EXPECT_EQ(tell(counting.run()).size(), 5U);
+}
+
+TEST(Cause, JoinsTheFaultTheLostKeyAndTheViolation) {
+  EXPECT_EQ(
+      cause(paused_holder()),
+      (Phrase{
+          "Client A was paused, A's key expired, and client B took the lock while client A was still inside.",
+          "客户端 A 发生 GC 停顿，A 的键过期，客户端 B 在客户端 A 还没离开临界区时拿到了锁。"}));
+}
+
+TEST(Cause, TellsAKeyThatWasLostBeforeItsWriterEntered) {
+  RunWriter writer;
+  writer.then(event::ReplicaLagged{}).set(kA).then(event::Promoted{}).then(event::KeyChanged{{}, "lock"});
+  writer.enter(kA).take(kB).then(event::Violated{Property::double_hold, kB, kA.client});
+  EXPECT_TRUE(contains(cause(writer.run()).en, "Redis failed over to a replica, A's key was lost, and"));
+}
+
+TEST(Cause, BlamesNoKeyThatItsOwnerDeleted) {
+  RunWriter writer;
+  writer.take(kA).call(kA, {"DEL", "lock"}, Reply::integer(1)).then(event::KeyChanged{{}, "lock"});
+  writer.take(kB).then(event::Violated{Property::double_hold, kB, kA.client});
+  EXPECT_EQ(cause(writer.run()).en,
+            "With no fault at all, client B took the lock while client A was still inside.");
+}
+
+TEST(Cause, OfAnOversellSaysWhoGotIn) {
+  RunWriter writer;
+  writer.enter(kA).enter(kB).then(event::ShopChanged{0, 2}).then(event::Violated{Property::oversell, kA});
+  EXPECT_TRUE(
+      contains(cause(writer.run()).en,
+               "client B took the lock while client A was still inside, and client A's sale made 2 orders"));
+}
+
+void expect_well_told(const Trace& run) {
+  std::vector<int> step_at;  // of each event, and 0 for one that is no step
+  int steps = 0;
+  for (const Event& event : run.events) step_at.push_back(is_step(event) ? ++steps : 0);
+  const Story story = tell(run);
+  int told = 0;
+  for (const StoryLine& line : story) {
+    for (std::size_t i = line.event; i <= line.last_event; ++i) told += step_at[i] > 0 ? 1 : 0;
+    EXPECT_EQ(line.number, line.kind == StoryLine::Kind::repeat ? 0 : step_at[line.event]);
+  }
+  EXPECT_EQ(told, count_steps(run.events));
+  EXPECT_EQ(story.back().kind, StoryLine::Kind::violation);
+  EXPECT_FALSE(cause(run).empty());
+}
+
+TEST(Story, NumbersExactlyTheStepsOfTheLaddersCounterexamples) {
+  int counterexamples = 0;
+  for (const std::string& name : oracle_designs()) {
+    SCOPED_TRACE(name);
+    const Design design = built_in(name);
+    for (const Finding& finding :
+         random_search(design, scenario_of(design, {{"faults", "all"}}), {.runs = 300}).findings) {
+      if (!finding.counterexample) continue;
+      expect_well_told(*finding.counterexample);
+      ++counterexamples;
+    }
+  }
+  EXPECT_GE(counterexamples, 12);
+}
+
+}  // namespace
+}  // namespace locklab::testing
