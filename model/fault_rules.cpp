@@ -3,12 +3,12 @@
 
 namespace locklab {
 
+// The lease is counted from the fault. Struck as the work begins, it allows every length past the lease.
 void Transition::slow_work(ThreadId id) {
   --state_.faults_left;
   Thread& worker = thread(id);
-  const Moment began = worker.due - scenario_.work;
   worker.wait = Wait::working_slowly;
-  worker.due = began + scenario_.lease + Millis{1};
+  worker.due = time_.now() + scenario_.lease + Millis{1};
   tell<event::WorkSlowed>(id);
 }
 
