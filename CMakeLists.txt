@@ -35,6 +35,7 @@ add_subdirectory(model)
 add_subdirectory(sim)
 add_subdirectory(real)
 add_subdirectory(reports)
+add_subdirectory(cli)
 
 if(LOCKLAB_TESTS)
   enable_testing()

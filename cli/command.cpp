@@ -1,0 +1,29 @@
+#include "cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace locklab::cli {
+
+std::string Arguments::text(std::string_view name, std::string_view otherwise) const {
+  const auto found = values_.find(name);
+  return found == values_.end() ? std::string(otherwise) : found->second;
+}
+
+std::optional<std::uint64_t> Arguments::number(std::string_view name, std::uint64_t least,
+                                               std::uint64_t most) const {
+  if (!has(name)) return std::nullopt;
+  const std::string digits = folded(text(name));
+  const char* end = digits.data() + digits.size();
+  std::uint64_t value = 0;
+  const auto [stop, error] = std::from_chars(digits.data(), end, value);
+  if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
+  throw InputError(fmt::format("{} cannot be {}: give a whole number from {} to {}", name,
+                               excerpt(text(name)), least, most));
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,21 @@
+// The commands, one a file in this folder.
+#pragma once
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace locklab::cli {
+
+Command demo_command();
+Command list_command();
+Command new_command();
+Command test_command();
+Command replay_command();
+Command report_command();
+
+// In the order of --help.
+inline std::vector<Command> all_commands() {
+  return {demo_command(), list_command(), new_command(), test_command(), replay_command(), report_command()};
+}
+
+}  // namespace locklab::cli

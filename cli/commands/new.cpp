@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include "cli/commands/all.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::string_view kStarter = "token-lua";
+
+ExitCode run(const Arguments& arguments) {
+  const std::string path = arguments.text("FILE");
+  if (!folded(path).ends_with(".lua")) {
+    throw InputError(fmt::format("the name of a design's file ends in .lua: write {}.lua", path));
+  }
+  const Design design = open_design(arguments.text("--from", kStarter));
+  OutputFile(path).create(design.source);
+  const std::string_view said =
+      pick(language(arguments), "Wrote {}, a copy of {}. Edit it, then run:\n  locklab test {}\n",
+           "已写入 {}（复制自 {}）。修改之后运行：\n  locklab test {}\n");
+  print(fmt::format(fmt::runtime(said), path, design.file, path));
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command new_command() {
+  return {
+      .name = "new",
+      .summary = "Start a design of your own",
+      .details = "It copies a design into a new Lua file for you to edit, and never overwrites a file.",
+      .parameters = {{"FILE", "", "The .lua file to write", true},
+                     {"--from", "DESIGN", fmt::format("The design to copy ({})", kStarter)}},
+      .examples = {"locklab new my-lock.lua", "locklab new my-redlock.lua --from redlock"},
+      .run = run,
+  };
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,49 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "model/error.hpp"
+
+namespace locklab::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+// If standard error fails, there is nowhere left to say so.
+void to_standard_error(std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw InputError("cannot write to standard output: " + std::generic_category().message(errno));
+  }
+}
+
+void note(std::string_view line) { to_standard_error(fmt::format("{}\n", line)); }
+
+Progress::Progress(std::uint64_t total, std::string unit)
+    : total_(total), unit_(std::move(unit)), terminal_(isatty(STDERR_FILENO) != 0), due_(Clock::now() + 1s) {}
+
+Progress::~Progress() {
+  if (terminal_ && shown_) to_standard_error(kEraseLine);
+}
+
+void Progress::update(std::uint64_t done) {
+  if (Clock::now() < due_) return;
+  due_ = Clock::now() + (terminal_ ? 100ms : 5000ms);
+  shown_ = true;
+  to_standard_error(
+      fmt::format("{}{} / {} {}{}", terminal_ ? kEraseLine : "", done, total_, unit_, terminal_ ? "" : "\n"));
+}
+
+}  // namespace locklab::cli

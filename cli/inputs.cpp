@@ -1,0 +1,57 @@
+#include "cli/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/files.hpp"
+#include "model/catalogue.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::size_t kDesignLimitKib = 256;
+constexpr std::size_t kTraceLimitKib = 16'384;
+
+const BuiltIn& built_in(const std::string& name) {
+  try {
+    return find_built_in(name);
+  } catch (const InputError&) {
+    for (const std::string& path : {name + ".lua", "./" + name}) {
+      if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
+        throw InputError(fmt::format(
+            "there is no built-in design named {}: if that file is a design, write {}", name, path));
+      }
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+bool names_a_file(const std::string& design) {
+  return folded(design).ends_with(".lua") || design.find('/') != std::string::npos;
+}
+
+Design open_design(const std::string& design) {
+  if (names_a_file(design)) {
+    return load_design(std::filesystem::path(design).stem(), design,
+                       read_file(design, "design", kDesignLimitKib));
+  }
+  const auto [name, source] = built_in(design);
+  return load_design(std::string(name), std::string(name), std::string(source));
+}
+
+std::vector<Design> built_in_designs() {
+  std::vector<Design> designs;
+  for (const BuiltIn& design : catalogue()) designs.push_back(open_design(std::string(design.name)));
+  return designs;
+}
+
+Trace open_trace(const std::string& path) {
+  return parse_trace(read_file(path, "trace", kTraceLimitKib), path);
+}
+
+}  // namespace locklab::cli

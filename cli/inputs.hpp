@@ -1,0 +1,22 @@
+// The designs and traces that a command line names.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "model/design.hpp"
+#include "model/trace.hpp"
+
+namespace locklab::cli {
+
+// Whether a DESIGN is a path: it ends in .lua or has a slash. What the folder holds never changes this.
+bool names_a_file(const std::string& design);
+
+Design open_design(const std::string& design);
+
+// In the order of the catalogue.
+std::vector<Design> built_in_designs();
+
+// The trace has no events until it is replayed.
+Trace open_trace(const std::string& path);
+
+}  // namespace locklab::cli

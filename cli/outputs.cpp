@@ -1,0 +1,80 @@
+#include "cli/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "model/error.hpp"
+#include "reports/result_json.hpp"
+#include "reports/run_page.hpp"
+#include "reports/terminal.hpp"
+
+namespace locklab::cli {
+namespace {
+
+bool reads_or_writes_a_file(const Arguments& arguments, std::string_view name) {
+  const bool design = name == "DESIGN" || name == "--design";
+  return arguments.has(name) && (!design || names_a_file(arguments.text(name)));
+}
+
+std::optional<OutputFile> output_file(const Arguments& arguments, std::string_view flag) {
+  if (!arguments.has(flag)) return std::nullopt;
+  const std::string path = arguments.text(flag);
+  for (const std::string_view other :
+       {"DESIGN", "--design", "TRACE", "--scenario", "--server", "--trace", "--html"}) {
+    if (other != flag && reads_or_writes_a_file(arguments, other) && same_file(path, arguments.text(other))) {
+      throw InputError(
+          fmt::format("{} {} would overwrite the file given as {}: choose another name", flag, path, other));
+    }
+  }
+  return OutputFile(path);
+}
+
+}  // namespace
+
+Outputs::Outputs(const Arguments& arguments)
+    : options{.language = language(arguments),
+              .trace_file = arguments.text("TRACE", arguments.text("--trace")),
+              .changed_design = arguments.has("--design")},
+      json_(arguments.has("--json")),
+      trace_(output_file(arguments, "--trace")),
+      page_(output_file(arguments, "--html")) {}
+
+void Outputs::save(const Trace* run, const Result& result) const {
+  if (run != nullptr && trace_) trace_->write(trace_text(*run));
+  if (run != nullptr && page_) page_->write(run_page(*run, result, options));
+
+  const std::string_view said =
+      run != nullptr
+          ? pick(options.language, "Wrote {}", "已写入 {}")
+          : pick(options.language, "Did not write {}: there is no counterexample", "没有反例，未写入 {}");
+  for (const auto* file : {&trace_, &page_}) {
+    if (*file) note(fmt::format(fmt::runtime(said), (*file)->path()));
+  }
+}
+
+void Outputs::show(const Result& result) const {
+  print(json_ ? result_json(result) : result_text(result, options));
+}
+
+ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const {
+  note(fmt::format("locklab: {}", mismatch.what()));
+  for (const Property property : kProperties) {
+    if (attempt.scenario.properties.has(property)) {
+      attempt.findings.push_back({property, Verdict::unknown, std::nullopt, mismatch.what()});
+    }
+  }
+  if (json_) print(result_json(attempt));
+  return ExitCode::mismatch;
+}
+
+ExitCode exit_code(const Result& result) {
+  if (first_violation(result) != nullptr) return ExitCode::violation;
+  const bool unknown = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;
+  return unknown ? ExitCode::unknown : ExitCode::ok;
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,38 @@
+// Where the result of a search or a replay goes: standard output, and the files of --trace and --html.
+#pragma once
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/files.hpp"
+#include "real/mismatch.hpp"
+#include "reports/options.hpp"
+#include "sim/result.hpp"
+
+namespace locklab::cli {
+
+class Outputs {
+ public:
+  // Construct it before the work. It refuses a file that cannot be written, or that the command also reads.
+  explicit Outputs(const Arguments& arguments);
+
+  // Saves `run`, or says that there is none to save.
+  void save(const Trace* run, const Result& result) const;
+  // The result as text, or as JSON.
+  void show(const Result& result) const;
+  // `attempt` has no findings: a model that a server contradicts gives no verdict.
+  [[nodiscard]] ExitCode show_mismatch(const Mismatch& mismatch, Result attempt) const;
+
+  [[nodiscard]] bool json() const { return json_; }
+
+  ReportOptions options;
+
+ private:
+  bool json_;
+  std::optional<OutputFile> trace_;
+  std::optional<OutputFile> page_;
+};
+
+// A violation outranks an unknown verdict.
+ExitCode exit_code(const Result& result);
+
+}  // namespace locklab::cli

@@ -1,0 +1,16 @@
+// The scenario that a command line asks for.
+#pragma once
+#include <vector>
+
+#include "cli/command.hpp"
+#include "model/design.hpp"
+
+namespace locklab::cli {
+
+// `parameters`, and after them a flag for each setting and --scenario.
+std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters);
+
+// The design's defaults, then the --scenario file, then the flags: the later wins.
+Settings chosen_settings(const Design& design, const Arguments& arguments);
+
+}  // namespace locklab::cli
