@@ -1,6 +1,7 @@
 #include "reports/story/cause.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "model/error.hpp"
 #include "reports/story/ahead.hpp"
@@ -44,10 +45,26 @@ Phrase fault_clause(const Trace& run, std::size_t at) {
   return {};
 }
 
-Phrase loss_clause(const Loss& loss, const Scenario& scenario) {
+// The nodes on which the run loses a key in the same way.
+Phrase nodes_of(const Loss& loss, const Trace& run) {
+  Board board(run.scenario);
+  std::set<NodeId> nodes;
+  for (const Event& event : run.events) {
+    const auto other = board.apply(event);
+    if (other && other->kind == loss.kind && other->owner == loss.owner && other->by == loss.by &&
+        other->key == loss.key) {
+      nodes.insert(other->node);
+    }
+  }
+  std::vector<Phrase> names;
+  for (const NodeId node : nodes) names.push_back(Cast(run.scenario).name(node));
+  return join(names, msg::kListComma, msg::kListAnd);
+}
+
+Phrase loss_clause(const Loss& loss, const Trace& run) {
   const Phrase owner = Cast::tag(loss.owner);
   const Phrase key =
-      scenario.nodes == 1 ? msg::kOwnersKey(owner) : msg::kOwnersKeyOn(owner, Cast(scenario).name(loss.node));
+      run.scenario.nodes == 1 ? msg::kOwnersKey(owner) : msg::kOwnersKeyOn(owner, nodes_of(loss, run));
   switch (loss.kind) {
     case Loss::Kind::expired:
       return msg::kExpired(key);
@@ -113,8 +130,7 @@ Phrase cause(const Trace& run) {
     if (tell(fault_clause(run, i))) fault_told = true;
     if (harms_stock && !intrusion_told) intrusion_told = tell(intrusion_clause(event, board, run.scenario));
     const auto loss = board.apply(event);
-    if (loss && !loss_told && explains(*loss, *run.property))
-      loss_told = tell(loss_clause(*loss, run.scenario));
+    if (loss && !loss_told && explains(*loss, *run.property)) loss_told = tell(loss_clause(*loss, run));
 
     const auto* violated = std::get_if<event::Violated>(&event.what);
     if (violated == nullptr || violated->property != run.property) continue;
@@ -134,6 +150,10 @@ Phrase outcome(const event::Violated& violated, const Scenario& scenario, const 
   const Phrase other = other_is_named ? Cast::name(*violated.other) : msg::kAnother();
   switch (violated.property) {
     case Property::double_hold:
+      for (const Belief& belief : board.beliefs()) {
+        const bool is_other = belief.thread != violated.thread && belief.thread.client == violated.other;
+        if (is_other) return msg::kDoubleHold(who, cast.name(belief.thread));
+      }
       return msg::kDoubleHold(who, other);
     case Property::oversell:
       return msg::kOversell(who, board.orders(), scenario.stock);

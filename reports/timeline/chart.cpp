@@ -113,8 +113,11 @@ class Charter {
     chart_.exchanges.push_back(exchange);
   }
 
+  // A call that a pause held up had not left its process, so it is drawn as sent afterwards.
   [[nodiscard]] Place sent_place(ThreadId thread) const {
     for (std::size_t i = line_->event; i-- > 0;) {
+      const auto* resumed = std::get_if<event::Resumed>(&run_.events[i].what);
+      if (resumed != nullptr && resumed->client == thread.client) break;
       const auto* sent = std::get_if<event::Sent>(&run_.events[i].what);
       if (sent != nullptr && sent->thread == thread) return apart_or_here(i);
     }
@@ -188,7 +191,7 @@ class Charter {
   void draw(const event::Resumed& /*resumed*/) {}
 
   // The bars that `board` calls for, each under a name that changes whenever the bar must begin anew.
-  std::map<std::string, Bar> states(const Board& board, Place from) {
+  std::map<std::string, Bar> states(const Board& board, Place from, Instant now) {
     std::map<std::string, Bar> bars;
     for (const auto& [thread, key] : board.beliefs()) {
       const bool stale = board.is_misled(thread.client);
@@ -202,8 +205,7 @@ class Charter {
     }
     for (const StoredKey& key : board.keys()) {
       const Instant expires = key.expires.value_or(Instant::max());
-      const Phrase life =
-          key.expires ? msg::kTtl(std::max(Millis{0}, expires - chart_.times[from])) : msg::kNoTtl();
+      const Phrase life = key.expires ? msg::kTtl(std::max(Millis{0}, expires - now)) : msg::kNoTtl();
       const Phrase whose = Cast::key(key.key, key.writer);
       bars[fmt::format("key {} {} {} {}", index(key.node), expires.time_since_epoch().count(), whose.en,
                        key.value)] = {lane(key.node),           from,  end(),
@@ -216,10 +218,10 @@ class Charter {
 
   void add_states() {
     Board board(run_.scenario);
-    std::map<std::string, Bar> open = states(board, 0);
+    std::map<std::string, Bar> open = states(board, 0, Instant{});
     for (std::size_t i = 0; i < run_.events.size(); ++i) {
       board.apply(run_.events[i]);
-      std::map<std::string, Bar> wanted = states(board, places_[i]);
+      std::map<std::string, Bar> wanted = states(board, places_[i], run_.events[i].at);
       for (auto& [identity, bar] : open) {
         if (const auto same = wanted.find(identity); same != wanted.end()) {
           same->second = bar;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "reports/timeline/layout.hpp"
 #include "reports/web/markup.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 
 constexpr int kArrowOffset = 6;  // a request is left of its step's middle, and the reply right of it
 constexpr int kHead = 4;
+constexpr int kHalfDigit = 4;
 constexpr int kBaseline = 4;  // below the middle of a line of text
 
 class Painter {
@@ -131,8 +134,10 @@ class Painter {
     rect("box", x, y, 6);
     text("title", middle, y.middle() - half_line, mark.title);
     text("detail", middle, y.middle() + half_line, mark.detail);
-    out_ += fmt::format(R"(<circle cx="{}" cy="{}" r="{}"/>)", x.from, top + 2, kNumberRadius);
-    text("number", x.from, top + 2, plain(std::to_string(mark.number)));
+    const std::string number = std::to_string(mark.number);
+    const int reach = std::max(kNumberRadius, kHalfDigit * static_cast<int>(number.size()) + 2);
+    rect("disc", {x.from - reach, x.from + reach}, {top - kNumberRadius, top + kNumberRadius}, kNumberRadius);
+    text("number", x.from, top, plain(number));
     close_group();
   }
 

@@ -41,6 +41,25 @@ TEST(Timeline, DoesNotGrowWithRepeats) {
   EXPECT_LT(chart::lay_out(chart_of(writer.run())).width, 600);
 }
 
+TEST(Timeline, GivesTheTtlThatTheLastOfManyRenewalsSet) {
+  RunWriter writer;
+  for (int i = 0; i < 5; ++i) writer.at(i * 1000).set(kA);
+  for (const chart::Bar& bar : chart_of(writer.run()).bars) {
+    EXPECT_TRUE(bar.style != "key" || bar.label.en.ends_with("TTL 30s")) << bar.label.en;
+  }
+}
+
+TEST(Timeline, DrawsACallThatAPauseHeldUpAfterThePause) {
+  const Call call{.words = {"DEL", "lock"}};
+  RunWriter writer;
+  writer.then(event::Sent{kA, call})
+      .then(event::Paused{kA.client})
+      .at(31'000)
+      .then(event::Resumed{kA.client});
+  const chart::Chart chart = chart_of(writer.then(event::Answered{kA, call}).run());
+  EXPECT_GT(chart.exchanges.at(0).sent, chart.stops.at(0).to);
+}
+
 TEST(RunPage, SaysWhetherRealRedisConfirmedTheRun) {
   const Trace run = paused_holder();
   Result result = result_with(run);

@@ -114,6 +114,27 @@ TEST(Cause, BlamesNoKeyThatItsOwnerDeleted) {
             "With no fault at all, client B took the lock while client A was still inside.");
 }
 
+TEST(Cause, NamesEveryNodeThatLostTheKey) {
+  RunWriter writer;
+  writer.set(kA).then(event::KeyChanged{NodeId{2}, "lock", "A", {}, kA.client}).enter(kA);
+  writer.then(event::KeyExpired{NodeId{0}, "lock", kA.client})
+      .then(event::KeyExpired{NodeId{2}, "lock", kA.client});
+  Trace run = writer.take(kB).then(event::Violated{Property::double_hold, kB, kA.client}).run();
+  run.scenario.nodes = 3;
+  EXPECT_TRUE(contains(cause(run).en, "A's key on Redis 1 and Redis 3 expired"));
+}
+
+TEST(Cause, NamesBothThreadsOfOneClient) {
+  constexpr ThreadId kSecond{kA.client, 1};
+  Trace run = RunWriter()
+                  .enter(kA)
+                  .enter(kSecond)
+                  .then(event::Violated{Property::double_hold, kSecond, kA.client})
+                  .run();
+  run.scenario.threads = 2;
+  EXPECT_TRUE(contains(cause(run).en, "thread A2 took the lock while thread A1 was still inside"));
+}
+
 TEST(Cause, OfAnOversellSaysWhoGotIn) {
   RunWriter writer;
   writer.enter(kA).enter(kB).then(event::ShopChanged{0, 2}).then(event::Violated{Property::oversell, kA});
