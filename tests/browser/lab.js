@@ -1,0 +1,85 @@
+// Makes pages with the built program, and opens them in the system's Chromium.
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, afterEach } from 'node:test';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+
+const program = fileURLToPath(new URL('../../build/locklab', import.meta.url));
+const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+
+export const folder = mkdtempSync(join(tmpdir(), 'locklab-pages-'));
+export const PROJECTOR = { width: 1280, height: 720 };
+export const PHONE = { width: 375, height: 667 };
+
+const browser = await chromium.launch({ executablePath });
+/** @type {string[]} */
+const complaints = [];
+
+afterEach(async () => {
+  for (const context of browser.contexts()) await context.close();
+  assert.deepEqual(complaints.splice(0), []);
+});
+
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * Runs locklab in `folder`.
+ * @param {number} exitCode
+ * @param {string[]} words
+ */
+export function locklab(exitCode, ...words) {
+  const run = spawnSync(program, words, { cwd: folder, encoding: 'utf8' });
+  assert.equal(run.status, exitCode, run.error?.message ?? run.stderr);
+}
+
+/**
+ * A console error, a dialog or a request for anything but a page in `folder` fails the test.
+ * @param {string} file may end in a query or a fragment
+ */
+export async function open(file, viewport = PROJECTOR) {
+  const site = `${pathToFileURL(folder).href}/`;
+  const page = await browser.newPage({ viewport, offline: true });
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+  page.on('dialog', (dialog) => {
+    complaints.push(`dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  page.on('request', (request) => {
+    if (!request.isNavigationRequest() || !request.url().startsWith(site)) complaints.push(request.url());
+  });
+  await page.goto(site + file);
+  return page;
+}
+
+/**
+ * The timeline's labels that overlap another or leave their box, and whether the page is wider than its window.
+ * @param {import('playwright-core').Page} page
+ */
+export function layoutFlaws(page) {
+  return page.evaluate(() => {
+    const flaws = document.documentElement.scrollWidth > innerWidth ? ['the page scrolls sideways'] : [];
+    const labels = [...document.querySelectorAll('.timeline text:not(.number)')];
+    const boxes = labels.map((label) => label.getBoundingClientRect());
+    const LINE_SPACING = 6; // the boxes of two lines of one label overlap by less than this
+    labels.forEach((label, i) => {
+      const box = boxes[i];
+      const frame = (label.parentElement?.querySelector(':scope > .box, :scope > .head') ?? label.closest('svg'))
+        ?.getBoundingClientRect();
+      if (!frame || box.left < frame.left || box.right > frame.right) flaws.push(`cut off: ${label.textContent}`);
+      boxes.slice(0, i).forEach((other, j) => {
+        const across = Math.min(box.right, other.right) - Math.max(box.left, other.left);
+        const down = Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top);
+        if (across > 0 && down > LINE_SPACING) flaws.push(`${label.textContent} overlaps ${labels[j].textContent}`);
+      });
+    });
+    return flaws;
+  });
+}
