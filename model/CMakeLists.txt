@@ -1,6 +1,6 @@
 pkg_check_modules(lua54 REQUIRED IMPORTED_TARGET lua5.4)
 
-locklab_folder(model EXCLUDE lua51)
+locklab_folder(model EXCLUDE ^redis/lua51/)
 target_link_libraries(locklab_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::lua54)
 
 find_package(utf8cpp REQUIRED)
@@ -19,3 +19,6 @@ add_library(locklab_lua51 SHARED ${lua51_sources})
 target_include_directories(locklab_lua51 PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(locklab_lua51 PRIVATE PkgConfig::lua51 fmt::fmt)
 target_link_libraries(locklab_model PRIVATE locklab_lua51)
+
+find_package(Boost REQUIRED)  # SHA-1, by which Redis names a script
+target_link_libraries(locklab_model PRIVATE Boost::headers)

@@ -21,7 +21,7 @@ struct CommandContext {
   bool waiting = false;  // mark as `awaited` each live key of another writer that the command touches
 
   // What the command did.
-  bool wrote = false;                        // it made a write that replicas would receive
+  bool wrote = false;                        // replicas would receive something, if only an expiry
   std::optional<RequestId> deleted_foreign;  // it deleted a live key whose value this other request wrote
   bool outwaited = false;                    // it found that an awaited key had expired
 };

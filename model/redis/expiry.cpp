@@ -101,7 +101,7 @@ void refuse_expiry(std::string_view command) {
 Millis expiry_span(std::int64_t count, Millis unit, Origin origin, std::string_view command) {
   if (count > Millis::max() / unit || count < Millis::min() / unit) refuse_expiry(command);
   const std::int64_t millis = count * unit.count();
-  if (origin == Origin::now && overflows_clock(millis)) refuse_expiry(command);
+  if (origin == Origin::now && Millis{millis} > WallInstant::max() - kWallStart) refuse_expiry(command);
   if (millis > kMaxMillis) {
     throw DesignMistake(
         fmt::format("the expiry time of '{}' is {} ms, and the limit is {}: use a smaller one", command,

@@ -12,11 +12,6 @@ inline constexpr Millis kMillisecond{1};
 
 enum class Origin : std::uint8_t { now, epoch };
 
-// Whether Redis cannot add so many milliseconds to its clock's reading.
-constexpr bool overflows_clock(std::int64_t millis) {
-  return Millis{millis} > WallInstant::max() - kWallStart;
-}
-
 [[noreturn]] void refuse_expiry(std::string_view command);
 
 // `count` units after `origin`. Throws a Refusal where Redis would overflow, and a DesignMistake short of

@@ -10,6 +10,7 @@
 #include "model/redis/arguments.hpp"
 #include "model/redis/handlers.hpp"
 #include "model/redis/limits.hpp"
+#include "model/text.hpp"
 #include "model/vocabulary.hpp"
 
 namespace locklab::redis {
@@ -33,15 +34,13 @@ constexpr auto kCommands = std::to_array<Command>({
 });
 
 [[noreturn]] void refuse_unknown(std::string_view typed) {
-  constexpr std::size_t kShown = 40;
   std::vector<std::string_view> names;
   names.reserve(kCommands.size());
   for (const Command& command : kCommands) names.push_back(command.name);
-  const std::string_view shown = typed.substr(0, kShown);
   const std::string cure = typed.find(' ') == std::string_view::npos
-                               ? suggest(shown, names)
+                               ? suggest(typed, names)
                                : "pass each word by itself, as in redis.call('GET', key)";
-  throw DesignMistake(fmt::format("locklab does not model the Redis command '{}': {}", shown, cure));
+  throw DesignMistake(fmt::format("locklab does not model the Redis command {}: {}", excerpt(typed), cure));
 }
 
 const Command& look_up(std::string_view name) {

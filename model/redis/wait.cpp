@@ -3,7 +3,6 @@
 
 #include "model/redis/arguments.hpp"
 #include "model/redis/commands.hpp"
-#include "model/redis/expiry.hpp"
 #include "model/redis/handlers.hpp"
 #include "model/redis/limits.hpp"
 
@@ -16,7 +15,6 @@ WaitRequest read_wait(const Words& words) {
   const auto limit = as_integer(words[2]);
   if (!limit) throw Refusal{"ERR timeout is not an integer or out of range"};
   if (*limit < 0) throw Refusal{"ERR timeout is negative"};
-  if (overflows_clock(*limit)) throw Refusal{"ERR timeout is out of range"};
   return {replicas, Millis{std::min(*limit, kMaxMillis)}};
 }
 

@@ -36,6 +36,7 @@ double sort_cost(lua_State* lua) { return walk_cost(lua) * std::log2(size_at(lua
 
 // It moves every element from the position up, however far below 1 that is.
 double insert_cost(lua_State* lua) {
+  refuse_view(lua);
   return lua_gettop(lua) < 3 ? 0 : walk_cost(lua) + kStepsPerElement * std::abs(lua_tonumber(lua, 2));
 }
 

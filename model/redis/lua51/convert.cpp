@@ -68,7 +68,7 @@ class ReplyReader {
 
   Reply read_table(int index, int depth) {
     lua_checkstack(lua_, LUA_MINSTACK);
-    if (push_raw_field(lua_, index, "err") == LUA_TSTRING) return Reply::error(one_line(text_at(lua_, -1)));
+    if (push_raw_field(lua_, index, "err") == LUA_TSTRING) return error_line(text_at(lua_, -1));
     if (push_raw_field(lua_, index, "ok") == LUA_TSTRING) return Reply::status(one_line(text_at(lua_, -1)));
     for (const char* field : {"double", "big_number", "verbatim_string", "map", "set"}) {
       if (push_raw_field(lua_, index, field) == LUA_TNIL) continue;
@@ -108,6 +108,10 @@ std::string one_line(std::string_view text) {
   std::string line(text.substr(0, text.find('\0')));
   std::ranges::replace_if(line, [](char byte) { return byte == '\r' || byte == '\n'; }, ' ');
   return line;
+}
+
+Reply error_line(std::string_view text) {
+  return Reply::error(one_line(text.substr(0, text.find_last_not_of("\r\n") + 1)));
 }
 
 std::optional<Words> stack_as_words(lua_State* lua) {

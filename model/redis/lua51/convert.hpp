@@ -20,6 +20,9 @@ int push_raw_field(lua_State* lua, int index, const char* name);
 // A status or an error ends at a zero byte, and its line breaks become spaces.
 std::string one_line(std::string_view text);
 
+// The same, but line breaks at the end are dropped.
+Reply error_line(std::string_view text);
+
 // The whole stack as a command, if it holds only strings and numbers.
 std::optional<Words> stack_as_words(lua_State* lua);
 

@@ -21,8 +21,9 @@ int raise(lua_State* lua, const char* error) {
 }
 
 Reply run_stack(lua_State* lua) {
-  if (lua_gettop(lua) == 0)
+  if (lua_gettop(lua) == 0) {
     return Reply::error("ERR Please specify at least one argument for this redis lib call");
+  }
   const std::optional<Words> words = stack_as_words(lua);
   if (!words) return Reply::error("ERR Lua redis lib command arguments must be strings or integers");
   const Input* input = *static_cast<const Input**>(lua_touserdata(lua, lua_upvalueindex(1)));
@@ -57,6 +58,8 @@ int error_reply(lua_State* lua) {
   std::string error = lua_tostring(lua, 1);
   if (error.starts_with('-')) error.erase(0, 1);
   if (error.find(' ') == std::string::npos) error.insert(0, "ERR ");
+  const std::size_t message = error.find(' ') + 1;
+  error.erase(message, error.find_first_not_of("\r\n", message) - message);
   error.erase(error.find_last_not_of("\r\n") + 1);
   return push_error(lua, error.c_str());
 }

@@ -60,6 +60,7 @@ int to_string(lua_State* lua) {
 }
 
 int next(lua_State* lua) {
+  refuse_view(lua);
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_settop(lua, 2);
   if (lua_next(lua, 1) == 0) {
@@ -96,6 +97,14 @@ int protected_call(lua_State* lua) {
 
 int refuse_write(lua_State* lua) { return luaL_error(lua, "Attempt to modify a readonly table"); }
 
+// Upvalue 1 is a function that goes round metatables, or reaches them.
+int raw_access(lua_State* lua) {
+  refuse_view(lua);
+  if (lua_type(lua, 1) == LUA_TSTRING)
+    stop_script(lua, "locklab does not model raw access to a string: pass a table");
+  return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
 // The __index of the library that upvalue 1 names.
 int read_missing(lua_State* lua) {
   const std::string_view library = text_at(lua, lua_upvalueindex(1));
@@ -108,6 +117,9 @@ int read_missing(lua_State* lua) {
                             global ? "" : std::string(library) + ".", field));
   }
   if (!global) return 0;
+  if (lua_isstring(lua, 2) == 0) {
+    return luaL_error(lua, "Second argument to luaProtectedTableError must be a string or number");
+  }
   return luaL_error(lua, "Script attempted to access nonexistent global variable '%s'", lua_tostring(lua, 2));
 }
 
@@ -127,13 +139,11 @@ void seal(lua_State* lua, const char* library) {
   lua_setmetatable(lua, table);
 
   lua_newtable(lua);
-  lua_createtable(lua, 0, 3);
+  lua_createtable(lua, 0, 2);
   lua_pushvalue(lua, table);
   lua_setfield(lua, -2, "__index");
   lua_pushcfunction(lua, refuse_write);
   lua_setfield(lua, -2, "__newindex");
-  lua_pushboolean(lua, 0);
-  lua_setfield(lua, -2, "__metatable");
   lua_setmetatable(lua, -2);
   lua_setglobal(lua, library);
   lua_pop(lua, 1);
@@ -150,6 +160,11 @@ void open_standard_libraries(lua_State* lua) {
     lua_pushnil(lua);
     lua_setglobal(lua, name);
   }
+  for (const char* name : {"rawget", "rawset", "getmetatable", "setmetatable"}) {
+    lua_getglobal(lua, name);
+    lua_pushcclosure(lua, raw_access, 1);
+    lua_setglobal(lua, name);
+  }
   lua_register(lua, "tostring", to_string);
   lua_register(lua, "next", next);
   lua_register(lua, "pairs", pairs);
@@ -160,6 +175,14 @@ void seal_globals(lua_State* lua) {
   for (const char* library : {"math", "redis", "string", "table", "_G"}) seal(lua, library);
   lua_getglobal(lua, "_G");
   lua_replace(lua, LUA_GLOBALSINDEX);
+}
+
+void refuse_view(lua_State* lua) {
+  const int top = lua_gettop(lua);
+  const bool view =
+      top > 0 && luaL_getmetafield(lua, 1, "__newindex") != 0 && lua_tocfunction(lua, -1) == refuse_write;
+  lua_settop(lua, top);
+  if (view) stop_script(lua, "locklab does not model raw access to _G or a library: name the field instead");
 }
 
 void push_as_text(lua_State* lua, int index) {

@@ -12,10 +12,9 @@
 namespace locklab::lua51 {
 namespace {
 
-// What the constructor leaves on the stack.
+// What the constructor leaves on the stack, below the compiled script.
 constexpr int kGlobals = 1;
 constexpr int kErrorHandler = 2;
-constexpr int kCompiled = 3;
 
 // Turns any error into {error, "@user_script:line"}, while the frames are still there to ask.
 int locate_error(lua_State* lua) {
@@ -60,8 +59,8 @@ Script::Script(Allocate* allocate, void* memory, std::string_view source, std::s
   seal_globals(lua_);
   lua_pushcfunction(lua_, locate_error);
   if (luaL_loadbuffer(lua_, source.data(), source.size(), "@user_script") != 0) {
-    compile_error_ = Reply::error(
-        one_line("ERR Error compiling script (new function): " + std::string(text_at(lua_, -1))));
+    compile_error_ =
+        error_line("ERR Error compiling script (new function): " + std::string(text_at(lua_, -1)));
   }
   lua_gc(lua_, LUA_GCCOLLECT, 0);  // so that a short run never has to collect
   bound_instructions(lua_);
@@ -77,11 +76,11 @@ Reply Script::run(const Input& input) {
 
 Reply Script::runtime_error() {
   // The handler cannot run when the C stack is what overflowed.
-  if (!lua_istable(lua_, kCompiled)) return Reply::error("ERR " + std::string(text_at(lua_, kCompiled)));
-  lua_rawgeti(lua_, kCompiled, 1);
-  lua_rawgeti(lua_, kCompiled, 2);
+  if (!lua_istable(lua_, -1)) return Reply::error("ERR " + std::string(text_at(lua_, -1)));
+  lua_rawgeti(lua_, -1, 1);
+  lua_rawgeti(lua_, -2, 2);
   const std::string cause(lua_isstring(lua_, -2) != 0 ? text_at(lua_, -2) : "ERR unknown error");
-  return Reply::error(one_line(cause + " script: " + sha_ + ", on " + std::string(text_at(lua_, -1)) + "."));
+  return error_line(cause + " script: " + sha_ + ", on " + std::string(text_at(lua_, -1)) + ".");
 }
 
 }  // namespace locklab::lua51
