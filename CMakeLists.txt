@@ -3,6 +3,7 @@ project(locklab VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOCKLAB_TESTS "Build the tests and benchmarks" ON)
 option(LOCKLAB_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(LOCKLAB_UNITY "Compile the files of each directory as one unit" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,6 +17,8 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+# g++ takes the .cpp files of a unit for headers, which many units might include.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 if(LOCKLAB_SANITIZE)
   # Sanitizers make g++ see uninitialized values that are not there.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized)

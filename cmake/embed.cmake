@@ -2,7 +2,7 @@
 # from the checkout. It defines `std::span<const EmbeddedFile> locklab::FUNCTION()`; the caller declares it.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(locklab_embed target function)
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.embedded.cpp)
     add_custom_command(
       OUTPUT ${output}
       COMMAND ${CMAKE_COMMAND} -Dfunction=${function} -Doutput=${output} "-Dfiles=${ARGN}"

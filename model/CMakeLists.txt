@@ -14,8 +14,8 @@ locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/ap
 
 # Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
 pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)
-file(GLOB lua51_sources CONFIGURE_DEPENDS redis/lua51/*.cpp)
-add_library(locklab_lua51 SHARED ${lua51_sources})
+add_library(locklab_lua51 SHARED)
+locklab_sources(locklab_lua51 redis/lua51)
 target_include_directories(locklab_lua51 PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(locklab_lua51 PRIVATE PkgConfig::lua51 fmt::fmt)
 target_link_libraries(locklab_model PRIVATE locklab_lua51)
