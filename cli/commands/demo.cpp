@@ -44,7 +44,7 @@ Rung publish(Result result, const RealReplay& real, const std::filesystem::path&
   return {std::move(result), page};
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_demo(const Arguments& arguments) {
   const Language spoken = language(arguments);
   const SearchOptions options{.runs = kRuns, .seed = kSeed, .jobs = jobs(arguments)};
   const RealReplay real(arguments.text("--server"));
@@ -82,7 +82,7 @@ Command demo_command() {
                      jobs_flag(),
                      server_flag()},
       .examples = {"locklab demo", "locklab demo --html site --lang zh"},
-      .run = run,
+      .run = run_demo,
   };
 }
 

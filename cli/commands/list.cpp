@@ -33,7 +33,7 @@ std::string designs_text(const std::vector<Design>& designs, Language spoken) {
   return text;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_list(const Arguments& arguments) {
   const std::vector<Design> designs = built_in_designs();
   print(arguments.has("--json") ? designs_json(designs) : designs_text(designs, language(arguments)));
   return ExitCode::ok;
@@ -49,7 +49,7 @@ Command list_command() {
           "Each has a name for other commands, a title and a lesson. To read one, copy it with locklab new.",
       .parameters = {json_flag()},
       .examples = {"locklab list", "locklab list --lang zh"},
-      .run = run,
+      .run = run_list,
   };
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kStarter = "token-lua";
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_new(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
   if (!folded(path).ends_with(".lua")) {
     throw InputError(fmt::format("the name of a design's file ends in .lua: write {}.lua", path));
@@ -37,7 +37,7 @@ Command new_command() {
       .parameters = {{"FILE", "", "The .lua file to write", true},
                      {"--from", "DESIGN", fmt::format("The design to copy ({})", kStarter)}},
       .examples = {"locklab new my-lock.lua", "locklab new my-redlock.lua --from redlock"},
-      .run = run,
+      .run = run_new,
   };
 }
 

@@ -22,7 +22,7 @@ ExitCode verdict_on(Property property, const Result& result) {
   return again ? ExitCode::violation : ExitCode::ok;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_replay(const Arguments& arguments) {
   const Trace saved = open_trace(arguments.text("TRACE"));
   const bool changed = arguments.has("--design");
   const Design design = changed ? open_design(arguments.text("--design")) : saved.design;
@@ -74,7 +74,7 @@ Command replay_command() {
                      json_flag()},
       .examples = {"locklab replay run.json", "locklab replay run.json --real",
                    "locklab replay run.json --design watchdog"},
-      .run = run,
+      .run = run_replay,
   };
 }
 

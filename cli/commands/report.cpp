@@ -7,7 +7,7 @@
 namespace locklab::cli {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_report(const Arguments& arguments) {
   const Trace saved = open_trace(arguments.text("TRACE"));
   const Outputs outputs(arguments);
   const Replay again = replay(saved);
@@ -29,7 +29,7 @@ Command report_command() {
                      {"--json", "", "Also print the run's verdicts, as one JSON object"}},
       .examples = {"locklab report run.json --html run.html",
                    "locklab report run.json --html run.html --lang zh"},
-      .run = run,
+      .run = run_report,
   };
 }
 

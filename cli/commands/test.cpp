@@ -37,7 +37,7 @@ void note_seed(std::uint64_t used, Language spoken) {
                    pick(spoken, "The search stopped. To repeat it:", "搜索已中止。重现方法："), used));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_test(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = make_scenario(chosen_settings(design, arguments));
   Outputs outputs(arguments);
@@ -105,7 +105,7 @@ Command test_command() {
            "locklab test token-lua --faults pause --property double-hold --trace run.json --html run.html",
            "locklab test token-lua --faults none --lease 19s --work 20s",
            "locklab test redlock --runs 200 --real"},
-      .run = run,
+      .run = run_test,
   };
 }
 
