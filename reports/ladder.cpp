@@ -31,7 +31,7 @@ const Trace* counterexample(const Result& result) {
   return first != nullptr && first->counterexample ? &*first->counterexample : nullptr;
 }
 
-// "Under pause: found double-hold. Not seen in 20,000 random runs: oversell."
+// "Under pause, found double-hold; not seen in 20,000 random runs: oversell."
 Phrase verdicts(const Result& result) {
   std::vector<Phrase> violated;
   std::vector<std::pair<Phrase, std::vector<Phrase>>> others;  // properties by their evidence
@@ -45,13 +45,13 @@ Phrase verdicts(const Result& result) {
     if (others.empty() || others.back().first != why) others.push_back({why, {}});
     others.back().second.push_back(property);
   }
-  const Phrase faults = fault_names(result.scenario);
-  const Phrase found = violated.empty() ? msg::kFoundNothing() : msg::kFound(join(violated, msg::kListComma));
-  std::vector sentences{
-      sentence(msg::kColon(faults.empty() ? msg::kUnderNoFault() : msg::kUnder(faults), found))};
+  std::vector<Phrase> clauses;
+  if (!violated.empty()) clauses.push_back(msg::kFound(join(violated, msg::kListComma)));
   for (const auto& [why, properties] : others)
-    sentences.push_back(sentence(msg::kColon(why, join(properties, msg::kListComma))));
-  return join(sentences, msg::kNextSentence);
+    clauses.push_back(msg::kColon(why, join(properties, msg::kListComma)));
+  const Phrase faults = fault_names(result.scenario);
+  return sentence(msg::kComma(faults.empty() ? msg::kUnderNoFault() : msg::kUnder(faults),
+                              join(clauses, msg::kSemicolon)));
 }
 
 Phrase cut_runs(const Result& result) {

@@ -23,11 +23,6 @@ std::optional<Loss> Board::apply(const Event& event) {
   } else if (const auto* crashed = std::get_if<event::Crashed>(&what)) {
     std::erase_if(beliefs_, [&](const Belief& belief) { return belief.thread.client == crashed->client; });
     stop_counting(crashed->client);
-    stopped_.push_back(crashed->client);
-  } else if (const auto* paused = std::get_if<event::Paused>(&what)) {
-    stopped_.push_back(paused->client);
-  } else if (const auto* resumed = std::get_if<event::Resumed>(&what)) {
-    std::erase(stopped_, resumed->client);
   } else if (const auto* shop = std::get_if<event::ShopChanged>(&what)) {
     stock_ = shop->stock;
     orders_ = shop->orders;
@@ -44,8 +39,6 @@ const StoredKey* Board::find(NodeId node, const std::string& key) const {
       std::ranges::find_if(keys_, [&](const auto& at) { return at.node == node && at.key == key; });
   return found == keys_.end() ? nullptr : &*found;
 }
-
-bool Board::is_stopped(ClientId client) const { return std::ranges::count(stopped_, client) > 0; }
 
 bool Board::is_misled(ClientId client) const { return std::ranges::count(losses_, client, &Loss::owner) > 0; }
 

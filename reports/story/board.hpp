@@ -45,8 +45,6 @@ class Board {
   [[nodiscard]] const StoredKey* find(NodeId node, const std::string& key) const;
   [[nodiscard]] int stock() const { return stock_; }
   [[nodiscard]] int orders() const { return orders_; }
-  // Paused or crashed.
-  [[nodiscard]] bool is_stopped(ClientId client) const;
   // It has lost a key that it still counts on.
   [[nodiscard]] bool is_misled(ClientId client) const;
   // Whose command makes the changes that follow; none if a fault makes them.
@@ -60,7 +58,6 @@ class Board {
 
   std::vector<Belief> beliefs_;
   std::vector<StoredKey> keys_;  // by node, then key
-  std::vector<ClientId> stopped_;
   std::vector<Loss> losses_;
   std::optional<ClientId> actor_;
   int stock_;

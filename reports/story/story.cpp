@@ -129,15 +129,12 @@ class Teller {
   }
 
   [[nodiscard]] Phrase command(const event::Answered& answered) const {
-    const auto& wording = answered.was_blocked                        ? msg::kUnblocked
-                          : board_.is_stopped(answered.thread.client) ? msg::kSentEarlier
-                                                                      : msg::kSends;
+    const auto& wording = answered.was_blocked ? msg::kUnblocked : msg::kSends;
     return wording(cast_.name(answered.thread), code(call_text(answered.call)), cast_.server(answered.call),
                    code(reply_text(answered.reply)));
   }
 
   [[nodiscard]] Phrase shop_call(const event::Answered& answered) const {
-    if (board_.is_stopped(answered.thread.client)) return command(answered);
     const Words& words = answered.call.words;
     const Phrase who = cast_.name(answered.thread);
     const Phrase call = code(call_text(answered.call));

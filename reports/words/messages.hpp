@@ -14,6 +14,7 @@ inline constexpr Message<2> kCommaAnd{"{0}, and {1}", "{0}，{1}"};
 inline constexpr Message<2> kListComma{"{0}, {1}", "{0}、{1}"};
 inline constexpr Message<2> kListAnd{"{0} and {1}", "{0}和{1}"};
 
+inline constexpr Message<2> kSemicolon{"{0}; {1}", "{0}；{1}"};
 inline constexpr Message<2> kColon{"{0}: {1}", "{0}：{1}"};
 inline constexpr Message<2> kAside{"{0} ({1})", "{0}（{1}）"};
 
@@ -39,8 +40,6 @@ inline constexpr Message<2> kKeyOf{"{0}'s key {1}", "{0}的键{1}"};
 // ---- The story: calls ----
 
 inline constexpr Message<4> kSends{"{0} sends {1}, and {2} answers {3}", "{0}向{2}发送{1}，应答为{3}"};
-inline constexpr Message<4> kSentEarlier{"{2} runs {1}, which {0} had already sent, and answers {3}",
-                                         "{2}执行{0}此前已发出的{1}，应答为{3}"};
 inline constexpr Message<3> kBlocked{"{0} sends {1} to {2}, and waits", "{0}向{2}发送{1}，然后等待"};
 inline constexpr Message<4> kUnblocked{"{2} answers {1} from {0} with {3}", "{2}对{0}的{1}作出应答：{3}"};
 inline constexpr Message<4> kCallFails{"{0} sends {1} to {2}, and the call fails: {3}",
@@ -253,7 +252,6 @@ inline constexpr Message<> kLadderIntro{
 inline constexpr Message<1> kUnder{"under {0}", "故障为{0}时"};
 inline constexpr Message<> kUnderNoFault{"with no fault", "无故障时"};
 inline constexpr Message<1> kFound{"found {0}", "发现{0}"};
-inline constexpr Message<> kFoundNothing{"found nothing", "没有找到反例"};
 inline constexpr Message<1> kSeeTheRun{"See the run, in {0} step{0s}", "查看反例（共{0}步）"};
 inline constexpr Message<3> kLadderTotals{
     "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real Redis.",

@@ -44,10 +44,6 @@ TEST(Story, GivesSetupNoStep) {
   EXPECT_EQ(story[1].number, 1);
 }
 
-TEST(Story, DoesNotHaveAPausedClientSend) {
-  EXPECT_TRUE(contains(english(RunWriter().then(event::Paused{kA.client}).set(kA)), "had already sent"));
-}
-
 TEST(Story, SaysWhenAReplyIsSeenLate) {
   EXPECT_TRUE(contains(english(RunWriter().set(kA).at(5000).enter(kA)), "Only now does client A see"));
   EXPECT_FALSE(contains(english(RunWriter().set(kA).at(1).enter(kA)), "Only now"));
