@@ -130,7 +130,7 @@ void Server::fail(std::string_view deed) const {
   std::string message = fmt::format("the server {} {}", program_.path.string(), deed);
   if (const auto ending = process_.ending()) message += fmt::format("; it {}", *ending);
   message +=
-      "\n--server must name Redis 7 or later, or a script that runs it in the foreground with all of its "
+      "\n--server must name Redis 7 or 8, or a script that runs it in the foreground with all of its "
       "arguments.\n";
   const std::vector<std::string> log = process_.log_tail();
   message += log.empty() ? "Its log is empty." : fmt::format("Its log ends:\n  {}", fmt::join(log, "\n  "));
