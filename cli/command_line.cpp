@@ -101,9 +101,9 @@ void refuse_extra_words(const CLI::App& app, const Command& command) {
   if (const auto flag = std::ranges::find_if(words, looks_like_flag); flag != words.end()) {
     refuse_flag(app, *flag);
   }
-  throw InputError(
-      fmt::format("{} is one word too many: the usage is {}, and a list has commas and no spaces",
-                  excerpt(words.front()), usage(command)));
+  const bool takes_lists = std::ranges::count(command.parameters, "LIST", &Parameter::value) > 0;
+  throw InputError(fmt::format("{} is one word too many: the usage is {}{}", excerpt(words.front()), usage(command),
+                               takes_lists ? ", and a list has commas and no spaces" : ""));
 }
 
 void collect(const CLI::App& app, const Parameter& parameter, Arguments& arguments) {
@@ -159,6 +159,10 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
   }
 
   if (const std::vector<std::string> words = program.remaining(); !words.empty()) {
+    if (words.front() == "help") {
+      program.exit(CLI::CallForHelp());
+      return std::nullopt;
+    }
     if (!looks_like_flag(words.front())) refuse_command(commands, words.front());
     if (program.get_subcommands().empty()) refuse_flag(program, words.front());
     throw InputError(fmt::format("{} stands before the command: put it after", excerpt(words.front())));

@@ -7,13 +7,14 @@
 #include "cli/files.hpp"
 #include "model/catalogue.hpp"
 #include "model/error.hpp"
+#include "model/json_file.hpp"
 #include "model/text.hpp"
 
 namespace locklab::cli {
 namespace {
 
 constexpr std::size_t kDesignLimitKib = 256;
-constexpr std::size_t kTraceLimitKib = 16'384;
+constexpr std::size_t kTraceLimitKib = kMaxJsonBytes / 1024;
 
 const BuiltIn& built_in(const std::string& name) {
   try {

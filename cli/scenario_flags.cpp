@@ -3,46 +3,22 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "cli/files.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/json_file.hpp"
 
 namespace locklab::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::size_t kScenarioLimitKib = 64;
 
 std::string flag_for(const SettingInfo& setting) { return fmt::format("--{}", setting.name); }
 
-Json parse_scenario(const std::string& text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw InputError("the file is saved as UTF-16: save it as UTF-8");
-  }
-  // Left alone, the parser would keep the last of two values and say nothing.
-  std::set<std::string> keys;
-  const auto check = [&keys](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth > 2) throw InputError("a setting must be a number, a string or a list of names");
-    if (depth == 1 && event == Json::parse_event_t::key && !keys.insert(parsed.get<std::string>()).second) {
-      throw InputError(fmt::format("{} is set twice: keep one", excerpt(parsed.get<std::string>())));
-    }
-    return true;
-  };
-  try {
-    return Json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    throw InputError("it is not valid JSON:" + as_utf8(cause.substr(cause.find(']') + 1)));
-  }
-}
-
 Settings read_scenario_file(const std::string& path) {
   const std::string text = read_file(path, "scenario", kScenarioLimitKib);
   try {
-    Settings settings = settings_from_json(parse_scenario(text));
+    Settings settings = settings_from_json(parse_json_file(text));
     make_scenario(settings);  // so that a bad value is blamed on the file
     return settings;
   } catch (const InputError& error) {
@@ -75,6 +51,16 @@ Settings chosen_settings(const Design& design, const Arguments& arguments) {
   if (arguments.has("--scenario")) settings.merge(read_scenario_file(arguments.text("--scenario")));
   settings.insert(design.defaults.begin(), design.defaults.end());
   return settings;
+}
+
+Scenario scenario_against(const Trace& saved, const Design& changed) {
+  Settings settings = settings_for(saved.scenario, saved.design.defaults);
+  settings.insert(changed.defaults.begin(), changed.defaults.end());
+  settings.merge(settings_from_json(scenario_json(saved.scenario)));
+  Scenario scenario = make_scenario(settings);
+  scenario.faults = saved.scenario.faults;
+  scenario.properties = saved.scenario.properties;
+  return scenario;
 }
 
 }  // namespace locklab::cli

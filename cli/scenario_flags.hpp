@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "model/design.hpp"
+#include "model/trace.hpp"
 
 namespace locklab::cli {
 
@@ -12,5 +12,9 @@ std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters);
 
 // The design's defaults, then the --scenario file, then the flags: the later wins.
 Settings chosen_settings(const Design& design, const Arguments& arguments);
+
+// The scenario for trying `saved` on another design. That design's defaults count, as its three nodes must
+// for Redlock, except where flags had set the value. The faults and the properties stay.
+Scenario scenario_against(const Trace& saved, const Design& changed);
 
 }  // namespace locklab::cli

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "cli/climb.hpp"
 #include "cli/commands/all.hpp"
@@ -7,6 +8,7 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "reports/ladder.hpp"
+#include "reports/result_json.hpp"
 #include "reports/run_page.hpp"
 #include "sim/random_search.hpp"
 #include "sim/replay.hpp"
@@ -44,8 +46,19 @@ Rung publish(Result result, const RealReplay& real, const std::filesystem::path&
   return {std::move(result), page};
 }
 
-ExitCode run_demo(const Arguments& arguments) {
+std::string rungs_json(const std::vector<Rung>& rungs) {
+  using Json = nlohmann::ordered_json;
+  Json searches = Json::array();
+  for (const Rung& rung : rungs) {
+    searches.push_back(Json::parse(result_json(rung.result)));
+    if (!rung.page.empty()) searches.back()["page"] = rung.page;
+  }
+  return Json{{"format", 1}, {"searches", searches}}.dump(2) + "\n";
+}
+
+ExitCode run(const Arguments& arguments) {
   const Language spoken = language(arguments);
+  const bool json = arguments.has("--json");
   const SearchOptions options{.runs = kRuns, .seed = kSeed, .jobs = jobs(arguments)};
   const RealReplay real(arguments.text("--server"));
   const std::filesystem::path folder = arguments.text("--html", kFolder);
@@ -60,11 +73,11 @@ ExitCode run_demo(const Arguments& arguments) {
   while (!climb.done()) {
     for (Result& result : climb.step()) {
       rungs.push_back(publish(std::move(result), real, folder, spoken));
-      print(rung_text(rungs, spoken));
+      if (!json) print(rung_text(rungs, spoken));
     }
   }
   index.write(ladder_page(rungs, spoken));
-  print(ladder_summary(rungs, index.path(), spoken));
+  print(json ? rungs_json(rungs) : ladder_summary(rungs, index.path(), spoken));
   return ExitCode::ok;
 }
 
@@ -80,7 +93,7 @@ Command demo_command() {
           "and a page and a trace for each design. Its seed is fixed, so it always shows the same runs.",
       .parameters = {{"--html", "DIR", "The folder of the site (" + std::string(kFolder) + ")"},
                      jobs_flag(),
-                     server_flag()},
+                     server_flag(), json_flag()},
       .examples = {"locklab demo", "locklab demo --html site --lang zh"},
       .run = run_demo,
   };

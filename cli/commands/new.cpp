@@ -7,6 +7,7 @@
 #include "cli/inputs.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "reports/command.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -23,7 +24,7 @@ ExitCode run_new(const Arguments& arguments) {
   const std::string_view said =
       pick(language(arguments), "Wrote {}, a copy of {}. Edit it, then run:\n  locklab test {}\n",
            "已写入 {}（复制自 {}）。修改之后运行：\n  locklab test {}\n");
-  print(fmt::format(fmt::runtime(said), path, design.file, path));
+  print(fmt::format(fmt::runtime(said), path, design.file, shell_quoted(path)));
   return ExitCode::ok;
 }
 

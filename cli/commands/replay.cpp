@@ -9,6 +9,7 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "cli/scenario_flags.hpp"
 #include "reports/terminal.hpp"
 
 namespace locklab::cli {
@@ -22,10 +23,11 @@ ExitCode verdict_on(Property property, const Result& result) {
   return again ? ExitCode::violation : ExitCode::ok;
 }
 
-ExitCode run_replay(const Arguments& arguments) {
-  const Trace saved = open_trace(arguments.text("TRACE"));
+ExitCode run(const Arguments& arguments) {
+  Trace saved = open_trace(arguments.text("TRACE"));
   const bool changed = arguments.has("--design");
   const Design design = changed ? open_design(arguments.text("--design")) : saved.design;
+  if (changed) saved.scenario = scenario_against(saved, design);
   const Outputs outputs(arguments);
 
   const std::optional<RealReplay> real = real_replay(arguments);
