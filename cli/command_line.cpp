@@ -102,8 +102,8 @@ void refuse_extra_words(const CLI::App& app, const Command& command) {
     refuse_flag(app, *flag);
   }
   const bool takes_lists = std::ranges::count(command.parameters, "LIST", &Parameter::value) > 0;
-  throw InputError(fmt::format("{} is one word too many: the usage is {}{}", excerpt(words.front()), usage(command),
-                               takes_lists ? ", and a list has commas and no spaces" : ""));
+  throw InputError(fmt::format("{} is one word too many: the usage is {}{}", excerpt(words.front()),
+                               usage(command), takes_lists ? ", and a list has commas and no spaces" : ""));
 }
 
 void collect(const CLI::App& app, const Parameter& parameter, Arguments& arguments) {

@@ -8,9 +8,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
-#include "real/mismatch.hpp"
-#include "reports/terminal.hpp"
-#include "sim/replay.hpp"
+#include "cli/outputs.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -25,11 +23,7 @@ ExitCode run(const Invocation& invocation) {
   try {
     return invocation.command->run(invocation.arguments);
   } catch (const MistakenRun& mistake) {
-    fail(ExitCode::bad_input, mistake);
-    if (const std::string steps = story_text(mistake.run, spoken); !steps.empty()) {
-      note(fmt::format("\n{}\n{}", pick(spoken, "The steps that led there:", "出错之前的步骤："), steps));
-    }
-    return ExitCode::bad_input;
+    return show_mistake(mistake, spoken);
   }
 }
 

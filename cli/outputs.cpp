@@ -71,6 +71,14 @@ ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const 
   return ExitCode::mismatch;
 }
 
+ExitCode show_mistake(const MistakenRun& mistake, Language language) {
+  note(fmt::format("locklab: {}", mistake.what()));
+  if (const std::string steps = story_text(mistake.run, language); !steps.empty()) {
+    note(fmt::format("\n{}\n{}", pick(language, "The steps that led there:", "出错之前的步骤："), steps));
+  }
+  return ExitCode::bad_input;
+}
+
 ExitCode exit_code(const Result& result) {
   if (first_violation(result) != nullptr) return ExitCode::violation;
   const bool unknown = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;

@@ -6,7 +6,7 @@
 #include "cli/files.hpp"
 #include "real/mismatch.hpp"
 #include "reports/options.hpp"
-#include "sim/result.hpp"
+#include "sim/replay.hpp"
 
 namespace locklab::cli {
 
@@ -31,6 +31,9 @@ class Outputs {
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> page_;
 };
+
+// The file, the line, the cause and the steps that led there, on standard error.
+ExitCode show_mistake(const MistakenRun& mistake, Language language);
 
 // A violation outranks an unknown verdict.
 ExitCode exit_code(const Result& result);

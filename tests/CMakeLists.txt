@@ -23,6 +23,7 @@ foreach(folder IN ITEMS model sim real reports cli)
 endforeach()
 if(TARGET cli_tests)
   add_dependencies(cli_tests locklab)
+  target_sources(cli_tests PRIVATE real/fixtures.cpp)
 endif()
 
 if(LOCKLAB_SANITIZE)

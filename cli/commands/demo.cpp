@@ -46,17 +46,18 @@ Rung publish(Result result, const RealReplay& real, const std::filesystem::path&
   return {std::move(result), page};
 }
 
-std::string rungs_json(const std::vector<Rung>& rungs) {
+std::string rungs_json(const std::vector<Rung>& rungs, const RealStats& real) {
   using Json = nlohmann::ordered_json;
   Json searches = Json::array();
   for (const Rung& rung : rungs) {
     searches.push_back(Json::parse(result_json(rung.result)));
     if (!rung.page.empty()) searches.back()["page"] = rung.page;
   }
-  return Json{{"format", 1}, {"searches", searches}}.dump(2) + "\n";
+  const Json totals = Json::parse(result_json({.real = real})).at("real");
+  return Json{{"format", 1}, {"searches", searches}, {"real", totals}}.dump(2) + "\n";
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_demo(const Arguments& arguments) {
   const Language spoken = language(arguments);
   const bool json = arguments.has("--json");
   const SearchOptions options{.runs = kRuns, .seed = kSeed, .jobs = jobs(arguments)};
@@ -70,14 +71,19 @@ ExitCode run(const Arguments& arguments) {
     return random_search(design, scenario, options);
   });
   std::vector<Rung> rungs;
-  while (!climb.done()) {
-    for (Result& result : climb.step()) {
-      rungs.push_back(publish(std::move(result), real, folder, spoken));
-      if (!json) print(rung_text(rungs, spoken));
+  try {
+    while (!climb.done()) {
+      for (Result& result : climb.step()) {
+        rungs.push_back(publish(std::move(result), real, folder, spoken));
+        if (!json) print(rung_text(rungs, spoken));
+      }
     }
+  } catch (const Mismatch&) {
+    if (json) print(rungs_json(rungs, real.stats()));
+    throw;
   }
   index.write(ladder_page(rungs, spoken));
-  print(json ? rungs_json(rungs) : ladder_summary(rungs, index.path(), spoken));
+  print(json ? rungs_json(rungs, real.stats()) : ladder_summary(rungs, index.path(), spoken));
   return ExitCode::ok;
 }
 
@@ -93,7 +99,8 @@ Command demo_command() {
           "and a page and a trace for each design. Its seed is fixed, so it always shows the same runs.",
       .parameters = {{"--html", "DIR", "The folder of the site (" + std::string(kFolder) + ")"},
                      jobs_flag(),
-                     server_flag(), json_flag()},
+                     server_flag(),
+                     json_flag()},
       .examples = {"locklab demo", "locklab demo --html site --lang zh"},
       .run = run_demo,
   };

@@ -23,7 +23,7 @@ ExitCode verdict_on(Property property, const Result& result) {
   return again ? ExitCode::violation : ExitCode::ok;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_replay(const Arguments& arguments) {
   Trace saved = open_trace(arguments.text("TRACE"));
   const bool changed = arguments.has("--design");
   const Design design = changed ? open_design(arguments.text("--design")) : saved.design;

@@ -32,9 +32,10 @@ Result search_with_progress(const Design& design, const Scenario& scenario, Sear
 }
 
 // A search that stops early prints no result, which is where the seed otherwise stands.
-void note_seed(std::uint64_t used, Language spoken) {
-  note(fmt::format("{} --seed {}",
-                   pick(spoken, "The search stopped. To repeat it:", "搜索已中止。重现方法："), used));
+ExitCode stopped(ExitCode code, std::uint64_t used, Language spoken) {
+  note(fmt::format("{}--seed {}", pick(spoken, "To repeat this search, add ", "要重现这次搜索，请加上 "),
+                   used));
+  return code;
 }
 
 ExitCode run_test(const Arguments& arguments) {
@@ -55,13 +56,11 @@ ExitCode run_test(const Arguments& arguments) {
   Result result{.method = Method::test, .design = design, .scenario = scenario, .seed = options.seed};
   try {
     result = search_with_progress(design, scenario, options, spoken);
-  } catch (const MistakenRun&) {
-    note_seed(options.seed, spoken);
-    throw;
+  } catch (const MistakenRun& mistake) {
+    return stopped(show_mistake(mistake, spoken), options.seed, spoken);
   } catch (const Mismatch& mismatch) {
-    note_seed(options.seed, spoken);
     if (real) result.real = real->stats();
-    return outputs.show_mismatch(mismatch, result);
+    return stopped(outputs.show_mismatch(mismatch, result), options.seed, spoken);
   }
   if (real) result.real = real->stats();
 

@@ -1,0 +1,76 @@
+#include "model/catalogue.hpp"
+#include "tests/cli/program.hpp"
+
+namespace locklab::cli {
+namespace {
+
+// Users keep their traces. Every later release must open this one as it is: never save it again.
+constexpr const char* kFormat1 = LOCKLAB_SOURCE_DIR "/tests/cli/saved/format-1.json";
+
+class ReplayCommand : public Program {
+ protected:
+  ReplayCommand() { write("run.json", text_of(kFormat1)); }
+
+  void edit(std::string_view from, std::string_view to) const {
+    std::string text = text_of(kFormat1);
+    write("run.json", text.replace(text.find(from), from.size(), to));
+  }
+};
+
+TEST_F(ReplayCommand, TraceOfFormat1Opens) {
+  EXPECT_TRUE(
+      exits(1, locklab("replay run.json"), {"Counterexample to double-hold", "locklab replay run.json"}));
+  EXPECT_TRUE(exits(1, locklab("replay run.json --real" + noting_server()), {"agreed with the model"}));
+  EXPECT_TRUE(servers_are_gone());
+  EXPECT_TRUE(exits(0, locklab("report run.json --html run.html")));
+  EXPECT_TRUE(contains(read("run.html"), {"<svg", "double-hold", "Only the owner may delete the key"}));
+}
+
+TEST_F(ReplayCommand, MendedDesignSurvivesTheScheduleAndItsRunCanBeSaved) {
+  EXPECT_TRUE(exits(1, locklab("replay run.json --design set-nx-px")));
+  EXPECT_TRUE(exits(0, locklab("replay run.json --design watchdog --real --trace mended.json"),
+                    {"not-found", "PEXPIRE"}));
+  EXPECT_TRUE(exits(0, locklab("replay mended.json"), {"watchdog", "PEXPIRE"}));
+}
+
+TEST_F(ReplayCommand, OtherDesignIsJudgedOnTheTracesOwnPropertyOrElseOnAll) {
+  write("twice.lua", std::string(find_built_in("watchdog").source) +
+                         "function purchase() db.stock() work() db.sell(0) db.sell(0) end");
+  EXPECT_TRUE(exits(0, locklab("replay run.json --design twice.lua"), {"Counterexample to oversell"}));
+
+  edit(R"("property": "double-hold")", R"("property": null)");
+  EXPECT_TRUE(exits(1, locklab("replay run.json --design twice.lua")));
+  EXPECT_TRUE(exits(0, locklab("replay run.json --design watchdog")));
+}
+
+TEST_F(ReplayCommand, OtherDesignBringsItsDefaultsUnlessAFlagHadSetThem) {
+  EXPECT_TRUE(contains(locklab("replay run.json --design redlock --json").out, {R"("nodes": 3)"}));
+  edit(R"("nodes":1)", R"("nodes":5)");
+  EXPECT_TRUE(contains(locklab("replay run.json --design redlock --json").out, {R"("nodes": 5)"}));
+}
+
+TEST_F(ReplayCommand, ServerThatDisagreesExitsWith4) {
+  EXPECT_TRUE(exits(4, locklab("replay run.json --json --real" + noting_server("--rename-command SET ''")),
+                    {R"("mismatches": 1)"}));
+  EXPECT_TRUE(servers_are_gone());
+}
+
+TEST_F(ReplayCommand, FaultThatDoesNotReplayForRealIsRefusedByName) {
+  ASSERT_TRUE(exits(1, locklab("test token-lua --faults restart --runs 500 --seed 1 --trace run.json")));
+  EXPECT_TRUE(refused(locklab("replay run.json --real"), {"cannot replay restart"}));
+}
+
+TEST_F(ReplayCommand, DamagedTraceIsRefused) {
+  write("run.json", text_of(kFormat1).substr(0, 900));
+  EXPECT_TRUE(refused(locklab("replay run.json"), {"run.json", "cut short"}));
+  write("run.json", find_built_in("none").source);
+  EXPECT_TRUE(refused(locklab("replay run.json"), {"run.json", "not valid JSON"}));
+  edit(R"("format": 1)", R"("format": 99)");
+  EXPECT_TRUE(refused(locklab("replay run.json"), {"run.json", "99"}));
+  edit(R"("property": "double-hold")", R"("property": "oversell")");
+  EXPECT_TRUE(refused(locklab("report run.json --html run.html"), {"damaged", "oversell"}));
+  EXPECT_FALSE(files().contains("run.html"));
+}
+
+}  // namespace
+}  // namespace locklab::cli
