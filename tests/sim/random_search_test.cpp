@@ -45,7 +45,12 @@ TEST_P(RandomSearchOnTheLadder, AgreesWithTheOracle) {
   EXPECT_EQ(rows, 32);
 }
 
+#ifdef __SANITIZE_ADDRESS__
+// A search is many times slower here. Between them, these two use threads, scripts and replicas.
+INSTANTIATE_TEST_SUITE_P(Some, RandomSearchOnTheLadder, ::testing::Values("watchdog", "token-wait"));
+#else
 INSTANTIATE_TEST_SUITE_P(Each, RandomSearchOnTheLadder, ::testing::ValuesIn(oracle_designs()));
+#endif
 
 TEST(RandomSearch, ALeaseMustOutlastTheWork) {
   const Design design = built_in("token-lua");
