@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "reports/story/ahead.hpp"
 #include "reports/words/calls.hpp"
@@ -235,11 +236,12 @@ class Charter {
     for (const auto& [identity, bar] : open) chart_.bars.push_back(bar);
   }
 
-  // Each takes the first row that is free. Beliefs come first, so that they keep to one row.
+  // In the order of their beginnings, each takes the first row that is free.
   void give_bars_rows() {
     std::erase_if(chart_.bars, [](const Bar& bar) { return bar.from >= bar.to; });
-    std::ranges::stable_sort(chart_.bars, {},
-                             [](const Bar& bar) { return std::pair(bar.from, bar.style == "work"); });
+    std::ranges::sort(chart_.bars, {}, [](const Bar& bar) {
+      return std::tie(bar.from, bar.lane, bar.style, bar.label.en, bar.to);
+    });
     std::map<LaneId, std::vector<Place>> row_ends;
     for (Bar& bar : chart_.bars) {
       std::vector<Place>& ends = row_ends[bar.lane];
