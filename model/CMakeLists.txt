@@ -3,6 +3,9 @@ pkg_check_modules(lua54 REQUIRED IMPORTED_TARGET lua5.4)
 locklab_folder(model EXCLUDE ^redis/lua51/)
 target_link_libraries(locklab_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::lua54)
 
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+target_link_libraries(locklab_model PUBLIC PkgConfig::xxhash)
+
 find_package(utf8cpp REQUIRED)
 target_link_libraries(locklab_model PRIVATE utf8cpp)
 
@@ -10,7 +13,8 @@ file(GLOB designs CONFIGURE_DEPENDS designs/*.lua)
 locklab_embed(locklab_model design_files ${designs})
 
 # In the order in which they are loaded.
-locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/requests.lua)
+locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/requests.lua
+              lua/open_time.lua)
 
 # Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
 pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)

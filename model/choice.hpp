@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "model/ids.hpp"
@@ -43,6 +44,22 @@ struct Choice {
   Millis amount{};
   bool operator==(const Choice&) const = default;
 };
+
+// A move's name, and the fields of a Choice that it uses.
+struct MoveForm {
+  std::string_view name;
+  bool client = false;
+  bool thread = false;
+  bool node = false;
+  bool replica = false;
+  bool amount = false;
+};
+
+// None for a number that is no move.
+std::optional<MoveForm> form_of(Move move);
+
+inline std::string_view name(Move move) { return form_of(move).value_or(MoveForm{}).name; }
+inline bool names_client(Move move) { return form_of(move).value_or(MoveForm{}).client; }
 
 // The fault that a move is part of.
 constexpr std::optional<Fault> fault_of(Move move) {

@@ -1,47 +1,10 @@
 // What happens when a client's code runs: requests begin and end, threads wait, locks are held.
 #include <algorithm>
 
-#include "model/lua/token.hpp"
+#include "model/answers.hpp"
 #include "model/transition.hpp"
 
 namespace locklab {
-
-class Transition::Answers final : public Answerer {
- public:
-  Answers(Transition& transition, ClientId client)
-      : time_(transition.time_), process_(transition.process(client)), client_(client) {}
-
-  std::int64_t answer(const Question& question) override {
-    switch (question.kind) {
-      case Question::Kind::token:
-        return token_number(client_, ++process_.tokens_made);
-      case Question::Kind::wall_clock:
-        return wall_reading(Instant{time_.between({}, time_.now())}, process_.skew)
-            .time_since_epoch()
-            .count();
-      case Question::Kind::monotonic_clock:
-        if (!process_.monotonic_origin) process_.monotonic_origin = time_.now();
-        return time_.between(*process_.monotonic_origin, time_.now()).count();
-      case Question::Kind::random:
-        return time_.draw(question.first, question.second);
-      case Question::Kind::user:
-        return user_of(static_cast<std::size_t>(question.first));
-    }
-    broken("every question has an answer");
-  }
-
- private:
-  // Every request has a user of its own. A thread spawned just now acts for the latest request.
-  [[nodiscard]] std::int64_t user_of(std::size_t slot) const {
-    const bool known = slot < process_.threads.size() && process_.threads[slot].alive();
-    const int serial = known ? process_.threads[slot].request : process_.requests_begun - 1;
-    return std::int64_t{serial} * (kMaxClients + 1) + static_cast<int>(index(client_)) + 1;
-  }
-
-  Timeline& time_;
-  Process& process_;
-  ClientId client_;
-};
 
 void Transition::arrive(ThreadId id) {
   Thread& slot = thread(id);
@@ -72,7 +35,7 @@ void Transition::resume(ThreadId id, const Reply& input) {
   Process& client = process(id.client);
   thread(id).wait = Wait::sibling;
   thread(id).due = {};
-  Answers answers(*this, id.client);
+  Answers answers(state_, client, id.client, time_);
   for (const Action& action : stage_.programs.resume(client.program, id.slot, input, answers)) {
     take_action(id.client, action);
   }
@@ -93,7 +56,9 @@ void Transition::take_action(ClientId client, const Action& action) {
       return wait_until(Wait::sending, scenario_.latency);
     case Action::Kind::sleep:
       tell<event::Slept>(id, action.duration, action.line);
-      return wait_until(!action.has_mutex && is_idle(id) ? Wait::dozing : Wait::sleeping, action.duration);
+      wait_until(!action.has_mutex && is_idle(id) ? Wait::dozing : Wait::sleeping, action.duration);
+      if (action.span) thread(id).due = later_by(thread(id).due, *action.span, state_, time_);
+      return;
     case Action::Kind::work:
       tell<event::WorkBegan>(id, action.line);
       return wait_until(Wait::working, scenario_.work);

@@ -15,12 +15,6 @@ class AnyAnswer final : public Answerer {
   std::int64_t answer(const Question& question) override { return question.first; }
 };
 
-// Editors add a byte-order mark, which Lua skips only in files that it opens itself.
-std::string_view without_mark(std::string_view source) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  return source.starts_with(kMark) ? source.substr(kMark.size()) : source;
-}
-
 int push_field(lua_State* lua, const char* name) {
   lua_pushstring(lua, name);
   return lua_rawget(lua, -2);
@@ -91,10 +85,6 @@ void read_design_table(lua_State* lua, Design& design) {
 
 }  // namespace
 
-std::shared_ptr<const CompiledDesign> compile(const Design& design) {
-  return std::make_shared<const CompiledDesign>(without_mark(design.source));
-}
-
 std::string describe(const DesignMistake& mistake, const Design& design) {
   if (mistake.line == 0) return fmt::format("{}: {}", design.file, mistake.what());
   return fmt::format("{}:{}: {}", design.file, mistake.line, mistake.what());
@@ -107,7 +97,8 @@ Design load_design(std::string name, std::string file, std::string source) {
       throw DesignMistake("the file is saved as UTF-16: save it as UTF-8");
     }
     // The top level may name any node that a scenario could have.
-    Vm vm(compile(design), Scenario{.nodes = kMaxNodes});
+    const CompiledDesign compiled(design, Values::exact);
+    Vm vm(compiled, Scenario{.nodes = kMaxNodes});
     AnyAnswer answerer;
     for (const Action& action : vm.resume(0, Reply::status("load"), answerer)) {
       if (action.kind == Action::Kind::end && action.slot == 0 && !action.text.empty()) {

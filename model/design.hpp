@@ -1,6 +1,5 @@
 // A lock design: one Lua file, and what its `design` table says of it.
 #pragma once
-#include <memory>
 #include <string>
 
 #include "model/error.hpp"
@@ -27,9 +26,6 @@ struct Design {
 
 // Runs the file's top level and reads its `design` table. A mistake is an InputError with file and line.
 Design load_design(std::string name, std::string file, std::string source);
-
-struct CompiledDesign;
-std::shared_ptr<const CompiledDesign> compile(const Design& design);
 
 // "FILE:LINE: cause".
 std::string describe(const DesignMistake& mistake, const Design& design);

@@ -22,6 +22,9 @@ void Transition::crash(ClientId client) {
 void Transition::pause(ClientId client) {
   --state_.faults_left;
   process(client).paused = true;
+  for (Thread& held : process(client).threads) {
+    if (timing_of(held, true) == Timing::none) held.due = {};
+  }
   tell<event::Paused>(client);
 }
 

@@ -17,7 +17,7 @@ std::optional<ClientId> writer_of(const Entry& entry) {
 
 bool looks_same(const Entry& first, const Entry& second) {
   return first.key == second.key && first.value == second.value && first.expires == second.expires &&
-         first.writer == second.writer;
+         writer_of(first) == writer_of(second);
 }
 
 }  // namespace

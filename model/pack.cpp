@@ -1,5 +1,7 @@
 #include "model/pack.hpp"
 
+#include <algorithm>
+
 #include "model/bytes.hpp"
 
 namespace locklab {
@@ -11,15 +13,27 @@ class Writer {
   template <class T>
   using Ref = const T&;
 
-  explicit Writer(Packed& packed) : packed_(packed) {}
+  Writer(Packed& packed, const Renaming& renaming, std::vector<Atom>& met)
+      : packed_(packed), renaming_(renaming), met_(met) {}
 
   template <class T>
   void number(const T& value) {
     put_number(packed_.bytes, static_cast<std::int64_t>(value));
   }
   void span(Millis value) { number(value.count()); }
-  void text(const std::string& value) { put_text(packed_.bytes, value); }
-  void moment(Moment value) { packed_.moments.push_back(value); }
+  void text(const std::string& value) {
+    put_text(packed_.bytes, value);
+    rename_atoms(packed_.bytes, packed_.bytes.size() - value.size(), renaming_.tokens,
+                 [this](Atom name) { return renamed(name); });
+  }
+  void atom(Atom name) { number(renamed(name)); }
+  void client(ClientId id) {
+    const auto place = std::ranges::find(renaming_.order, id);
+    number(place == renaming_.order.end() ? index(id) : place - renaming_.order.begin());
+  }
+  void moment(Moment value, Timing timing) {
+    if (timing != Timing::none) packed_.moments.push_back({value, timing});
+  }
   template <class T>
   void size(const std::vector<T>& list) {
     number(list.size());
@@ -29,9 +43,41 @@ class Writer {
     number(value.has_value());
     return value ? &*value : nullptr;
   }
+  // The value, unless it is the default one.
+  template <class T>
+  const T* unusual(const T& value) {
+    static const T usual{};
+    const bool differs = !(value == usual);
+    number(differs);
+    return differs ? &value : nullptr;
+  }
+
+  [[nodiscard]] std::size_t process_at(std::size_t place) const {
+    return place < renaming_.order.size() ? index(renaming_.order[place]) : place;
+  }
+  void begin_servers() { packed_.servers_at = packed_.bytes.size(); }
+  void finish_keys(const Keyspace& /*keys*/) {}
+
+  void stamps(const State& state) {
+    number(met_.size());
+    for (std::size_t name = 0; name < met_.size() && !state.stamps.empty(); ++name) {
+      const auto stamp = std::ranges::find(state.stamps, met_[name], &Stamp::atom);
+      if (stamp == state.stamps.end()) continue;
+      number(2 * name + (stamp->spelt ? 1 : 0));
+      moment(stamp->moment, Timing::stamp);
+    }
+  }
 
  private:
+  Atom renamed(Atom name) {
+    const auto place = static_cast<Atom>(std::ranges::find(met_, name) - met_.begin());
+    if (place == met_.size()) met_.push_back(name);
+    return place;
+  }
+
   Packed& packed_;
+  const Renaming& renaming_;
+  std::vector<Atom>& met_;
 };
 
 class Reader {
@@ -39,7 +85,8 @@ class Reader {
   template <class T>
   using Ref = T&;
 
-  Reader(std::string_view bytes, std::span<const Moment> moments) : bytes_(bytes), moments_(moments) {}
+  Reader(std::string_view clients, std::string_view servers, std::span<const Moment> moments)
+      : bytes_(clients), servers_(servers), moments_(moments) {}
 
   template <class T>
   void number(T& value) {
@@ -47,7 +94,11 @@ class Reader {
   }
   void span(Millis& value) { value = Millis{take_number(bytes_)}; }
   void text(std::string& value) { value = take_text(bytes_); }
-  void moment(Moment& value) { value = moments_[moments_read_++]; }
+  void atom(Atom& name) { number(name); }
+  void client(ClientId& id) { number(id); }
+  void moment(Moment& value, Timing timing) {
+    value = timing == Timing::none ? Moment{} : moments_[moments_read_++];
+  }
   template <class T>
   void size(std::vector<T>& list) {
     list.resize(static_cast<std::size_t>(take_number(bytes_)));
@@ -57,9 +108,29 @@ class Reader {
     value.reset();
     return take_number(bytes_) != 0 ? &value.emplace() : nullptr;
   }
+  template <class T>
+  T* unusual(T& value) {
+    value = {};
+    return take_number(bytes_) != 0 ? &value : nullptr;
+  }
+
+  static std::size_t process_at(std::size_t place) { return place; }
+  void begin_servers() { bytes_ = servers_; }
+  // Renaming the atoms in keys can change their order.
+  static void finish_keys(Keyspace& keys) { std::ranges::sort(keys.entries, {}, &Entry::key); }
+
+  void stamps(State& state) {
+    number(state.atoms_made);
+    state.stamps.clear();
+    while (!bytes_.empty()) {
+      const std::int64_t code = take_number(bytes_);
+      state.stamps.push_back({static_cast<Atom>(code / 2), moments_[moments_read_++], code % 2 != 0});
+    }
+  }
 
  private:
   std::string_view bytes_;
+  std::string_view servers_;
   std::span<const Moment> moments_;
   std::size_t moments_read_ = 0;
 };
@@ -76,7 +147,7 @@ struct Layout {
   }
 
   void walk(Ref<RequestId> request) {
-    way.number(request.client);
+    way.client(request.client);
     way.number(request.serial);
   }
 
@@ -87,16 +158,18 @@ struct Layout {
     walk_all(reply.items);
   }
 
-  void walk(Ref<Thread> thread) {
+  void walk(Ref<Thread> thread, bool paused) {
     way.number(thread.wait);
     way.number(thread.rounds_left);
     way.number(thread.request);
-    way.moment(thread.due);
-    walk(thread.reply);
-    for (auto& connection : thread.connections) {
-      way.number(connection.wrote);
-      way.number(connection.lost);
-      way.number(connection.unreplicated);
+    way.moment(thread.due, timing_of(thread, paused));
+    if (auto* reply = way.unusual(thread.reply)) walk(*reply);
+    if (auto* connections = way.unusual(thread.connections)) {
+      for (auto& connection : *connections) {
+        way.number(connection.wrote);
+        way.number(connection.lost);
+        way.number(connection.unreplicated);
+      }
     }
   }
 
@@ -107,11 +180,14 @@ struct Layout {
 
   void walk(Ref<Process> process) {
     way.number(process.program.node);
-    walk_all(process.threads);
-    walk_all(process.holds);
+    way.size(process.program.atoms);
+    for (auto& atom : process.program.atoms) way.atom(atom);
     way.number(process.paused);
+    way.size(process.threads);
+    for (auto& thread : process.threads) walk(thread, process.paused);
+    walk_all(process.holds);
     way.span(process.skew);
-    if (auto* origin = way.present(process.monotonic_origin)) way.moment(*origin);
+    if (auto* origin = way.present(process.monotonic_origin)) way.moment(*origin, Timing::stamp);
     way.number(process.requests_begun);
     way.number(process.tokens_made);
   }
@@ -119,18 +195,23 @@ struct Layout {
   void walk(Ref<Entry> entry) {
     way.text(entry.key);
     way.text(entry.value);
-    if (auto* expires = way.present(entry.expires)) way.moment(*expires);
+    if (auto* expires = way.present(entry.expires)) way.moment(*expires, Timing::compared);
     walk(entry.writer);
     way.number(entry.awaited);
   }
 
+  void walk(Ref<Keyspace> keys) {
+    walk_all(keys.entries);
+    way.finish_keys(keys);
+  }
+
   void walk(Ref<LaggingReplica> behind) {
     way.number(behind.replica);
-    walk_all(behind.keys.entries);
+    walk(behind.keys);
   }
 
   void walk(Ref<Node> node) {
-    walk_all(node.keys.entries);
+    walk(node.keys);
     walk_all(node.lagging);
     way.span(node.skew);
   }
@@ -146,11 +227,16 @@ struct Layout {
   void walk(Ref<State> state) {
     way.number(state.phase);
     way.number(state.faults_left);
-    walk_all(state.processes);
-    walk_all(state.nodes);
-    walk(state.shop);
-    if (auto* turn = way.present(state.next_turn)) way.moment(*turn);
+    if (auto* turn = way.present(state.next_turn)) way.moment(*turn, Timing::deadline);
     way.number(state.newcomer_refused);
+    way.number(state.users_seen);
+    walk(state.shop);
+    way.size(state.processes);
+    for (std::size_t place = 0; place < state.processes.size(); ++place)
+      walk(state.processes[way.process_at(place)]);
+    way.begin_servers();
+    walk_all(state.nodes);
+    way.stamps(state);
   }
 
   Way way;
@@ -158,14 +244,17 @@ struct Layout {
 
 }  // namespace
 
-void pack(const State& state, Packed& packed) {
+void pack(const State& state, Packed& packed, const Renaming& renaming) {
+  thread_local std::vector<Atom> met;  // kept for its memory
+  met.clear();
   packed.bytes.clear();
   packed.moments.clear();
-  Layout<Writer>{Writer(packed)}.walk(state);
+  Layout<Writer>{Writer(packed, renaming, met)}.walk(state);
 }
 
-void unpack(std::string_view bytes, std::span<const Moment> moments, State& state) {
-  Layout<Reader>{Reader(bytes, moments)}.walk(state);
+void unpack(std::string_view clients, std::string_view servers, std::span<const Moment> moments,
+            State& state) {
+  Layout<Reader>{Reader(clients, servers, moments)}.walk(state);
 }
 
 }  // namespace locklab

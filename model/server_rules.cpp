@@ -1,10 +1,27 @@
 // What happens when a call reaches Redis or the shop, or cannot.
+#include <algorithm>
+
+#include "model/redis/arguments.hpp"
 #include "model/transition.hpp"
+#include "model/unrepresentable.hpp"
 
 namespace locklab {
 namespace {
 
 constexpr const char* kConnectionLost = "the connection to Redis was lost";
+
+// A script sees an open time as plain digits. It may copy them and test them for equality, and no more.
+void refuse_script_on_open_times(const Words& words, const Keyspace& keys) {
+  if (words.size() < 2 || !redis::spells(words[0], "EVAL")) return;
+  const auto stores_one = [](const Entry& entry) { return has_open_time(entry.value); };
+  if (std::ranges::none_of(words, has_open_time) && std::ranges::none_of(keys.entries, stores_one)) return;
+  const std::string& script = words[1];
+  const auto mentions = [&](std::string_view name) { return script.find(name) != std::string::npos; };
+  if (script.find_first_of("<>+-*/%^:") != std::string::npos ||
+      std::ranges::any_of(std::array{"tonumber", "string", "math", "cjson", "sort"}, mentions)) {
+    throw Unrepresentable{.what = "computes with a client's clock reading inside a server script"};
+  }
+}
 
 }  // namespace
 
@@ -20,12 +37,16 @@ void Transition::execute(ThreadId id) {
   } catch (DesignMistake& mistake) {
     mistake.line = action.line;
     throw;
+  } catch (Unrepresentable& refusal) {
+    refusal.line = action.line;
+    throw;
   }
 }
 
 void Transition::run_redis(ThreadId id, const Action& action) {
   if (const auto wait = as_wait(action.call.words)) return run_wait(id, action, *wait);
   Node& node = state_.nodes[index(action.call.node)];
+  if (!state_.stamps.empty()) refuse_script_on_open_times(action.call.words, node.keys);
   CommandContext context{.time = time_,
                          .scripts = stage_.scripts,
                          .skew = node.skew,

@@ -1,5 +1,5 @@
-// All that a World consists of, as plain values. The rules that change it are in world.cpp, client_rules.cpp
-// and fault_rules.cpp.
+// All that a World consists of, as plain values. The rules that change it are in world.cpp and the
+// *_rules.cpp files.
 #pragma once
 #include <array>
 #include <cstdint>
@@ -40,6 +40,19 @@ struct Thread {
   bool operator==(const Thread&) const = default;
 };
 
+// How a stored moment bears on what happens next.
+enum class Timing : std::uint8_t {
+  none,
+  deadline,    // something must happen by then
+  exact,       // something happens just then
+  not_before,  // something may happen from then on
+  compared,    // it matters only whether it has passed
+  stamp,       // a design may measure from it
+};
+
+// How the thread's `due` bears on its next choice. Without a window it has no choice now.
+Timing timing_of(const Thread& thread, bool paused);
+
 struct Hold {
   std::uint16_t request = 0;
   std::string key;
@@ -69,6 +82,14 @@ enum class Phase : std::uint8_t {
   served,     // that test is passed, and the run is over
 };
 
+// A reading of a clock, which a design knows by an atom while a search keeps times open.
+struct Stamp {
+  Atom atom = 0;
+  Moment moment;
+  bool spelt = false;  // it is in texts too, so no other spelt stamp has the same time
+  bool operator==(const Stamp&) const = default;
+};
+
 struct State {
   Phase phase = Phase::fresh;
   int faults_left = 0;
@@ -77,6 +98,9 @@ struct State {
   Shop shop;
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
   bool newcomer_refused = false;
+  bool users_seen = false;  // a design has read lock.user, which tells clients apart
+  Atom atoms_made = 0;
+  std::vector<Stamp> stamps;
 
   bool operator==(const State&) const = default;
 };

@@ -28,6 +28,10 @@ class Timeline {
   virtual Millis between(Moment from, Moment to) = 0;
   // The value of a design's random(low, high).
   virtual std::int64_t draw(std::int64_t low, std::int64_t high) = 0;
+  // Some moment from `earliest` to `latest`, which is left open.
+  virtual Moment somewhere(Moment earliest, Moment latest) = 0;
+  // `base`, later by the time from `from` to `to`.
+  virtual Moment later_by(Moment base, Moment from, Moment to) = 0;
 
   bool passed(Moment moment) { return !in_order(now(), moment); }
 };
@@ -44,6 +48,8 @@ class KnownTimeline : public Timeline {
   bool in_order(Moment first, Moment second) final { return first.offset <= second.offset; }
   Millis between(Moment from, Moment to) final { return to.offset - from.offset; }
   std::int64_t draw(std::int64_t low, std::int64_t /*high*/) override { return low; }
+  Moment somewhere(Moment earliest, Moment /*latest*/) final { return earliest; }
+  Moment later_by(Moment base, Moment from, Moment to) final { return base + between(from, to); }
 
  private:
   Instant at_{};

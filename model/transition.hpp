@@ -15,8 +15,6 @@ class Transition {
   Properties apply(const Choice& choice);
 
  private:
-  class Answers;
-
   // client_rules.cpp
   void arrive(ThreadId id);
   void receive(ThreadId id);

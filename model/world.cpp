@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/lua/exact_programs.hpp"
 #include "model/transition.hpp"
 
 namespace locklab {
@@ -14,7 +15,31 @@ std::array<Millis, 2> clock_jumps(const Scenario& scenario) {
   return {scenario.lease + Millis{1}, 2 * scenario.lease};
 }
 
+Move move_after(Wait wait) {
+  switch (wait) {
+    case Wait::sending:
+    case Wait::blocked:
+      return Move::execute;
+    case Wait::receiving:
+      return Move::receive;
+    case Wait::sleeping:
+    case Wait::dozing:
+      return Move::wake;
+    case Wait::working:
+    case Wait::working_slowly:
+      return Move::finish_work;
+    case Wait::nothing:
+    case Wait::sibling:
+    case Wait::blocked_for_ever:
+      break;
+  }
+  broken("only a wait with a time ends by a choice of its own");
+}
+
 }  // namespace
+
+Stage::Stage(const Design& design, const Scenario& bounds)
+    : scenario(bounds), own_programs(exact_programs(design, bounds)), programs(*own_programs) {}
 
 World::World(Stage& stage, Timeline& time, Narrator* narrator) : stage_(&stage) {
   const Scenario& bounds = stage.scenario;
@@ -48,33 +73,20 @@ void World::enabled(std::vector<Option>& options) const {
 void World::list_thread(ThreadId id, std::vector<Option>& options) const {
   const Process& process = state_.processes[index(id.client)];
   const Thread& thread = process.threads[id.slot];
-  // A pause also holds back a call that has not left yet. Only a server that is blocking one goes on.
-  if (process.paused && thread.wait != Wait::blocked) return;
-  const std::optional<Moment> any_time;
-  switch (thread.wait) {
-    case Wait::nothing:
-      if (thread.rounds_left == 0 || (state_.phase == Phase::turns && !state_.next_turn)) return;
-      return options.push_back({{Move::arrive, id}, any_time, state_.next_turn});
-    case Wait::sending:
-      return options.push_back({{Move::execute, id}, any_time, thread.due});
-    case Wait::blocked:
-      return options.push_back({{Move::execute, id}, thread.due, thread.due});
-    case Wait::receiving:
-      return options.push_back({{Move::receive, id}, any_time, thread.due});
-    case Wait::sleeping:
-      return options.push_back({{Move::wake, id}, thread.due, thread.due});
-    case Wait::dozing:
-      return options.push_back({{Move::wake, id}, thread.due, any_time});
-    case Wait::working:
-      options.push_back({{Move::finish_work, id}, any_time, thread.due});
-      if (may_strike(Fault::slow_work)) options.push_back({{Move::slow_work, id}});
-      return;
-    case Wait::working_slowly:
-      return options.push_back({{Move::finish_work, id}, thread.due, any_time});
-    case Wait::sibling:
-    case Wait::blocked_for_ever:
-      return;
+  if (!thread.alive()) {
+    const bool is_its_turn = state_.phase != Phase::turns || state_.next_turn;
+    if (thread.rounds_left > 0 && !process.paused && is_its_turn) {
+      options.push_back({{Move::arrive, id}, std::nullopt, state_.next_turn});
+    }
+    return;
   }
+  const Timing timing = timing_of(thread, process.paused);
+  if (timing == Timing::none || timing == Timing::compared) return;
+  Option& option = options.emplace_back(Option{{move_after(thread.wait), id}});
+  if (timing != Timing::deadline) option.earliest = thread.due;
+  if (timing != Timing::not_before) option.latest = thread.due;
+  if (thread.wait == Wait::working && may_strike(Fault::slow_work))
+    options.push_back({{Move::slow_work, id}});
 }
 
 void World::list_client_faults(ClientId client, std::vector<Option>& options) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/choice.hpp"
+#include "model/design.hpp"
 #include "model/redis/scripts.hpp"
 #include "model/state.hpp"
 
@@ -17,10 +18,13 @@ class Narrator;
 
 // What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.
 struct Stage {
-  Stage(const Design& design, const Scenario& bounds) : scenario(bounds), programs(design, bounds) {}
+  // For runs at known times.
+  Stage(const Design& design, const Scenario& bounds);
+  Stage(Programs& borrowed, const Scenario& bounds) : scenario(bounds), programs(borrowed) {}
 
   const Scenario scenario;
-  Programs programs;
+  std::unique_ptr<Programs> own_programs;
+  Programs& programs;
   Scripts scripts;
 };
 
@@ -42,7 +46,11 @@ class World {
   Properties apply(const Choice& choice, Timeline& time, Narrator* narrator = nullptr);
 
   [[nodiscard]] const State& state() const { return state_; }
+  // For a driver that unpacks into it, or forgets what cannot matter.
+  [[nodiscard]] State& state() { return state_; }
   [[nodiscard]] const Scenario& scenario() const { return stage_->scenario; }
+
+  [[nodiscard]] bool may_strike(Fault fault) const;
 
   // The liveness property that is violated if this world never reaches Phase::served.
   [[nodiscard]] std::optional<Property> awaited() const;
@@ -53,7 +61,6 @@ class World {
   void list_thread(ThreadId id, std::vector<Option>& options) const;
   void list_client_faults(ClientId client, std::vector<Option>& options) const;
   void list_node_faults(NodeId id, std::vector<Option>& options) const;
-  [[nodiscard]] bool may_strike(Fault fault) const;
   [[nodiscard]] bool calm() const;
 
   Stage* stage_;

@@ -12,7 +12,7 @@ constexpr int kFormat = 1;
 Json finding_json(const Finding& finding) {
   Json object{{"property", name(finding.property)}, {"verdict", name(finding.verdict)}};
   if (finding.counterexample) object["steps"] = count_steps(finding.counterexample->events);
-  if (!finding.reason.empty()) object["reason"] = finding.reason;
+  if (finding.doubt) object["reason"] = finding.doubt->what;
   return object;
 }
 

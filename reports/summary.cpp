@@ -12,6 +12,8 @@ Phrase search_account(const Result& result) {
   switch (result.method) {
     case Method::test:
       return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))));
+    case Method::check:
+      return msg::kInNoState(result.stats.states);
     case Method::replay:
       return msg::kOneSavedRun();
   }
@@ -74,7 +76,7 @@ Phrase evidence(const Finding& finding, const Result& result) {
     case Verdict::holds:
       return msg::kInNoState(result.stats.states);
     case Verdict::unknown:
-      return plain(finding.reason);
+      return plain(finding.doubt ? finding.doubt->what : "");
   }
   broken("every verdict has evidence");
 }

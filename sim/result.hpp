@@ -9,11 +9,20 @@
 
 namespace locklab {
 
+// Why an exhaustive search has no verdict.
+enum class Limit : std::uint8_t { states, time, memory, interrupted, timing };
+
+struct Doubt {
+  Limit limit{};
+  std::string what;  // timing: what the design does, as in "needs the exact reading of a wall clock"
+  int line = 0;      // timing: where, if that is known
+};
+
 struct Finding {
   Property property{};
   Verdict verdict{};
   std::optional<Trace> counterexample;  // if violated
-  std::string reason;                   // if unknown: which limit, and what to try
+  std::optional<Doubt> doubt;           // if unknown
 };
 
 struct Stats {
@@ -21,6 +30,7 @@ struct Stats {
   std::uint64_t cut_runs = 0;  // runs that were still going at the limit on their length
   std::uint64_t states = 0;
   double seconds = 0;
+  std::uint64_t bytes = 0;  // that the states took
 };
 
 // What real servers confirmed.
@@ -31,7 +41,19 @@ struct RealStats {
   std::uint64_t mismatches = 0;
 };
 
-enum class Method : std::uint8_t { test, replay };
+// The states of a small exhaustive search. The first is where every run begins.
+struct StateGraph {
+  struct Step {
+    std::size_t from = 0;
+    std::size_t to = 0;
+    std::string label;
+    Properties violated;
+  };
+  std::vector<std::string> states;  // labels of several lines
+  std::vector<Step> steps;
+};
+
+enum class Method : std::uint8_t { test, replay, check };
 
 struct Result {
   Method method{};
@@ -41,6 +63,8 @@ struct Result {
   Stats stats;
   std::optional<std::uint64_t> seed;
   std::optional<RealStats> real;
+  std::optional<std::vector<int>> dead_lines;  // of the design, if a search of every state never ran them
+  std::optional<StateGraph> graph;
 };
 
 // The finding of the first violated property, or null.

@@ -22,12 +22,6 @@ class StepCounter final : public Observer {
   std::int64_t steps = 0;
 };
 
-bool names_client(const Choice& choice) {
-  const Move move = choice.move;
-  return is_thread_move(move) || move == Move::slow_work || move == Move::crash || move == Move::pause ||
-         move == Move::resume || move == Move::client_clock;
-}
-
 bool is_odd(Millis time, const Scenario& scenario) {
   const Millis round = std::max(Millis{1}, std::min(Millis{1000}, scenario.lease / 30));
   return time % round != Millis{0};
@@ -44,7 +38,7 @@ Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scena
     faults += fault_of(step.choice.move) && step.choice.move != Move::resume ? 1 : 0;
     if (is_odd(step.at.time_since_epoch(), scenario)) odd_times.insert(step.at);
     total_time += (step.at.time_since_epoch() + step.choice.amount).count();
-    if (!names_client(step.choice)) continue;
+    if (!names_client(step.choice.move)) continue;
     clients.insert(step.choice.thread.client);
     switches += std::exchange(last, step.choice.thread.client) != step.choice.thread.client ? 1 : 0;
   }
@@ -111,7 +105,7 @@ class Shrinker {
     const auto drop_client_from = [](std::size_t first, ClientId client) {
       return [=](Schedule& edited) {
         const auto is_client = [&](const TimedChoice& step) {
-          return names_client(step.choice) && step.choice.thread.client == client;
+          return names_client(step.choice.move) && step.choice.thread.client == client;
         };
         edited.erase(
             std::remove_if(edited.begin() + static_cast<std::ptrdiff_t>(first), edited.end(), is_client),
@@ -131,7 +125,7 @@ class Shrinker {
     }
     for (std::size_t at = 0; at < size; ++at) {
       const Choice choice = schedule[at].choice;
-      if (names_client(choice)) edits.emplace_back(drop_client_from(at, choice.thread.client));
+      if (names_client(choice.move)) edits.emplace_back(drop_client_from(at, choice.thread.client));
       if (choice.move != Move::wake) continue;
       // The try that follows a sleep becomes the first.
       edits.emplace_back([=](Schedule& edited) {
@@ -197,7 +191,7 @@ Schedule in_order_of_arrival(Schedule schedule, int clients) {
   std::vector<ClientId> seen;
   for (TimedChoice& step : schedule) {
     ClientId& client = step.choice.thread.client;
-    if (!names_client(step.choice) || client == static_cast<ClientId>(clients)) continue;
+    if (!names_client(step.choice.move) || client == static_cast<ClientId>(clients)) continue;
     if (std::ranges::find(seen, client) == seen.end()) seen.push_back(client);
     client = static_cast<ClientId>(std::ranges::find(seen, client) - seen.begin());
   }

@@ -1,12 +1,20 @@
 // What passes between a client's Lua code and the world.
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "model/call.hpp"
+#include "model/lua/atoms.hpp"
 #include "model/time.hpp"
 
 namespace locklab {
+
+// The time from one stamp to another, which an exhaustive search keeps open.
+struct OpenSpan {
+  Atom to = 0;
+  Atom from = 0;
+};
 
 // Something that a thread did while its process ran. A thread that is left with none of the first three
 // waits for another thread of its process.
@@ -16,23 +24,44 @@ struct Action {
   Kind kind{};
   std::uint8_t slot = 0;
   int line = 0;
-  Call call;                // call
-  bool acquiring = false;   // call: it is made from acquire()
-  bool releasing = false;   // call: it is made from release()
-  Millis duration{};        // sleep
-  bool has_mutex = false;   // sleep
-  bool first_try = false;   // refuse: this was the request's first acquire()
-  std::uint8_t parent = 0;  // spawn
-  std::string text;         // enter, leave: the key; end: the error; log
+  Call call;                     // call
+  bool acquiring = false;        // call: it is made from acquire()
+  bool releasing = false;        // call: it is made from release()
+  Millis duration{};             // sleep
+  std::optional<OpenSpan> span;  // sleep: it lasts this much longer
+  bool has_mutex = false;        // sleep
+  bool first_try = false;        // refuse: this was the request's first acquire()
+  std::uint8_t parent = 0;       // spawn
+  std::string text;              // enter, leave: the key; end: the error; log
 };
 
 // Something that a running thread needs to know at once. Every answer is a number.
 struct Question {
-  enum class Kind : std::uint8_t { token, wall_clock, monotonic_clock, random, user };
+  enum class Kind : std::uint8_t {
+    token,
+    wall_clock,
+    monotonic_clock,
+    random,  // from `first` to `second`
+    user,    // of the thread in slot `first`
+
+    // Where times are open, these are about stamps `first` and `second`.
+    at_most,    // 1 if first - second <= third
+    distance,   // first - second
+    time_text,  // the atom that spells first + third; `second` is unused
+
+    // And these give a new atom.
+    atom,
+    wall_stamp,
+    monotonic_stamp,
+    random_stamp,  // some time from `first` to `second` after now
+  };
 
   Kind kind{};
-  std::int64_t first = 0;   // random: the lowest value; user: the slot of the thread
-  std::int64_t second = 0;  // random: the highest value
+  std::int64_t first = 0;
+  std::int64_t second = 0;
+  std::int64_t third = 0;
+
+  [[nodiscard]] bool gives_atom() const { return kind >= Kind::time_text; }
 };
 
 class Answerer {

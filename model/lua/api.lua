@@ -16,6 +16,7 @@ end
 -- Servers
 
 local function word(value, place)
+  if runtime.to_word then value = runtime.to_word(value) end
   if type(value) == 'string' then return value end
   if type(value) == 'number' then return tostring(tointeger(value) or format('%.17g', value)) end
   blame(format('argument %d of the Redis command is %s: give a string or a number', place,
@@ -41,7 +42,7 @@ end
 local function command(...)
   local values, words = pack(...), {}
   if values.n == 0 then blame("a Redis command needs a name, as in redis.call('GET', key)") end
-  if type(values[1]) == 'table' then blame('write redis.call(...) with a dot, and each argument by itself') end
+  if env.type(values[1]) == 'table' then blame('write redis.call(...) with a dot, and each argument by itself') end
   for place = 1, values.n do words[place] = word(values[place], place) end
   return words
 end
@@ -133,11 +134,13 @@ end
 
 function env.uuid() return host.token(host.ask('token')) end
 
+function runtime.draw(low, high) return host.ask('random', low, high) end
+
 function env.random(low, high)
   if high == nil then low, high = 1, low end
   low, high = whole(low, 'the first value of random(a, b)'), whole(high, 'the last value of random(a, b)')
   if low > high then blame(format('random(%d, %d) has no value to give: put the lower one first', low, high)) end
-  return host.ask('random', low, high)
+  return runtime.draw(low, high)
 end
 math.random, math.randomseed = env.random, function() end
 

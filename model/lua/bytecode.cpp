@@ -103,7 +103,7 @@ class Renumberer {
     for (int pc = 0; pc < prototype.size; ++pc) {
       std::memcpy(&code_.instructions.emplace_back().word, copy(4).data(), 4);
     }
-    constants();
+    constants(prototype);
     for (int left = copy_number(); left > 0; --left) {
       const std::string_view upvalue = copy(3);
       if (upvalue[0] != 0) prototype.captures.push_back(static_cast<std::uint8_t>(upvalue[1]));
@@ -116,11 +116,25 @@ class Renumberer {
     return self;
   }
 
-  void constants() {
-    for (int left = copy_number(); left > 0; --left) {
-      const unsigned type = static_cast<std::uint8_t>(copy(1)[0]) & 0x0FU;
-      if (type == LUA_TNUMBER) copy(sizeof(lua_Integer));
-      if (type == LUA_TSTRING) copy_string();
+  template <class Number>
+  double copy_raw() {
+    Number number{};
+    std::memcpy(&number, copy(sizeof number).data(), sizeof number);
+    return static_cast<double>(number);
+  }
+
+  void constants(const Prototype& prototype) {
+    std::vector<std::optional<double>> numbers(copy_number());
+    for (std::optional<double>& number : numbers) {
+      // The low bits are the type. The high ones tell a float from an integer.
+      const unsigned tag = static_cast<std::uint8_t>(copy(1)[0]);
+      if ((tag & 0x0FU) == LUA_TSTRING) copy_string();
+      if ((tag & 0x0FU) == LUA_TNUMBER)
+        number = tag == LUA_TNUMBER ? copy_raw<lua_Integer>() : copy_raw<lua_Number>();
+    }
+    for (int pc = 0; pc < prototype.size; ++pc) {
+      Instruction& instruction = code_.instructions[prototype.address + 1 + pc];
+      if (instruction.op() == Op::eqk) instruction.constant = numbers[instruction.b()];
     }
   }
 

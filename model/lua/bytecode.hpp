@@ -4,6 +4,7 @@
 // "line" is an address that names one instruction, and a line hook sees each instruction before it runs.
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,8 @@ enum class Op : std::uint8_t {
 
 struct Instruction {
   std::uint32_t word = 0;
-  int line = 0;  // in the source
+  int line = 0;                    // in the source
+  std::optional<double> constant;  // eqk: the number that it compares with
 
   [[nodiscard]] Op op() const { return static_cast<Op>(word & 0x7FU); }
   [[nodiscard]] int a() const { return static_cast<int>((word >> 7U) & 0xFFU); }

@@ -15,7 +15,9 @@ local env = {
 }
 env._G = env
 runtime.env = env
-getmetatable('').__metatable = false
+runtime.libraries = { math, string, table, utf8 }
+runtime.text_meta = getmetatable('')
+runtime.text_meta.__metatable = false
 string.dump = nil
 
 local function key_order(a, b)

@@ -149,7 +149,10 @@ TEST(World, ACopyMovesOnAloneAndPacksWhole) {
       Packed packed;
       pack(world.state(), packed);
       State unpacked = before.state();
-      unpack(packed.bytes, packed.moments, unpacked);
+      std::vector<Moment> moments;
+      for (const StoredMoment& stored : packed.moments) moments.push_back(stored.moment);
+      const std::string_view bytes = packed.bytes;
+      unpack(bytes.substr(0, packed.servers_at), bytes.substr(packed.servers_at), moments, unpacked);
       ASSERT_EQ(unpacked, world.state());
     }
   }

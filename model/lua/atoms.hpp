@@ -1,0 +1,49 @@
+// Texts whose spelling does not matter, only which of them are equal: tokens, and wall-clock times that an
+// exhaustive search keeps open. It renames them, so that states which differ only in their names are one.
+//
+// A token is short and names its maker, so that a reader of a run can follow it: A01-uuid. An open time is
+// thirteen digits like a real one, but centuries away.
+#pragma once
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/ids.hpp"
+
+namespace locklab {
+
+using Atom = std::uint16_t;
+inline constexpr int kMostAtoms = 1000;
+
+enum class AtomKind : std::uint8_t { token, time };
+
+// The number of the `count`th token that a client makes, in a run that renames nothing.
+std::int64_t token_number(ClientId maker, int count);
+
+std::string token_text(std::int64_t number);
+std::string time_text(Atom atom);
+
+struct AtomPlace {
+  std::size_t offset = std::string_view::npos;
+  AtomKind kind{};
+  Atom atom = 0;
+
+  explicit operator bool() const { return offset != std::string_view::npos; }
+  [[nodiscard]] std::size_t end() const;
+  void write(char* text, Atom name) const;
+};
+
+// The first atom that begins at or after `from`. Tokens count only if `tokens` is set.
+AtomPlace find_atom(std::string_view text, std::size_t from, bool tokens);
+
+// Replaces each atom of text[from..] by rename(atom).
+template <class Rename>
+void rename_atoms(std::string& text, std::size_t from, bool tokens, Rename&& rename) {
+  for (AtomPlace place = find_atom(text, from, tokens); place; place = find_atom(text, place.end(), tokens)) {
+    place.write(text.data(), rename(place.atom));
+  }
+}
+
+bool has_open_time(std::string_view text);
+
+}  // namespace locklab

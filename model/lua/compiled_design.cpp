@@ -1,0 +1,58 @@
+#include "model/lua/compiled_design.hpp"
+
+#include <map>
+
+#include "model/embedded.hpp"
+
+namespace locklab {
+
+std::span<const EmbeddedFile> runtime_files();
+
+namespace {
+
+// Editors add a byte-order mark, which Lua skips only in files that it opens itself.
+std::string_view without_mark(std::string_view source) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return source.starts_with(kMark) ? source.substr(kMark.size()) : source;
+}
+
+// Lua puts these on lines such as a lone `end`, or passes over them without calling the hook.
+bool is_glue(Op op) {
+  return op == Op::jmp || op == Op::return0 || op == Op::close || op == Op::varargprep ||
+         op == Op::extraarg || op == Op::forloop || op == Op::tforcall || op == Op::tforloop ||
+         (op >= Op::mmbin && op <= Op::mmbink);
+}
+
+}  // namespace
+
+CompiledDesign::CompiledDesign(const Design& design, Values seen_as) : values(seen_as) {
+  for (const EmbeddedFile& file : runtime_files()) {
+    if (values != Values::exact) {
+      runtime_chunks.push_back(code.add(file.text, "runtime"));
+    } else if (file.name != "open_time.lua") {
+      runtime_chunks.push_back(compile_stripped(file.text, "runtime"));
+    }
+  }
+  design_address = static_cast<int>(code.instructions.size());
+  design_chunk = code.add(without_mark(design.source), "design");
+  if (values != Values::exact) shapes = frame_shapes(code);
+}
+
+std::vector<int> dead_lines(const CompiledDesign& design, const std::vector<bool>& ran) {
+  std::map<int, bool> line_ran;
+  for (const Prototype& function : design.code.prototypes) {
+    if (function.address < design.design_address) continue;
+    // The last instruction is the return that Lua adds to every function.
+    for (int address = function.address + 1; address < function.address + function.size; ++address) {
+      const Instruction& instruction = design.code.instructions[address];
+      if (ran[address] || !is_glue(instruction.op())) line_ran[instruction.line] |= ran[address];
+    }
+  }
+  std::vector<int> lines;
+  for (const auto& [line, has_run] : line_ran) {
+    if (!has_run) lines.push_back(line);
+  }
+  return lines;
+}
+
+}  // namespace locklab

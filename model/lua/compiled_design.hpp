@@ -1,0 +1,36 @@
+// A design and the runtime, compiled once for all processes.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "model/design.hpp"
+#include "model/lua/bytecode.hpp"
+#include "model/lua/liveness.hpp"
+
+namespace locklab {
+
+// How a process sees the values that differ from run to run.
+enum class Values : std::uint8_t {
+  exact,
+  open_times,             // it can then be fingerprinted
+  open_times_and_tokens,  // and its tokens are atoms too
+};
+
+struct CompiledDesign {
+  // A syntax error is a DesignMistake.
+  CompiledDesign(const Design& design, Values seen_as);
+
+  [[nodiscard]] bool renames_tokens() const { return values == Values::open_times_and_tokens; }
+
+  Values values;
+  Code code;
+  std::vector<std::string> runtime_chunks;
+  int design_address = 0;  // the design's instructions are this one and all later ones
+  std::string design_chunk;
+  std::vector<FrameShape> shapes;  // unless values are exact
+};
+
+// The design's lines that do something, but none of whose instructions has run.
+std::vector<int> dead_lines(const CompiledDesign& design, const std::vector<bool>& ran);
+
+}  // namespace locklab

@@ -1,0 +1,242 @@
+#include "model/lua/host.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <lua.hpp>
+
+#include "model/error.hpp"
+#include "model/unrepresentable.hpp"
+
+namespace locklab {
+namespace {
+
+constexpr std::size_t kMostActions = 1'000;
+constexpr std::size_t kLongestText = 64 << 10;
+constexpr std::size_t kMostWords = 1'000;
+
+std::string_view view_at(lua_State* lua, int at) {
+  std::size_t size = 0;
+  const char* bytes = lua_tolstring(lua, at, &size);
+  return {bytes, size};
+}
+
+std::string text_at(lua_State* lua, int at) {
+  const std::size_t size = view_at(lua, at).size();
+  if (size > kLongestText) {
+    throw DesignMistake(
+        fmt::format("a text of {} bytes is too long to send or log: the limit is {}", size, kLongestText));
+  }
+  return std::string(view_at(lua, at));
+}
+
+Words words_at(lua_State* lua, int at) {
+  const std::size_t count = lua_rawlen(lua, at);
+  if (count > kMostWords)
+    throw DesignMistake(fmt::format("a command may have at most {} arguments", kMostWords));
+  Words words(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    lua_rawgeti(lua, at, static_cast<lua_Integer>(i) + 1);
+    words[i] = text_at(lua, -1);
+    lua_pop(lua, 1);
+  }
+  return words;
+}
+
+int push_text(lua_State* lua, const std::string& text) {
+  lua_pushlstring(lua, text.data(), text.size());
+  return 1;
+}
+
+int push_integer(lua_State* lua, lua_Integer number) {
+  lua_pushinteger(lua, number);
+  return 1;
+}
+
+int push_boolean(lua_State* lua, bool value) {
+  lua_pushboolean(lua, value ? 1 : 0);
+  return 1;
+}
+
+// Only the runtime can reach these, so their arguments are not checked.
+
+int act(lua_State* lua) {
+  static constexpr std::array<const char*, 11> kKinds{"call",  "sleep",  "work",  "ready", "spawn", "end",
+                                                      "enter", "refuse", "leave", "log",   nullptr};
+  Host& host = Host::of(lua);
+  if (host.actions.size() == kMostActions) {
+    throw DesignMistake("an endless loop: the code keeps logging or locking, and never waits");
+  }
+  const auto kind = static_cast<Action::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
+  Action& action = host.actions.emplace_back(
+      Action{.kind = kind, .slot = static_cast<std::uint8_t>(lua_tointeger(lua, 2)), .line = host.line});
+  switch (kind) {
+    case Action::Kind::call:
+      action.call = {.service = text_at(lua, 3) == "redis" ? Service::redis : Service::shop,
+                     .node = static_cast<NodeId>(lua_tointeger(lua, 4)),
+                     .words = words_at(lua, 5)};
+      action.acquiring = lua_toboolean(lua, 6) != 0;
+      action.releasing = lua_toboolean(lua, 7) != 0;
+      break;
+    case Action::Kind::sleep:
+      action.duration = Millis{lua_tointeger(lua, 3)};
+      action.has_mutex = lua_toboolean(lua, 4) != 0;
+      if (lua_isinteger(lua, 5) != 0) {
+        action.span = {static_cast<Atom>(lua_tointeger(lua, 5)), static_cast<Atom>(lua_tointeger(lua, 6))};
+      }
+      break;
+    case Action::Kind::spawn:
+      action.parent = static_cast<std::uint8_t>(lua_tointeger(lua, 3));
+      break;
+    case Action::Kind::refuse:
+      action.first_try = lua_toboolean(lua, 3) != 0;
+      break;
+    case Action::Kind::end:
+    case Action::Kind::enter:
+    case Action::Kind::leave:
+    case Action::Kind::log:
+      action.text = text_at(lua, 3);
+      break;
+    case Action::Kind::work:
+    case Action::Kind::ready:
+      break;
+  }
+  return 0;
+}
+
+int ask(lua_State* lua) {
+  static constexpr std::array<const char*, 13> kKinds{
+      "token",     "wall_clock", "monotonic_clock", "random",          "user",         "at_most", "distance",
+      "time_text", "atom",       "wall_stamp",      "monotonic_stamp", "random_stamp", nullptr};
+  Host& host = Host::of(lua);
+  if (--host.questions_left < 0) {
+    throw DesignMistake(
+        "an endless loop: time passes only while a thread waits, so put a sleep() or a command in it");
+  }
+  auto kind = static_cast<Question::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
+  if (kind == Question::Kind::token && host.design.renames_tokens()) kind = Question::Kind::atom;
+  return push_integer(lua, host.answerer->answer(
+                               {kind, lua_tointeger(lua, 2), lua_tointeger(lua, 3), lua_tointeger(lua, 4)}));
+}
+
+// The source line of an address, or of the design's last instruction.
+int line(lua_State* lua) {
+  const Host& host = Host::of(lua);
+  const std::vector<Instruction>& instructions = host.design.code.instructions;
+  const auto address = static_cast<std::size_t>(lua_tointeger(lua, 1));
+  return push_integer(lua,
+                      address > 0 && address < instructions.size() ? instructions[address].line : host.line);
+}
+
+// What follows is done by the runtime, and by no line of the design.
+int own_line(lua_State* lua) {
+  Host::of(lua).line = 0;
+  return 0;
+}
+
+// The runtime writes "line N: cause", perhaps inside a longer text of the design's.
+int mistake(lua_State* lua) {
+  std::string_view message = view_at(lua, 1).substr(0, kLongestText);
+  constexpr std::string_view kMark = "line ";
+  int line = 0;
+  if (const std::size_t at = message.find(kMark); at != std::string_view::npos) {
+    std::from_chars(message.data() + at + kMark.size(), message.data() + message.size(), line);
+    if (at == 0 && line > 0) message.remove_prefix(message.find(": ") + 2);
+  }
+  throw DesignMistake(std::string(message), line);
+}
+
+int unrepresentable(lua_State* lua) {
+  using Cause = Unrepresentable::Cause;
+  throw Unrepresentable{view_at(lua, 1) == "time" ? Cause::time : Cause::tokens, text_at(lua, 2),
+                        Host::of(lua).line};
+}
+
+// The design's top level, as a function with the given globals.
+int design(lua_State* lua) {
+  const std::string& chunk = Host::of(lua).design.design_chunk;
+  ensure(luaL_loadbufferx(lua, chunk.data(), chunk.size(), "", "b") == LUA_OK, "a compiled design loads");
+  lua_pushvalue(lua, 1);
+  lua_setupvalue(lua, -2, 1);
+  return 1;
+}
+
+AtomPlace atom_at(lua_State* lua, std::size_t from = 0) {
+  return find_atom(view_at(lua, 1), from, Host::of(lua).design.renames_tokens());
+}
+
+// The text with every letter and digit of its atoms changed.
+int disguise(lua_State* lua) {
+  std::string text(view_at(lua, 1));
+  for (AtomPlace place = atom_at(lua); place; place = atom_at(lua, place.end())) {
+    for (char& letter : std::span(text).subspan(place.offset, place.end() - place.offset)) {
+      if (letter >= '0' && letter <= '9') letter = letter == '9' ? '0' : static_cast<char>(letter + 1);
+      if (letter >= 'A' && letter <= 'Z') letter = letter == 'Z' ? 'A' : static_cast<char>(letter + 1);
+    }
+  }
+  return push_text(lua, text);
+}
+
+constexpr auto kFunctions = std::to_array<luaL_Reg>({
+    {"act", act},
+    {"ask", ask},
+    {"line", line},
+    {"own_line", own_line},
+    {"mistake", mistake},
+    {"unrepresentable", unrepresentable},
+    {"design", design},
+    {"disguise", disguise},
+    {"length", [](lua_State* lua) { return push_integer(lua, first_border(lua, 1)); }},
+    {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},
+    {"time_text",
+     [](lua_State* lua) { return push_text(lua, time_text(static_cast<Atom>(lua_tointeger(lua, 1)))); }},
+    {"atom_of", [](lua_State* lua) { return push_integer(lua, atom_at(lua).atom); }},
+    {"has_atom", [](lua_State* lua) { return push_boolean(lua, static_cast<bool>(atom_at(lua))); }},
+    {"has_open_time", [](lua_State* lua) { return push_boolean(lua, has_open_time(view_at(lua, 1))); }},
+    {"is_open", [](lua_State* lua) { return push_boolean(lua, is_open_number(lua, 1)); }},
+    {nullptr, nullptr},
+});
+
+}  // namespace
+
+Host& Host::of(lua_State* lua) { return **static_cast<Host**>(lua_getextraspace(lua)); }
+
+void push_host_table(lua_State* lua, const Scenario& scenario) {
+  lua_newtable(lua);
+  luaL_setfuncs(lua, kFunctions.data(), 0);
+  lua_newtable(lua);
+  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, lua_Integer>>{
+           {"wall_start", kWallStart.time_since_epoch().count()},
+           {"threads", scenario.threads},
+           {"nodes", scenario.nodes},
+           {"replicas", scenario.replicas},
+           {"attempts", scenario.attempts},
+           {"lease", scenario.lease.count()},
+           {"retry", scenario.retry().count()},
+           {"work", scenario.work.count()}}) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, name);
+  }
+  lua_setfield(lua, -2, "scenario");
+}
+
+bool is_open_number(lua_State* lua, int at) {
+  if (!lua_istable(lua, at) || lua_getmetatable(lua, at) == 0) return false;
+  const bool open = lua_topointer(lua, -1) == Host::of(lua).open_number;
+  lua_pop(lua, 1);
+  return open;
+}
+
+std::int64_t first_border(lua_State* lua, int at) {
+  constexpr lua_Integer kLongestScan = 256;  // appending to a long list must not cost its length each time
+  const auto some_border = static_cast<lua_Integer>(lua_rawlen(lua, at));
+  for (lua_Integer place = 1; place <= std::min(some_border, kLongestScan); ++place) {
+    const bool hole = lua_rawgeti(lua, at, place) == LUA_TNIL;
+    lua_pop(lua, 1);
+    if (hole) return place - 1;
+  }
+  return some_border;
+}
+
+}  // namespace locklab

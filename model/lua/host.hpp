@@ -1,0 +1,45 @@
+// The C++ side of the runtime: the functions of its `host` table, and the hook that sees each instruction.
+#pragma once
+#include <optional>
+#include <vector>
+
+#include "model/lua/action.hpp"
+#include "model/lua/compiled_design.hpp"
+#include "model/scenario.hpp"
+
+struct lua_State;
+struct lua_Debug;
+
+namespace locklab {
+
+// What they work on. Every thread of a Lua state points to its Host from Lua's extra space.
+struct Host {
+  static Host& of(lua_State* lua);
+
+  const CompiledDesign& design;
+  std::vector<bool> ran;              // by address
+  int runtime = 0;                    // a reference to the runtime's table, in the registry
+  const void* open_number = nullptr;  // the metatable of open numbers
+
+  // The resume() in progress.
+  Answerer* answerer = nullptr;
+  std::vector<Action> actions;
+  int instructions_left = 0;
+  int questions_left = 0;
+  int line = 0;  // of the design's last instruction
+  struct Length {
+    int local = 0;
+    std::int64_t value = 0;
+  };
+  std::optional<Length> length_to_set;
+};
+
+void push_host_table(lua_State* lua, const Scenario& scenario);
+void before_instruction(lua_State* thread, lua_Debug* frame);
+
+bool is_open_number(lua_State* lua, int at);
+
+// Lua lets `#` give any border of a table with holes. Here it is the first.
+std::int64_t first_border(lua_State* lua, int at);
+
+}  // namespace locklab

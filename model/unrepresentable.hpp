@@ -1,0 +1,20 @@
+// Thrown when a design does something that an exhaustive search, as it is set up, would get wrong.
+#pragma once
+#include <cstdint>
+#include <string>
+
+namespace locklab {
+
+struct Unrepresentable {
+  enum class Cause : std::uint8_t {
+    time,    // it needs the exact value of a time that the search keeps open
+    tokens,  // it looks inside a token, so tokens cannot be renamed
+    users,   // it looks at lock.user, so clients cannot be swapped
+  };
+
+  Cause cause = Cause::time;
+  std::string what;  // what the design did, as in "divides a clock reading"
+  int line = 0;
+};
+
+}  // namespace locklab

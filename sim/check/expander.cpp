@@ -1,0 +1,201 @@
+#include "sim/check/expander.hpp"
+
+#include <algorithm>
+
+#include "model/unrepresentable.hpp"
+#include "sim/check/reductions.hpp"
+#include "sim/run.hpp"
+
+namespace locklab::checking {
+
+Expander::Expander(const CompiledDesign& design, const Scenario& scenario, const Lens& lens,
+                   ProgramRegistry& registry)
+    : lens_(lens), programs_(design, scenario, registry), stage_(programs_, scenario) {}
+
+void Expander::start(const Visit& visit) {
+  base_zone_.assign_unbounded(1);
+  options_.clear();
+  do {
+    begin();
+    base_.emplace(stage_, time_);
+    world_ = base_;
+    finish(visit);
+  } while (time_.next_branch());
+}
+
+const World& Expander::load(const StateBytes& state) {
+  if (!base_) start([](const Successor&) {});
+  const ZoneView zone(state.zone);
+  base_zone_.assign(zone);
+  base_moments_.resize(zone.instants().size());
+  std::ranges::transform(zone.instants(), base_moments_.begin(), OpenTimeline::at_instant);
+  unpack(state.clients, state.servers, base_moments_, base_->state());
+  return *base_;
+}
+
+void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit) {
+  load(state).enabled(options_);
+  for (const Option& option : options_) {
+    const Move move = option.choice.move;
+    const bool is_test = move == Move::take_turns || move == Move::newcomer;
+    if ((only ? move != *only : is_test) || repeats_a_twin(option.choice)) continue;
+    do {
+      begin();
+      if (option.earliest && !time_.assume(*option.earliest, time_.now())) break;
+      try {
+        if (!take(option, true)) {
+          begin();
+          if (option.earliest) time_.assume(*option.earliest, time_.now());
+          take(option, false);
+        }
+      } catch (const DesignMistake&) {
+        next_.mistaken = true;
+      }
+      next_.mistaken ? visit(next_) : finish(visit);
+    } while (time_.next_branch());
+  }
+}
+
+// Nothing tells two idle clients apart, so only the first need move.
+bool Expander::repeats_a_twin(const Choice& choice) const {
+  const std::size_t client = index(choice.thread.client);
+  if (!lens_.reductions.symmetry || client == 0 ||
+      client >= static_cast<std::size_t>(stage_.scenario.clients))
+    return false;
+  const std::vector<Process>& processes = base_->state().processes;
+  return !processes[client].running() && processes[client] == processes[client - 1];
+}
+
+void Expander::begin() {
+  time_.begin(base_zone_, recording_ ? &next_.assumed : nullptr);
+  next_.steps.clear();
+  next_.counts = false;
+  next_.mistaken = false;
+  next_.violated = {};
+  // The zone has these already, but real times must meet them too.
+  for (std::size_t at = 0; recording_ && at < options_.size(); ++at) {
+    if (const auto& latest = options_[at].latest) time_.assume(time_.now(), *latest);
+  }
+}
+
+void Expander::step(const Choice& choice) {
+  next_.steps.push_back({choice, time_.now(), SIZE_MAX});
+  next_.counts |= choice.move == Move::execute || (fault_of(choice.move) && choice.move != Move::resume);
+  next_.violated |= world_->apply(choice, time_);
+  next_.steps.back().draws_end = next_.assumed.draws.size();
+}
+
+// Gives false if the reply was delivered at once, and that turned out to hide some runs.
+bool Expander::take(const Option& option, bool deliver_reply) {
+  world_ = base_;
+  step(option.choice);
+  const ThreadId thread = option.choice.thread;
+  if (!lens_.reductions.partial_order || !is_thread_move(option.choice.move) || !is_alone(thread))
+    return true;
+  const State& before = base_->state();
+  if (before.processes[index(thread.client)].threads.size() > 1) return true;
+  if (option.choice.move != Move::execute) {
+    run_call_at_once(option, before.processes[index(thread.client)].holds.size(), before.stamps.size());
+  }
+  const bool replied = next_.steps.back().choice.move == Move::execute &&
+                       world_->state().processes[index(thread.client)].threads[0].wait == Wait::receiving;
+  return !deliver_reply || !replied || deliver_reply_at_once(thread);
+}
+
+// Whether nothing else can notice when the thread's own code runs: no sibling, and no node's death, which
+// fails the calls that have been sent.
+bool Expander::is_alone(ThreadId thread) const {
+  const Process& process = world_->state().processes[index(thread.client)];
+  return world_->state().phase == Phase::open && process.threads.size() == 1 && !process.paused &&
+         !node_may_die(*world_);
+}
+
+// A reading taken ahead of time lets the next call run before it, which only the abstraction may allow.
+bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const {
+  return world_->state().stamps.size() == stamps_before ||
+         ((stage_.scenario.latency == Millis{0} || (ahead && lens_.reductions.abstraction)) &&
+          !world_->may_strike(Fault::pause) && !world_->may_strike(Fault::client_clock));
+}
+
+// Code that only sends a call might as well have run just before the call does. To leave the critical
+// section that late hides no overlap, but to enter it would.
+void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before) {
+  const ThreadId thread = option.choice.thread;
+  const Process& process = world_->state().processes[index(thread.client)];
+  const bool may_run_later = stage_.scenario.latency == Millis{0} || !option.latest;
+  const bool entered =
+      !process.holds.empty() && (process.holds.size() > holds_before ||
+                                 process.holds != base_->state().processes[index(thread.client)].holds);
+  if (may_run_later && process.threads[0].wait == Wait::sending && !entered &&
+      clock_was_safe_to_read(stamps_before, false)) {
+    step({Move::execute, thread});
+  }
+}
+
+// A reply might as well be dealt with first, at whatever time it will arrive, unless the code that it resumes
+// leaves the critical section, starts a thread, or begins an exact sleep.
+bool Expander::deliver_reply_at_once(ThreadId thread) {
+  const Process& process = world_->state().processes[index(thread.client)];
+  const std::size_t depth = time_.depth();
+  const std::size_t stamps = world_->state().stamps.size();
+  const std::vector<Hold> held =
+      stage_.scenario.properties.has(Property::double_hold) ? process.holds : std::vector<Hold>();
+  const Millis latency = stage_.scenario.latency;
+  if (latency > Millis{0}) time_.run_ahead(latency);
+  step({Move::receive, thread});
+  time_.come_back();
+  const bool left = std::ranges::any_of(
+      held, [&](const Hold& hold) { return std::ranges::count(process.holds, hold) == 0; });
+  const bool sleeps = !process.threads.empty() && process.threads[0].wait == Wait::sleeping;
+  if (!left && !sleeps && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true)) return true;
+  time_.cut_branches(depth);
+  return false;
+}
+
+void Expander::finish(const Visit& visit) {
+  const bool symmetry = lens_.reductions.symmetry;
+  if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
+  forget(*world_, time_, symmetry || !world_->state().users_seen);
+  if (symmetry) order_clients(*world_, programs_, time_, next_.order);
+  pack(world_->state(), next_.packed, {next_.order, lens_.reductions.tokens});
+  project();
+  const std::string_view bytes = next_.packed.bytes;
+  next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
+                 bytes_of(zone_words_)};
+  next_.served = world_->state().phase == Phase::served;
+  next_.ticks = std::ranges::count(timings_, Timing::exact) > 0;
+  visit(next_);
+}
+
+// Makes the zone of the packed moments. Those that coincide and are used alike share one instant.
+void Expander::project() {
+  constexpr std::size_t kMostMoments = 250;
+  if (next_.packed.moments.size() > kMostMoments)
+    throw Unrepresentable{.what = "has over 250 timers and TTLs at once"};
+  std::vector<Moment>& instants = instants_;
+  instants.assign(1, time_.now());
+  timings_.assign(1, Timing::none);
+  instant_of_.clear();
+  for (const auto& [moment, timing] : next_.packed.moments) {
+    std::size_t same = 1;
+    while (same < instants.size() && (timings_[same] != timing || time_.lead(moment, instants[same]) != 0 ||
+                                      time_.lead(instants[same], moment) != 0)) {
+      ++same;
+    }
+    if (same == instants.size()) {
+      instants.push_back(moment);
+      timings_.push_back(timing);
+    }
+    instant_of_.push_back(static_cast<std::uint8_t>(same));
+  }
+  zone_.assign_unbounded(instants.size());
+  for (std::size_t later = 0; later < instants.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < instants.size(); ++earlier) {
+      zone_.at(later, earlier) = time_.lead(instants[later], instants[earlier]);
+    }
+  }
+  zone_.elapse(timings_, lens_.horizon);
+  zone_.store(instant_of_, zone_words_);
+}
+
+}  // namespace locklab::checking

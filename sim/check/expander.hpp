@@ -1,0 +1,97 @@
+// Lists the successors of a stored state. Each thread of a search has one.
+#pragma once
+#include <functional>
+#include <optional>
+
+#include "model/lua/merged_programs.hpp"
+#include "model/world.hpp"
+#include "sim/check.hpp"
+#include "sim/check/open_timeline.hpp"
+
+namespace locklab::checking {
+
+// How one pass of the search sees the world.
+struct Lens {
+  Reductions reductions;
+  Millis horizon{};  // see Zone::elapse
+};
+
+struct StateBytes {
+  std::string_view clients;
+  std::string_view servers;
+  std::string_view zone;
+  bool operator==(const StateBytes&) const = default;
+};
+
+struct Successor {
+  struct Step {
+    Choice choice;
+    Moment at;
+    std::size_t draws_end = 0;  // in `assumed`
+  };
+
+  StateBytes state;
+  std::vector<Step> steps;
+  bool counts = false;  // a reader would count it: it has a command or a fault
+  bool served = false;
+  bool ticks = false;  // some thread is in an exact sleep
+  Properties violated;
+  bool mistaken = false;  // the design's code failed, so there is no state
+
+  // How it came about. `assumed` is filled only on request.
+  Assumptions assumed;
+  Packed packed;                // its moments are in terms of the old zone
+  std::vector<ClientId> order;  // the new clients, by their old names; empty if unchanged
+};
+
+class Expander {
+ public:
+  using Visit = std::function<void(const Successor&)>;
+
+  Expander(const CompiledDesign& design, const Scenario& scenario, const Lens& lens,
+           ProgramRegistry& registry);
+
+  // These throw Unrepresentable. With `only`, that test of liveness is begun; otherwise none is.
+  void start(const Visit& visit);
+  void expand(const StateBytes& state, std::optional<Move> only, const Visit& visit);
+
+  const World& load(const StateBytes& state);
+  void record_assumptions(bool on) { recording_ = on; }
+  [[nodiscard]] const Lens& lens() const { return lens_; }
+  MergedPrograms& programs() { return programs_; }
+
+ private:
+  [[nodiscard]] bool repeats_a_twin(const Choice& choice) const;
+  void begin();
+  bool take(const Option& option, bool deliver_reply);
+  void step(const Choice& choice);
+  [[nodiscard]] bool is_alone(ThreadId thread) const;
+  [[nodiscard]] bool clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const;
+  void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before);
+  bool deliver_reply_at_once(ThreadId thread);
+  void finish(const Visit& visit);
+  void project();
+
+  const Lens lens_;
+  MergedPrograms programs_;
+  Stage stage_;
+  OpenTimeline time_;
+  bool recording_ = false;
+
+  // The state being expanded.
+  std::optional<World> base_;
+  Zone base_zone_;
+  std::vector<Moment> base_moments_;
+  std::vector<Option> options_;
+
+  // The successor being made.
+  std::optional<World> world_;
+  Successor next_;
+  std::vector<Moment> instants_;
+  Zone zone_;
+  std::vector<Timing> timings_;
+  std::vector<std::uint8_t> instant_of_;
+  std::vector<Bound> zone_words_;
+};
+
+}  // namespace locklab::checking

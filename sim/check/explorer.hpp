@@ -1,0 +1,81 @@
+// The one search loop: breadth first, by the number of commands and faults.
+//
+// Threads expand a batch of states while the store stands still, and then one thread adds what they found,
+// in order. So there are no locks, and the outcome is the same for any number of threads.
+#pragma once
+#include <functional>
+#include <memory>
+
+#include "sim/check/graphs.hpp"
+
+namespace locklab::checking {
+
+// A step out of state `from` that violates something, or in which the design's code failed.
+struct Sighting {
+  StateId from = kNone;
+  bool counts = false;
+  Properties violated;
+  bool mistaken = false;
+};
+
+class Explorer {
+ public:
+  struct Task {
+    std::vector<StateId> roots;
+    std::optional<Move> first_move;  // the test of liveness that is begun from the roots
+    bool keep_edges = false;
+    std::function<bool()> after_batch;                              // gives whether to go on
+    std::function<bool(const std::vector<Sighting>&)> after_level;  // likewise
+  };
+
+  Explorer(const CompiledDesign& design, const Scenario& scenario, const Lens& lens, int jobs);
+
+  // Stores the states that setup() can leave.
+  std::vector<StateId> start();
+
+  // Gives whether every state that the roots lead to was expanded. Throws Unrepresentable.
+  bool explore(const Task& task);
+
+  [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] const Registry& registry() const { return registry_; }
+  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }  // of the last task
+  Expander& expander() { return *expanders_.front(); }
+
+  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] Millis longest_span() const;
+  [[nodiscard]] std::vector<bool> ran() const;
+
+ private:
+  // What came of a run of states. Their bytes are in `words`.
+  struct Harvest {
+    struct Found {
+      StateId parent;
+      Store::Key key;
+      bool counts;
+      Store::Match match;
+      std::size_t start;
+      std::array<std::size_t, 3> sizes;
+    };
+    std::vector<Found> found;
+    std::vector<Bound> words;
+    std::vector<Edge> edges;
+    std::vector<Sighting> sightings;
+    std::exception_ptr failure;
+  };
+
+  void expand_batch(std::span<const StateId> batch, std::optional<Move> only, bool keep_edges);
+  void note(StateId parent, const Successor& next, bool keep_edges, Harvest& harvest) const;
+  void merge(Harvest& harvest, bool keep_edges);
+
+  Store::Match match_;
+  Registry registry_;
+  std::vector<std::unique_ptr<Expander>> expanders_;
+  Store store_;
+  std::vector<Edge> edges_;
+  std::deque<StateId> level_;
+  std::deque<StateId> next_level_;
+  std::vector<Sighting> sightings_;
+  std::vector<Harvest> harvests_;
+};
+
+}  // namespace locklab::checking

@@ -1,0 +1,94 @@
+#include "sim/check/open_timeline.hpp"
+
+#include "model/unrepresentable.hpp"
+
+namespace locklab::checking {
+
+void OpenTimeline::begin(const Zone& zone, Assumptions* record) {
+  zone_ = zone;
+  depth_ = 0;
+  come_back();
+  record_ = record;
+  if (record != nullptr) *record = {};
+}
+
+bool OpenTimeline::next_branch() {
+  while (!branches_.empty() && ++branches_.back().taken == branches_.back().count) branches_.pop_back();
+  return !branches_.empty();
+}
+
+std::int64_t OpenTimeline::branch(std::int64_t count) {
+  if (count == 1) return 0;
+  if (depth_ == branches_.size()) branches_.push_back({0, count});
+  return branches_[depth_++].taken;
+}
+
+Bound OpenTimeline::lead(Moment first, Moment second) const {
+  if (first.anchor == 0 || second.anchor == 0) throw Unrepresentable{.what = "uses a server's wall clock"};
+  return sum(zone_.at(first.anchor - 1, second.anchor - 1), (first.offset - second.offset).count());
+}
+
+bool OpenTimeline::assume(Moment first, Moment second) {
+  if (lead(second, first) < 0) return false;
+  zone_.tighten(first.anchor - 1, second.anchor - 1, (second.offset - first.offset).count());
+  if (record_ != nullptr) record_->orders.push_back({first, second});
+  return true;
+}
+
+bool OpenTimeline::surely_passed(Moment moment) {
+  return lead(moment, now()) < 0 && assume(moment + Millis{1}, now());
+}
+
+bool OpenTimeline::in_order(Moment first, Moment second) {
+  const bool ordered = lead(first, second) <= 0 || (lead(second, first) >= 0 && branch(2) == 0);
+  ordered ? assume(first, second) : assume(second + Millis{1}, first);
+  return ordered;
+}
+
+Millis OpenTimeline::between(Moment from, Moment to) {
+  constexpr Bound kMostValues = 16;
+  const Bound shortest = -lead(from, to);
+  const Bound longest = lead(to, from);
+  if (longest - shortest >= kMostValues) {
+    throw Unrepresentable{.what = "needs the exact value of a time or a random number that may have many"};
+  }
+  const Millis span{shortest + branch(longest - shortest + 1)};
+  assume(from + span, to);
+  assume(to, from + span);
+  return span;
+}
+
+std::int64_t OpenTimeline::draw(std::int64_t low, std::int64_t high) {
+  const std::int64_t value = low + branch(high - low + 1);
+  if (record_ != nullptr) record_->draws.push_back({value});
+  return value;
+}
+
+Moment OpenTimeline::open_moment(Moment earliest, Moment latest) {
+  const Moment moment = at_instant(zone_.add_instant());
+  assume(earliest, moment);
+  assume(moment, latest);
+  return moment;
+}
+
+Moment OpenTimeline::somewhere(Moment earliest, Moment latest) {
+  const Moment moment = open_moment(earliest, latest);
+  if (record_ != nullptr) record_->draws.push_back({.open = moment});
+  return moment;
+}
+
+// A zone cannot say that two spans are equal. It gets their common bounds, which allow all real timings.
+Moment OpenTimeline::later_by(Moment base, Moment from, Moment to) {
+  if (lead(base, from) == -lead(from, base)) return to + between(from, base);
+  const Moment result = at_instant(zone_.add_instant());
+  bound_by(result, base, from, to);
+  bound_by(result, to, from, base);
+  return result;
+}
+
+void OpenTimeline::bound_by(Moment result, Moment base, Moment from, Moment to) {
+  if (const Bound longest = lead(to, from); longest != kUnbounded) assume(result, base + Millis{longest});
+  if (const Bound back = lead(from, to); back != kUnbounded) assume(base - Millis{back}, result);
+}
+
+}  // namespace locklab::checking

@@ -1,0 +1,77 @@
+// The Timeline of one step of an exhaustive search. Anchor 1 is now, and anchor n + 1 is the zone's instant
+// n.
+//
+// Where the zone does not settle a question, the step is taken once for each answer: the search repeats it
+// for as long as next_branch() says so.
+#pragma once
+#include <vector>
+
+#include "model/timeline.hpp"
+#include "sim/check/zone.hpp"
+
+namespace locklab::checking {
+
+// What one branch assumed, from which real times can be found for it.
+struct Assumptions {
+  struct Order {
+    Moment first;
+    Moment second;
+  };
+  struct Draw {
+    std::int64_t value = 0;
+    std::optional<Moment> open;  // if set, the value is the time from now to this
+  };
+  std::vector<Order> orders;
+  std::vector<Draw> draws;
+};
+
+class OpenTimeline final : public Timeline {
+ public:
+  static constexpr Moment at_instant(std::size_t instant) {
+    return {static_cast<std::uint32_t>(instant + 1), {}};
+  }
+
+  // Begins a branch.
+  void begin(const Zone& zone, Assumptions* record);
+  bool next_branch();
+  [[nodiscard]] std::size_t depth() const { return depth_; }
+  // Drops the branches that part after `depth`, so that the step can be taken again in another way.
+  void cut_branches(std::size_t depth) { branches_.resize(depth); }
+
+  // Keeps only the timings in which the two are in order. Gives false if there are none.
+  bool assume(Moment first, Moment second);
+  // Asks without branching.
+  bool surely_passed(Moment moment);
+
+  // Until come_back(), now is some time up to `most` later.
+  void run_ahead(Millis most) { now_ = open_moment(now_, now_ + most); }
+  void come_back() { now_ = at_instant(0); }
+
+  // How much later `first` may be than `second`.
+  [[nodiscard]] Bound lead(Moment first, Moment second) const;
+
+  [[nodiscard]] Moment now() const override { return now_; }
+  bool in_order(Moment first, Moment second) override;
+  Millis between(Moment from, Moment to) override;
+  std::int64_t draw(std::int64_t low, std::int64_t high) override;
+  Moment somewhere(Moment earliest, Moment latest) override;
+  Moment later_by(Moment base, Moment from, Moment to) override;
+
+ private:
+  struct Branch {
+    std::int64_t taken = 0;
+    std::int64_t count = 0;
+  };
+
+  std::int64_t branch(std::int64_t count);
+  Moment open_moment(Moment earliest, Moment latest);
+  void bound_by(Moment result, Moment base, Moment from, Moment to);
+
+  Moment now_ = at_instant(0);
+  Zone zone_;
+  Assumptions* record_ = nullptr;
+  std::vector<Branch> branches_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace locklab::checking

@@ -1,0 +1,191 @@
+#include "sim/check/pass.hpp"
+
+#include <fmt/core.h>
+
+#include "model/unrepresentable.hpp"
+#include "sim/check/drawing.hpp"
+#include "sim/follow.hpp"
+#include "sim/patience.hpp"
+#include "sim/retell.hpp"
+#include "sim/shrink.hpp"
+
+namespace locklab::checking {
+namespace {
+
+Scenario asking(Scenario scenario, Properties asked) {
+  scenario.properties = asked;
+  return scenario;
+}
+
+bool any_in(Properties properties, const std::function<bool(Property)>& test) {
+  return std::ranges::any_of(kProperties,
+                             [&](Property property) { return properties.has(property) && test(property); });
+}
+
+// Whether every request has ended, or may be waiting for ever. Any run leads to such a state, and a lock
+// that is stuck stays stuck, so a newcomer need be tried nowhere else.
+bool is_at_rest(const World& world, const std::vector<bool>& looping) {
+  const auto may_rest = [](const Thread& thread) {
+    return !thread.alive() || thread.wait == Wait::sibling || thread.wait == Wait::blocked_for_ever;
+  };
+  return std::ranges::all_of(world.state().processes, [&](const Process& process) {
+    const auto requests = std::span(process.threads)
+                              .first(std::min<std::size_t>(process.threads.size(), world.scenario().threads));
+    return looping[process.program.node] || std::ranges::all_of(requests, may_rest);
+  });
+}
+
+}  // namespace
+
+Pass::Pass(const Design& design, const Scenario& scenario, Properties asked, const Lens& lens,
+           const CheckOptions& options, std::chrono::steady_clock::time_point start)
+    : design_(design),
+      scenario_(scenario),
+      narrowed_(asking(scenario, asked)),
+      lens_(lens),
+      options_(options),
+      start_(start),
+      compiled_(design, lens.reductions.tokens ? Values::open_times_and_tokens : Values::open_times),
+      explorer_(compiled_, narrowed_, lens, options.jobs) {}
+
+void Pass::run() {
+  const std::vector<StateId> roots = explorer_.start();
+  Properties sought = narrowed_.properties;
+  if (sought.has(Property::no_progress)) test_liveness(roots, Move::take_turns, Property::no_progress);
+  sought.remove(Property::no_progress);
+  if (limit_ || sought.empty()) return;
+
+  const StateId first_open = explorer_.store().size();
+  searched_all_ = explore(roots, std::nullopt, sought);
+  if (!searched_all_) return;
+  for (const Property property : kProperties) {
+    if (sought.has(property) && property != Property::stuck) conclude(property);
+  }
+  if (!sought.has(Property::stuck)) return;
+  std::vector<StateId> resting = resting_states(first_open);
+  resting.insert(resting.begin(), roots.begin(), roots.end());
+  test_liveness(std::move(resting), Move::newcomer, Property::stuck);
+}
+
+bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought) {
+  const auto after_level = [&](const std::vector<Sighting>& sightings) {
+    examine(sightings, sought);
+    return options_.graph || any_in(sought, [&](Property property) {
+             return !findings_.contains(property) &&
+                    !(lens_.reductions.abstraction && doubted_.has(property));
+           });
+  };
+  return explorer_.explore(
+      {std::move(roots), first_move, first_move.has_value(), [&] { return within_limits(); }, after_level});
+}
+
+bool Pass::within_limits() {
+  // Stamps must be remembered for as long as the design measures from them.
+  if (const Millis needed = explorer_.longest_span(); needed > lens_.horizon) {
+    throw Refocus{{lens_.reductions, std::max(needed, 2 * lens_.horizon)}};
+  }
+  if (options_.graph && states() > kMostGraphStates) {
+    throw InputError(
+        fmt::format("the graph has over {} states, too many to draw: try --clients 2 --attempts 1 --latency "
+                    "0ms, one fault and one property",
+                    kMostGraphStates));
+  }
+  if (options_.progress) options_.progress({states(), bytes()});
+  if (states() > options_.max_states) limit_ = Limit::states;
+  if (bytes() > options_.max_bytes) limit_ = Limit::memory;
+  if (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit)
+    limit_ = Limit::time;
+  if (options_.interrupted != nullptr && *options_.interrupted) limit_ = Limit::interrupted;
+  return !limit_;
+}
+
+void Pass::examine(const std::vector<Sighting>& sightings, Properties sought) {
+  const auto schedule_of = [&](const Sighting& sighting) {
+    return schedule_to(explorer_.expander(), explorer_.store(), sighting.from, [&](const Successor& next) {
+      return next.mistaken == sighting.mistaken && next.violated == sighting.violated &&
+             next.counts == sighting.counts;
+    });
+  };
+  for (const Sighting& sighting : sightings) {
+    if (!sighting.mistaken) continue;
+    if (const auto schedule = schedule_of(sighting)) {
+      retell(design_, scenario_, nullptr, [&](Run& run) { follow(run, *schedule, std::nullopt); });
+    }
+    throw Unrepresentable{.what =
+                              "uses a clock reading or a random number in a way that needs its exact value"};
+  }
+  for (const Property property : kProperties) {
+    if (!sought.has(property) || findings_.contains(property) ||
+        (lens_.reductions.abstraction && doubted_.has(property)))
+      continue;
+    std::vector<std::optional<Schedule>> schedules;
+    for (const Sighting& sighting : sightings) {
+      if (sighting.violated.has(property)) schedules.push_back(schedule_of(sighting));
+    }
+    confirm(property, schedules);
+  }
+}
+
+void Pass::test_liveness(std::vector<StateId> roots, Move first_move, Property property) {
+  constexpr std::size_t kMostTried = 8;
+  const StateId first = explorer_.store().size();
+  if (!explore(std::move(roots), first_move, {property}) || findings_.contains(property)) return;
+  std::vector<std::optional<Schedule>> schedules;
+  for (const StateId hopeless : hopeless_states(explorer_.edges(), first, explorer_.store().size())) {
+    if (schedules.size() < kMostTried)
+      schedules.push_back(schedule_to(explorer_.expander(), explorer_.store(), hopeless, {}));
+  }
+  confirm(property, schedules);
+  conclude(property);
+}
+
+std::vector<StateId> Pass::resting_states(StateId first) {
+  const std::vector<bool> looping = looping_programs(explorer_.registry(), scenario_.threads);
+  const Store& store = explorer_.store();
+  std::vector<StateId> resting;
+  for (StateId id = first; id < store.size(); ++id) {
+    if (store.status(id) != Store::Status::superseded &&
+        is_at_rest(explorer_.expander().load(store[id]), looping)) {
+      resting.push_back(id);
+    }
+  }
+  return resting;
+}
+
+// A violation counts only once it has happened at known times, in Lua states that merge nothing.
+void Pass::confirm(Property property, const std::vector<std::optional<Schedule>>& schedules) {
+  if (schedules.empty()) return;
+  doubted_.add(property);
+  Stage stage(design_, scenario_);
+  std::map<Burden, Schedule> real;
+  for (const std::optional<Schedule>& schedule : schedules) {
+    if (!schedule) continue;
+    const auto drive = [&](Run& run) {
+      follow(run, *schedule, property);
+      if (!run.violated().has(property) && run.world().awaited() == property) wait_out(run);
+    };
+    try {
+      Run run(stage);
+      drive(run);
+      if (run.violated().has(property)) real.emplace(burden(stage, *schedule, property), *schedule);
+    } catch (const DesignMistake&) {
+      retell(design_, scenario_, nullptr, drive);
+    }
+  }
+  if (real.empty()) return;
+  const Schedule tidied = shrink(stage, real.begin()->second, property);
+  findings_[property] = {property, Verdict::violated, counterexample(design_, scenario_, tidied, property)};
+}
+
+void Pass::conclude(Property property) {
+  if (!doubted_.has(property)) findings_[property] = {property, Verdict::holds};
+}
+
+std::optional<std::vector<int>> Pass::lines_never_run() const {
+  if (!searched_all_) return std::nullopt;
+  return dead_lines(compiled_, explorer_.ran());
+}
+
+StateGraph Pass::graph() { return draw_states(explorer_.expander(), explorer_.store()); }
+
+}  // namespace locklab::checking

@@ -1,0 +1,138 @@
+#include "sim/check/reductions.hpp"
+
+#include <algorithm>
+
+namespace locklab::checking {
+namespace {
+
+bool has_ended(const State& state, RequestId request) {
+  if (request.client == kSetupClient) return false;
+  if (request == kNobody) return true;
+  return std::ranges::none_of(state.processes[index(request.client)].threads, [&](const Thread& thread) {
+    return thread.alive() && thread.request == request.serial;
+  });
+}
+
+void forget_keys(const State& state, Keyspace& keys, OpenTimeline& time) {
+  std::erase_if(keys.entries, [&](const Entry& entry) {
+    return entry.expires && !entry.awaited && time.surely_passed(*entry.expires);
+  });
+  for (Entry& entry : keys.entries) {
+    if (has_ended(state, entry.writer)) entry.writer = kNobody;
+  }
+}
+
+void forget_shop(State& state, const Scenario& scenario) {
+  Shop& shop = state.shop;
+  for (RequestId& order : shop.orders) {
+    if (has_ended(state, order)) order = kNobody;
+  }
+  const bool judged = scenario.properties.has(Property::lost_update);
+  std::erase_if(shop.up_to_date, [&](RequestId reader) { return !judged || has_ended(state, reader); });
+  if (shop.last_writer) shop.last_writer = kNobody;
+}
+
+std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+  return hash ^ (hash >> 29U);
+}
+
+std::uint64_t own_looks(const Process& process, MergedPrograms& programs) {
+  std::uint64_t hash =
+      mix(programs.hash(process.program.node), 2 * process.skew.count() + (process.paused ? 1 : 0));
+  for (const Thread& thread : process.threads) {
+    hash = mix(hash, static_cast<std::uint64_t>(thread.wait) +
+                         16 * static_cast<std::uint64_t>(thread.reply.kind) +
+                         std::uint64_t{256} * thread.rounds_left);
+    hash = mix(hash, thread.reply.number);
+  }
+  return hash;
+}
+
+// Among clients that look the same, the one whose times are earlier comes first.
+Bound lateness(const Process& process, const State& state, const OpenTimeline& time) {
+  constexpr Bound kFar = Bound{1} << 40U;
+  Bound late = 0;
+  const auto weigh = [&](Moment mine, Moment other) {
+    late += std::min(time.lead(mine, other), kFar) - std::min(time.lead(other, mine), kFar);
+  };
+  for (const Thread& thread : process.threads) {
+    if (timing_of(thread, process.paused) == Timing::none) continue;
+    weigh(thread.due, time.now());
+    for (const Process& rival : state.processes) {
+      for (const Thread& other : rival.threads) {
+        if (timing_of(other, rival.paused) != Timing::none) weigh(thread.due, other.due);
+      }
+    }
+  }
+  return late;
+}
+
+}  // namespace
+
+bool node_may_die(const World& world) {
+  return world.may_strike(Fault::failover) || world.may_strike(Fault::restart) ||
+         std::ranges::any_of(world.state().nodes, [](const Node& node) { return !node.lagging.empty(); });
+}
+
+void forget(World& world, OpenTimeline& time, bool renumber) {
+  State& state = world.state();
+  for (Node& node : state.nodes) {
+    forget_keys(state, node.keys, time);
+    for (LaggingReplica& behind : node.lagging) forget_keys(state, behind.keys, time);
+  }
+  forget_shop(state, world.scenario());
+  const bool connections_last = !node_may_die(world);
+  for (Process& process : state.processes) {
+    if (renumber) process.requests_begun = 0;
+    for (Thread& thread : process.threads) {
+      if (!thread.alive()) continue;
+      process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);
+      for (Connection& connection : thread.connections)
+        connection.wrote = connection.wrote && !connections_last;
+    }
+  }
+}
+
+void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& time,
+                   std::vector<ClientId>& order) {
+  State& state = world.state();
+  const auto clients = static_cast<std::size_t>(world.scenario().clients);
+  std::array<std::uint64_t, kMaxClients> looks{};
+  for (std::size_t client = 0; client < clients; ++client)
+    looks[client] = own_looks(state.processes[client], programs);
+  std::uint64_t place = 0;
+  const auto note = [&](RequestId request) {
+    ++place;
+    if (index(request.client) < clients)
+      looks[index(request.client)] = mix(looks[index(request.client)], place);
+  };
+  for (const Node& node : state.nodes) {
+    for (const Entry& entry : node.keys.entries) note(entry.writer);
+    for (const LaggingReplica& behind : node.lagging) {
+      for (const Entry& entry : behind.keys.entries) note(entry.writer);
+    }
+  }
+  for (const RequestId reader : state.shop.up_to_date) {
+    place = 0;
+    note(reader);
+  }
+
+  const auto before = [&](ClientId first, ClientId second) {
+    if (looks[index(first)] != looks[index(second)]) return looks[index(first)] < looks[index(second)];
+    return lateness(state.processes[index(first)], state, time) <
+           lateness(state.processes[index(second)], state, time);
+  };
+  order.clear();
+  for (std::size_t client = 0; client < clients; ++client) {
+    const auto id = static_cast<ClientId>(client);
+    order.insert(std::ranges::upper_bound(order, id, before), id);
+  }
+  const auto new_name = [&](RequestId request) {
+    return std::pair(std::ranges::find(order, request.client) - order.begin(), request.serial);
+  };
+  std::ranges::sort(state.shop.up_to_date, {}, new_name);
+  std::ranges::sort(state.shop.orders, {}, new_name);
+}
+
+}  // namespace locklab::checking

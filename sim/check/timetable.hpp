@@ -1,0 +1,17 @@
+// Finds real times for a path through the stored states.
+#pragma once
+#include <functional>
+#include <optional>
+
+#include "sim/check/store.hpp"
+
+namespace locklab::checking {
+
+using IsGoal = std::function<bool(const Successor&)>;
+
+// The earliest schedule that leads to `last`, and then to a successor that is the goal, if one is given.
+// There is none if the path needs timings that only the widening of zones allowed.
+std::optional<Schedule> schedule_to(Expander& expander, const Store& store, StateId last,
+                                    const IsGoal& is_goal);
+
+}  // namespace locklab::checking
