@@ -31,19 +31,20 @@ void print(std::string_view text) {
 
 void note(std::string_view line) { to_standard_error(fmt::format("{}\n", line)); }
 
-Progress::Progress(std::uint64_t total, std::string unit)
-    : total_(total), unit_(std::move(unit)), terminal_(isatty(STDERR_FILENO) != 0), due_(Clock::now() + 1s) {}
+StatusLine::StatusLine() : terminal_(isatty(STDERR_FILENO) != 0), due_(Clock::now() + 1s) {}
 
-Progress::~Progress() {
+StatusLine::~StatusLine() {
   if (terminal_ && shown_) to_standard_error(kEraseLine);
 }
 
-void Progress::update(std::uint64_t done) {
-  if (Clock::now() < due_) return;
+void StatusLine::show(std::string_view text) {
   due_ = Clock::now() + (terminal_ ? 100ms : 5000ms);
   shown_ = true;
-  to_standard_error(
-      fmt::format("{}{} / {} {}{}", terminal_ ? kEraseLine : "", done, total_, unit_, terminal_ ? "" : "\n"));
+  to_standard_error(fmt::format("{}{}{}", terminal_ ? kEraseLine : "", text, terminal_ ? "" : "\n"));
+}
+
+void Progress::update(std::uint64_t done) {
+  if (line_.due()) line_.show(fmt::format("{} / {} {}", done, total_, unit_));
 }
 
 }  // namespace locklab::cli

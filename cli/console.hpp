@@ -21,24 +21,37 @@ constexpr std::string_view pick(Language language, std::string_view en, std::str
 
 // Says how far long work has come, and nothing about short work. On a terminal it is one line, which is
 // erased at the end. In a log it is a line every few seconds.
-class Progress {
+class StatusLine {
  public:
-  // `unit` follows the numbers: "1200 / 20000 runs".
-  Progress(std::uint64_t total, std::string unit);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  StatusLine();
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine();
 
-  void update(std::uint64_t done);
+  // Whether it is time to show something again.
+  [[nodiscard]] bool due() const { return Clock::now() >= due_; }
+  void show(std::string_view text);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::uint64_t total_;
-  std::string unit_;
   bool terminal_;
   bool shown_ = false;
   Clock::time_point due_;
+};
+
+// The status of work whose size is known.
+class Progress {
+ public:
+  // `unit` follows the numbers: "1200 / 20000 runs".
+  Progress(std::uint64_t total, std::string unit) : total_(total), unit_(std::move(unit)) {}
+
+  void update(std::uint64_t done);
+
+ private:
+  std::uint64_t total_;
+  std::string unit_;
+  StatusLine line_;
 };
 
 }  // namespace locklab::cli

@@ -8,6 +8,7 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "model/error.hpp"
+#include "reports/dot.hpp"
 #include "reports/result_json.hpp"
 #include "reports/run_page.hpp"
 #include "reports/terminal.hpp"
@@ -24,7 +25,7 @@ std::optional<OutputFile> output_file(const Arguments& arguments, std::string_vi
   if (!arguments.has(flag)) return std::nullopt;
   const std::string path = arguments.text(flag);
   for (const std::string_view other :
-       {"DESIGN", "--design", "TRACE", "--scenario", "--server", "--trace", "--html"}) {
+       {"DESIGN", "--design", "TRACE", "--scenario", "--server", "--trace", "--html", "--dot"}) {
     if (other != flag && reads_or_writes_a_file(arguments, other) && same_file(path, arguments.text(other))) {
       throw InputError(
           fmt::format("{} {} would overwrite the file given as {}: choose another name", flag, path, other));
@@ -41,7 +42,12 @@ Outputs::Outputs(const Arguments& arguments)
               .changed_design = arguments.has("--design")},
       json_(arguments.has("--json")),
       trace_(output_file(arguments, "--trace")),
-      page_(output_file(arguments, "--html")) {}
+      page_(output_file(arguments, "--html")),
+      graph_(output_file(arguments, "--dot")) {
+  for (const char* flag : {"--max-states", "--max-memory", "--no-reduce"}) {
+    if (arguments.has(flag)) options.check_flags[flag] = arguments.text(flag);
+  }
+}
 
 void Outputs::save(const Trace* run, const Result& result) const {
   if (run != nullptr && trace_) trace_->write(trace_text(*run));
@@ -56,6 +62,18 @@ void Outputs::save(const Trace* run, const Result& result) const {
   }
 }
 
+void Outputs::save(const Result& result) const {
+  const Finding* first = first_violation(result);
+  save(first != nullptr && first->counterexample ? &*first->counterexample : nullptr, result);
+  if (!graph_) return;
+  if (result.graph) graph_->write(dot_text(*result.graph, result));
+  const std::string_view said =
+      result.graph ? pick(options.language, "Wrote {}", "已写入 {}")
+                   : pick(options.language, "Did not write {}: the states could not be searched",
+                          "无法穷举状态，未写入 {}");
+  note(fmt::format(fmt::runtime(said), graph_->path()));
+}
+
 void Outputs::show(const Result& result) const {
   print(json_ ? result_json(result) : result_text(result, options));
 }
@@ -64,7 +82,7 @@ ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const 
   note(fmt::format("locklab: {}", mismatch.what()));
   for (const Property property : kProperties) {
     if (attempt.scenario.properties.has(property)) {
-      attempt.findings.push_back({property, Verdict::unknown, std::nullopt, mismatch.what()});
+      attempt.findings.push_back({property, Verdict::unknown, std::nullopt, Doubt{.what = mismatch.what()}});
     }
   }
   if (json_) print(result_json(attempt));

@@ -1,4 +1,4 @@
-// Where the result of a search or a replay goes: standard output, and the files of --trace and --html.
+// Where the result of a search or a replay goes: standard output, and the files of --trace, --html and --dot.
 #pragma once
 #include <optional>
 
@@ -17,6 +17,8 @@ class Outputs {
 
   // Saves `run`, or says that there is none to save.
   void save(const Trace* run, const Result& result) const;
+  // Saves the first counterexample of a search, and its graph.
+  void save(const Result& result) const;
   // The result as text, or as JSON.
   void show(const Result& result) const;
   // `attempt` has no findings: a model that a server contradicts gives no verdict.
@@ -30,6 +32,7 @@ class Outputs {
   bool json_;
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> page_;
+  std::optional<OutputFile> graph_;
 };
 
 // The file, the line, the cause and the steps that led there, on standard error.

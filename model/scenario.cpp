@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/dial.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -148,6 +149,20 @@ std::span<const SettingInfo> setting_infos() {
     return infos;
   }();
   return kInfos;
+}
+
+std::vector<Dial> dials() {
+  std::vector<Dial> found;
+  for (const Setting& setting : kSettings) {
+    if (const auto* count = std::get_if<Count>(&setting.value)) {
+      found.push_back({setting.name, false, count->least, count->most,
+                       [count](const Scenario& scenario) { return scenario.*count->field; }});
+    } else if (const auto* span = std::get_if<Duration>(&setting.value)) {
+      found.push_back({setting.name, true, span->least.count(), span->most.count(),
+                       [span](const Scenario& scenario) { return (scenario.*span->field).count(); }});
+    }
+  }
+  return found;
 }
 
 Scenario make_scenario(const Settings& settings) {

@@ -26,17 +26,20 @@ std::string replay_command(const Result& result, const ReportOptions& options) {
   return command;
 }
 
-std::string test_command(const Trace& run, const Result& result, const ReportOptions& options) {
+std::string search_command(const Trace& run, const Result& result, const ReportOptions& options) {
   // --trace saves the counterexample of the first violated property.
   Scenario scenario = result.scenario;
   const Finding* first = first_violation(result);
   if (run.property && first != nullptr && first->property != run.property)
     scenario.properties = {*run.property};
 
-  std::string command = "locklab test " + path_argument(result.design.file);
+  std::string command = fmt::format("locklab {} {}", result.method == Method::check ? "check" : "test",
+                                    path_argument(result.design.file));
   for (const auto& [flag, value] : settings_for(scenario, result.design.defaults)) {
     command += fmt::format(" --{} {}", flag, shell_quoted(value));
   }
+  for (const auto& [flag, value] : options.check_flags)
+    command += fmt::format(" {} {}", flag, shell_quoted(value));
   if (options.runs) command += fmt::format(" --runs {}", *options.runs);
   if (result.seed) command += fmt::format(" --seed {}", *result.seed);
   return command + " --trace " + path_argument(result.design.name + ".trace.json");
@@ -59,7 +62,7 @@ std::string shell_quoted(std::string_view word) {
 }
 
 std::string reproducing_command(const Trace& run, const Result& result, const ReportOptions& options) {
-  return options.trace_file.empty() ? test_command(run, result, options) : replay_command(result, options);
+  return options.trace_file.empty() ? search_command(run, result, options) : replay_command(result, options);
 }
 
 }  // namespace locklab

@@ -2,6 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "reports/doubt.hpp"
+#include "reports/summary.hpp"
+#include "reports/words/console.hpp"
+
 namespace locklab {
 namespace {
 
@@ -9,33 +13,57 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
-Json finding_json(const Finding& finding) {
+Json doubt_json(const Doubt& doubt, const Result& result) {
+  // A server that disagrees leaves verdicts unknown, though no limit was reached.
+  if (result.method != Method::check || (result.real && result.real->mismatches > 0))
+    return {{"reason", doubt.what}};
+  Json object{{"limit", limit_name(doubt.limit)},
+              {"reason", doubt_reason(doubt, result.stats).en},
+              {"advice", with_backticks(doubt_advice(doubt, result.stats).en)}};
+  if (doubt.line > 0) object["line"] = doubt.line;
+  return object;
+}
+
+Json finding_json(const Finding& finding, const Result& result) {
   Json object{{"property", name(finding.property)}, {"verdict", name(finding.verdict)}};
   if (finding.counterexample) object["steps"] = count_steps(finding.counterexample->events);
-  if (finding.doubt) object["reason"] = finding.doubt->what;
+  if (finding.doubt) object.update(doubt_json(*finding.doubt, result));
   return object;
 }
 
 }  // namespace
 
-std::string result_json(const Result& result) {
+Json result_object(const Result& result) {
   Json object{
       {"format", kFormat}, {"design", result.design.name}, {"scenario", scenario_json(result.scenario)}};
   if (result.seed) object["seed"] = *result.seed;
   object["results"] = Json::array();
-  for (const Finding& finding : result.findings) object["results"].push_back(finding_json(finding));
+  for (const Finding& finding : result.findings) object["results"].push_back(finding_json(finding, result));
   const Stats& stats = result.stats;
   object["stats"] = {{"runs", stats.runs},
                      {"cut_runs", stats.cut_runs},
                      {"states", stats.states},
                      {"seconds", stats.seconds}};
+  if (result.method == Method::check) {
+    object["stats"]["bytes"] = stats.bytes;
+    object["time_resolution"] = duration_text(kTimeResolution);
+  }
+  if (result.dead_lines) object["dead_lines"] = Json::array();
+  for (const SourceLine& line : lines_never_run(result))
+    object["dead_lines"].push_back({{"line", line.number}, {"text", line.text}});
   if (const auto& real = result.real) {
     object["real"] = {{"server", real->server},
                       {"runs", real->runs},
                       {"commands", real->commands},
                       {"mismatches", real->mismatches}};
   }
+  return object;
+}
+
+std::string json_text(const Json& object) {
   return object.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
+
+std::string result_json(const Result& result) { return json_text(result_object(result)); }
 
 }  // namespace locklab

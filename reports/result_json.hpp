@@ -1,12 +1,16 @@
 // Results for programs. The fields are a promise to later releases (docs/reports.md).
 #pragma once
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "sim/result.hpp"
 
 namespace locklab {
 
-// One JSON object and a newline.
+nlohmann::ordered_json result_object(const Result& result);
+
+// Each gives one JSON object and a newline.
+std::string json_text(const nlohmann::ordered_json& object);
 std::string result_json(const Result& result);
 
 }  // namespace locklab

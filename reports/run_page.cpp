@@ -89,9 +89,23 @@ std::string source_lines(std::string_view source) {
   return items;
 }
 
+// An exhaustive search also says what holds, and how far that goes.
+std::vector<Fact> page_facts(const Result& result) {
+  std::vector<Fact> facts = search_facts(result);
+  if (result.method != Method::check) return facts;
+  for (const Finding& finding : result.findings) {
+    facts.push_back({plain(name(finding.property)),
+                     msg::kColon(plain(name(finding.verdict)), evidence(finding, result))});
+  }
+  if (const Phrase limits = caveats(result); !limits.empty()) facts.push_back({msg::kCaveats(), limits});
+  for (const SourceLine& line : lines_never_run(result))
+    facts.push_back({msg::kLineNeverRan(plain(std::to_string(line.number))), code(line.text)});
+  return facts;
+}
+
 std::string fact_items(const Result& result) {
   std::string items;
-  for (const Fact& fact : search_facts(result))
+  for (const Fact& fact : page_facts(result))
     items += fmt::format("<dt>{}</dt><dd>{}</dd>\n", html(fact.label), html(fact.text));
   return items;
 }

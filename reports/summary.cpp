@@ -1,8 +1,12 @@
 #include "reports/summary.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/error.hpp"
+#include "model/text.hpp"
+#include "reports/doubt.hpp"
+#include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -13,7 +17,7 @@ Phrase search_account(const Result& result) {
     case Method::test:
       return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))));
     case Method::check:
-      return msg::kInNoState(result.stats.states);
+      return msg::kStatesSearched(result.stats.states, kTimeResolution);
     case Method::replay:
       return msg::kOneSavedRun();
   }
@@ -76,7 +80,7 @@ Phrase evidence(const Finding& finding, const Result& result) {
     case Verdict::holds:
       return msg::kInNoState(result.stats.states);
     case Verdict::unknown:
-      return plain(finding.doubt ? finding.doubt->what : "");
+      return finding.doubt ? doubt_reason(*finding.doubt, result.stats) : Phrase{};
   }
   broken("every verdict has evidence");
 }
@@ -85,8 +89,23 @@ Phrase caveats(const Result& result) {
   std::vector<Phrase> sentences;
   if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
     sentences.push_back(msg::kNoProof());
+  if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0)
+    sentences.push_back(msg::kHoldsMeans());
+  if (const Doubt* doubt = first_doubt(result))
+    sentences.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
   if (result.stats.cut_runs > 0) sentences.push_back(msg::kCutRuns(result.stats.cut_runs));
   return join(sentences, msg::kNextSentence);
+}
+
+std::vector<SourceLine> lines_never_run(const Result& result) {
+  if (!result.dead_lines) return {};
+  const std::vector<std::string_view> source = split(result.design.source, '\n');
+  std::vector<SourceLine> lines;
+  for (const int number : *result.dead_lines) {
+    const bool in_source = number > 0 && std::cmp_less_equal(number, source.size());
+    lines.push_back({number, in_source ? one_line(source[number - 1]) : ""});
+  }
+  return lines;
 }
 
 bool is_confirmed(const Result& result) {

@@ -7,6 +7,9 @@
 
 namespace locklab {
 
+// The model has no finer time, and an exhaustive search leaves none of it out.
+inline constexpr Millis kTimeResolution{1};
+
 struct Fact {
   Phrase label;
   Phrase text;
@@ -29,6 +32,14 @@ Phrase evidence(const Finding& finding, const Result& result);
 
 // The limits of the verdicts that are not violations, as sentences; empty if there are none.
 Phrase caveats(const Result& result);
+
+struct SourceLine {
+  int number = 0;
+  std::string text;  // with no space around it
+};
+
+// Result::dead_lines, with their text.
+std::vector<SourceLine> lines_never_run(const Result& result);
 
 bool is_confirmed(const Result& result);
 // Whether real servers agreed, in a few words and at length.

@@ -8,6 +8,7 @@
 #include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/summary.hpp"
+#include "reports/words/characters.hpp"
 #include "reports/words/console.hpp"
 #include "reports/words/messages.hpp"
 
@@ -15,6 +16,7 @@ namespace locklab {
 namespace {
 
 constexpr int kLabelWidth = 8;
+constexpr int kSourceWidth = 92;
 
 Phrase labelled(const StoryLine& line) {
   const Phrase label = label_of(line);
@@ -46,6 +48,15 @@ void write_verdicts(Console& console, const Result& result) {
   }
 }
 
+void write_dead_lines(Console& console, const Result& result) {
+  const std::vector<SourceLine> lines = lines_never_run(result);
+  if (lines.empty()) return;
+  console.line();
+  console.write(msg::kIntroduces(msg::kNeverRan(lines.size())));
+  for (const SourceLine& line : lines)
+    console.line(fmt::format("{:>5}  {}", line.number, shortened(printable(line.text), kSourceWidth)));
+}
+
 void write_counterexample(Console& console, Property property, const Trace& run) {
   console.line();
   console.write(msg::kCounterexample(plain(name(property)), count_steps(run.events)));
@@ -63,6 +74,7 @@ std::string result_text(const Result& result, const ReportOptions& options) {
     console.write("  " + console.padded(fact.label, kLabelWidth), fact.text);
   console.line();
   write_verdicts(console, result);
+  write_dead_lines(console, result);
 
   const Finding* first = first_violation(result);
   const Trace* run = first != nullptr && first->counterexample ? &*first->counterexample : nullptr;

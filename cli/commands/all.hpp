@@ -10,12 +10,15 @@ Command demo_command();
 Command list_command();
 Command new_command();
 Command test_command();
+Command check_command();
+Command margin_command();
 Command replay_command();
 Command report_command();
 
 // In the order of --help.
 inline std::vector<Command> all_commands() {
-  return {demo_command(), list_command(), new_command(), test_command(), replay_command(), report_command()};
+  return {demo_command(),  list_command(),   new_command(),    test_command(),
+          check_command(), margin_command(), replay_command(), report_command()};
 }
 
 }  // namespace locklab::cli

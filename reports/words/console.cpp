@@ -32,6 +32,12 @@ std::string_view first_piece(std::string_view text) {
 
 }  // namespace
 
+std::string with_backticks(std::string_view text) {
+  std::string marked;
+  for (const char byte : text) marked += byte == kCodeBegins || byte == kCodeEnds ? '`' : byte;
+  return marked;
+}
+
 void Console::write(std::string_view margin, const Phrase& phrase) {
   const int indent = columns(margin);
   std::string row(margin);
@@ -43,7 +49,7 @@ void Console::write(std::string_view margin, const Phrase& phrase) {
       row.assign(indent, ' ');
       if (piece.starts_with(' ')) piece.remove_prefix(1);
     }
-    for (const char byte : piece) row += byte == kCodeBegins || byte == kCodeEnds ? '`' : byte;
+    row += with_backticks(piece);
   }
   line(row);
 }

@@ -7,6 +7,9 @@
 
 namespace locklab {
 
+// The text of a phrase, with its code in backticks.
+std::string with_backticks(std::string_view text);
+
 class Console {
  public:
   explicit Console(Language language) : language_(language) {}

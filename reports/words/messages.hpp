@@ -179,6 +179,101 @@ inline constexpr Message<2> kFaultsAre{"{0} (at most {1} a run)", "{0}（每次�
 inline constexpr Message<2> kSearchWas{"{0} random run{0s} with seed {1}", "随机运行{0}次，种子{1}"};
 inline constexpr Message<> kOneSavedRun{"none: one saved run was replayed", "无，只重放了一次已保存的运行"};
 
+// ---- Exhaustive search ----
+
+inline constexpr Message<2> kStatesSearched{"{0} state{0s}, at a time resolution of {1}",
+                                            "{0}个状态，时间精度{1}"};
+inline constexpr Message<3> kCheckProgress{"{0} state{0s}, {1} a second, {2} MB",
+                                           "{0}个状态，每秒{1}个，{2} MB"};
+inline constexpr Message<> kHoldsMeans{
+    "holds covers every order of events and every timing in whole milliseconds, within the bounds above. "
+    "It says nothing of more clients, attempts or faults, or of other times.",
+    "holds "
+    "涵盖上述范围内的所有事件顺序，以及精确到毫秒的所有时序；客户端、尝试次数或故障更多，或时间参数不同时，结"
+    "论未必成立。"};
+inline constexpr Message<> kCaveats{"Note", "说明"};
+inline constexpr Message<1> kNeverRan{"The verdicts say nothing of {0} line{0s} of the design that never ran",
+                                      "设计中有{0}行代码从未执行，上述结论与它们无关"};
+inline constexpr Message<1> kLineNeverRan{"Line {0} never ran", "第{0}行从未执行"};
+
+inline constexpr Message<1> kStateLimit{"the search reached its limit on states, after {0}",
+                                        "搜索了{0}个状态后达到状态数上限"};
+inline constexpr Message<1> kTimeLimit{"the search reached its time limit, after {0} state{0s}",
+                                       "搜索了{0}个状态后达到时间上限"};
+inline constexpr Message<1> kMemoryLimit{"the search reached its memory limit, after {0} state{0s}",
+                                         "搜索了{0}个状态后达到内存上限"};
+inline constexpr Message<1> kInterrupted{"the search was interrupted, after {0} state{0s}",
+                                         "搜索了{0}个状态后被中断"};
+inline constexpr Message<1> kDesignDoes{"the design {0}", "该设计{0}"};
+inline constexpr Message<2> kDesignLineDoes{"line {0} of the design {1}", "该设计的第{0}行{1}"};
+// The English is Doubt::what, word for word.
+inline constexpr std::array<Message<>, 10> kTimingHabits{{
+    {"needs the exact reading of a wall clock", "需要系统时钟的精确读数"},
+    {"has Redis compute with a client's clock reading", "让 Redis 对客户端的时钟读数做运算"},
+    {"computes with a client's clock reading inside a server script",
+     "在服务端脚本中对客户端的时钟读数做运算"},
+    {"keeps ever more tokens or clock readings", "保存的标识或时钟读数越来越多"},
+    {"uses a clock reading or a random number in a way that needs its exact value",
+     "用到了时钟读数或随机数的精确值"},
+    {"uses a clock reading in setup() in a way that needs its exact value",
+     "在 setup() 中用到了时钟读数的精确值"},
+    {"has over 250 timers and TTLs at once", "同时存在的定时器和 TTL 超过 250 个"},
+    {"uses a server's wall clock", "用到了服务器的系统时钟"},
+    {"needs the exact value of a time or a random number that may have many",
+     "需要某个时间或随机数的精确值，而可能的取值太多"},
+    {"depends on timings more finely than the search can follow", "对时序的依赖过于精细，搜索无法跟踪"},
+}};
+
+inline constexpr Message<> kUnknownIsNoProof{
+    "unknown is no proof: what was not searched may still break the lock.",
+    "unknown 不是证明：没有搜索到的部分仍可能让锁失效。"};
+inline constexpr Message<6> kRaiseOrNarrow{
+    "Raise {0}, or ask less: fewer {1} or {2}, or one of {3} or {4} at a time. {5} searches any size at "
+    "random.",
+    "可以调高{0}，或缩小问题：减少{1}或{2}，或每次只选一种{3}或{4}。{5}能对任意规模做随机搜索。"};
+inline constexpr Message<2> kLetItFinish{
+    "Let the search finish, or ask less: fewer {0}, or one of {1} at a time.",
+    "可以等搜索结束，或缩小问题：减少{0}，或每次只选一种{1}。"};
+inline constexpr Message<3> kSearchedAtRandom{
+    "The exhaustive search cannot follow this design's timing, so a random search of {0} run{0s} was made "
+    "instead. "
+    "Try more with {1}. For a proof, use times only in sums and comparisons, as with {2}.",
+    "穷举搜索无法表示该设计的时序，因此改做了{0}次随机运行。可用{1}"
+    "多试几次。若要得到证明，请只对时间做加减和比较，例如使用{2}。"};
+
+// ---- Margins ----
+
+inline constexpr Message<2> kMarginIs{"The margin of {0} is {1}.", "{0}的临界值是{1}。"};
+inline constexpr Message<3> kMarginBetween{
+    "The margin of {0} lies between {1} and {2}: an unknown verdict keeps it from being narrowed.",
+    "{0}的临界值在{1}和{2}之间：其间有取值的结论为 unknown，无法继续缩小。"};
+inline constexpr Message<3> kFlipSides{
+    "With {0} all that was judged holds. With {1} there is a counterexample to {2}.",
+    "取{0}时，所检查的性质全部成立；取{1}时，{2}存在反例。"};
+inline constexpr Message<1> kMarginUnknown{
+    "The margin of {0} is not known: an unknown verdict stands in the way.",
+    "未能确定{0}的临界值：有取值的结论为 unknown。"};
+inline constexpr Message<4> kNoFlip{
+    "No flip was found for {0} from {1} to {2}: every value checked gives {3}.",
+    "{0}从{1}到{2}未发现结论翻转：检查过的取值，结论都是{3}。"};
+inline constexpr Message<1> kValuesChecked{"Checked {0} value{0s}:", "共检查了{0}个取值："};
+inline constexpr Message<> kOneFlipAssumed{
+    "Values between these were not checked: the flip is assumed to be the only one among them.",
+    "这些取值之间的值没有检查，这里假定其间只有这一处翻转。"};
+inline constexpr Message<> kNoFlipAssumed{
+    "Values between these were not checked: the verdict could flip and flip back there.",
+    "这些取值之间的值没有检查，结论仍可能在其间翻转后又翻转回来。"};
+inline constexpr Message<> kNothingBeyond{"Nothing is known of lower or higher values.",
+                                          "更小或更大的取值，结论不详。"};
+inline constexpr Message<1> kWorkStayed{"The work stayed at up to {0}, whatever the lease.",
+                                        "无论过期时间取多少，业务最长都保持{0}。"};
+inline constexpr Message<1> kAnyPropertyCounts{
+    "A value counts as violated if any property is: add {0} for the margin of one.",
+    "只要有一条性质被违反，该取值就记为 violated；要看单条性质的临界值，请加上{0}。"};
+inline constexpr Message<2> kUnknownAt{"With {0}, {1}.", "取{0}时，{1}。"};
+inline constexpr Message<1> kPastTheMargin{"Past the margin, with {0}:", "越过临界值，取{0}时："};
+inline constexpr Message<1> kAtTheStart{"At the first value checked, {0}:", "最先检查的取值{0}："};
+
 // ---- Real servers ----
 
 inline constexpr Message<1> kConfirmed{"confirmed on real Redis {0}", "已在真实的 Redis {0}上确认"};

@@ -1,0 +1,39 @@
+#include "cli/checking.hpp"
+
+#include <fmt/core.h>
+
+#include "reports/words/messages.hpp"
+
+namespace locklab::cli {
+
+void CheckMeter::restart(std::string label) {
+  label_ = std::move(label);
+  start_ = std::chrono::steady_clock::now();
+}
+
+void CheckMeter::update(const CheckProgress& progress) {
+  const auto now = std::chrono::steady_clock::now();
+  // A search that starts over with a closer look counts from zero.
+  if (progress.states < std::exchange(states_, progress.states)) start_ = now;
+  if (now == start_ || !line_.due()) return;
+  const double rate = static_cast<double>(states_) / std::chrono::duration<double>(now - start_).count();
+  line_.show(
+      label_ +
+      msg::kCheckProgress(states_, static_cast<std::uint64_t>(rate), progress.bytes >> 20U).in(language_));
+}
+
+std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs) {
+  try {
+    for (const Finding& finding : result.findings) {
+      if (finding.counterexample) replay(*finding.counterexample, real.witnesses(result.scenario)().get());
+    }
+  } catch (const Mismatch& mismatch) {
+    result.findings.clear();
+    result.real = real.stats();
+    return outputs.show_mismatch(mismatch, result);
+  }
+  result.real = real.stats();
+  return std::nullopt;
+}
+
+}  // namespace locklab::cli

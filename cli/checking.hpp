@@ -1,0 +1,35 @@
+// What `check` and `margin` do around an exhaustive search.
+#pragma once
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "cli/console.hpp"
+#include "cli/outputs.hpp"
+#include "real/real_replay.hpp"
+#include "sim/check.hpp"
+
+namespace locklab::cli {
+
+// Shows the states, the rate and the memory of a search that takes long.
+class CheckMeter {
+ public:
+  explicit CheckMeter(Language language) : language_(language) {}
+
+  // Another search begins. `label` stands before its figures.
+  void restart(std::string label);
+  void update(const CheckProgress& progress);
+
+ private:
+  Language language_;
+  std::string label_;
+  std::uint64_t states_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  StatusLine line_;
+};
+
+// Replays each counterexample on real servers, and notes that in `result`. If a server disagrees, it shows
+// that, and gives the exit code.
+std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs);
+
+}  // namespace locklab::cli

@@ -1,0 +1,63 @@
+#include "cli/check_flags.hpp"
+#include "cli/checking.hpp"
+#include "cli/commands/all.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/scenario_flags.hpp"
+
+namespace locklab::cli {
+namespace {
+
+Result check_with_progress(const Design& design, const Scenario& scenario, CheckOptions options,
+                           Language spoken) {
+  const Interrupt interrupt;
+  CheckMeter meter(spoken);
+  options.interrupted = Interrupt::flag();
+  options.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
+  return check(design, scenario, options);
+}
+
+ExitCode run_check(const Arguments& arguments) {
+  const Design design = open_design(arguments.text("DESIGN"));
+  const Scenario scenario = make_scenario(chosen_settings(design, arguments));
+  const Outputs outputs(arguments);
+  const CheckOptions options = check_options(arguments, {.graph = arguments.has("--dot")});
+  const std::optional<RealReplay> real = real_replay(arguments);
+  if (real) require_real_replay(scenario.faults);
+
+  Result result = check_with_progress(design, scenario, options, outputs.options.language);
+  if (const auto refuted = real ? confirm_for_real(result, *real, outputs) : std::nullopt) return *refuted;
+  outputs.show(result);
+  outputs.save(result);
+  return exit_code(result);
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      .name = "check",
+      .summary = "Search every schedule, and say whether each property holds",
+      .details =
+          "It tries every order of commands and faults, at every whole millisecond, within the scenario.\n"
+          "At a limit, or at Ctrl-C, it reports what is known, and the rest is unknown.",
+      .parameters = with_check_flags(with_scenario_flags({
+          design_operand(),
+          jobs_flag(),
+          {"--real", "", "Replay each counterexample on real Redis servers"},
+          server_flag(),
+          {"--trace", "FILE", "Save the first counterexample, for replay and report"},
+          {"--html", "FILE", "Draw the first counterexample as a page"},
+          {"--dot", "FILE", "Write the states of a small search as a graph for Graphviz"},
+          json_flag(),
+      })),
+      .examples =
+          {"locklab check token-lua --faults crash",
+           "locklab check token-lua --faults pause --property double-hold --real --html run.html",
+           "locklab check token-lua --faults none --clients 2 --attempts 1 --latency 0ms --dot states.dot"},
+      .run = run_check,
+  };
+}
+
+}  // namespace locklab::cli

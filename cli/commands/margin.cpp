@@ -1,0 +1,103 @@
+#include "reports/margin.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/check_flags.hpp"
+#include "cli/checking.hpp"
+#include "cli/commands/all.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/scenario_flags.hpp"
+#include "model/text.hpp"
+
+namespace locklab::cli {
+namespace {
+
+// Far lower than for one check, since a probe far from the scenario may be far larger.
+CheckOptions probe_defaults() { return {.max_states = 1'000'000}; }
+
+std::optional<std::int64_t> range_end(const Arguments& arguments, std::string_view flag, const Dial& dial) {
+  if (!dial.is_duration) return arguments.number(flag, dial.least, dial.most);
+  if (!arguments.has(flag)) return std::nullopt;
+  const std::int64_t value = parse_duration(arguments.text(flag), flag).count();
+  if (value >= dial.least && value <= dial.most) return value;
+  throw InputError(fmt::format("{} cannot be {}: give a duration from {} to {}", flag,
+                               excerpt(arguments.text(flag)), dial.text(dial.least), dial.text(dial.most)));
+}
+
+Margin margin_with_progress(const Design& design, const Scenario& scenario, const Dial& dial,
+                            MarginOptions options, Language spoken) {
+  std::string probing;
+  try {
+    const Interrupt interrupt;
+    CheckMeter meter(spoken);
+    options.check.interrupted = Interrupt::flag();
+    options.check.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
+    options.before_probe = [&](std::int64_t value) {
+      probing = fmt::format("--{} {}", dial.name, dial.text(value));
+      meter.restart(probing + ": ");
+    };
+    return find_margin(design, scenario, dial, options);
+  } catch (const MistakenRun& mistake) {
+    throw MistakenRun(fmt::format("{} (with {}; --from and --to bound the range)", mistake.what(), probing),
+                      mistake.run);
+  }
+}
+
+ExitCode run_margin(const Arguments& arguments) {
+  const Design design = open_design(arguments.text("DESIGN"));
+  const Scenario scenario = make_scenario(chosen_settings(design, arguments));
+  const Dial dial = dial_named(arguments.text("--vary"));
+  const MarginOptions options{.from = range_end(arguments, "--from", dial),
+                              .to = range_end(arguments, "--to", dial),
+                              .check = check_options(arguments, probe_defaults())};
+  const Outputs outputs(arguments);
+  const std::optional<RealReplay> real = real_replay(arguments);
+  if (real) require_real_replay(scenario.faults);
+
+  const Margin margin = margin_with_progress(design, scenario, dial, options, outputs.options.language);
+  Result shown = margin.shown().result;
+  if (const auto refuted = real ? confirm_for_real(shown, *real, outputs) : std::nullopt) return *refuted;
+  print(outputs.json() ? margin_json(margin, shown) : margin_text(margin, shown, outputs.options));
+  outputs.save(shown);
+  return margin.blocked() ? ExitCode::unknown : ExitCode::ok;
+}
+
+std::string dial_names() {
+  std::vector<std::string_view> names;
+  for (const Dial& dial : dials()) names.push_back(dial.name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Command margin_command() {
+  return {
+      .name = "margin",
+      .summary = "Find the value of one setting at which the verdict flips",
+      .details =
+          fmt::format("It runs check with values on both sides of the scenario's, and narrows the first "
+                      "flip that it meets.\nThe settings are {}.",
+                      dial_names()),
+      .parameters =
+          with_check_flags(with_scenario_flags({
+                               design_operand(),
+                               {"--vary", "NAME", "The setting to vary, such as lease or clients", true},
+                               {"--from", "VALUE", "The least value to try"},
+                               {"--to", "VALUE", "The greatest value to try"},
+                               jobs_flag(),
+                               {"--real", "", "Replay the counterexample on real Redis servers"},
+                               server_flag(),
+                               {"--trace", "FILE", "Save the counterexample just past the margin"},
+                               {"--html", "FILE", "Draw that counterexample as a page"},
+                               json_flag(),
+                           }),
+                           probe_defaults()),
+      .examples = {"locklab margin token-lua --faults none --work 20s --property double-hold --vary lease",
+                   "locklab margin token-lua --faults pause --property oversell --vary clients --to 4"},
+      .run = run_margin,
+  };
+}
+
+}  // namespace locklab::cli

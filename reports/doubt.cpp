@@ -1,0 +1,80 @@
+#include "reports/doubt.hpp"
+
+#include "model/error.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+// The engine speaks English. What has no translation stays as it said it.
+Phrase timing_habit(const Doubt& doubt) {
+  for (const Message<>& habit : msg::kTimingHabits) {
+    if (habit().en == doubt.what) return habit();
+  }
+  return plain(doubt.what);
+}
+
+Phrase raise_or_narrow(std::string_view flag) {
+  return msg::kRaiseOrNarrow(code(flag), code("--clients"), code("--attempts"), code("--faults"),
+                             code("--property"), code("locklab test"));
+}
+
+}  // namespace
+
+std::string_view limit_name(Limit limit) {
+  switch (limit) {
+    case Limit::states:
+      return "states";
+    case Limit::time:
+      return "time";
+    case Limit::memory:
+      return "memory";
+    case Limit::interrupted:
+      return "interrupted";
+    case Limit::timing:
+      return "timing";
+  }
+  broken("every limit has a name");
+}
+
+Phrase doubt_reason(const Doubt& doubt, const Stats& stats) {
+  switch (doubt.limit) {
+    case Limit::states:
+      return msg::kStateLimit(stats.states);
+    case Limit::time:
+      return msg::kTimeLimit(stats.states);
+    case Limit::memory:
+      return msg::kMemoryLimit(stats.states);
+    case Limit::interrupted:
+      return msg::kInterrupted(stats.states);
+    case Limit::timing:
+      return doubt.line > 0 ? msg::kDesignLineDoes(plain(std::to_string(doubt.line)), timing_habit(doubt))
+                            : msg::kDesignDoes(timing_habit(doubt));
+  }
+  broken("every limit has a reason");
+}
+
+Phrase doubt_advice(const Doubt& doubt, const Stats& stats) {
+  switch (doubt.limit) {
+    case Limit::states:
+      return raise_or_narrow("--max-states");
+    case Limit::time:
+      return raise_or_narrow("--time-limit");
+    case Limit::memory:
+      return raise_or_narrow("--max-memory");
+    case Limit::interrupted:
+      return msg::kLetItFinish(code("--clients"), code("--faults"));
+    case Limit::timing:
+      return msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"), code("stopwatch()"));
+  }
+  broken("every limit has advice");
+}
+
+const Doubt* first_doubt(const Result& result) {
+  for (const Finding& finding : result.findings) {
+    if (finding.doubt) return &*finding.doubt;
+  }
+  return nullptr;
+}
+
+}  // namespace locklab

@@ -1,0 +1,119 @@
+#include "reports/margin.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "reports/doubt.hpp"
+#include "reports/result_json.hpp"
+#include "reports/terminal.hpp"
+#include "reports/words/console.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+Phrase dial_value(const Margin& margin, std::int64_t value) { return plain(margin.dial.text(value)); }
+
+Phrase dial_flag(const Margin& margin, std::int64_t value) {
+  return code(fmt::format("--{} {}", margin.dial.name, margin.dial.text(value)));
+}
+
+// The properties of `result` that have `verdict`.
+Phrase properties_with(Verdict verdict, const Result& result) {
+  std::vector<Phrase> names;
+  for (const Finding& finding : result.findings) {
+    if (finding.verdict == verdict) names.push_back(plain(name(finding.property)));
+  }
+  return join(names, msg::kListComma, msg::kListAnd);
+}
+
+Phrase margin_answer(const Margin& margin) {
+  const Phrase setting = code(fmt::format("--{}", margin.dial.name));
+  if (const auto& flip = margin.flip) {
+    const Phrase sides =
+        msg::kFlipSides(dial_flag(margin, flip->holds), dial_flag(margin, flip->violated),
+                        properties_with(Verdict::violated, margin.at(flip->violated).result));
+    const Phrase holds = dial_value(margin, flip->holds);
+    return msg::kNextSentence(flip->exact()
+                                  ? msg::kMarginIs(setting, holds)
+                                  : msg::kMarginBetween(setting, holds, dial_value(margin, flip->violated)),
+                              sides);
+  }
+  if (margin.blocked()) return msg::kMarginUnknown(setting);
+  return msg::kNoFlip(setting, dial_value(margin, margin.from), dial_value(margin, margin.to),
+                      plain(name(margin.shown().verdict)));
+}
+
+// A row for each stretch of values with one verdict.
+void write_probes(Console& console, const Margin& margin) {
+  std::vector<Phrase> values;
+  for (auto probe = margin.probes.begin(); probe != margin.probes.end(); ++probe) {
+    values.push_back(dial_value(margin, probe->value));
+    if (probe + 1 != margin.probes.end() && probe[1].verdict == probe->verdict) continue;
+    console.write(fmt::format("  {:<11}", name(probe->verdict)), join(values, msg::kListComma));
+    values.clear();
+  }
+}
+
+Phrase margin_assumptions(const Margin& margin) {
+  const Result& shown = margin.shown().result;
+  std::vector<Phrase> sentences;
+  if (margin.dial.is_duration && margin.probes.size() > 1)
+    sentences.push_back(margin.flip ? msg::kOneFlipAssumed() : msg::kNoFlipAssumed());
+  sentences.push_back(msg::kNothingBeyond());
+  if (margin.dial.name == "lease") sentences.push_back(msg::kWorkStayed(shown.scenario.work));
+  if (!margin.flip && margin.shown().verdict == Verdict::violated && shown.findings.size() > 1)
+    sentences.push_back(msg::kAnyPropertyCounts(code("--property NAME")));
+  return join(sentences, msg::kNextSentence);
+}
+
+// The doubt of the probe that is shown is told with it.
+void write_doubts(Console& console, const Margin& margin) {
+  for (const MarginProbe& probe : margin.probes) {
+    const Doubt* doubt = first_doubt(probe.result);
+    if (probe.verdict != Verdict::unknown || doubt == nullptr || &probe == &margin.shown()) continue;
+    const Stats& stats = probe.result.stats;
+    console.write(
+        msg::kNextSentence(msg::kUnknownAt(dial_flag(margin, probe.value), doubt_reason(*doubt, stats)),
+                           doubt_advice(*doubt, stats)));
+  }
+}
+
+}  // namespace
+
+std::string margin_text(const Margin& margin, const Result& shown, const ReportOptions& options) {
+  Console console(options.language);
+  console.write(margin_answer(margin));
+  console.line();
+  console.write(msg::kValuesChecked(margin.probes.size()));
+  write_probes(console, margin);
+  console.line();
+  console.write(margin_assumptions(margin));
+  write_doubts(console, margin);
+  console.line();
+  const Phrase flag = dial_flag(margin, margin.shown().value);
+  console.write(margin.flip ? msg::kPastTheMargin(flag) : msg::kAtTheStart(flag));
+  console.line();
+  return console.text() + result_text(shown, options);
+}
+
+std::string margin_json(const Margin& margin, const Result& shown) {
+  nlohmann::ordered_json object = result_object(shown);
+  nlohmann::ordered_json& found = object["margin"];
+  found = {{"vary", margin.dial.name}, {"unit", margin.dial.is_duration ? "ms" : "count"},
+           {"from", margin.from},      {"to", margin.to},
+           {"start", margin.start},    {"outcome", margin.flip ? "flip" : "no-flip"}};
+  if (margin.blocked()) found["outcome"] = "unknown";
+  if (margin.flip) found["flip"] = {{"holds", margin.flip->holds}, {"violated", margin.flip->violated}};
+  for (const MarginProbe& probe : margin.probes) {
+    const nlohmann::ordered_json whole = result_object(probe.result);
+    found["probes"].push_back({{"value", probe.value},
+                               {"verdict", name(probe.verdict)},
+                               {"results", whole["results"]},
+                               {"stats", whole["stats"]}});
+  }
+  return json_text(object);
+}
+
+}  // namespace locklab

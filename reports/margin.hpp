@@ -1,0 +1,17 @@
+// What `margin` found, as text and as JSON.
+#pragma once
+#include <string>
+
+#include "reports/options.hpp"
+#include "sim/margin.hpp"
+
+namespace locklab {
+
+// The answer, the values that were checked and what is assumed of the others; then `shown`, which is the
+// result of margin.shown() with whatever real servers said of it.
+std::string margin_text(const Margin& margin, const Result& shown, const ReportOptions& options);
+
+// One JSON object and a newline.
+std::string margin_json(const Margin& margin, const Result& shown);
+
+}  // namespace locklab
