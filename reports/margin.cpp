@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "reports/doubt.hpp"
@@ -19,25 +20,26 @@ Phrase dial_flag(const Margin& margin, std::int64_t value) {
   return code(fmt::format("--{} {}", margin.dial.name, margin.dial.text(value)));
 }
 
-// The properties of `result` that have `verdict`.
-Phrase properties_with(Verdict verdict, const Result& result) {
+Phrase properties_with(Verdict verdict, const Result& result, const Message<2>& before_last) {
   std::vector<Phrase> names;
   for (const Finding& finding : result.findings) {
     if (finding.verdict == verdict) names.push_back(plain(name(finding.property)));
   }
-  return join(names, msg::kListComma, msg::kListAnd);
+  return join(names, msg::kListComma, before_last);
 }
 
 Phrase margin_answer(const Margin& margin) {
   const Phrase setting = code(fmt::format("--{}", margin.dial.name));
   if (const auto& flip = margin.flip) {
     const Phrase sides =
-        msg::kFlipSides(dial_flag(margin, flip->holds), dial_flag(margin, flip->violated),
-                        properties_with(Verdict::violated, margin.at(flip->violated).result));
-    const Phrase holds = dial_value(margin, flip->holds);
-    return msg::kNextSentence(flip->exact()
-                                  ? msg::kMarginIs(setting, holds)
-                                  : msg::kMarginBetween(setting, holds, dial_value(margin, flip->violated)),
+        msg::kFlipSides(dial_flag(margin, flip->holds),
+                        properties_with(Verdict::holds, margin.at(flip->holds).result, msg::kListOr),
+                        dial_flag(margin, flip->violated),
+                        properties_with(Verdict::violated, margin.at(flip->violated).result, msg::kListAnd));
+    if (flip->exact())
+      return msg::kNextSentence(msg::kMarginIs(setting, dial_value(margin, flip->holds)), sides);
+    const auto [low, high] = std::minmax(flip->holds, flip->violated);
+    return msg::kNextSentence(msg::kMarginBetween(setting, dial_value(margin, low), dial_value(margin, high)),
                               sides);
   }
   if (margin.blocked()) return msg::kMarginUnknown(setting);

@@ -58,10 +58,12 @@ std::string_view row_class(StoryLine::Kind kind) {
   return "note";
 }
 
-std::string story_rows(const Story& story, const Scenario& scenario) {
+std::string story_rows(const Story& story, const Trace& run) {
+  const Scenario& scenario = run.scenario;
+  const StoryLine* loop = loop_start(story, run);
   std::string rows;
   for (const StoryLine& line : story) {
-    const Phrase label = label_of(line);
+    const Phrase label = &line == loop ? msg::kLoopLabel() : label_of(line);
     rows += fill_template("step.html",
                           {{"kind", std::string(row_class(line.kind))},
                            {"design_line", std::to_string(line.design_line)},
@@ -97,7 +99,7 @@ std::vector<Fact> page_facts(const Result& result) {
     facts.push_back({plain(name(finding.property)),
                      msg::kColon(plain(name(finding.verdict)), evidence(finding, result))});
   }
-  if (const Phrase limits = caveats(result); !limits.empty()) facts.push_back({msg::kCaveats(), limits});
+  for (const Phrase& caveat : caveats(result)) facts.push_back({msg::kCaveats(), caveat});
   for (const SourceLine& line : lines_never_run(result))
     facts.push_back({msg::kLineNeverRan(plain(std::to_string(line.number))), code(line.text)});
   return facts;
@@ -139,7 +141,7 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                    {"event_column", html(msg::kEventColumn())},
                    {"belief_column", html(msg::kBeliefColumn())},
                    {"keys_column", html(msg::kKeysColumn())},
-                   {"steps", story_rows(story, run.scenario)},
+                   {"steps", story_rows(story, run)},
                    {"source_heading", html(msg::kDesign())},
                    {"source", source_lines(run.design.source)},
                    {"reproduce_heading", html(msg::kReproduce())},

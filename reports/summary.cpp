@@ -85,16 +85,16 @@ Phrase evidence(const Finding& finding, const Result& result) {
   broken("every verdict has evidence");
 }
 
-Phrase caveats(const Result& result) {
-  std::vector<Phrase> sentences;
+std::vector<Phrase> caveats(const Result& result) {
+  std::vector<Phrase> paragraphs;
   if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
-    sentences.push_back(msg::kNoProof());
+    paragraphs.push_back(msg::kNoProof());
   if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0)
-    sentences.push_back(msg::kHoldsMeans());
+    paragraphs.push_back(msg::kHoldsMeans());
   if (const Doubt* doubt = first_doubt(result))
-    sentences.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
-  if (result.stats.cut_runs > 0) sentences.push_back(msg::kCutRuns(result.stats.cut_runs));
-  return join(sentences, msg::kNextSentence);
+    paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
+  if (result.stats.cut_runs > 0) paragraphs.push_back(msg::kCutRuns(result.stats.cut_runs));
+  return paragraphs;
 }
 
 std::vector<SourceLine> lines_never_run(const Result& result) {
@@ -121,6 +121,8 @@ Phrase real_status(const Result& result) {
 
 Phrase real_account(const Result& result) {
   if (!result.real) return msg::kHowToConfirm(code("--real"));
+  if (result.method == Method::check && result.real->runs + result.real->mismatches == 0)
+    return msg::kNothingToReplay();
   if (!is_confirmed(result)) return sentence(real_status(result));
   return msg::kRealAgreed(plain(result.real->server), result.real->runs, result.real->commands);
 }

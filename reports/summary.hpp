@@ -30,8 +30,8 @@ Phrase meaning(Property property);
 // What stands behind a verdict: the steps of its counterexample, or how far the search went.
 Phrase evidence(const Finding& finding, const Result& result);
 
-// The limits of the verdicts that are not violations, as sentences; empty if there are none.
-Phrase caveats(const Result& result);
+// The limits of the verdicts that are not violations, a paragraph each.
+std::vector<Phrase> caveats(const Result& result);
 
 struct SourceLine {
   int number = 0;

@@ -29,7 +29,10 @@ void write_story(Console& console, const Trace& run) {
   std::size_t time_width = 0;
   for (const StoryLine& line : story) time_width = std::max(time_width, as_phrase(line.at).en.size());
   std::optional<Instant> shown;
+  const StoryLine* loop = loop_start(story, run);
+  if (loop != nullptr && loop != &story.front()) console.write(msg::kIntroduces(msg::kThePath()));
   for (const StoryLine& line : story) {
+    if (&line == loop) console.write(msg::kIntroduces(msg::kTheLoop()));
     const std::string number = line.number > 0 ? fmt::format("{}.", line.number) : "";
     const std::string time = line.number > 0 || line.at != shown ? as_phrase(line.at).en : "";
     console.write(fmt::format("{:>5}  {:>{}}  ", number, time, time_width), labelled(line));
@@ -42,9 +45,9 @@ void write_verdicts(Console& console, const Result& result) {
     console.write(fmt::format("  {:<17}{:<11}", name(finding.property), name(finding.verdict)),
                   evidence(finding, result));
   }
-  if (const Phrase limits = caveats(result); !limits.empty()) {
+  for (const Phrase& caveat : caveats(result)) {
     console.line();
-    console.write(limits);
+    console.write(caveat);
   }
 }
 

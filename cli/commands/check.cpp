@@ -55,7 +55,7 @@ Command check_command() {
       .examples =
           {"locklab check token-lua --faults crash",
            "locklab check token-lua --faults pause --property double-hold --real --html run.html",
-           "locklab check token-lua --faults none --clients 2 --attempts 1 --latency 0ms --dot states.dot"},
+           "locklab check token-lua --faults none --property double-hold --clients 2 --dot states.dot"},
       .run = run_check,
   };
 }

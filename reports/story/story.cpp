@@ -1,5 +1,6 @@
 #include "reports/story/story.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "reports/story/ahead.hpp"
@@ -223,6 +224,15 @@ class Teller {
 }  // namespace
 
 Story tell(const Trace& run) { return fold_repeats(Teller(run).tell(), run.events); }
+
+const StoryLine* loop_start(const Story& story, const Trace& run) {
+  if (run.property != Property::stuck) return nullptr;
+  const auto start = std::ranges::find_if(story, [&](const StoryLine& line) {
+    const auto* arrived = std::get_if<event::Arrived>(&run.events[line.event].what);
+    return arrived != nullptr && arrived->newcomer;
+  });
+  return start == story.end() ? nullptr : &*start;
+}
 
 Phrase label_of(const StoryLine& line) {
   if (line.kind == Kind::fault) return msg::kFaultLabel();

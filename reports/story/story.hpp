@@ -26,6 +26,9 @@ using Story = std::vector<StoryLine>;
 
 Story tell(const Trace& run);
 
+// A stuck lock is a path and then a loop, which begins at this line, with the newcomer. Null for other runs.
+const StoryLine* loop_start(const Story& story, const Trace& run);
+
 // The word that sets a fault or a violation apart; empty for other lines.
 Phrase label_of(const StoryLine& line);
 

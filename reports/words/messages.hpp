@@ -13,6 +13,7 @@ inline constexpr Message<2> kComma{"{0}, {1}", "{0}，{1}"};
 inline constexpr Message<2> kCommaAnd{"{0}, and {1}", "{0}，{1}"};
 inline constexpr Message<2> kListComma{"{0}, {1}", "{0}、{1}"};
 inline constexpr Message<2> kListAnd{"{0} and {1}", "{0}和{1}"};
+inline constexpr Message<2> kListOr{"{0} or {1}", "{0}或{1}"};
 
 inline constexpr Message<2> kSemicolon{"{0}; {1}", "{0}；{1}"};
 inline constexpr Message<2> kColon{"{0}: {1}", "{0}：{1}"};
@@ -78,6 +79,9 @@ inline constexpr Message<1> kRefused{"{0} does not get the lock", "{0}加锁失�
 inline constexpr Message<1> kLeaves{"{0} leaves the critical section", "{0}离开临界区"};
 inline constexpr Message<1> kNewcomer{"a newcomer, {0}, arrives and keeps trying, with no fault from here on",
                                       "新来的{0}开始不断尝试加锁，此后不再有故障"};
+inline constexpr Message<> kThePath{"The path that jams the lock", "导致死锁的路径"};
+inline constexpr Message<> kTheLoop{"The loop, in which a newcomer tries again for ever. It begins",
+                                    "此后的循环，新来的客户端永远在重试，开头如下"};
 inline constexpr Message<2> kWorks{"{0} begins work that ends {1} later", "{0}开始处理业务，{1}后结束"};
 inline constexpr Message<1> kBeginsWork{"{0} begins its work", "{0}开始处理业务"};
 inline constexpr Message<2> kSleeps{"{0} sleeps for {1}", "{0}休眠{1}"};
@@ -151,8 +155,8 @@ inline constexpr Message<> kNoProgressMeans{"the lock fails with no rival", "无
 inline constexpr Message<1> kInSteps{"in {0} step{0s}", "反例共{0}步"};
 inline constexpr Message<1> kNotInRuns{"not seen in {0} random run{0s}", "{0}次随机运行中未发现"};
 inline constexpr Message<> kNotInThisRun{"not seen in this run", "本次运行中未发现"};
-inline constexpr Message<1> kInNoState{"in none of {0} state{0s}, within these bounds",
-                                       "在上述范围内的{0}个状态中均未出现"};
+inline constexpr Message<1> kInNoState{"no violation in {0} state{0s}, within these bounds",
+                                       "上述范围内的{0}个状态均不违反"};
 inline constexpr Message<> kNoProof{
     "not-found is no proof: a run that was not tried may still break the lock.",
     "not-found 不是证明：没有试过的运行仍可能让锁失效。"};
@@ -188,15 +192,14 @@ inline constexpr Message<3> kCheckProgress{"{0} state{0s}, {1} a second, {2} MB"
 inline constexpr Message<> kHoldsMeans{
     "holds covers every order of events and every timing in whole milliseconds, within the bounds above. "
     "It says nothing of more clients, attempts or faults, or of other times.",
-    "holds "
-    "涵盖上述范围内的所有事件顺序，以及精确到毫秒的所有时序；客户端、尝试次数或故障更多，或时间参数不同时，结"
-    "论未必成立。"};
+    "holds 涵盖上述范围内的所有事件顺序，以及精确到毫秒的所有时序；"
+    "客户端、尝试次数或故障更多，或时间参数不同时，结论未必成立。"};
 inline constexpr Message<> kCaveats{"Note", "说明"};
 inline constexpr Message<1> kNeverRan{"The verdicts say nothing of {0} line{0s} of the design that never ran",
                                       "设计中有{0}行代码从未执行，上述结论与它们无关"};
 inline constexpr Message<1> kLineNeverRan{"Line {0} never ran", "第{0}行从未执行"};
 
-inline constexpr Message<1> kStateLimit{"the search reached its limit on states, after {0}",
+inline constexpr Message<1> kStateLimit{"the search reached its state limit, after {0} state{0s}",
                                         "搜索了{0}个状态后达到状态数上限"};
 inline constexpr Message<1> kTimeLimit{"the search reached its time limit, after {0} state{0s}",
                                        "搜索了{0}个状态后达到时间上限"};
@@ -235,11 +238,10 @@ inline constexpr Message<2> kLetItFinish{
     "Let the search finish, or ask less: fewer {0}, or one of {1} at a time.",
     "可以等搜索结束，或缩小问题：减少{0}，或每次只选一种{1}。"};
 inline constexpr Message<3> kSearchedAtRandom{
-    "The exhaustive search cannot follow this design's timing, so a random search of {0} run{0s} was made "
-    "instead. "
+    "The exhaustive search cannot follow this design's timing, so {0} random run{0s} were tried instead. "
     "Try more with {1}. For a proof, use times only in sums and comparisons, as with {2}.",
-    "穷举搜索无法表示该设计的时序，因此改做了{0}次随机运行。可用{1}"
-    "多试几次。若要得到证明，请只对时间做加减和比较，例如使用{2}。"};
+    "穷举搜索无法表示该设计的时序，因此改做了{0}次随机运行。可用{1}多试几次。"
+    "若要得到证明，请只对时间做加减和比较，例如使用{2}。"};
 
 // ---- Margins ----
 
@@ -247,14 +249,14 @@ inline constexpr Message<2> kMarginIs{"The margin of {0} is {1}.", "{0}的临界
 inline constexpr Message<3> kMarginBetween{
     "The margin of {0} lies between {1} and {2}: an unknown verdict keeps it from being narrowed.",
     "{0}的临界值在{1}和{2}之间：其间有取值的结论为 unknown，无法继续缩小。"};
-inline constexpr Message<3> kFlipSides{
-    "With {0} all that was judged holds. With {1} there is a counterexample to {2}.",
-    "取{0}时，所检查的性质全部成立；取{1}时，{2}存在反例。"};
+inline constexpr Message<4> kFlipSides{
+    "With {0} no schedule violates {1}. With {2} there is a counterexample to {3}.",
+    "取{0}时，任何调度都不违反{1}；取{2}时，{3}存在反例。"};
 inline constexpr Message<1> kMarginUnknown{
     "The margin of {0} is not known: an unknown verdict stands in the way.",
     "未能确定{0}的临界值：有取值的结论为 unknown。"};
 inline constexpr Message<4> kNoFlip{
-    "No flip was found for {0} from {1} to {2}: every value checked gives {3}.",
+    "No flip was found for {0} from {1} to {2}: at every value checked, the verdict is {3}.",
     "{0}从{1}到{2}未发现结论翻转：检查过的取值，结论都是{3}。"};
 inline constexpr Message<1> kValuesChecked{"Checked {0} value{0s}:", "共检查了{0}个取值："};
 inline constexpr Message<> kOneFlipAssumed{
@@ -263,8 +265,9 @@ inline constexpr Message<> kOneFlipAssumed{
 inline constexpr Message<> kNoFlipAssumed{
     "Values between these were not checked: the verdict could flip and flip back there.",
     "这些取值之间的值没有检查，结论仍可能在其间翻转后又翻转回来。"};
-inline constexpr Message<> kNothingBeyond{"Nothing is known of lower or higher values.",
-                                          "更小或更大的取值，结论不详。"};
+inline constexpr Message<> kNothingBeyond{
+    "Nothing is known of lower or higher values, or beyond the other bounds below.",
+    "更小或更大的取值，以及超出下列范围的情形，结论不详。"};
 inline constexpr Message<1> kWorkStayed{"The work stayed at up to {0}, whatever the lease.",
                                         "无论过期时间取多少，业务最长都保持{0}。"};
 inline constexpr Message<1> kAnyPropertyCounts{
@@ -283,6 +286,9 @@ inline constexpr Message<3> kRealAgreed{
 inline constexpr Message<2> kRealDisagreed{"real Redis {0} disagreed with the model {1} time{1s}",
                                            "真实的 Redis {0}与模型有{1}处不一致"};
 inline constexpr Message<> kNotReplayed{"not replayed on real Redis", "未在真实的 Redis 上重放"};
+inline constexpr Message<> kNothingToReplay{
+    "Nothing was replayed on real Redis: only a counterexample can be, and there is none.",
+    "没有反例，因此没有在真实的 Redis 上重放任何运行。"};
 inline constexpr Message<1> kHowToConfirm{
     "This is the model's word alone. Add {0} to replay it on real Redis.",
     "以上只是模型的结果。加上{0}可在真实的 Redis 上重放。"};
@@ -294,6 +300,7 @@ inline constexpr Message<1> kOthersToo{"For another property's counterexample, a
                                        "要看其他性质的反例，请加上{0}。"};
 inline constexpr Message<> kReproduce{"To get this run again", "重现这次运行"};
 inline constexpr Message<> kFaultLabel{"FAULT", "故障"};
+inline constexpr Message<> kLoopLabel{"LOOP", "循环"};
 inline constexpr Message<> kViolatedLabel{"VIOLATED", "违反"};
 inline constexpr Message<> kLesson{"Lesson", "要点"};
 inline constexpr Message<> kTimeline{"Timeline", "时间线"};

@@ -44,16 +44,17 @@ TEST_F(CommandLine, ManualNamesEveryCommandAndFlag) {
 TEST_F(CommandLine, ReadmeShowsWhatTheProgramPrints) {
   const std::string readme = text_of(LOCKLAB_SOURCE_DIR "/README.md");
   const std::string prompt = "$ build/locklab ";
-  ASSERT_TRUE(contains(readme, {prompt}));
-  std::istringstream lines(readme.substr(readme.find(prompt) + prompt.size()));
-  std::string command;
-  std::getline(lines, command);
-  std::string shown;
-  for (std::string line; std::getline(lines, line) && line != "```";) {
-    if (line != "...") shown += line + '\n';
+  ASSERT_TRUE(contains(readme, {prompt, "[VIOLATED]"}));
+  for (auto start = readme.find(prompt); start != std::string::npos; start = readme.find(prompt, start + 1)) {
+    std::istringstream lines(readme.substr(start + prompt.size()));
+    std::string command;
+    std::getline(lines, command);
+    std::string shown;
+    for (std::string line; std::getline(lines, line) && line != "```";) {
+      if (line != "...") shown += line + '\n';
+    }
+    EXPECT_TRUE(exits(contains(shown, {"[VIOLATED]"}) ? 1 : 0, locklab(command), {shown}));
   }
-  EXPECT_TRUE(contains(shown, {"[VIOLATED]"}));
-  EXPECT_TRUE(exits(1, locklab(command), {shown}));
 }
 
 TEST_F(CommandLine, MisspeltNameGetsTheNearestOne) {

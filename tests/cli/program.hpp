@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <initializer_list>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 #include <string_view>
@@ -38,6 +39,12 @@ class Program : public ::testing::Test {
   [[nodiscard]] int start(const std::string& words, const std::string& before = ":") const;
   [[nodiscard]] Outcome finish(int process) const;
   Outcome locklab(const std::string& words) const { return finish(start(words)); }
+  // Parsing fails unless standard output is one JSON value and nothing else.
+  nlohmann::json result_of(int code, const std::string& words) const {
+    const Outcome outcome = locklab(words + " --json");
+    EXPECT_TRUE(exits(code, outcome)) << words;
+    return nlohmann::json::parse(outcome.out);
+  }
 
   [[nodiscard]] std::filesystem::path at(const std::string& name) const { return home_.path() / name; }
   void write(const std::string& name, std::string_view text) const;

@@ -11,13 +11,6 @@ using Json = nlohmann::json;
 
 class TestCommand : public Program {
  protected:
-  // Parsing fails unless standard output is one JSON value and nothing else.
-  Json result_of(int code, const std::string& words) const {
-    const Outcome outcome = locklab(words + " --json");
-    EXPECT_TRUE(exits(code, outcome)) << words;
-    return Json::parse(outcome.out);
-  }
-
   // `mistake` is line 3.
   Outcome test_with(const std::string& mistake, const std::string& flags = "") const {
     write("lock.lua", "function acquire(lock)\n  redis.call('SET', lock.key, 'first')\n  " + mistake +
