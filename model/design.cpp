@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <lua.hpp>
 
 #include "model/error.hpp"
 #include "model/lua/vm.hpp"
+#include "model/text.hpp"
 
 namespace locklab {
 namespace {
@@ -63,6 +65,95 @@ std::string pop_setting(lua_State* lua, std::string_view what) {
   return list;
 }
 
+constexpr std::string_view kClaimExample = "{faults = 'crash', violated = {'stuck'}, holds = {'oversell'}}";
+
+lua_Integer count_fields(lua_State* lua) {
+  lua_Integer count = 0;
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) ++count;
+  return count;
+}
+
+// Whether the value on top is a table whose keys are 1, 2, 3 and so on.
+bool is_list(lua_State* lua) {
+  if (!lua_istable(lua, -1)) return false;
+  lua_Integer length = 0;
+  for (; lua_rawgeti(lua, -1, length + 1) != LUA_TNIL; lua_pop(lua, 1)) ++length;
+  lua_pop(lua, 1);
+  return length == count_fields(lua);
+}
+
+// The names and values of the claim on top, which stays there. `claim` is "claims[2]".
+Settings claim_fields(lua_State* lua, const std::string& claim) {
+  const auto misshapen = [&] {
+    return DesignMistake(fmt::format("design.{} must be a table of named values, as in claims = {{{}}}",
+                                     claim, kClaimExample));
+  };
+  if (!lua_istable(lua, -1)) throw misshapen();
+  Settings fields;
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0;) {
+    if (lua_type(lua, -2) != LUA_TSTRING) throw misshapen();
+    const std::string name = lua_tostring(lua, -2);
+    const std::string what = fmt::format("{}.{}", claim, excerpt(name));
+    if (lua_istable(lua, -1) && !is_list(lua)) {
+      throw DesignMistake(fmt::format("design.{} must be a list, as in {}", what, kClaimExample));
+    }
+    fields[name] = pop_setting(lua, what);
+  }
+  return fields;
+}
+
+Properties take_properties(Settings& fields, const std::string& verdict) {
+  const auto field = fields.extract(verdict);
+  if (field.empty() || field.mapped().empty()) return {};
+  if (folded(field.mapped()) == "all") return Properties(kProperties);
+  Properties named;
+  for (const std::string_view word : split(field.mapped(), ',')) named.add(parse_property(word));
+  return named;
+}
+
+Claim make_claim(Settings fields) {
+  std::vector<std::string_view> names{"violated", "holds"};
+  for (const SettingInfo& setting : setting_infos()) names.push_back(setting.name);
+  for (const auto& [field, value] : fields) {
+    if (field == "property")
+      throw InputError("a claim names its properties in violated and holds: remove property");
+    if (std::ranges::count(names, field) == 0) {
+      throw InputError(fmt::format("a claim has no field {}: {}", excerpt(field), suggest(field, names)));
+    }
+  }
+  Claim claim{.violated = take_properties(fields, "violated"), .holds = take_properties(fields, "holds")};
+  claim.settings = std::move(fields);
+  make_scenario(claim.settings);
+  if (claim.violated.empty() && claim.holds.empty()) {
+    throw InputError(fmt::format("it claims nothing: give violated or holds, as in {}", kClaimExample));
+  }
+  for (const Property property : kProperties) {
+    if (claim.violated.has(property) && claim.holds.has(property)) {
+      throw InputError(fmt::format("{} is in both violated and holds: keep one", name(property)));
+    }
+  }
+  return claim;
+}
+
+std::vector<Claim> pop_claims(lua_State* lua) {
+  if (!is_list(lua)) {
+    throw DesignMistake(
+        fmt::format("design.claims must be a list of tables, as in claims = {{{}}}", kClaimExample));
+  }
+  std::vector<Claim> claims;
+  for (lua_Integer place = 1; lua_rawgeti(lua, -1, place) != LUA_TNIL; lua_pop(lua, 1), ++place) {
+    const std::string claim = fmt::format("claims[{}]", place);
+    Settings fields = claim_fields(lua, claim);
+    try {
+      claims.push_back(make_claim(std::move(fields)));
+    } catch (const InputError& error) {
+      throw DesignMistake(fmt::format("in design.{}: {}", claim, error.what()));
+    }
+  }
+  lua_pop(lua, 2);
+  return claims;
+}
+
 void read_design_table(lua_State* lua, Design& design) {
   const int type = push_field(lua, "design");
   if (type == LUA_TNIL) return;
@@ -77,6 +168,8 @@ void read_design_table(lua_State* lua, Design& design) {
       design.title = pop_bilingual(lua, name);
     } else if (name == "lesson") {
       design.lesson = pop_bilingual(lua, name);
+    } else if (name == "claims") {
+      design.claims = pop_claims(lua);
     } else {
       design.defaults[name] = pop_setting(lua, name);
     }
@@ -84,6 +177,15 @@ void read_design_table(lua_State* lua, Design& design) {
 }
 
 }  // namespace
+
+Scenario claimed_scenario(const Design& design, const Claim& claim) {
+  Settings settings = claim.settings;
+  settings.insert(design.defaults.begin(), design.defaults.end());
+  Scenario scenario = make_scenario(settings);
+  scenario.properties = claim.violated;
+  scenario.properties |= claim.holds;
+  return scenario;
+}
 
 std::string describe(const DesignMistake& mistake, const Design& design) {
   if (mistake.line == 0) return fmt::format("{}: {}", design.file, mistake.what());

@@ -1,6 +1,7 @@
 // A lock design: one Lua file, and what its `design` table says of it.
 #pragma once
 #include <string>
+#include <vector>
 
 #include "model/error.hpp"
 #include "model/scenario.hpp"
@@ -14,6 +15,14 @@ struct Bilingual {
   bool operator==(const Bilingual&) const = default;
 };
 
+// Verdicts that a design's lesson asserts. No search takes them on trust.
+struct Claim {
+  Settings settings;  // laid over the design's defaults
+  Properties violated;
+  Properties holds;
+  bool operator==(const Claim&) const = default;
+};
+
 struct Design {
   std::string name;  // a label for people; no rule depends on it
   std::string file;  // as the user typed it, for messages and commands; the name, for a built-in one
@@ -21,11 +30,15 @@ struct Design {
   Bilingual title;
   Bilingual lesson;
   Settings defaults;
+  std::vector<Claim> claims;
   bool operator==(const Design&) const = default;
 };
 
 // Runs the file's top level and reads its `design` table. A mistake is an InputError with file and line.
 Design load_design(std::string name, std::string file, std::string source);
+
+// The scenario in which `design` is put to `claim`. It judges the properties that the claim names.
+Scenario claimed_scenario(const Design& design, const Claim& claim);
 
 // "FILE:LINE: cause".
 std::string describe(const DesignMistake& mistake, const Design& design);

@@ -5,6 +5,11 @@ design = {
     zh = "刚好过半时，一个节点丢锁就会失去多数；多数派也挡不住持有者的 GC 停顿。",
   },
   nodes = 3,
+  claims = {
+    { faults = 'pause', violated = { 'oversell' } },
+    { faults = 'restart', violated = { 'double-hold' } },
+    { faults = 'none', holds = { 'double-hold', 'oversell' } },
+  },
 }
 
 local UNLOCK = [[

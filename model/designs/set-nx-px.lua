@@ -4,6 +4,10 @@ design = {
     en = "A holder that outlives its lease deletes the lock of the next holder.",
     zh = "锁过期后，原持有者再去解锁，会误删下一个持有者的锁。",
   },
+  claims = {
+    { faults = 'slow-work', violated = { 'foreign-release' } },
+    { faults = { 'crash', 'client-clock' }, holds = 'all' },
+  },
 }
 
 function acquire(lock)

@@ -4,6 +4,10 @@ design = {
     en = "The lock can change hands between GET and DEL, so DEL may still remove another's lock.",
     zh = "GET 和 DEL 之间锁可能已经易主，所以仍会误删别人的锁。",
   },
+  claims = {
+    { faults = 'pause', violated = { 'foreign-release' } },
+    { faults = 'slow-work', violated = { 'double-hold' }, holds = { 'foreign-release' } },
+  },
 }
 
 function acquire(lock)

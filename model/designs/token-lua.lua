@@ -4,6 +4,10 @@ design = {
     en = "Nobody deletes another's lock, but the lease can still end while its holder works.",
     zh = "不会再误删，但业务还没执行完锁就可能过期，两个请求会同时持有锁。",
   },
+  claims = {
+    { faults = 'slow-work', violated = { 'double-hold', 'oversell' } },
+    { faults = { 'slow-work', 'pause', 'failover' }, holds = { 'foreign-release' } },
+  },
 }
 
 -- Only the owner may delete the key.

@@ -4,6 +4,11 @@ design = {
     en = "The lock survives a failover, but not a holder that outlives its lease.",
     zh = "主从切换不再丢锁，但业务超时或 GC 停顿仍会让锁提前过期。",
   },
+  claims = {
+    { faults = 'pause', violated = { 'double-hold', 'oversell' } },
+    { faults = 'slow-work', violated = { 'double-hold', 'oversell' } },
+    { faults = 'failover', holds = { 'double-hold', 'oversell' } },
+  },
 }
 
 local UNLOCK = [[

@@ -1,8 +1,13 @@
 design = {
   title = { en = "A watchdog renews the lease", zh = "看门狗自动续期" },
   lesson = {
-    en = "Renewal covers slow work, but a pause of the whole process stops the watchdog too.",
-    zh = "续期解决了业务超时，但 GC 停顿时整个进程都停下，看门狗也无法续期。",
+    en = "Renewal covers slow work, but a failover can lose the key, and a pause stops the watchdog too.",
+    zh = "续期解决了业务超时，但主从切换仍会丢锁；GC 停顿时整个进程都停下，看门狗也无法续期。",
+  },
+  claims = {
+    { faults = 'failover', violated = { 'double-hold', 'oversell' } },
+    { faults = 'pause', violated = { 'double-hold', 'oversell' } },
+    { faults = 'slow-work', holds = 'all' },
   },
 }
 
