@@ -1,15 +1,24 @@
 // A compact byte string of numbers and texts, for keys and packed states. Small numbers take one byte.
 #pragma once
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <string_view>
 
 namespace locklab {
 
-inline void put_number(std::string& out, std::int64_t number) {
+inline constexpr std::size_t kMostNumberBytes = 10;
+
+template <class Output>
+[[gnu::always_inline]] inline Output write_number(Output out, std::int64_t number) {
   auto bits = (static_cast<std::uint64_t>(number) << 1U) ^ (number < 0 ? ~std::uint64_t{0} : 0);
-  for (; bits >= 0x80; bits >>= 7U) out.push_back(static_cast<char>(bits | 0x80U));
-  out.push_back(static_cast<char>(bits));
+  for (; bits >= 0x80; bits >>= 7U) *out++ = static_cast<char>(bits | 0x80U);
+  *out++ = static_cast<char>(bits);
+  return out;
+}
+
+inline void put_number(std::string& out, std::int64_t number) {
+  write_number(std::back_inserter(out), number);
 }
 
 inline void put_text(std::string& out, std::string_view text) {
@@ -17,7 +26,7 @@ inline void put_text(std::string& out, std::string_view text) {
   out += text;
 }
 
-inline std::int64_t take_number(std::string_view& in) {
+[[gnu::always_inline]] inline std::int64_t take_number(std::string_view& in) {
   std::uint64_t bits = 0;
   for (unsigned shift = 0;; shift += 7) {
     const auto byte = static_cast<std::uint8_t>(in.front());

@@ -1,6 +1,7 @@
 #include "model/pack.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/bytes.hpp"
 
@@ -14,25 +15,33 @@ class Writer {
   using Ref = const T&;
 
   Writer(Packed& packed, const Renaming& renaming, std::vector<Atom>& met)
-      : packed_(packed), renaming_(renaming), met_(met) {}
+      : packed_(packed),
+        renaming_(renaming),
+        met_(met),
+        next_(packed.bytes.data()),
+        end_(next_ + packed.bytes.size()) {
+    std::iota(new_names_.begin(), new_names_.end(), 0);
+    for (std::size_t place = 0; place < renaming.order.size(); ++place)
+      new_names_[index(renaming.order[place])] = place;
+  }
 
   template <class T>
-  void number(const T& value) {
-    put_number(packed_.bytes, static_cast<std::int64_t>(value));
+  [[gnu::always_inline]] void number(const T& value) {
+    make_room(kMostNumberBytes);
+    next_ = write_number(next_, static_cast<std::int64_t>(value));
   }
   void span(Millis value) { number(value.count()); }
   void text(const std::string& value) {
-    put_text(packed_.bytes, value);
-    rename_atoms(packed_.bytes, packed_.bytes.size() - value.size(), renaming_.tokens,
-                 [this](Atom name) { return renamed(name); });
+    number(value.size());
+    make_room(value.size());
+    const std::span<char> copy(next_, value.size());
+    next_ = std::ranges::copy(value, next_).out;
+    rename_atoms(copy, 0, renaming_.tokens, [this](Atom name) { return renamed(name); });
   }
   void atom(Atom name) { number(renamed(name)); }
-  void client(ClientId id) {
-    const auto place = std::ranges::find(renaming_.order, id);
-    number(place == renaming_.order.end() ? index(id) : place - renaming_.order.begin());
-  }
+  void client(ClientId id) { number(index(id) < new_names_.size() ? new_names_[index(id)] : index(id)); }
   void moment(Moment value, Timing timing) {
-    if (timing != Timing::none) packed_.moments.push_back({value, timing});
+    if (timing != Timing::none) packed_.moments.emplace_back() = {value, timing};
   }
   template <class T>
   void size(const std::vector<T>& list) {
@@ -55,7 +64,7 @@ class Writer {
   [[nodiscard]] std::size_t process_at(std::size_t place) const {
     return place < renaming_.order.size() ? index(renaming_.order[place]) : place;
   }
-  void begin_servers() { packed_.servers_at = packed_.bytes.size(); }
+  void begin_servers() { packed_.servers_at = written(); }
   void finish_keys(const Keyspace& /*keys*/) {}
 
   void stamps(const State& state) {
@@ -66,9 +75,24 @@ class Writer {
       number(2 * name + (stamp->spelt ? 1 : 0));
       moment(stamp->moment, Timing::stamp);
     }
+    packed_.bytes.resize(written());
   }
 
  private:
+  [[nodiscard]] std::size_t written() const { return next_ - packed_.bytes.data(); }
+
+  // To append to a string byte by byte would take a tenth of a search's time.
+  [[gnu::always_inline]] void make_room(std::size_t bytes) {
+    if (std::cmp_less(end_ - next_, bytes)) [[unlikely]]
+      grow(bytes);
+  }
+  [[gnu::noinline]] void grow(std::size_t bytes) {
+    const std::size_t used = written();
+    packed_.bytes.resize(2 * (used + bytes));
+    next_ = packed_.bytes.data() + used;
+    end_ = packed_.bytes.data() + packed_.bytes.size();
+  }
+
   Atom renamed(Atom name) {
     const auto place = static_cast<Atom>(std::ranges::find(met_, name) - met_.begin());
     if (place == met_.size()) met_.push_back(name);
@@ -78,6 +102,9 @@ class Writer {
   Packed& packed_;
   const Renaming& renaming_;
   std::vector<Atom>& met_;
+  char* next_;
+  char* end_;
+  std::array<std::uint8_t, kMaxClients> new_names_{};
 };
 
 class Reader {
@@ -160,6 +187,7 @@ struct Layout {
 
   void walk(Ref<Thread> thread, bool paused) {
     way.number(thread.wait);
+    way.number(thread.orphaned);
     way.number(thread.rounds_left);
     way.number(thread.request);
     way.moment(thread.due, timing_of(thread, paused));
@@ -247,7 +275,6 @@ struct Layout {
 void pack(const State& state, Packed& packed, const Renaming& renaming) {
   thread_local std::vector<Atom> met;  // kept for its memory
   met.clear();
-  packed.bytes.clear();
   packed.moments.clear();
   Layout<Writer>{Writer(packed, renaming, met)}.walk(state);
 }

@@ -44,6 +44,9 @@ void Transition::execute(ThreadId id) {
 }
 
 void Transition::run_redis(ThreadId id, const Action& action) {
+  // It was on the wire and is lost, or it had not left yet and reaches the new server.
+  if (std::exchange(thread(id).orphaned, false) && time_.draw(0, 1) == 0)
+    return fail(id, action, kConnectionLost);
   if (const auto wait = as_wait(action.call.words)) return run_wait(id, action, *wait);
   Node& node = state_.nodes[index(action.call.node)];
   if (!state_.stamps.empty()) refuse_script_on_open_times(action.call.words, node.keys);
@@ -116,7 +119,9 @@ void Transition::drop_connections(NodeId node) {
       }
       const Action& action = stage_.programs.call(owner.program, static_cast<int>(slot));
       if (action.call.service != Service::redis || action.call.node != node) continue;
-      fail({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)}, action, kConnectionLost);
+      caller.orphaned = caller.wait == Wait::sending;
+      if (!caller.orphaned)
+        fail({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)}, action, kConnectionLost);
     }
   }
 }

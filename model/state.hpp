@@ -30,6 +30,7 @@ enum class Wait : std::uint8_t {
 
 struct Thread {
   Wait wait = Wait::nothing;
+  bool orphaned = false;          // sending: the node has died since the call was made
   std::uint16_t rounds_left = 0;  // requests that this slot has yet to begin
   std::uint16_t request = 0;      // the serial of the request in whose name it acts
   Moment due;

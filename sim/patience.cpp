@@ -7,6 +7,7 @@ namespace locklab {
 namespace {
 
 constexpr std::size_t kMostSteps = 3'000;
+constexpr std::size_t kStepsAtOnePace = 150;
 constexpr int kLongWaits = 4;
 constexpr int kRequests = 2 * kLongWaits;
 constexpr Millis kYear = std::chrono::hours{24 * 365};
@@ -77,11 +78,16 @@ class Waiter {
     return !option.latest && sleeps_ >= run_.world().scenario().attempts;
   }
 
-  // Messages take their longest, so that time passes even for a client that never sleeps.
+  // Slow messages let time pass for a client that never sleeps. Quick ones let in one that gives up when
+  // slow.
+  [[nodiscard]] bool messages_are_slow() const {
+    return (long_waits_ + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) % 2 == 0;
+  }
+
   [[nodiscard]] Instant time_for(const Option& option) const {
     if (waits_long(option)) return std::max(run_.earliest(option), long_wait_ends_);
-    return is_message(option.choice.move) && option.latest ? KnownTimeline::instant(*option.latest)
-                                                           : run_.earliest(option);
+    const bool late = is_message(option.choice.move) && option.latest && messages_are_slow();
+    return late ? KnownTimeline::instant(*option.latest) : run_.earliest(option);
   }
 
   // The soonest; among equals, the first after the thread that moved last.
@@ -104,6 +110,7 @@ class Waiter {
     run_.take(choice, at);
     if (long_wait || (at > long_wait_ends_ && planned_)) {
       ++long_waits_;
+      paced_from_ = run_.schedule().size();
       planned_ = false;
     }
     // The next wait is planned once the waiter rests, so that it covers the keys that the waiter has set.
@@ -130,6 +137,7 @@ class Waiter {
 
   Run& run_;
   std::size_t last_step_;
+  std::size_t paced_from_ = run_.schedule().size();
   Instant long_wait_ends_{};
   bool planned_ = false;
   int long_waits_ = 0;

@@ -8,7 +8,7 @@ add_compile_definitions(LOCKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LOCKLAB_PROGR
 # What several test programs share.
 add_library(test_support STATIC)
 locklab_sources(test_support support)
-target_link_libraries(test_support PUBLIC locklab_model GTest::gtest)
+target_link_libraries(test_support PUBLIC locklab_sim GTest::gtest)
 
 # One program a folder: tests/sim/ makes sim_tests, which links locklab_sim.
 foreach(folder IN ITEMS model sim real reports cli)

@@ -5,6 +5,7 @@
 // thirteen digits like a real one, but centuries away.
 #pragma once
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,7 @@ namespace locklab {
 
 using Atom = std::uint16_t;
 inline constexpr int kMostAtoms = 1000;
+inline constexpr std::size_t kShortestAtom = 8;
 
 enum class AtomKind : std::uint8_t { token, time };
 
@@ -38,9 +40,13 @@ AtomPlace find_atom(std::string_view text, std::size_t from, bool tokens);
 
 // Replaces each atom of text[from..] by rename(atom).
 template <class Rename>
-void rename_atoms(std::string& text, std::size_t from, bool tokens, Rename&& rename) {
-  for (AtomPlace place = find_atom(text, from, tokens); place; place = find_atom(text, place.end(), tokens)) {
-    place.write(text.data(), rename(place.atom));
+void rename_atoms(std::span<char> text, std::size_t from, bool tokens, Rename&& rename) {
+  const std::string_view view(text.data(), text.size());
+  while (from + kShortestAtom <= text.size()) {
+    const AtomPlace place = find_atom(view, from, tokens);
+    if (!place) return;
+    if (const Atom name = rename(place.atom); name != place.atom) place.write(text.data(), name);
+    from = place.end();
   }
 }
 

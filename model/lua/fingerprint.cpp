@@ -189,7 +189,10 @@ class Walker {
     lua_pushvalue(lua_, function);
     lua_getinfo(lua_, ">S", &about);
     put_number(print_.bytes, about.linedefined);
-    put_number(print_.bytes, std::bit_cast<std::intptr_t>(lua_tocfunction(lua_, function)));
+    // By its place in Lua's library, which unlike its address is the same in every process.
+    if (const lua_CFunction native = lua_tocfunction(lua_, function))
+      put_number(print_.bytes,
+                 std::bit_cast<std::intptr_t>(native) - std::bit_cast<std::intptr_t>(&luaopen_base));
     for (int upvalue = 1; lua_getupvalue(lua_, function, upvalue) != nullptr; ++upvalue) {
       put_identity(lua_upvalueid(lua_, function, upvalue)) ? pop_value() : lua_pop(lua_, 1);
     }

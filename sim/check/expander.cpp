@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/unrepresentable.hpp"
-#include "sim/check/reductions.hpp"
 #include "sim/run.hpp"
 
 namespace locklab::checking {
@@ -33,12 +32,13 @@ const World& Expander::load(const StateBytes& state) {
   return *base_;
 }
 
-void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit) {
+void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, Asleep asleep) {
   load(state).enabled(options_);
   for (const Option& option : options_) {
     const Move move = option.choice.move;
     const bool is_test = move == Move::take_turns || move == Move::newcomer;
-    if ((only ? move != *only : is_test) || repeats_a_twin(option.choice)) continue;
+    if ((only ? move != *only : is_test) || asleep.has(option.choice) || repeats_a_twin(option.choice))
+      continue;
     do {
       begin();
       if (option.earliest && !time_.assume(*option.earliest, time_.now())) break;
@@ -72,6 +72,7 @@ void Expander::begin() {
   next_.counts = false;
   next_.mistaken = false;
   next_.violated = {};
+  reached_ = 0;
   // The zone has these already, but real times must meet them too.
   for (std::size_t at = 0; recording_ && at < options_.size(); ++at) {
     if (const auto& latest = options_[at].latest) time_.assume(time_.now(), *latest);
@@ -81,6 +82,10 @@ void Expander::begin() {
 void Expander::step(const Choice& choice) {
   next_.steps.push_back({choice, time_.now(), SIZE_MAX});
   next_.counts |= choice.move == Move::execute || (fault_of(choice.move) && choice.move != Move::resume);
+  if (choice.move == Move::execute) {
+    const ProgramState& caller = world_->state().processes[index(choice.thread.client)].program;
+    reached_ = server_rank(programs_.call(caller, choice.thread.slot).call);
+  }
   next_.violated |= world_->apply(choice, time_);
   next_.steps.back().draws_end = next_.assumed.draws.size();
 }
@@ -102,12 +107,10 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   return !deliver_reply || !replied || deliver_reply_at_once(thread);
 }
 
-// Whether nothing else can notice when the thread's own code runs: no sibling, and no node's death, which
-// fails the calls that have been sent.
+// Whether no sibling can notice when the thread's own code runs.
 bool Expander::is_alone(ThreadId thread) const {
   const Process& process = world_->state().processes[index(thread.client)];
-  return world_->state().phase == Phase::open && process.threads.size() == 1 && !process.paused &&
-         !node_may_die(*world_);
+  return world_->state().phase == Phase::open && process.threads.size() == 1 && !process.paused;
 }
 
 // A reading taken ahead of time lets the next call run before it, which only the abstraction may allow.
@@ -118,7 +121,7 @@ bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) con
 }
 
 // Code that only sends a call might as well have run just before the call does. To leave the critical
-// section that late hides no overlap, but to enter it would.
+// section that late hides no overlap, but to enter it would. Nor could a dying node then lose the call.
 void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before) {
   const ThreadId thread = option.choice.thread;
   const Process& process = world_->state().processes[index(thread.client)];
@@ -126,10 +129,9 @@ void Expander::run_call_at_once(const Option& option, std::size_t holds_before, 
   const bool entered =
       !process.holds.empty() && (process.holds.size() > holds_before ||
                                  process.holds != base_->state().processes[index(thread.client)].holds);
-  if (may_run_later && process.threads[0].wait == Wait::sending && !entered &&
-      clock_was_safe_to_read(stamps_before, false)) {
-    step({Move::execute, thread});
-  }
+  if (!may_run_later || process.threads[0].wait != Wait::sending || entered) return;
+  if (node_may_die(*world_) && programs_.call(process.program, 0).call.service == Service::redis) return;
+  if (clock_was_safe_to_read(stamps_before, false)) step({Move::execute, thread});
 }
 
 // A reply might as well be dealt with first, at whatever time it will arrive, unless the code that it resumes
@@ -158,7 +160,12 @@ void Expander::finish(const Visit& visit) {
   forget(*world_, time_, symmetry || !world_->state().users_seen);
   if (symmetry) order_clients(*world_, programs_, time_, next_.order);
   pack(world_->state(), next_.packed, {next_.order, lens_.reductions.tokens});
-  project();
+  // The timings that widening adds have no other order.
+  const bool commutes = project() && !time_.widened() && lens_.reductions.partial_order &&
+                        !next_.steps.empty() && is_thread_move(next_.steps.front().choice.move);
+  next_.asleep = commutes ? asleep_after(*world_, programs_, next_.steps.front().choice.thread.client,
+                                         reached_, next_.order)
+                          : Asleep{};
   const std::string_view bytes = next_.packed.bytes;
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};
@@ -167,8 +174,9 @@ void Expander::finish(const Visit& visit) {
   visit(next_);
 }
 
-// Makes the zone of the packed moments. Those that coincide and are used alike share one instant.
-void Expander::project() {
+// Makes the zone of the packed moments. Those that coincide and are used alike share one instant. Gives
+// whether all stamps are still known exactly.
+bool Expander::project() {
   constexpr std::size_t kMostMoments = 250;
   if (next_.packed.moments.size() > kMostMoments)
     throw Unrepresentable{.what = "has over 250 timers and TTLs at once"};
@@ -188,14 +196,10 @@ void Expander::project() {
     }
     instant_of_.push_back(static_cast<std::uint8_t>(same));
   }
-  zone_.assign_unbounded(instants.size());
-  for (std::size_t later = 0; later < instants.size(); ++later) {
-    for (std::size_t earlier = 0; earlier < instants.size(); ++earlier) {
-      zone_.at(later, earlier) = time_.lead(instants[later], instants[earlier]);
-    }
-  }
-  zone_.elapse(timings_, lens_.horizon);
+  time_.project(instants, zone_);
+  const bool exact = zone_.elapse(timings_, lens_.horizon);
   zone_.store(instant_of_, zone_words_);
+  return exact;
 }
 
 }  // namespace locklab::checking

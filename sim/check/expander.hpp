@@ -6,7 +6,7 @@
 #include "model/lua/merged_programs.hpp"
 #include "model/world.hpp"
 #include "sim/check.hpp"
-#include "sim/check/open_timeline.hpp"
+#include "sim/check/reductions.hpp"
 
 namespace locklab::checking {
 
@@ -37,6 +37,7 @@ struct Successor {
   bool ticks = false;  // some thread is in an exact sleep
   Properties violated;
   bool mistaken = false;  // the design's code failed, so there is no state
+  Asleep asleep;
 
   // How it came about. `assumed` is filled only on request.
   Assumptions assumed;
@@ -53,7 +54,7 @@ class Expander {
 
   // These throw Unrepresentable. With `only`, that test of liveness is begun; otherwise none is.
   void start(const Visit& visit);
-  void expand(const StateBytes& state, std::optional<Move> only, const Visit& visit);
+  void expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, Asleep asleep = {});
 
   const World& load(const StateBytes& state);
   void record_assumptions(bool on) { recording_ = on; }
@@ -70,7 +71,7 @@ class Expander {
   void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before);
   bool deliver_reply_at_once(ThreadId thread);
   void finish(const Visit& visit);
-  void project();
+  bool project();
 
   const Lens lens_;
   MergedPrograms programs_;
@@ -87,6 +88,7 @@ class Expander {
   // The successor being made.
   std::optional<World> world_;
   Successor next_;
+  int reached_ = 0;  // the rank of the server that it called
   std::vector<Moment> instants_;
   Zone zone_;
   std::vector<Timing> timings_;

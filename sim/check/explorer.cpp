@@ -36,19 +36,16 @@ bool Explorer::explore(const Task& task) {
   sightings_.clear();
   level_.clear();
   next_level_.clear();
-  if (task.first_move) {
-    for (std::size_t at = 0; at < task.roots.size(); at += kBatch) {
-      expand_batch(std::span(task.roots).subspan(at, std::min(kBatch, task.roots.size() - at)),
-                   task.first_move, true);
-    }
-  } else {
-    level_.assign(task.roots.begin(), task.roots.end());
+  std::vector<Queued> batch;
+  for (const StateId root : task.roots) batch.push_back({root});
+  if (!task.first_move) level_.assign(batch.begin(), batch.end());
+  for (std::size_t at = 0; task.first_move && at < batch.size(); at += kBatch) {
+    expand_batch(std::span(batch).subspan(at, std::min(kBatch, batch.size() - at)), task.first_move, true);
   }
-  std::vector<StateId> batch;
   while (!level_.empty()) {
     for (batch.clear(); !level_.empty() && batch.size() < kBatch; level_.pop_front()) {
-      if (store_.status(level_.front()) == Store::Status::superseded) continue;
-      store_.set_status(level_.front(), Store::Status::expanded);
+      if (store_.status(level_.front().id) == Store::Status::superseded) continue;
+      store_.set_status(level_.front().id, Store::Status::expanded);
       batch.push_back(level_.front());
     }
     expand_batch(batch, std::nullopt, task.keep_edges);
@@ -56,14 +53,14 @@ bool Explorer::explore(const Task& task) {
     if (go_on && !level_.empty()) continue;
     if (!task.after_level(std::exchange(sightings_, {})) || !go_on) return false;
     level_.swap(next_level_);
-    for (const StateId id : level_) {
-      if (store_.status(id) == Store::Status::deferred) store_.set_status(id, Store::Status::due);
+    for (const Queued& next : level_) {
+      if (store_.status(next.id) == Store::Status::deferred) store_.set_status(next.id, Store::Status::due);
     }
   }
   return true;
 }
 
-void Explorer::expand_batch(std::span<const StateId> batch, std::optional<Move> only, bool keep_edges) {
+void Explorer::expand_batch(std::span<const Queued> batch, std::optional<Move> only, bool keep_edges) {
   const std::size_t shares = (batch.size() + kShare - 1) / kShare;
   std::atomic<std::size_t> next_share = 0;
   std::atomic<bool> stopped = false;
@@ -77,9 +74,10 @@ void Explorer::expand_batch(std::span<const StateId> batch, std::optional<Move> 
                     note(parent, next, keep_edges, harvest);
                   };
                   try {
-                    for (const StateId id :
+                    for (const auto& [id, asleep, zone] :
                          batch.subspan(share * kShare, std::min(kShare, batch.size() - share * kShare))) {
-                      expanders_[worker]->expand(store_[parent = id], only, visit);
+                      expanders_[worker]->expand(store_[parent = id], only, visit,
+                                                 zone == store_.zone_number(id) ? asleep : Asleep{});
                     }
                   } catch (...) {
                     // Thrown in its turn, so that the first failure is the same for any number of threads.
@@ -111,6 +109,7 @@ void Explorer::note(StateId parent, const Successor& next, bool keep_edges, Harv
                            key,
                            next.counts,
                            match,
+                           keep_edges ? Asleep{} : next.asleep,
                            harvest.words.size(),
                            {parts[0].size(), parts[1].size(), parts[2].size()}});
   for (const std::string_view part : parts) {
@@ -132,7 +131,10 @@ void Explorer::merge(Harvest& harvest, bool keep_edges) {
     StateId id = store_.cover(key, state.zone, found.counts || keep_edges, found.match);
     if (id == kNone) {
       id = store_.add(key, state.zone, found.parent, found.counts, found.match);
-      if (id != kNone) (found.counts ? next_level_ : level_).push_back(id);
+      if (id != kNone) {
+        const std::uint32_t zone = store_[id].zone == state.zone ? store_.zone_number(id) : kNone;
+        (found.counts ? next_level_ : level_).push_back({id, found.asleep, zone});
+      }
     }
     if (keep_edges) edges_.push_back({found.parent, id});
   }
@@ -152,7 +154,7 @@ void Explorer::merge(Harvest& harvest, bool keep_edges) {
 
 std::size_t Explorer::bytes() const {
   std::size_t total = store_.bytes() + registry_.bytes() + edges_.capacity() * sizeof(Edge) +
-                      (level_.size() + next_level_.size()) * sizeof(StateId);
+                      (level_.size() + next_level_.size()) * sizeof(Queued);
   for (const auto& expander : expanders_) total += expander->programs().bytes();
   return total;
 }

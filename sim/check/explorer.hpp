@@ -53,6 +53,7 @@ class Explorer {
       Store::Key key;
       bool counts;
       Store::Match match;
+      Asleep asleep;
       std::size_t start;
       std::array<std::size_t, 3> sizes;
     };
@@ -63,7 +64,13 @@ class Explorer {
     std::exception_ptr failure;
   };
 
-  void expand_batch(std::span<const StateId> batch, std::optional<Move> only, bool keep_edges);
+  struct Queued {
+    StateId id = kNone;
+    Asleep asleep;
+    std::uint32_t zone = kNone;  // `asleep` is true of this zone, and of no wider one
+  };
+
+  void expand_batch(std::span<const Queued> batch, std::optional<Move> only, bool keep_edges);
   void note(StateId parent, const Successor& next, bool keep_edges, Harvest& harvest) const;
   void merge(Harvest& harvest, bool keep_edges);
 
@@ -72,8 +79,8 @@ class Explorer {
   std::vector<std::unique_ptr<Expander>> expanders_;
   Store store_;
   std::vector<Edge> edges_;
-  std::deque<StateId> level_;
-  std::deque<StateId> next_level_;
+  std::deque<Queued> level_;
+  std::deque<Queued> next_level_;
   std::vector<Sighting> sightings_;
   std::vector<Harvest> harvests_;
 };

@@ -7,6 +7,7 @@ namespace locklab::checking {
 void OpenTimeline::begin(const Zone& zone, Assumptions* record) {
   zone_ = zone;
   depth_ = 0;
+  widened_ = false;
   come_back();
   record_ = record;
   if (record != nullptr) *record = {};
@@ -23,9 +24,15 @@ std::int64_t OpenTimeline::branch(std::int64_t count) {
   return branches_[depth_++].taken;
 }
 
-Bound OpenTimeline::lead(Moment first, Moment second) const {
-  if (first.anchor == 0 || second.anchor == 0) throw Unrepresentable{.what = "uses a server's wall clock"};
-  return sum(zone_.at(first.anchor - 1, second.anchor - 1), (first.offset - second.offset).count());
+void OpenTimeline::refuse_dates() { throw Unrepresentable{.what = "uses a server's wall clock"}; }
+
+void OpenTimeline::project(std::span<const Moment> moments, Zone& zone) const {
+  zone.resize(moments.size());
+  for (std::size_t later = 0; later < moments.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < moments.size(); ++earlier) {
+      zone.at(later, earlier) = lead(moments[later], moments[earlier]);
+    }
+  }
 }
 
 bool OpenTimeline::assume(Moment first, Moment second) {
@@ -81,6 +88,7 @@ Moment OpenTimeline::somewhere(Moment earliest, Moment latest) {
 Moment OpenTimeline::later_by(Moment base, Moment from, Moment to) {
   if (lead(base, from) == -lead(from, base)) return to + between(from, base);
   const Moment result = at_instant(zone_.add_instant());
+  widened_ = true;
   bound_by(result, base, from, to);
   bound_by(result, to, from, base);
   return result;

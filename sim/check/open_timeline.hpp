@@ -48,7 +48,14 @@ class OpenTimeline final : public Timeline {
   void come_back() { now_ = at_instant(0); }
 
   // How much later `first` may be than `second`.
-  [[nodiscard]] Bound lead(Moment first, Moment second) const;
+  [[nodiscard]] Bound lead(Moment first, Moment second) const {
+    if (first.anchor == 0 || second.anchor == 0) refuse_dates();
+    return sum(zone_.at(first.anchor - 1, second.anchor - 1), (first.offset - second.offset).count());
+  }
+  // Makes `zone` that of these moments.
+  void project(std::span<const Moment> moments, Zone& zone) const;
+  // Whether this branch allows timings that no run has.
+  [[nodiscard]] bool widened() const { return widened_; }
 
   [[nodiscard]] Moment now() const override { return now_; }
   bool in_order(Moment first, Moment second) override;
@@ -63,6 +70,7 @@ class OpenTimeline final : public Timeline {
     std::int64_t count = 0;
   };
 
+  [[noreturn]] static void refuse_dates();
   std::int64_t branch(std::int64_t count);
   Moment open_moment(Moment earliest, Moment latest);
   void bound_by(Moment result, Moment base, Moment from, Moment to);
@@ -72,6 +80,7 @@ class OpenTimeline final : public Timeline {
   Assumptions* record_ = nullptr;
   std::vector<Branch> branches_;
   std::size_t depth_ = 0;
+  bool widened_ = false;
 };
 
 }  // namespace locklab::checking

@@ -44,7 +44,7 @@ std::uint64_t own_looks(const Process& process, MergedPrograms& programs) {
     hash = mix(hash, static_cast<std::uint64_t>(thread.wait) +
                          16 * static_cast<std::uint64_t>(thread.reply.kind) +
                          std::uint64_t{256} * thread.rounds_left);
-    hash = mix(hash, thread.reply.number);
+    hash = mix(hash, 2 * thread.reply.number + (thread.orphaned ? 1 : 0));
   }
   return hash;
 }
@@ -133,6 +133,32 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
   };
   std::ranges::sort(state.shop.up_to_date, {}, new_name);
   std::ranges::sort(state.shop.orders, {}, new_name);
+}
+
+bool Asleep::has(const Choice& choice) const {
+  if (choice.move != Move::crash && choice.move != Move::execute) return false;
+  return ((choice.move == Move::crash ? crashes : calls) >> index(choice.thread.client) & 1U) != 0;
+}
+
+int server_rank(const Call& call) {
+  return call.service == Service::redis ? 2 + static_cast<int>(index(call.node)) : 1;
+}
+
+// Only with no latency are two calls at one instant, so that either order has the same times.
+Asleep asleep_after(const World& world, MergedPrograms& programs, ClientId mover, int reached,
+                    std::span<const ClientId> order) {
+  Asleep asleep;
+  if (world.scenario().latency > Millis{0} || world.state().phase != Phase::open) return asleep;
+  for (int place = 0; place < world.scenario().clients; ++place) {
+    const ClientId client = order.empty() ? static_cast<ClientId>(place) : order[place];
+    if (client == mover) continue;
+    const Process& process = world.state().processes[index(client)];
+    asleep.crashes |= 1 << place;
+    const bool only_calls = process.threads.size() == 1 && process.threads[0].wait == Wait::sending;
+    if (only_calls && server_rank(programs.call(process.program, 0).call) < reached)
+      asleep.calls |= 1 << place;
+  }
+  return asleep;
 }
 
 }  // namespace locklab::checking

@@ -19,4 +19,21 @@ void forget(World& world, OpenTimeline& time, bool renumber);
 void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& time,
                    std::vector<ClientId>& order);
 
+// Choices that need not be tried in a state, because the step that led to it commutes with them, and the
+// other order is tried. Each has a bit for a client.
+struct Asleep {
+  std::uint16_t crashes = 0;
+  std::uint16_t calls = 0;
+
+  [[nodiscard]] bool has(const Choice& choice) const;
+};
+
+// Of two calls that commute, the one to the server of lower rank goes first. Clients could not give that
+// order, since they are renamed.
+int server_rank(const Call& call);
+
+// After a step of `mover` that reached the server of rank `reached` (0: none). `order` is as above.
+Asleep asleep_after(const World& world, MergedPrograms& programs, ClientId mover, int reached,
+                    std::span<const ClientId> order);
+
 }  // namespace locklab::checking

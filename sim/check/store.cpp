@@ -10,38 +10,17 @@ namespace {
 
 constexpr std::size_t kBlockWords = std::size_t{1} << 22U;
 
-std::uint32_t hash_of_part(std::string_view part) {
-  return static_cast<std::uint32_t>(XXH3_64bits(part.data(), part.size()));
-}
-
-std::uint64_t hash_of_key(Store::Key key) {
-  const std::uint64_t bits = std::bit_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15U;
-  return (bits ^ (bits >> 32U)) * 0xD6E8FEB86659FD93U >> 32U;
-}
-
 }  // namespace
 
-const Bound* Parts::word(std::uint32_t number) const {
-  return &blocks_[number / kBlockWords][number % kBlockWords];
+std::size_t Parts::hash(std::string_view part) { return XXH3_64bits(part.data(), part.size()); }
+
+std::string_view Parts::key_of(std::uint32_t number) const {
+  const Bound* start = &blocks_[number / kBlockWords][number % kBlockWords];
+  return {reinterpret_cast<const char*>(start + 1), static_cast<std::size_t>(*start)};
 }
-
-Parts::Header Parts::header(std::uint32_t number) const { return std::bit_cast<Header>(*word(number)); }
-
-std::string_view Parts::operator[](std::uint32_t number) const {
-  return {reinterpret_cast<const char*>(word(number) + 1), header(number).size};
-}
-
-std::size_t Parts::slot_of(std::string_view part, std::uint32_t hash) const {
-  return slots_.find(
-      hash, [&](std::uint32_t number) { return header(number).hash == hash && (*this)[number] == part; });
-}
-
-std::uint32_t Parts::find(std::string_view part) const { return slots_[slot_of(part, hash_of_part(part))]; }
 
 std::uint32_t Parts::add(std::string_view part) {
-  const std::uint32_t hash = hash_of_part(part);
-  const std::size_t slot = slot_of(part, hash);
-  if (slots_[slot] != kNone) return slots_[slot];
+  if (const std::uint32_t known = find(part); known != kNone) return known;
   const std::size_t words = 1 + (part.size() + sizeof(Bound) - 1) / sizeof(Bound);
   if (words > kBlockWords) throw InputError("one state of this design is over 32 MiB: store less in Redis");
   if (words_ + words > blocks_.size() * kBlockWords) {
@@ -51,9 +30,9 @@ std::uint32_t Parts::add(std::string_view part) {
   ensure(words_ + words < kNone, "the memory limit keeps parts under 32 GiB");
   const auto number = static_cast<std::uint32_t>(std::exchange(words_, words_ + words));
   Bound* start = &blocks_.back()[number % kBlockWords];
-  *start = std::bit_cast<Bound>(Header{static_cast<std::uint32_t>(part.size()), hash});
+  *start = std::ssize(part);
   std::memcpy(start + 1, part.data(), part.size());
-  slots_.set(slot, number, [this](std::uint32_t old) { return header(old).hash; });
+  index_.set(number);
   return number;
 }
 
@@ -67,14 +46,16 @@ Store::Key Store::complete(Key key, const StateBytes& state) {
   return key;
 }
 
-std::size_t Store::slot_of(Key key) const {
-  return slots_.find(hash_of_key(key), [&](StateId id) { return records_[id].key == key; });
+std::size_t Store::hash(Key key) {
+  std::uint64_t bits = std::bit_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15U;
+  bits = (bits ^ (bits >> 32U)) * 0xD6E8FEB86659FD93U;
+  return bits ^ (bits >> 32U);
 }
 
 StateId Store::cover(Key key, std::string_view zone, bool deferred, Match match) const {
   if (key.clients == kNone || key.servers == kNone) return kNone;
   const ZoneView wanted(zone);
-  for (StateId id = slots_[slot_of(key)]; id != kNone; id = records_[id].next) {
+  for (StateId id = latest_.find(key); id != kNone; id = records_[id].next) {
     const std::string_view stored = zones_[records_[id].zone];
     if (match == Match::equal ? stored != zone : !ZoneView(stored).includes(wanted)) continue;
     if (deferred || statuses_[id] != Status::deferred) return id;
@@ -89,9 +70,9 @@ std::string_view Store::hull(std::string_view zone, StateId other) {
 }
 
 StateId Store::add(Key key, std::string_view zone, StateId parent, bool deferred, Match match) {
-  const std::size_t slot = slot_of(key);
+  const StateId latest = latest_.find(key);
   const Status status = deferred ? Status::deferred : Status::due;
-  if (const StateId latest = slots_[slot]; match == Match::hull && latest != kNone) {
+  if (match == Match::hull && latest != kNone) {
     zone = hull(zone, latest);
     if (statuses_[latest] == status) {
       records_[latest].zone = zones_.add(zone);
@@ -99,7 +80,7 @@ StateId Store::add(Key key, std::string_view zone, StateId parent, bool deferred
     }
   }
   const StateId id = size();
-  Record& record = records_.emplace_back(Record{key, zones_.add(zone), parent, slots_[slot]});
+  Record& record = records_.emplace_back(Record{key, zones_.add(zone), parent, latest});
   statuses_.push_back(status);
   const ZoneView timings(zone);
   for (StateId* link = &record.next; match >= Match::replace && *link != kNone;) {
@@ -111,7 +92,7 @@ StateId Store::add(Key key, std::string_view zone, StateId parent, bool deferred
       *link = old.next;
     }
   }
-  slots_.set(slot, id, [this](StateId old) { return hash_of_key(records_[old].key); });
+  latest_.set(id);
   return id;
 }
 
@@ -121,7 +102,7 @@ StateBytes Store::operator[](StateId id) const {
 }
 
 std::size_t Store::bytes() const {
-  return clients_.bytes() + servers_.bytes() + zones_.bytes() + slots_.bytes() + statuses_.capacity() +
+  return clients_.bytes() + servers_.bytes() + zones_.bytes() + latest_.bytes() + statuses_.capacity() +
          records_.size() * sizeof(Record);
 }
 

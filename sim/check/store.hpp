@@ -3,6 +3,7 @@
 // A state is three numbers, for its clients, its servers and its zone, since each part recurs in many. Any
 // number of threads may read while none writes.
 #pragma once
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -16,58 +17,57 @@ namespace locklab::checking {
 using StateId = std::uint32_t;
 inline constexpr std::uint32_t kNone = UINT32_MAX;
 
-// Open addressing over numbers whose keys are kept elsewhere.
-class Slots {
+// A set of numbers that is searched by their keys, which `Owner` keeps: a slot takes five bytes.
+template <class Owner, class Key>
+class Index {
  public:
-  // The slot whose number `matches`, or else the empty one where it belongs.
-  template <class Matches>
-  [[nodiscard]] std::size_t find(std::uint64_t hash, const Matches& matches) const {
-    std::size_t slot = hash & (slots_.size() - 1);
-    while (slots_[slot] != kNone && !matches(slots_[slot])) slot = (slot + 1) & (slots_.size() - 1);
-    return slot;
-  }
+  explicit Index(const Owner& owner) : slots_(0, ByKey{&owner}, ByKey{&owner}) {}
+  Index(const Index&) = delete;
+  Index& operator=(const Index&) = delete;
 
-  template <class HashOf>
-  void set(std::size_t slot, std::uint32_t number, const HashOf& hash_of) {
-    used_ += slots_[slot] == kNone ? 1 : 0;
-    slots_[slot] = number;
-    if (4 * used_ < 3 * slots_.size()) return;
-    for (const std::uint32_t old :
-         std::exchange(slots_, std::vector<std::uint32_t>(2 * slots_.size(), kNone))) {
-      if (old != kNone) slots_[find(hash_of(old), [](std::uint32_t) { return false; })] = old;
-    }
+  [[nodiscard]] std::uint32_t find(const Key& key) const {
+    const auto slot = slots_.find(key);
+    return slot == slots_.end() ? kNone : slot->number;
   }
-
-  std::uint32_t operator[](std::size_t slot) const { return slots_[slot]; }
-  [[nodiscard]] std::size_t bytes() const { return slots_.size() * sizeof(std::uint32_t); }
+  // Takes the place of any number that has the same key.
+  void set(std::uint32_t number) { slots_.insert(Slot{number}).first->number = number; }
+  [[nodiscard]] std::size_t bytes() const { return slots_.bucket_count() * (sizeof(Slot) + 1); }
 
  private:
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64, kNone);
-  std::size_t used_ = 0;
+  struct Slot {
+    mutable std::uint32_t number;
+  };
+  struct ByKey {
+    using is_transparent = void;
+    using is_avalanching = void;
+    const Owner* owner;
+
+    std::size_t operator()(const Key& key) const { return Owner::hash(key); }
+    std::size_t operator()(Slot slot) const { return Owner::hash(owner->key_of(slot.number)); }
+    bool operator()(const Key& key, Slot slot) const { return key == owner->key_of(slot.number); }
+    bool operator()(Slot first, Slot second) const { return (*this)(owner->key_of(first.number), second); }
+  };
+
+  boost::unordered_flat_set<Slot, ByKey, ByKey> slots_;
 };
 
 // Numbers byte strings, and keeps each once, aligned for a Bound.
 class Parts {
  public:
-  [[nodiscard]] std::uint32_t find(std::string_view part) const;
+  [[nodiscard]] std::uint32_t find(std::string_view part) const { return index_.find(part); }
   std::uint32_t add(std::string_view part);
-  std::string_view operator[](std::uint32_t number) const;
-  [[nodiscard]] std::size_t bytes() const { return words_ * sizeof(Bound) + slots_.bytes(); }
+  std::string_view operator[](std::uint32_t number) const { return key_of(number); }
+  [[nodiscard]] std::size_t bytes() const { return words_ * sizeof(Bound) + index_.bytes(); }
 
  private:
-  // A part's number is the place of this in the blocks. Its bytes follow.
-  struct Header {
-    std::uint32_t size;
-    std::uint32_t hash;
-  };
+  friend Index<Parts, std::string_view>;
+  static std::size_t hash(std::string_view part);
+  [[nodiscard]] std::string_view key_of(std::uint32_t number) const;
 
-  [[nodiscard]] const Bound* word(std::uint32_t number) const;
-  [[nodiscard]] Header header(std::uint32_t number) const;
-  [[nodiscard]] std::size_t slot_of(std::string_view part, std::uint32_t hash) const;
-
+  // A part's number is the place of its size in these. Its bytes follow.
   std::vector<std::unique_ptr<Bound[]>> blocks_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page
   std::size_t words_ = 0;
-  Slots slots_;
+  Index<Parts, std::string_view> index_{*this};
 };
 
 class Store {
@@ -102,6 +102,7 @@ class Store {
   void set_status(StateId id, Status status) { statuses_[id] = status; }
 
   StateBytes operator[](StateId id) const;
+  [[nodiscard]] std::uint32_t zone_number(StateId id) const { return records_[id].zone; }
   [[nodiscard]] StateId parent(StateId id) const { return records_[id].parent; }
   [[nodiscard]] StateId size() const { return static_cast<StateId>(records_.size()); }
   [[nodiscard]] std::size_t bytes() const;
@@ -114,7 +115,9 @@ class Store {
     StateId next = kNone;  // with the same key
   };
 
-  [[nodiscard]] std::size_t slot_of(Key key) const;
+  friend Index<Store, Key>;
+  static std::size_t hash(Key key);
+  [[nodiscard]] Key key_of(StateId id) const { return records_[id].key; }
   std::string_view hull(std::string_view zone, StateId other);
 
   Parts clients_;
@@ -122,7 +125,7 @@ class Store {
   Parts zones_;
   std::deque<Record> records_;
   std::vector<Status> statuses_;
-  Slots slots_;
+  Index<Store, Key> latest_{*this};
 
   // The hull being made.
   Zone hull_;

@@ -37,8 +37,7 @@ bool ZoneView::includes(const ZoneView& other) const {
 }
 
 void Zone::assign(const ZoneView& stored) {
-  size_ = stored.size();
-  bounds_.resize(size_ * size_);
+  resize(stored.size());
   for (std::size_t later = 0; later < size_; ++later) {
     for (std::size_t earlier = 0; earlier < size_; ++earlier) at(later, earlier) = stored.at(later, earlier);
   }
@@ -59,7 +58,7 @@ void Zone::assign_hull(const ZoneView& first, const ZoneView& second, std::vecto
     instants.push_back(static_cast<std::uint8_t>(std::ranges::find(sources, source) - sources.begin()));
     if (instants.back() == sources.size()) sources.push_back(source);
   }
-  assign_unbounded(sources.size());
+  resize(sources.size());
   for (std::size_t later = 0; later < size_; ++later) {
     for (std::size_t earlier = 0; earlier < size_; ++earlier) {
       at(later, earlier) = std::max(first.at(sources[later].first, sources[earlier].first),
@@ -91,7 +90,7 @@ std::size_t Zone::add_instant() {
   return added;
 }
 
-void Zone::elapse(std::span<const Timing> timings, Millis horizon) {
+bool Zone::elapse(std::span<const Timing> timings, Millis horizon) {
   for (std::size_t other = 1; other < size_; ++other) {
     at(0, other) = kUnbounded;
     for (std::size_t due = 1; due < size_; ++due) {
@@ -101,6 +100,7 @@ void Zone::elapse(std::span<const Timing> timings, Millis horizon) {
     }
   }
   bool loosened = false;
+  bool forgot_stamp = false;
   for (std::size_t instant = 1; instant < size_; ++instant) {
     const Timing timing = timings[instant];
     for (std::size_t other = 0; other < size_; ++other) {
@@ -110,9 +110,10 @@ void Zone::elapse(std::span<const Timing> timings, Millis horizon) {
     }
     if (timing == Timing::not_before) loosened |= forget_past(instant, 0);
     if (timing == Timing::compared) loosened |= forget_past(instant, 1);
-    if (timing == Timing::stamp) loosened |= forget_past(instant, horizon.count() + 1);
+    if (timing == Timing::stamp) forgot_stamp |= forget_past(instant, horizon.count() + 1);
   }
-  if (loosened) close();
+  if (loosened || forgot_stamp) close();
+  return !forgot_stamp;
 }
 
 // All times that lie `age` or more in the past are alike. This is what keeps the number of zones finite.

@@ -45,6 +45,11 @@ class Zone {
  public:
   void assign(const ZoneView& stored);
   void assign_unbounded(std::size_t size);
+  // The caller then sets every bound.
+  void resize(std::size_t size) {
+    size_ = size;
+    bounds_.resize(size * size);
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Bound at(std::size_t later, std::size_t earlier) const {
@@ -58,7 +63,8 @@ class Zone {
 
   // Lets time pass as far as the deadlines allow, and forgets what can no longer matter. `timings` is by
   // instant. A stamp matters until it is older than `horizon`. The zone only grows, so no run is lost.
-  void elapse(std::span<const Timing> timings, Millis horizon);
+  // Gives false if it forgot something of a stamp.
+  bool elapse(std::span<const Timing> timings, Millis horizon);
 
   // Becomes the smallest zone that includes both, which must be of one packed state.
   void assign_hull(const ZoneView& first, const ZoneView& second, std::vector<std::uint8_t>& instants);

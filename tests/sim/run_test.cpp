@@ -130,15 +130,22 @@ TEST(LuaApi, NoLoopOrAllocationEscapesTheLimits) {
   EXPECT_THAT(mistake_in("while true do spawn(work) end"), HasSubstr("threads at once"));
 }
 
+// No step of the test's design draws twice.
+struct RepeatingTimeline : KnownTimeline {
+  std::int64_t draw(std::int64_t /*low*/, std::int64_t /*high*/) override { return step->draws.at(0); }
+  const TimedChoice* step = nullptr;
+};
+
 TEST(World, ACopyMovesOnAloneAndPacksWhole) {
   const Design design = built_in("watchdog");
   Stage stage(design, scenario_of(design, {{"faults", "all"}, {"budget", "2"}}));
   for (std::uint64_t number = 0; number < 200; ++number) {
     locklab::Run run(stage);
     play(run, tape_of(1, number));
-    KnownTimeline time;
+    RepeatingTimeline time;
     World world(stage, time);
     for (const TimedChoice& step : run.schedule()) {
+      time.step = &step;
       const World before = world;
       World twin = world;
       time.move_to(step.at);
