@@ -20,6 +20,8 @@ class WatchedTimeline : public Timeline {
   bool in_order(Moment first, Moment second) override;
   Millis between(Moment from, Moment to) override;
   std::int64_t draw(std::int64_t low, std::int64_t /*high*/) override { return low; }
+  Moment somewhere(Moment earliest, Moment /*latest*/) override { return earliest; }
+  Moment later_by(Moment base, Moment from, Moment to) override { return base + between(from, to); }
 
   Millis elapsed{};
   int comparisons = 0;
