@@ -68,8 +68,12 @@ void Pass::run() {
 }
 
 bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought) {
+  constexpr int kMostNewcomerSteps = 400;
+  int depth = 0;
   const auto after_level = [&](const std::vector<Sighting>& sightings) {
     examine(sightings, sought);
+    if (first_move == Move::newcomer && ++depth > kMostNewcomerSteps)
+      throw Unrepresentable{.what = "changes something with every try, such as a counter"};
     return options_.graph || any_in(sought, [&](Property property) {
              return !findings_.contains(property) &&
                     !(lens_.reductions.abstraction && doubted_.has(property));

@@ -49,8 +49,14 @@ TEST_P(CheckOnTheLadder, NoReductionChangesAVerdict) {
   for (const char* fault : {"none", "slow-work", "crash", "pause", "failover"}) {
     const Settings flags{{"faults", fault}, {"clients", "2"}, {"attempts", "1"}};
     const Result reduced = checked(built_in(GetParam()), flags);
+    // Without renaming, a newcomer's tokens never repeat, and so `stuck` has no end.
+    Settings finite = flags;
+    finite["property"] = "double-hold,oversell,lost-update,foreign-release,no-progress";
+    EXPECT_EQ(verdicts_of(checked(built_in(GetParam()), finite, {.reductions = {.tokens = false}})),
+              verdicts_of(checked(built_in(GetParam()), finite)))
+        << fault;
     for (bool Reductions::* const reduction :
-         {&Reductions::symmetry, &Reductions::tokens, &Reductions::partial_order, &Reductions::abstraction}) {
+         {&Reductions::symmetry, &Reductions::partial_order, &Reductions::abstraction}) {
       CheckOptions options;
       options.reductions.*reduction = false;
       EXPECT_EQ(verdicts_of(checked(built_in(GetParam()), flags, options)), verdicts_of(reduced)) << fault;
@@ -168,6 +174,15 @@ TEST(Check, TimingThatItCannotFollowIsUnknownAndSaysWhy) {
   EXPECT_EQ(finding.verdict, Verdict::unknown);
   EXPECT_EQ(finding.doubt.value_or(Doubt{}).limit, Limit::timing);
   EXPECT_EQ(finding.doubt.value_or(Doubt{}).line, 3);
+}
+
+TEST(Check, ANewcomerThatCountsItsTriesForEverIsUnknown) {
+  const Design design =
+      token_lock_with("function acquire(lock) redis.call('INCR', 'tries') return take(lock) end");
+  const Finding finding =
+      checked(design, {{"faults", "crash"}, {"attempts", "1"}, {"property", "stuck"}}).findings.at(0);
+  EXPECT_EQ(finding.verdict, Verdict::unknown);
+  EXPECT_THAT(finding.doubt.value_or(Doubt{}).what, ::testing::HasSubstr("counter"));
 }
 
 TEST(Check, EachLimitGivesUnknown) {
