@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "reports/words/messages.hpp"
 
 namespace locklab::cli {
@@ -34,6 +36,22 @@ std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real,
   }
   result.real = real.stats();
   return std::nullopt;
+}
+
+void confirm_if_possible(Result& result, const RealReplay& real) {
+  std::vector<const Trace*> runs;
+  for (const Finding& finding : result.findings) {
+    if (finding.counterexample) runs.push_back(&*finding.counterexample);
+  }
+  result.real = RealStats{};
+  if (runs.empty() ||
+      !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(run->choices); }))
+    return;
+  const RealStats before = real.stats();
+  for (const Trace* run : runs) replay(*run, real.witnesses(run->scenario)().get());
+  result.real = real.stats();
+  result.real->runs -= before.runs;
+  result.real->commands -= before.commands;
 }
 
 }  // namespace locklab::cli

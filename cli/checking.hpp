@@ -1,4 +1,4 @@
-// What `check` and `margin` do around an exhaustive search.
+// What commands do around an exhaustive search.
 #pragma once
 #include <chrono>
 #include <optional>
@@ -31,5 +31,9 @@ class CheckMeter {
 // Replays each counterexample on real servers, and notes that in `result`. If a server disagrees, it shows
 // that, and gives the exit code.
 std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs);
+
+// For servers that serve many results: `result.real` gets this one's share of their totals. If a fault that
+// struck does not replay, nothing is replayed, and the share is empty. Throws a Mismatch.
+void confirm_if_possible(Result& result, const RealReplay& real);
 
 }  // namespace locklab::cli

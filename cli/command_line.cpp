@@ -29,7 +29,8 @@ Parameter language_flag() { return {"--lang", "en|zh", "The language of results 
 // CLI11 takes whatever it is given: the checks below say more than its own messages would.
 void declare(CLI::App& app, const Parameter& parameter) {
   if (!parameter.is_flag()) {
-    app.add_option(parameter.name)->description(parameter.help);
+    CLI::Option* operand = app.add_option(parameter.name)->description(parameter.help);
+    if (parameter.repeats()) operand->expected(-1)->take_all()->option_text(" ");
   } else if (parameter.value.empty()) {
     app.add_flag(parameter.name, parameter.help)->disable_flag_override()->group(parameter.group);
   } else {
@@ -46,6 +47,7 @@ std::string usage(const Command& command) {
   std::string line = "locklab " + command.name;
   for (const Parameter& parameter : command.parameters) {
     if (parameter.required) line += " " + parameter.name + (parameter.is_flag() ? " " + parameter.value : "");
+    if (!parameter.required && !parameter.is_flag()) line += " [" + parameter.name + "]";
   }
   return line + " [OPTIONS]";
 }
@@ -113,7 +115,7 @@ void collect(const CLI::App& app, const Parameter& parameter, Arguments& argumen
     } else if (value.empty() || (parameter.is_flag() && value.starts_with("--"))) {
       throw InputError(
           fmt::format("{} needs a value: see locklab {} --help", parameter.name, app.get_name()));
-    } else if (arguments.has(parameter.name)) {
+    } else if (arguments.has(parameter.name) && !parameter.repeats()) {
       throw InputError(fmt::format("{} is given twice: give it once{}", parameter.name,
                                    parameter.value == "LIST" ? ", with commas between the names" : ""));
     } else {
@@ -138,6 +140,8 @@ Arguments arguments_of(const CLI::App& app, const Command& command) {
 }
 
 }  // namespace
+
+std::string_view version() { return LOCKLAB_VERSION; }
 
 std::optional<Invocation> parse_command_line(std::span<const Command> commands, int argc,
                                              const char* const* argv) {

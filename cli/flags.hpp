@@ -1,12 +1,16 @@
 // The parameters that several commands share, each beside the function that reads it.
 #pragma once
+#include <initializer_list>
 #include <optional>
 
 #include "cli/command.hpp"
 #include "real/real_replay.hpp"
 #include "reports/language.hpp"
+#include "sim/shard.hpp"
 
 namespace locklab::cli {
+
+inline constexpr std::uint64_t kMostShards = 100'000;
 
 Parameter design_operand();
 Parameter trace_operand();
@@ -16,6 +20,15 @@ Language language(const Arguments& arguments);
 
 Parameter jobs_flag();
 int jobs(const Arguments& arguments);
+
+// Each is empty without its flag.
+std::optional<std::uint64_t> given_runs(const Arguments& arguments);
+std::optional<std::uint64_t> given_seed(const Arguments& arguments);
+
+Parameter shard_flag();
+// It refuses the flags in `for_merge`, which only the whole result can serve.
+std::optional<Shard> given_shard(const Arguments& arguments,
+                                 std::initializer_list<std::string_view> for_merge);
 
 Parameter server_flag();
 // Empty without --real.

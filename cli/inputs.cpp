@@ -51,6 +51,8 @@ std::vector<Design> built_in_designs() {
   return designs;
 }
 
+std::vector<Design> ladder_designs() { return built_in_designs(); }
+
 Trace open_trace(const std::string& path) {
   return parse_trace(read_file(path, "trace", kTraceLimitKib), path);
 }

@@ -15,6 +15,8 @@ Design open_design(const std::string& design);
 
 // In the order of the catalogue.
 std::vector<Design> built_in_designs();
+// Those of them that demo and matrix show.
+std::vector<Design> ladder_designs();
 
 // The trace has no events until it is replayed.
 Trace open_trace(const std::string& path);

@@ -16,31 +16,31 @@
 namespace locklab::cli {
 namespace {
 
-bool reads_or_writes_a_file(const Arguments& arguments, std::string_view name) {
-  const bool design = name == "DESIGN" || name == "--design";
-  return arguments.has(name) && (!design || names_a_file(arguments.text(name)));
-}
-
 std::optional<OutputFile> output_file(const Arguments& arguments, std::string_view flag) {
   if (!arguments.has(flag)) return std::nullopt;
-  const std::string path = arguments.text(flag);
-  for (const std::string_view other :
-       {"DESIGN", "--design", "TRACE", "--scenario", "--server", "--trace", "--html", "--dot"}) {
-    if (other != flag && reads_or_writes_a_file(arguments, other) && same_file(path, arguments.text(other))) {
+  refuse_to_overwrite(arguments, flag, arguments.text(flag));
+  return OutputFile(arguments.text(flag));
+}
+
+}  // namespace
+
+void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path) {
+  for (const std::string_view other : {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario",
+                                       "--server", "--trace", "--html", "--dot"}) {
+    const bool design = other.starts_with("DESIGN") || other == "--design";
+    for (const std::string& given : arguments.texts(other)) {
+      if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
       throw InputError(
           fmt::format("{} {} would overwrite the file given as {}: choose another name", flag, path, other));
     }
   }
-  return OutputFile(path);
 }
-
-}  // namespace
 
 Outputs::Outputs(const Arguments& arguments)
     : options{.language = language(arguments),
               .trace_file = arguments.text("TRACE", arguments.text("--trace")),
               .changed_design = arguments.has("--design")},
-      json_(arguments.has("--json")),
+      json_(arguments.has("--json") || arguments.has("--shard")),
       trace_(output_file(arguments, "--trace")),
       page_(output_file(arguments, "--html")),
       graph_(output_file(arguments, "--dot")) {

@@ -35,6 +35,9 @@ class Outputs {
   std::optional<OutputFile> graph_;
 };
 
+// Throws an InputError if `path`, which `flag` would write, is a file that another argument names.
+void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path);
+
 // The file, the line, the cause and the steps that led there, on standard error.
 ExitCode show_mistake(const MistakenRun& mistake, Language language);
 

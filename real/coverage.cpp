@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "model/error.hpp"
@@ -21,6 +22,13 @@ bool replays_for_real(Fault fault) {
       break;
   }
   return false;
+}
+
+bool replays_for_real(const Schedule& schedule) {
+  return std::ranges::all_of(schedule, [](const TimedChoice& timed) {
+    const auto fault = fault_of(timed.choice.move);
+    return !fault || replays_for_real(*fault);
+  });
 }
 
 void require_real_replay(Faults faults) {

@@ -6,6 +6,8 @@
 namespace locklab {
 
 bool replays_for_real(Fault fault);
+// Whether every fault that struck does.
+bool replays_for_real(const Schedule& schedule);
 
 // Each throws an InputError that names the faults which do not replay.
 void require_real_replay(Faults faults);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/error.hpp"
+#include "reports/matrix/page.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/summary.hpp"
 #include "reports/web/markup.hpp"
@@ -13,18 +14,6 @@ namespace locklab {
 namespace {
 
 constexpr std::string_view kIndent = "    ";
-
-// The rungs of each design.
-std::vector<std::span<const Rung>> by_design(std::span<const Rung> rungs) {
-  std::vector<std::span<const Rung>> groups;
-  std::size_t start = 0;
-  for (std::size_t i = 1; i <= rungs.size(); ++i) {
-    if (i < rungs.size() && rungs[i].result.design == rungs[start].result.design) continue;
-    groups.push_back(rungs.subspan(start, i - start));
-    start = i;
-  }
-  return groups;
-}
 
 const Trace* counterexample(const Result& result) {
   const Finding* first = first_violation(result);
@@ -69,7 +58,7 @@ Phrase totals(std::span<const Rung> rungs) {
     ++counterexamples;
     if (is_confirmed(rung.result)) ++confirmed;
   }
-  const Phrase counts = msg::kLadderTotals(by_design(rungs).size(), counterexamples, confirmed);
+  const Phrase counts = msg::kLadderTotals(rungs.size(), counterexamples, confirmed);
   return any_not_found ? msg::kNextSentence(counts, msg::kNotSeenIsNoProof()) : counts;
 }
 
@@ -82,33 +71,24 @@ std::string rung_html(const Rung& rung) {
   }
   if (run != nullptr) links += real_badge(rung.result);
   const std::array sentences{run != nullptr ? cause(*run) : Phrase{}, cut_runs(rung.result)};
-  return fill_template("rung.html", {{"kind", run != nullptr ? "broken" : "unbroken"},
+  const Design& design = rung.result.design;
+  return fill_template("rung.html", {{"title", html(plain(design.title))},
+                                     {"name", html(plain(design.name))},
+                                     {"lesson", html(plain(design.lesson))},
+                                     {"kind", run != nullptr ? "broken" : "unbroken"},
                                      {"verdicts", html(verdicts(rung.result))},
                                      {"cause", html(join(sentences, msg::kNextSentence))},
                                      {"links", links}});
-}
-
-std::string design_html(std::span<const Rung> group) {
-  const Design& design = group.front().result.design;
-  std::string rungs;
-  for (const Rung& rung : group) rungs += rung_html(rung);
-  return fill_template("design.html", {{"title", html(plain(design.title))},
-                                       {"name", html(plain(design.name))},
-                                       {"lesson", html(plain(design.lesson))},
-                                       {"rungs", rungs}});
 }
 
 }  // namespace
 
 std::string rung_text(std::span<const Rung> climbed, Language language) {
   ensure(!climbed.empty(), "a rung has been climbed");
-  const auto groups = by_design(climbed);
   const auto& [result, page] = climbed.back();
   Console console(language);
-  if (groups.back().size() == 1) {
-    if (groups.size() > 1) console.line();
-    console.write(fmt::format("{:>2}. ", groups.size()), design_heading(result.design));
-  }
+  if (climbed.size() > 1) console.line();
+  console.write(fmt::format("{:>2}. ", climbed.size()), design_heading(result.design));
   console.write(kIndent, verdicts(result));
   if (result.stats.cut_runs > 0) console.write(kIndent, cut_runs(result));
   if (const Trace* run = counterexample(result)) {
@@ -120,22 +100,25 @@ std::string rung_text(std::span<const Rung> climbed, Language language) {
   return console.text();
 }
 
-std::string ladder_summary(std::span<const Rung> rungs, const std::string& index_file, Language language) {
+std::string ladder_summary(std::span<const Rung> rungs, Language language) {
   Console console(language);
   console.line();
   console.write(totals(rungs));
-  console.write(msg::kOpenIndex(code(index_file)));
+  console.line();
   return console.text();
 }
 
-std::string ladder_page(std::span<const Rung> rungs, Language language) {
+std::string ladder_page(std::span<const Rung> rungs, const Matrix& matrix, Language language) {
   std::string designs;
-  for (const auto group : by_design(rungs)) designs += design_html(group);
+  for (const Rung& rung : rungs) designs += rung_html(rung);
   const std::string body = fill_template("ladder.html", {{"title", html(msg::kLadderTitle())},
                                                          {"intro", html(msg::kLadderIntro())},
                                                          {"totals", html(totals(rungs))},
-                                                         {"designs", designs}});
-  return page_html({msg::kLadderTitle(), body, "ladder.css"}, language);
+                                                         {"matrix_link", html(msg::kMatrixLink())},
+                                                         {"designs", designs},
+                                                         {"matrix_title", html(msg::kMatrixTitle())},
+                                                         {"matrix", matrix_html(matrix)}});
+  return page_html({msg::kLadderTitle(), body, {"ladder.css", "matrix.css"}}, language);
 }
 
 }  // namespace locklab

@@ -51,13 +51,15 @@ Json result_object(const Result& result) {
   if (result.dead_lines) object["dead_lines"] = Json::array();
   for (const SourceLine& line : lines_never_run(result))
     object["dead_lines"].push_back({{"line", line.number}, {"text", line.text}});
-  if (const auto& real = result.real) {
-    object["real"] = {{"server", real->server},
-                      {"runs", real->runs},
-                      {"commands", real->commands},
-                      {"mismatches", real->mismatches}};
-  }
+  if (result.real) object["real"] = real_object(*result.real);
   return object;
+}
+
+Json real_object(const RealStats& real) {
+  return {{"server", real.server},
+          {"runs", real.runs},
+          {"commands", real.commands},
+          {"mismatches", real.mismatches}};
 }
 
 std::string json_text(const Json& object) {

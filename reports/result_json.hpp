@@ -8,6 +8,7 @@
 namespace locklab {
 
 nlohmann::ordered_json result_object(const Result& result);
+nlohmann::ordered_json real_object(const RealStats& real);
 
 // Each gives one JSON object and a newline.
 std::string json_text(const nlohmann::ordered_json& object);

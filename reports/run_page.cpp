@@ -105,13 +105,6 @@ std::vector<Fact> page_facts(const Result& result) {
   return facts;
 }
 
-std::string fact_items(const Result& result) {
-  std::string items;
-  for (const Fact& fact : page_facts(result))
-    items += fmt::format("<dt>{}</dt><dd>{}</dd>\n", html(fact.label), html(fact.text));
-  return items;
-}
-
 std::string verdict_badge(const Trace& run) {
   if (!run.property) return "";
   return fmt::format(R"(<span class="badge bad">✗ {}</span>)",
@@ -147,8 +140,8 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                    {"reproduce_heading", html(msg::kReproduce())},
                    {"command", html(plain(reproducing_command(run, result, options)))},
                    {"real_account", html(real_account(result))},
-                   {"facts", fact_items(result)}});
-  return page_html({design_heading(run.design), body, "run.css", "run.js"}, options.language);
+                   {"facts", fact_items(page_facts(result))}});
+  return page_html({design_heading(run.design), body, {"run.css"}, "run.js"}, options.language);
 }
 
 }  // namespace locklab

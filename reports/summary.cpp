@@ -13,11 +13,12 @@ namespace locklab {
 namespace {
 
 Phrase search_account(const Result& result) {
+  const Phrase states = msg::kStatesSearched(result.stats.states, kTimeResolution);
   switch (result.method) {
     case Method::test:
-      return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))));
+      return runs_account(result);
     case Method::check:
-      return msg::kStatesSearched(result.stats.states, kTimeResolution);
+      return result.seed ? msg::kAndThen(states, runs_account(result)) : states;
     case Method::replay:
       return msg::kOneSavedRun();
   }
@@ -31,16 +32,26 @@ Phrase design_heading(const Design& design) {
   return titled ? msg::kAside(plain(design.title), plain(design.name)) : plain(design.name);
 }
 
-std::vector<Fact> search_facts(const Result& result) {
-  const Scenario& scenario = result.scenario;
-  const Phrase faults = fault_names(scenario);
+std::vector<Fact> size_facts(const Scenario& scenario) {
   return {
       {msg::kBounds(), msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts,
                                        scenario.nodes, scenario.replicas, scenario.stock)},
       {msg::kTimes(), msg::kTimesAre(scenario.lease, scenario.work, scenario.latency, scenario.timeout)},
-      {msg::kFaults(), faults.empty() ? msg::kNoFault() : msg::kFaultsAre(faults, scenario.budget)},
-      {msg::kSearch(), search_account(result)},
   };
+}
+
+std::vector<Fact> search_facts(const Result& result) {
+  const Scenario& scenario = result.scenario;
+  const Phrase faults = fault_names(scenario);
+  std::vector<Fact> facts = size_facts(scenario);
+  facts.push_back(
+      {msg::kFaults(), faults.empty() ? msg::kNoFault() : msg::kFaultsAre(faults, scenario.budget)});
+  facts.push_back({msg::kSearch(), search_account(result)});
+  return facts;
+}
+
+Phrase runs_account(const Result& result) {
+  return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))));
 }
 
 Phrase fault_names(const Scenario& scenario) {
@@ -121,7 +132,7 @@ Phrase real_status(const Result& result) {
 
 Phrase real_account(const Result& result) {
   if (!result.real) return msg::kHowToConfirm(code("--real"));
-  if (result.method == Method::check && result.real->runs + result.real->mismatches == 0)
+  if (result.method == Method::check && first_violation(result) == nullptr && result.real->mismatches == 0)
     return msg::kNothingToReplay();
   if (!is_confirmed(result)) return sentence(real_status(result));
   return msg::kRealAgreed(plain(result.real->server), result.real->runs, result.real->commands);

@@ -18,8 +18,13 @@ struct Fact {
 // The design's name and title.
 Phrase design_heading(const Design& design);
 
-// The scenario's bounds, and how it was searched.
+// The scenario's counts and times.
+std::vector<Fact> size_facts(const Scenario& scenario);
+// Those, its faults, and how it was searched.
 std::vector<Fact> search_facts(const Result& result);
+
+// "20,000 random runs with seed 1".
+Phrase runs_account(const Result& result);
 
 // The names of the faults that may strike; empty if none may.
 Phrase fault_names(const Scenario& scenario);

@@ -26,7 +26,7 @@ class Checker {
     // A mistake at the top level or in setup() is best told by a plain run.
     retell(result_.design, result_.scenario, nullptr, [](Run&) {});
     while (!open_.empty() && !doubt_) run_pass();
-    if (doubt_ && doubt_->limit == Limit::timing) search_at_random();
+    if (doubt_ && doubt_->limit == Limit::timing && options_.random_fallback) search_at_random();
     for (const Property property : kProperties) {
       if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, doubt_};
     }
@@ -92,8 +92,14 @@ class Checker {
 
   // What cannot be proved may still be refuted.
   void search_at_random() {
-    Result random = random_search(result_.design, result_.scenario, {.jobs = options_.jobs});
+    const auto should_stop = [this] {
+      return (options_.interrupted != nullptr && *options_.interrupted) ||
+             (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
+    };
+    Result random =
+        random_search(result_.design, result_.scenario, {.jobs = options_.jobs, .should_stop = should_stop});
     result_.stats.runs = random.stats.runs;
+    result_.stats.cut_runs = random.stats.cut_runs;
     for (Finding& finding : random.findings) {
       if (finding.verdict != Verdict::violated || !open_.has(finding.property)) continue;
       open_.remove(finding.property);

@@ -31,7 +31,8 @@ struct CheckOptions {
   std::uint64_t max_bytes = std::uint64_t{2} << 30U;
   int jobs = 1;
   Reductions reductions;
-  bool graph = false;  // fill in Result::graph; a search too large for that is an InputError
+  bool graph = false;           // fill in Result::graph; a search too large for that is an InputError
+  bool random_fallback = true;  // search at random where a design's timing cannot be followed
   const std::atomic<bool>* interrupted = nullptr;
   // Told often, on the calling thread.
   std::function<void(const CheckProgress&)> progress;

@@ -1,5 +1,7 @@
 #include "sim/random_search.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -25,12 +27,16 @@ Schedule without_aftermath(Schedule schedule) {
   return schedule;
 }
 
-class Search {
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+class Sweeper {
  public:
-  Search(const Design& design, const Scenario& scenario, const SearchOptions& options)
+  Sweeper(const Design& design, const Scenario& scenario, const SearchOptions& options)
       : design_(design), scenario_(scenario), options_(options) {}
 
-  Result run() {
+  Sweep run() {
     const auto start = std::chrono::steady_clock::now();
     run_workers(options_.jobs, stopped_, [this](int) { work(); });
     if (mistaken_run_) {
@@ -38,28 +44,25 @@ class Search {
       retell(design_, scenario_, nullptr, [&](Run& run) { play(run, tape); });
       broken("a mistake happens again when its run is retold");
     }
-    Result result{.method = Method::test, .design = design_, .scenario = scenario_, .seed = options_.seed};
-    for (const Property property : kProperties) {
-      if (scenario_.properties.has(property)) result.findings.push_back({property, Verdict::not_found});
-    }
-    explain(result.findings);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    result.stats = {.runs = done_, .cut_runs = cut_, .seconds = elapsed.count()};
-    return result;
+    swept_.stats.seconds = seconds_since(start);
+    return swept_;
   }
 
  private:
   void work() {
     Stage stage(design_, scenario_);
     const std::unique_ptr<Witness> witness = options_.witness ? options_.witness() : nullptr;
-    // Batches are begun in order and always finished, so the first mistake found is the first there is.
+    const std::uint64_t runs = options_.shard.share(options_.runs);
+    // Batches are begun in order and outlive another's mistake, so the first mistake found is the first there
+    // is.
     while (!stopped_) {
       const std::uint64_t first = next_.fetch_add(kBatch);
-      if (first >= options_.runs) return;
-      const std::uint64_t end = std::min(options_.runs, first + kBatch);
-      for (std::uint64_t number = first; number < end; ++number) {
+      if (first >= runs) return;
+      Sweep batch;
+      for (std::uint64_t nth = first; nth < std::min(runs, first + kBatch) && !asked_to_stop(); ++nth) {
+        const std::uint64_t number = options_.shard.piece(nth);
         try {
-          try_run(stage, witness.get(), number);
+          try_run(stage, witness.get(), number, batch);
         } catch (const DesignMistake&) {
           const std::scoped_lock lock(mutex_);
           mistaken_run_ = std::min(mistaken_run_.value_or(number), number);
@@ -68,69 +71,111 @@ class Search {
         }
       }
       const std::scoped_lock lock(mutex_);
-      done_ += end - first;
-      if (options_.progress) options_.progress(done_);
+      swept_.add(batch);
+      if (options_.progress) options_.progress(swept_.stats.runs);
     }
   }
 
-  void try_run(Stage& stage, Witness* witness, std::uint64_t number) {
+  bool asked_to_stop() {
+    if (!options_.should_stop || !options_.should_stop()) return false;
+    stopped_ = true;
+    return true;
+  }
+
+  void try_run(Stage& stage, Witness* witness, std::uint64_t number, Sweep& batch) const {
     stage.programs.trim();
     if (witness != nullptr) witness->begin();
     Run run(stage, witness);
-    if (!play(run, tape_of(options_.seed, number))) ++cut_;
+    if (!play(run, tape_of(options_.seed, number))) ++batch.stats.cut_runs;
     if (witness != nullptr) witness->end(run.now(), run.violated());
-    if (run.violated().empty()) return;
-    const std::scoped_lock lock(mutex_);
+    ++batch.stats.runs;
     for (const Property property : kProperties) {
-      if (!run.violated().has(property)) continue;
-      std::map<std::uint64_t, Schedule>& first = violations_[property];
-      if (first.size() == kShrunkEach && number > first.rbegin()->first) continue;
-      first.emplace(number, without_aftermath(run.schedule()));
-      if (first.size() > kShrunkEach) first.erase(std::prev(first.end()));
+      if (run.violated().has(property)) batch.note(property, number);
     }
-  }
-
-  void explain(std::vector<Finding>& findings) {
-    std::atomic<std::size_t> next = 0;
-    run_workers(std::min(options_.jobs, static_cast<int>(violations_.size())), stopped_, [&](int) {
-      Stage stage(design_, scenario_);
-      const std::unique_ptr<Witness> witness = options_.witness ? options_.witness() : nullptr;
-      for (std::size_t at = next++; at < findings.size() && !stopped_; at = next++) {
-        const Property property = findings[at].property;
-        if (!violations_.contains(property)) continue;
-        findings[at].verdict = Verdict::violated;
-        findings[at].counterexample =
-            counterexample(design_, scenario_, simplest(stage, property), property, witness.get());
-      }
-    });
-  }
-
-  Schedule simplest(Stage& stage, Property property) const {
-    std::map<Burden, Schedule> shrunk;
-    for (const auto& [number, schedule] : violations_.at(property)) {
-      Schedule small = shrink(stage, schedule, property);
-      shrunk.emplace(burden(stage, small, property), small);
-    }
-    return shrunk.begin()->second;
   }
 
   const Design& design_;
   const Scenario& scenario_;
   const SearchOptions& options_;
   std::atomic<std::uint64_t> next_ = 0;
-  std::atomic<std::uint64_t> cut_ = 0;
   std::atomic<bool> stopped_ = false;
 
   std::mutex mutex_;
-  std::uint64_t done_ = 0;
+  Sweep swept_;
   std::optional<std::uint64_t> mistaken_run_;
-  std::map<Property, std::map<std::uint64_t, Schedule>> violations_;  // by the number of the run
 };
+
+Schedule violating_schedule(Stage& stage, std::uint64_t seed, std::uint64_t number, Property property) {
+  Run run(stage);
+  play(run, tape_of(seed, number));
+  if (run.violated().has(property)) return without_aftermath(run.schedule());
+  throw InputError(
+      fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
+                  "or another build of locklab made it. Run it again",
+                  number, seed, name(property)));
+}
+
+Schedule simplest(Stage& stage, std::uint64_t seed, const std::set<std::uint64_t>& runs, Property property) {
+  std::map<Burden, Schedule> shrunk;
+  for (const std::uint64_t number : runs) {
+    Schedule small = shrink(stage, violating_schedule(stage, seed, number, property), property);
+    shrunk.emplace(burden(stage, small, property), small);
+  }
+  return shrunk.begin()->second;
+}
 
 }  // namespace
 
+void Sweep::note(Property property, std::uint64_t run) {
+  std::set<std::uint64_t>& first = violations[property];
+  first.insert(run);
+  if (first.size() > kShrunkEach) first.erase(std::prev(first.end()));
+}
+
+void Sweep::add(const Sweep& other) {
+  stats.runs += other.stats.runs;
+  stats.cut_runs += other.stats.cut_runs;
+  stats.seconds += other.stats.seconds;
+  for (const auto& [property, runs] : other.violations) {
+    for (const std::uint64_t run : runs) note(property, run);
+  }
+}
+
+Sweep sweep(const Design& design, const Scenario& scenario, const SearchOptions& options) {
+  return Sweeper(design, scenario, options).run();
+}
+
+Result explain(const Design& design, const Scenario& scenario, const SearchOptions& options,
+               const Sweep& swept) {
+  const auto start = std::chrono::steady_clock::now();
+  Result result{.method = Method::test,
+                .design = design,
+                .scenario = scenario,
+                .stats = swept.stats,
+                .seed = options.seed};
+  std::vector<Finding>& findings = result.findings;
+  for (const Property property : kProperties) {
+    if (scenario.properties.has(property)) findings.push_back({property, Verdict::not_found});
+  }
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> stopped = false;
+  run_workers(std::min(options.jobs, static_cast<int>(swept.violations.size())), stopped, [&](int) {
+    Stage stage(design, scenario);
+    const std::unique_ptr<Witness> witness = options.witness ? options.witness() : nullptr;
+    for (std::size_t at = next++; at < findings.size() && !stopped; at = next++) {
+      const Property property = findings[at].property;
+      if (!swept.violations.contains(property)) continue;
+      const Schedule schedule = simplest(stage, options.seed, swept.violations.at(property), property);
+      findings[at].verdict = Verdict::violated;
+      findings[at].counterexample = counterexample(design, scenario, schedule, property, witness.get());
+    }
+  });
+  result.stats.seconds += seconds_since(start);
+  return result;
+}
+
 Result random_search(const Design& design, const Scenario& scenario, const SearchOptions& options) {
-  return Search(design, scenario, options).run();
+  return explain(design, scenario, options, sweep(design, scenario, options));
 }
 
 }  // namespace locklab

@@ -1,89 +1,84 @@
-#include <filesystem>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/climb.hpp"
+#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
 #include "cli/console.hpp"
-#include "cli/files.hpp"
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
+#include "cli/site.hpp"
+#include "cli/tabulating.hpp"
 #include "reports/ladder.hpp"
+#include "reports/matrix/json.hpp"
+#include "reports/matrix/text.hpp"
 #include "reports/result_json.hpp"
-#include "reports/run_page.hpp"
-#include "sim/random_search.hpp"
-#include "sim/replay.hpp"
 
 namespace locklab::cli {
 namespace {
 
 constexpr std::string_view kFolder = "locklab-demo";
-constexpr std::uint64_t kSeed = 1;
-// Fewer than `test` makes, because the climb is some seventy searches.
-constexpr std::uint64_t kRuns = 2'000;
+// Mostly enough for a violation that is known to be there.
+constexpr std::uint64_t kFewRuns = 2'000;
 
-// The servers serve the whole ladder, so this run's share is a difference of totals.
-RealStats confirm(const Trace& run, const RealReplay& real) {
-  const RealStats before = real.stats();
-  replay(run, real.witnesses(run.scenario)().get());
-  RealStats share = real.stats();
-  share.runs -= before.runs;
-  share.commands -= before.commands;
-  return share;
+// The first violation that the design claims. One that claims none is searched in its own scenario.
+Scenario flawed_scenario(const Design& design) {
+  const auto claim =
+      std::ranges::find_if(design.claims, [](const Claim& it) { return !it.violated.empty(); });
+  if (claim == design.claims.end()) return make_scenario(design.defaults);
+  return claimed_scenario(design, {claim->settings, claim->violated});
 }
 
-// Proves and draws the result's counterexample, if it has one.
-Rung publish(Result result, const RealReplay& real, const std::filesystem::path& folder, Language spoken) {
+// Finds, proves and draws the design's flaw.
+Rung climb(const Design& design, int threads, const RealReplay& real, const Site& site) {
+  const Scenario scenario = flawed_scenario(design);
+  Result result = random_search(design, scenario, {.runs = kFewRuns, .jobs = threads});
+  if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
+    result = random_search(design, scenario, {.jobs = threads});
   const Finding* violation = first_violation(result);
   if (violation == nullptr || !violation->counterexample) return {std::move(result), ""};
 
-  const Trace& run = *violation->counterexample;
-  result.real = confirm(run, real);
-  const OutputFile trace(folder / (result.design.name + ".json"));
-  const std::string page = result.design.name + ".html";
-  trace.write(trace_text(run));
-  OutputFile(folder / page)
-      .write(run_page(run, result, {.language = spoken, .trace_file = trace.path(), .runs = kRuns}));
-  return {std::move(result), page};
+  confirm_if_possible(result, real);
+  site.add(design.name, *violation->counterexample, result);
+  return {std::move(result), design.name + ".html"};
 }
 
-std::string rungs_json(const std::vector<Rung>& rungs, const RealStats& real) {
+std::string demo_json(const std::vector<Rung>& rungs, const Matrix* matrix, const RealStats& real) {
   using Json = nlohmann::ordered_json;
-  Json searches = Json::array();
+  Json object{{"format", 1}, {"searches", Json::array()}};
   for (const Rung& rung : rungs) {
-    searches.push_back(Json::parse(result_json(rung.result)));
-    if (!rung.page.empty()) searches.back()["page"] = rung.page;
+    Json& search = object["searches"].emplace_back(result_object(rung.result));
+    if (!rung.page.empty()) search["page"] = rung.page;
   }
-  const Json totals = Json::parse(result_json({.real = real})).at("real");
-  return Json{{"format", 1}, {"searches", searches}, {"real", totals}}.dump(2) + "\n";
+  if (matrix != nullptr) object["matrix"] = matrix_object(*matrix, true);
+  object["real"] = real_object(real);
+  return json_text(object);
 }
 
 ExitCode run_demo(const Arguments& arguments) {
   const Language spoken = language(arguments);
   const bool json = arguments.has("--json");
-  const SearchOptions options{.runs = kRuns, .seed = kSeed, .jobs = jobs(arguments)};
+  const MatrixOptions options = matrix_options(arguments);
   const RealReplay real(arguments.text("--server"));
-  const std::filesystem::path folder = arguments.text("--html", kFolder);
-  make_folder(folder);
-  const OutputFile index(folder / "index.html");
+  const Site site(arguments, arguments.text("--html", kFolder));
 
-  const std::vector<Design> designs = built_in_designs();
-  Climb climb(designs, [&options](const Design& design, const Scenario& scenario) {
-    return random_search(design, scenario, options);
-  });
+  const std::vector<Design> designs = ladder_designs();
   std::vector<Rung> rungs;
+  Matrix matrix;
   try {
-    while (!climb.done()) {
-      for (Result& result : climb.step()) {
-        rungs.push_back(publish(std::move(result), real, folder, spoken));
-        if (!json) print(rung_text(rungs, spoken));
-      }
+    for (const Design& design : designs) {
+      rungs.push_back(climb(design, options.jobs, real, site));
+      if (!json) print(rung_text(rungs, spoken));
     }
+    if (!json) print(ladder_summary(rungs, spoken));
+    matrix = search_with_progress(matrix_plan(designs, arguments), options, spoken);
+    confirm_matrix(matrix, real);
   } catch (const Mismatch&) {
-    if (json) print(rungs_json(rungs, real.stats()));
+    if (json) print(demo_json(rungs, nullptr, real.stats()));
     throw;
   }
-  index.write(ladder_page(rungs, spoken));
-  print(json ? rungs_json(rungs, real.stats()) : ladder_summary(rungs, index.path(), spoken));
+  site.add(matrix);
+  site.finish(ladder_page(rungs, matrix, spoken));
+  print(json ? demo_json(rungs, &matrix, real.stats()) : matrix_text(matrix, spoken) + site.invitation());
   return ExitCode::ok;
 }
 
@@ -92,15 +87,16 @@ ExitCode run_demo(const Arguments& arguments) {
 Command demo_command() {
   return {
       .name = "demo",
-      .summary = "Break each built-in design, prove it on real Redis, and write a site",
+      .summary = "Break each design of the ladder, prove it on real Redis, and write a site",
       .details =
-          "It climbs a ladder of designs, each of which answers a flaw of an earlier one. It writes "
-          "index.html,\n"
-          "and a page and a trace for each design. Its seed is fixed, so it always shows the same runs.",
-      .parameters = {{"--html", "DIR", "The folder of the site (" + std::string(kFolder) + ")"},
-                     jobs_flag(),
-                     server_flag(),
-                     json_flag()},
+          "It climbs a ladder of designs, each of which answers a flaw of an earlier one, and then puts\n"
+          "them all against every fault, as matrix does. It writes index.html, and a page and a trace for\n"
+          "each counterexample. It always shows the same runs.",
+      .parameters =
+          with_cell_flags({{"--html", "DIR", "The folder of the site (" + std::string(kFolder) + ")"},
+                           jobs_flag(),
+                           server_flag(),
+                           json_flag()}),
       .examples = {"locklab demo", "locklab demo --html site --lang zh"},
       .run = run_demo,
   };

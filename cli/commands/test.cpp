@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <limits>
 #include <random>
 
 #include "cli/commands/all.hpp"
@@ -9,26 +8,26 @@
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/scenario_flags.hpp"
+#include "cli/shards/test_shards.hpp"
 #include "sim/random_search.hpp"
 #include "sim/replay.hpp"
 
 namespace locklab::cli {
 namespace {
 
-constexpr std::uint64_t kMaxRuns = 1'000'000'000'000;
-
 // A fresh seed has 32 bits, so that it is short to type and exact in any reader of JSON.
 std::uint64_t seed(const Arguments& arguments) {
-  return arguments.number("--seed", 0, std::numeric_limits<std::uint64_t>::max())
-      .value_or(std::random_device{}());
+  if (arguments.has("--shard") && !arguments.has("--seed"))
+    throw InputError("shards of one search must share a seed: add --seed N, the same for each");
+  return given_seed(arguments).value_or(std::random_device{}());
 }
 
-Result search_with_progress(const Design& design, const Scenario& scenario, SearchOptions options,
-                            Language spoken) {
-  Progress progress(options.runs,
+Sweep sweep_with_progress(const Design& design, const Scenario& scenario, SearchOptions options,
+                          Language spoken) {
+  Progress progress(options.shard.share(options.runs),
                     fmt::format("{} {}", pick(spoken, "runs, seed", "次运行，种子"), options.seed));
   options.progress = [&progress](std::uint64_t done) { progress.update(done); };
-  return random_search(design, scenario, options);
+  return sweep(design, scenario, options);
 }
 
 // A search that stops early prints no result, which is where the seed otherwise stands.
@@ -41,11 +40,12 @@ ExitCode stopped(ExitCode code, std::uint64_t used, Language spoken) {
 ExitCode run_test(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = make_scenario(chosen_settings(design, arguments));
+  const std::optional<Shard> shard = given_shard(arguments, {"--trace", "--html"});
   Outputs outputs(arguments);
-  outputs.options.runs = arguments.number("--runs", 1, kMaxRuns);
+  outputs.options.runs = given_runs(arguments);
   const Language spoken = outputs.options.language;
 
-  SearchOptions options{.seed = seed(arguments), .jobs = jobs(arguments)};
+  SearchOptions options{.seed = seed(arguments), .jobs = jobs(arguments), .shard = shard.value_or(Shard{})};
   options.runs = outputs.options.runs.value_or(options.runs);
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) {
@@ -54,8 +54,12 @@ ExitCode run_test(const Arguments& arguments) {
   }
 
   Result result{.method = Method::test, .design = design, .scenario = scenario, .seed = options.seed};
+  Sweep swept;
+  std::optional<RealStats> swept_for_real;
   try {
-    result = search_with_progress(design, scenario, options, spoken);
+    swept = sweep_with_progress(design, scenario, options, spoken);
+    if (real) swept_for_real = real->stats();
+    result = explain(design, scenario, options, swept);
   } catch (const MistakenRun& mistake) {
     return stopped(show_mistake(mistake, spoken), options.seed, spoken);
   } catch (const Mismatch& mismatch) {
@@ -64,10 +68,12 @@ ExitCode run_test(const Arguments& arguments) {
   }
   if (real) result.real = real->stats();
 
-  const Finding* violation = first_violation(result);
-  outputs.show(result);
-  outputs.save(violation != nullptr && violation->counterexample ? &*violation->counterexample : nullptr,
-               result);
+  if (shard) {
+    print(test_shard_json(result, options, swept, swept_for_real));
+  } else {
+    outputs.show(result);
+    outputs.save(result);
+  }
   return exit_code(result);
 }
 
@@ -93,6 +99,7 @@ Command test_command() {
           {"--runs", "N", fmt::format("How many schedules to try ({})", SearchOptions{}.runs)},
           {"--seed", "N", "Repeat an earlier search (random, and printed)"},
           jobs_flag(),
+          shard_flag(),
           {"--real", "", "Replay every run on real Redis servers, and compare each reply"},
           server_flag(),
           {"--trace", "FILE", "Save the first counterexample, for replay and report"},

@@ -6,7 +6,6 @@
 
 #include "model/embedded.hpp"
 #include "model/error.hpp"
-#include "reports/summary.hpp"
 #include "reports/words/cast.hpp"
 #include "reports/words/messages.hpp"
 
@@ -89,6 +88,13 @@ std::string real_badge(const Result& result) {
                      html(capitalised(real_status(result))));
 }
 
+std::string fact_items(const std::vector<Fact>& facts) {
+  std::string items;
+  for (const Fact& fact : facts)
+    items += fmt::format("<dt>{}</dt><dd>{}</dd>\n", html(fact.label), html(fact.text));
+  return items;
+}
+
 std::string fill_template(std::string_view name, const Slots& slots) {
   std::string markup;
   std::string_view rest = web_file(name);
@@ -103,20 +109,20 @@ std::string fill_template(std::string_view name, const Slots& slots) {
 }
 
 std::string page_html(const Page& page, Language language) {
+  std::string style = fmt::format("{}{}", web_file("colours.css"), web_file("page.css"));
+  for (const std::string_view file : page.styles) style += web_file(file);
   std::string scripts;
   for (const std::string_view script : {std::string_view("page.js"), page.script}) {
     if (!script.empty()) scripts += fmt::format("<script type=\"module\">\n{}</script>\n", web_file(script));
   }
-  return fill_template(
-      "page.html",
-      {{"language", language == Language::zh ? "zh" : "en"},
-       {"title", escaped(page.title.in(language))},
-       {"title_en", escaped(page.title.en)},
-       {"title_zh", escaped(page.title.zh)},
-       {"style", fmt::format("{}{}{}", web_file("colours.css"), web_file("page.css"), web_file(page.style))},
-       {"other_language", html(msg::kOtherLanguage())},
-       {"body", page.body},
-       {"scripts", scripts}});
+  return fill_template("page.html", {{"language", language == Language::zh ? "zh" : "en"},
+                                     {"title", escaped(page.title.in(language))},
+                                     {"title_en", escaped(page.title.en)},
+                                     {"title_zh", escaped(page.title.zh)},
+                                     {"style", style},
+                                     {"other_language", html(msg::kOtherLanguage())},
+                                     {"body", page.body},
+                                     {"scripts", scripts}});
 }
 
 }  // namespace locklab

@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/ids.hpp"
+#include "reports/summary.hpp"
 #include "reports/words/phrase.hpp"
 #include "sim/result.hpp"
 
@@ -27,6 +29,9 @@ std::string colour_class(std::optional<ClientId> client);
 // Says whether real servers confirmed the result.
 std::string real_badge(const Result& result);
 
+// The items of a <dl>.
+std::string fact_items(const std::vector<Fact>& facts);
+
 // The embedded file `name`, with each {{slot}} replaced by its markup.
 using Slots = std::map<std::string_view, std::string>;
 std::string fill_template(std::string_view name, const Slots& slots);
@@ -34,8 +39,8 @@ std::string fill_template(std::string_view name, const Slots& slots);
 struct Page {
   Phrase title;
   std::string body;
-  std::string_view style;   // an embedded file, added to page.css
-  std::string_view script;  // an embedded file, added to page.js; or empty
+  std::vector<std::string_view> styles;  // embedded files, added to page.css
+  std::string_view script;               // an embedded file, added to page.js; or empty
 };
 std::string page_html(const Page& page, Language language);
 

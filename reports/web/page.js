@@ -7,7 +7,9 @@ function show(language) {
   root.lang = language;
   root.dataset.lang = language;
   document.title = document.querySelector('title')?.dataset[language] ?? document.title;
-  for (const link of document.querySelectorAll('a')) link.search = `lang=${language}`;
+  for (const link of document.querySelectorAll('a')) {
+    if (!link.hash) link.search = `lang=${language}`;
+  }
 }
 
 document.getElementById('language')?.addEventListener('click', () => show(root.lang === 'zh' ? 'en' : 'zh'));

@@ -7,8 +7,6 @@
 namespace locklab {
 namespace {
 
-constexpr int kWidth = 100;
-
 // No Chinese line begins with one of these.
 bool closes(char32_t point) {
   return std::u32string_view(U"，。、：；）").find(point) != std::u32string_view::npos;

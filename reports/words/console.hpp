@@ -12,6 +12,8 @@ std::string with_backticks(std::string_view text);
 
 class Console {
  public:
+  static constexpr int kWidth = 100;
+
   explicit Console(Language language) : language_(language) {}
 
   // Wraps `phrase` to the right of `margin`. Code stands in backticks, and is not broken.

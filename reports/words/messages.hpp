@@ -181,6 +181,7 @@ inline constexpr Message<4> kTimesAre{"lease {0}, work up to {1}, latency up to 
 inline constexpr Message<> kNoFault{"no fault", "无故障"};
 inline constexpr Message<2> kFaultsAre{"{0} (at most {1} a run)", "{0}（每次运行最多{1}次）"};
 inline constexpr Message<2> kSearchWas{"{0} random run{0s} with seed {1}", "随机运行{0}次，种子{1}"};
+inline constexpr Message<2> kAndThen{"{0}, and then {1}", "{0}，随后{1}"};
 inline constexpr Message<> kOneSavedRun{"none: one saved run was replayed", "无，只重放了一次已保存的运行"};
 
 // ---- Exhaustive search ----
@@ -341,6 +342,46 @@ inline constexpr Message<> kFailoverMark{"failover", "主从切换"};
 inline constexpr Message<> kRestartMark{"restart", "重启"};
 inline constexpr Message<> kClockMark{"clock jump", "时钟跳变"};
 inline constexpr Message<1> kRepeatMark{"{0} more time{0s}", "再重复{0}次"};
+
+// ---- The matrix ----
+
+inline constexpr Message<> kMatrixTitle{"Designs against faults", "各种设计在各种故障下的表现"};
+inline constexpr Message<> kMatrixIntro{
+    "Each cell is one design under one kind of fault. A property in red is violated, and leads to its "
+    "counterexample.",
+    "每一格是一种设计遇到一种故障的结果。红色的性质会被违反，点击可查看反例。"};
+inline constexpr Message<> kMatrixLink{"See every design against every fault",
+                                       "查看各种设计在各种故障下的表现"};
+inline constexpr Message<> kDesignColumn{"Design", "设计"};
+inline constexpr Message<> kAllHold{"holds", "成立"};
+inline constexpr Message<> kRestHold{"the rest hold", "其余成立"};
+inline constexpr Message<1> kTheseHold{"holds: {0}", "成立：{0}"};
+inline constexpr Message<1> kTheseNotFound{"not-found: {0}", "未发现：{0}"};
+inline constexpr Message<3> kCellBounds{"for {0} client{0s}, {1} attempt{1s}, {2} fault{2s}",
+                                        "限{0}个客户端、{1}次尝试、{2}次故障"};
+inline constexpr Message<1> kCellExhaustive{"exhaustive: {0} state{0s}", "穷举{0}个状态"};
+inline constexpr Message<1> kCellRandom{"random: {0} run{0s}", "随机运行{0}次"};
+inline constexpr Message<1> kCellDeadLines{"{0} line{0s} never ran", "{0}行代码未执行"};
+inline constexpr Message<> kMarkHolds{"the property holds: an exhaustive search found no violation",
+                                      "该性质成立：穷举搜索没有发现违反"};
+inline constexpr Message<> kMarkNotFound{"not-found: a random search saw no violation, which is no proof",
+                                         "not-found：随机搜索没有发现违反，但这不是证明"};
+inline constexpr Message<> kMarkRandom{
+    "the cell was searched at random too; the others were searched exhaustively",
+    "该格还做了随机搜索；其余各格均为穷举搜索"};
+inline constexpr Message<> kMarksAre{"A cell has one mark for each property. A letter is a violation",
+                                     "每格中每条性质占一个符号，字母表示该性质被违反"};
+inline constexpr Message<> kPropertiesHeading{"The properties", "各条性质"};
+inline constexpr Message<> kBoundsHeading{"The bounds", "搜索范围"};
+inline constexpr Message<1> kBoundsOf{"For {0}", "{0}的范围"};
+inline constexpr Message<> kJudged{"Judged", "性质"};
+inline constexpr Message<1> kColumnsFault{"that of the column, at most {0} a run",
+                                          "该列的故障，每次运行最多{0}次"};
+inline constexpr Message<> kRandomHeading{"Where the exhaustive search did not end",
+                                          "穷举搜索未能完成的格子"};
+inline constexpr Message<2> kCellName{"{0}, fault {1}", "{0}，故障{1}"};
+inline constexpr Message<1> kCheckOneCell{"{0} searches one cell with far higher limits, and gives advice.",
+                                          "{0}能以高得多的上限搜索单个格子，并给出建议。"};
 
 // ---- The ladder ----
 

@@ -7,7 +7,7 @@ import { PHONE, PROJECTOR, folder, layoutFlaws, locklab, open } from './lab.js';
 const PAUSE = ['--faults', 'pause', '--property', 'double-hold', '--seed', '1'];
 
 locklab(1, 'test', 'token-lua', ...PAUSE, '--html', 'run.html');
-locklab(0, 'demo', '--html', 'site');
+locklab(0, 'demo', '--html', 'site', '--max-states', '1000', '--runs', '300');
 
 test('a reader steps through a run by button, key and click', async () => {
   const page = await open('run.html');
@@ -68,15 +68,49 @@ test('markup and broken bytes in a design are shown as text', async () => {
 test('the index leads to a confirmed counterexample, in the language that the reader chose', async () => {
   const page = await open('site/index.html');
   await page.getByRole('button', { name: '中文' }).click();
-  await page.getByRole('link').last().click();
+  await page.locator('.ladder a').last().click();
   await page.waitForSelector('[data-lang=zh] #steps');
   assert.match(await page.innerText('.badge.confirmed'), /已在真实的 Redis/);
+});
+
+test('the index has the matrix, whose cells lead to counterexamples or state their bounds', async () => {
+  const page = await open('site/index.html?lang=zh');
+  await page.click('header a');
+  assert.ok(await page.locator('#matrix').evaluate((heading) => heading.getBoundingClientRect().top < innerHeight));
+  await page.getByRole('button', { name: 'English' }).click();
+
+  const faults = await page.locator('.matrix thead th').allInnerTexts();
+  /** @type {(design: string, fault: string) => import('playwright-core').Locator} */
+  const cell = (design, fault) => page.locator('.matrix tbody tr')
+    .filter({ has: page.getByRole('rowheader', { name: new RegExp(`^${design} `) }) })
+    .locator(`:scope > :nth-child(${faults.indexOf(fault) + 1})`);
+  assert.match(await cell('token-lua', 'crash').innerText(), /^holds\s+for 3 clients, 2 attempts, 1 fault\s+exhaustive/);
+  assert.match(await cell('redlock', 'crash').innerText(), /^not-found: double-hold[^]*random: 300 runs/);
+
+  await cell('token-get-del', 'pause').getByRole('link', { name: 'foreign-release' }).click();
+  await page.waitForSelector('#steps');
+  assert.match(await page.innerText('h1'), /was paused.*release deleted/);
+  assert.match(await page.innerText('.badge.confirmed'), /Confirmed on real Redis/);
+});
+
+test('on a phone the matrix scrolls, and the names of its rows stay in view', async () => {
+  writeFileSync(join(folder, '<i> #1.lua'), 'function acquire() return true end function release() end');
+  locklab(0, 'matrix', '<i> #1.lua', '--clients', '2', '--lang', 'zh', '--html', 'table');
+  const page = await open('table/index.html', PHONE);
+  assert.deepEqual(await layoutFlaws(page), []);
+  const link = page.locator('.matrix a').last();
+  await link.scrollIntoViewIfNeeded();
+  assert.ok(await page.locator('.matrix').evaluate((frame) => frame.scrollLeft > 0));
+  assert.ok(await page.getByRole('rowheader', { name: '<i> #1' }).evaluate((name) => name.getBoundingClientRect().left >= 0));
+  await link.click();
+  await page.waitForSelector('[data-lang=zh] #steps');
 });
 
 test('no label overlaps or is cut off, and no page reaches 300 KB', async () => {
   locklab(1, 'test', 'redlock', '--nodes', '5', ...PAUSE, '--html', 'five.html');
   const files = ['five.html', ...readdirSync(join(folder, 'site')).map((name) => `site/${name}`)];
-  const pages = files.filter((file) => file.endsWith('.html'));
+  // The index, the ladder, and from the matrix the faults that no rung shows.
+  const pages = files.filter((file) => /^([^.]*|site\/token-wait\.(restart|server-clock)\.double-hold)\.html$/.test(file));
   assert.ok(pages.length > 12);
   for (const file of pages) {
     assert.ok(statSync(join(folder, file)).size < 300_000, file);

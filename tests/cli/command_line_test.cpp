@@ -27,6 +27,8 @@ TEST_F(CommandLine, ExamplesInTheHelpRun) {
     for (std::string example : command.examples) {
       if (command.name == "test" && example.find("--runs") == std::string::npos) example += " --runs 500";
       if (command.name == "test") example += " --seed 1";
+      if (command.name == "matrix" && example.find("--faults") == std::string::npos)
+        example += " --faults none --clients 1";
       const Outcome outcome = locklab(example.substr(example.find(' ')));
       EXPECT_LE(outcome.code, 1) << example << '\n' << outcome.err;
     }

@@ -17,7 +17,9 @@ TEST(Coverage, FaultThatDoesNotReplayIsRefusedByName) {
 TEST(Coverage, ScheduleIsJudgedByTheFaultsThatStruck) {
   Schedule schedule{{.choice = {Move::arrive}}, {.choice = {Move::lag}}};
   EXPECT_NO_THROW(require_real_replay(schedule));
+  EXPECT_TRUE(replays_for_real(schedule));
   schedule.push_back({.choice = {Move::restart}});
+  EXPECT_FALSE(replays_for_real(schedule));
   EXPECT_THAT([&] { require_real_replay(schedule); }, refuses_restart());
 }
 

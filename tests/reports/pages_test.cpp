@@ -88,27 +88,29 @@ TEST(Pages, KeepUsersTextAsText) {
       RunWriter().call(kA, {"<q>", odd}, Reply::text(odd)).then(event::KeyChanged{{}, odd, odd}).run();
   run.design = {.name = odd, .file = odd, .source = odd, .title = {odd, odd}, .lesson = {odd, odd}};
   const std::vector<Rung> rungs{{result_with(run), odd}};
-  for (const std::string& page : {run_page(run, result_with(run), {}), ladder_page(rungs, Language::zh)}) {
+  const Matrix matrix{{.rows = {{run.design, {}}}, .faults = {}},
+                      {{{}, result_with(run), Doubt{Limit::timing, odd}}}};
+  for (const std::string& page :
+       {run_page(run, result_with(run), {}), ladder_page(rungs, matrix, Language::zh)}) {
     EXPECT_TRUE(contains(page, "&lt;/script&gt;&lt;q&gt;{{body}}\uFFFD"));
     EXPECT_FALSE(contains(page, "<q>"));
     EXPECT_FALSE(contains(page, "\xff"));
   }
 }
 
-TEST(Ladder, NamesADesignOnceForAllItsRungs) {
+TEST(Ladder, NumbersItsRungsAndLeadsToTheirPages) {
   const std::vector<Rung> rungs{{result_without_violation(), ""},
                                 {result_with(paused_holder()), "mine.html"}};
   EXPECT_TRUE(rung_text(std::span(rungs).first(1), Language::en).starts_with(" 1. mine\n"));
-  EXPECT_FALSE(contains(rung_text(rungs, Language::en), "1. mine"));
+  EXPECT_TRUE(rung_text(rungs, Language::en).starts_with("\n 2. mine\n"));
   EXPECT_TRUE(contains(rung_text(rungs, Language::en), "not replayed on real Redis: mine.html"));
-  EXPECT_TRUE(contains(ladder_page(rungs, Language::en), R"(href="mine.html")"));
+  EXPECT_TRUE(contains(ladder_page(rungs, {}, Language::en), R"(href="mine.html")"));
 }
 
 TEST(Ladder, CountsOnlyWhatWasConfirmed) {
   std::vector<Rung> rungs(2, {result_with(paused_holder()), ""});
   rungs[0].result.real = {"7.0.15", 1, 2, 0};
-  EXPECT_TRUE(contains(ladder_summary(rungs, "index.html", Language::en),
-                       "1 design, 2 counterexamples, 1 confirmed"));
+  EXPECT_TRUE(contains(ladder_summary(rungs, Language::en), "2 designs, 2 counterexamples, 1 confirmed"));
 }
 
 }  // namespace

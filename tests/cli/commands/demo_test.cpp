@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "model/catalogue.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/designs.hpp"
 
@@ -15,47 +14,58 @@ std::string fault_of(const Json& search) {
   return faults.empty() ? "none" : faults[0].get<std::string>();
 }
 
-// The demo searches less than `test` does, so what it shows as mended might only have been missed.
-void expect_the_oracles_verdict(const Json& search) {
-  const Json& finding = search["results"][0];
-  const Property property = parse_property(finding["property"].get<std::string>());
-  for (const testing::OracleCell& cell : testing::oracle_cells()) {
-    if (cell.design != search["design"] || cell.fault != fault_of(search) ||
-        !cell.violated.contains(property))
-      continue;
-    EXPECT_EQ(finding["verdict"] == "violated", cell.violated.at(property)) << search;
+// With such low limits a cell may miss a violation, but must then not say that the property holds.
+int verdicts_like_the_oracles(const Json& cells) {
+  int compared = 0;
+  for (const testing::OracleCell& known : testing::oracle_cells()) {
+    for (const Json& cell : cells) {
+      if (cell["design"] != known.design || cell["fault"] != known.fault) continue;
+      for (const Json& finding : cell["results"]) {
+        const Property property = parse_property(finding["property"].get<std::string>());
+        if (!known.violated.contains(property) || finding["verdict"] == "not-found") continue;
+        EXPECT_EQ(finding["verdict"], known.violated.at(property) ? "violated" : "holds") << cell;
+        ++compared;
+      }
+    }
   }
+  return compared;
 }
 
-TEST_F(DemoCommand, EveryDesignGetsACounterexampleThatRealRedisConfirmed) {
-  const Outcome outcome = locklab("demo --json" + noting_server());
-  ASSERT_TRUE(exits(0, outcome));
+TEST_F(DemoCommand, EveryDesignGetsACounterexampleThatRealRedisConfirmedAndARowOfTheMatrix) {
+  const Json demo = result_of(0, "demo --max-states 300 --runs 100" + noting_server());
   EXPECT_TRUE(servers_are_gone());
   EXPECT_EQ(files(), std::set<std::string>{"locklab-demo"});
+  const std::string index = read("locklab-demo/index.html");
 
-  const Json searches = Json::parse(outcome.out).at("searches");
   std::map<std::string, std::string> shown;
-  for (const Json& search : searches) {
-    expect_the_oracles_verdict(search);
-    if (!search.contains("page")) continue;
+  for (const Json& search : demo.at("searches")) {
     const std::string design = search["design"];
     shown[design] = fault_of(search) + " " + search["results"][0]["property"].get<std::string>();
-    EXPECT_EQ(search["real"]["runs"], 1);
+    EXPECT_EQ(search["results"][0]["verdict"], "violated");
+    EXPECT_GE(search["real"]["runs"], 1);
     EXPECT_EQ(search["real"]["mismatches"], 0);
-    EXPECT_TRUE(contains(read("locklab-demo/index.html"), {"href=\"" + design + ".html"}));
+    EXPECT_TRUE(contains(index, {"href=\"" + design + ".html"}));
     EXPECT_TRUE(contains(read("locklab-demo/" + design + ".html"), {"<svg", "Real Redis"}));
     EXPECT_TRUE(exits(1, locklab("replay locklab-demo/" + design + ".json")));
   }
-  EXPECT_EQ(shown.size(), catalogue().size());
-  // Each of these is the lesson for which the next design is known.
-  EXPECT_EQ(shown["none"], "none double-hold");
+  EXPECT_EQ(shown["none"], "none oversell");
   EXPECT_EQ(shown["setnx-expire"], "crash stuck");
-  EXPECT_EQ(shown["set-nx-px"], "slow-work foreign-release");
+  EXPECT_EQ(shown["getset"], "client-clock double-hold");
   EXPECT_EQ(shown["token-get-del"], "pause foreign-release");
-  EXPECT_EQ(shown["token-lua"], "slow-work double-hold");
   EXPECT_EQ(shown["watchdog"], "failover double-hold");
-  // Redlock mends nothing of this one, so it shows the first fault that is new.
-  EXPECT_EQ(shown["token-wait"], "pause double-hold");
+  EXPECT_EQ(shown["redlock"], "pause oversell");
+
+  const Json& cells = demo.at("matrix").at("cells");
+  EXPECT_EQ(shown.size(), 12);
+  EXPECT_EQ(cells.size(), shown.size() * (kFaults.size() + 1));
+  EXPECT_GT(verdicts_like_the_oracles(cells), 150);
+  for (const Json& cell : cells) {
+    for (const Json& finding : cell["results"]) {
+      if (finding["verdict"] != "violated") continue;
+      const std::string page = finding.at("page");
+      EXPECT_TRUE(index.find(page) != std::string::npos && exists(at("locklab-demo/" + page))) << page;
+    }
+  }
 }
 
 TEST_F(DemoCommand, ServerThatDisagreesStopsItBeforeThereIsAnIndex) {

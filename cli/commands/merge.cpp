@@ -1,0 +1,68 @@
+#include "cli/checking.hpp"
+#include "cli/commands/all.hpp"
+#include "cli/flags.hpp"
+#include "cli/outputs.hpp"
+#include "cli/shards/matrix_shards.hpp"
+#include "cli/shards/test_shards.hpp"
+#include "cli/tabulating.hpp"
+
+namespace locklab::cli {
+namespace {
+
+ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& arguments) {
+  MergedSweep merged = merge_test_shards(files);
+  merged.options.jobs = jobs(arguments);
+  Outputs outputs(arguments);
+  if (merged.options.runs != SearchOptions{}.runs) outputs.options.runs = merged.options.runs;
+  const std::optional<RealReplay> real = real_replay(arguments);
+  if (real) require_real_replay(merged.scenario.faults);
+  if (merged.real && !real)
+    throw InputError("these shards ran on real servers: add --real, so that the counterexamples do too");
+
+  Result result = explain(merged.design, merged.scenario, merged.options, merged.swept);
+  if (const auto refuted = real ? confirm_for_real(result, *real, outputs) : std::nullopt) return *refuted;
+  if (merged.real && result.real) result.real = sum_of(*merged.real, *result.real);
+  outputs.show(result);
+  outputs.save(result);
+  return exit_code(result);
+}
+
+ExitCode merge_matrices(const std::vector<ShardFile>& files, const Arguments& arguments) {
+  if (arguments.has("--trace"))
+    throw InputError(
+        "a matrix has many counterexamples: in place of --trace, give --html DIR to save them all");
+  Matrix matrix = merge_matrix_shards(files);
+  MatrixOutputs(arguments).show(std::move(matrix));
+  return ExitCode::ok;
+}
+
+ExitCode run_merge(const Arguments& arguments) {
+  const std::vector<ShardFile> files = open_shards(arguments.texts("FILE..."));
+  const Json command = files.front().search().value("command", Json());
+  if (command == "test") return merge_tests(files, arguments);
+  if (command == "matrix") return merge_matrices(files, arguments);
+  files.front().refuse("it is of neither test nor matrix");
+}
+
+}  // namespace
+
+Command merge_command() {
+  return {
+      .name = "merge",
+      .summary = "Join the shards of a test or a matrix into its whole result",
+      .details =
+          "It prints what the command would have printed without --shard, and has its exit code.\n"
+          "The files stand alone: it needs no design.",
+      .parameters = {{"FILE...", "", "What each shard printed, in any order", true},
+                     jobs_flag(),
+                     {"--real", "", "Replay the counterexamples on real Redis servers"},
+                     server_flag(),
+                     {"--trace", "FILE", "For test: save the first counterexample"},
+                     {"--html", "PATH", "For test, the page to write; for matrix, the folder"},
+                     json_flag()},
+      .examples = {"locklab merge part-1.json part-2.json", "locklab merge part-*.json --html site"},
+      .run = run_merge,
+  };
+}
+
+}  // namespace locklab::cli

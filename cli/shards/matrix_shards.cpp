@@ -1,0 +1,122 @@
+#include "cli/shards/matrix_shards.hpp"
+
+#include "reports/doubt.hpp"
+#include "reports/matrix/json.hpp"
+#include "reports/result_json.hpp"
+#include "sim/replay.hpp"
+
+namespace locklab::cli {
+namespace {
+
+Json matrix_search(const MatrixPlan& plan, const MatrixOptions& options) {
+  Json designs = Json::array();
+  for (const auto& [design, scenario] : plan.rows) designs.push_back(trace_object({design, scenario}));
+  const CheckOptions& limits = options.check;
+  const auto [symmetry, tokens, partial_order, abstraction] = limits.reductions;
+  return {{"designs", designs},
+          {"max-states", limits.max_states},
+          {"time-limit", limits.time_limit ? duration_text(*limits.time_limit) : "none"},
+          {"max-memory", limits.max_bytes},
+          {"no-reduce", {!symmetry, !tokens, !partial_order, !abstraction}},
+          {"runs", options.runs},
+          {"seed", options.seed}};
+}
+
+// What a cell's public fields leave out. The design is in the file once, and not in every counterexample.
+void add_evidence(Json& object, const Cell& cell) {
+  if (cell.gave_up) object["timing"] = {{"what", cell.gave_up->what}, {"line", cell.gave_up->line}};
+  for (std::size_t i = 0; i < cell.result.findings.size(); ++i) {
+    const std::optional<Trace>& run = cell.result.findings[i].counterexample;
+    if (!run) continue;
+    Json& saved = object["results"][i]["counterexample"] = trace_object(*run);
+    saved.erase("design");
+  }
+}
+
+MatrixPlan plan_from(const Json& designs) {
+  MatrixPlan plan;
+  for (const Json& row : designs) {
+    const Trace subject = trace_from(row);
+    // The name becomes part of a file's.
+    if (subject.design.name.find_first_of(std::string_view("/\0", 2)) != std::string::npos)
+      throw InputError(fmt::format("no design can be named {}", excerpt(subject.design.name)));
+    plan.rows.push_back({subject.design, subject.scenario});
+  }
+  if (plan.rows.empty()) throw InputError("it names no design");
+  plan.faults = plan.rows.front().scenario.faults;
+  return plan;
+}
+
+Doubt doubt_from(const Json& cell) {
+  for (const Limit limit : {Limit::states, Limit::time, Limit::memory, Limit::timing}) {
+    if (cell.at("limit") == limit_name(limit))
+      return {limit, cell.at("timing").at("what").get<std::string>(),
+              cell.at("timing").at("line").get<int>()};
+  }
+  throw InputError("a cell names no known limit");
+}
+
+Finding finding_from(const Json& saved, Property property, const Json& design) {
+  if (saved.at("property") != name(property))
+    throw InputError("a cell has other properties than its scenario");
+  for (const Verdict verdict : {Verdict::holds, Verdict::not_found}) {
+    if (saved.at("verdict") == name(verdict)) return {property, verdict};
+  }
+  Json run = saved.at("counterexample");
+  run["design"] = design;
+  run["property"] = name(property);
+  return {property, Verdict::violated, replay(trace_from(run)).trace};
+}
+
+void fill_cell(Cell& cell, const Json& saved, const Json& design) {
+  Result& result = cell.result;
+  if (saved.at("design") != as_utf8(result.design.name) || saved.at("fault") != column_name(cell.fault))
+    throw InputError("its cells are not those of its shard");
+  for (const Property property : kProperties) {
+    if (result.scenario.properties.has(property))
+      result.findings.push_back(
+          finding_from(saved.at("results").at(result.findings.size()), property, design));
+  }
+  const Json& stats = saved.at("stats");
+  result.stats = {.runs = whole_number(stats.at("runs")),
+                  .cut_runs = whole_number(stats.at("cut_runs")),
+                  .states = whole_number(stats.at("states")),
+                  .seconds = stats.at("seconds").get<double>(),
+                  .bytes = whole_number(stats.at("bytes"))};
+  if (saved.at("method") != "exhaustive") {
+    cell.gave_up = doubt_from(saved);
+    result.seed = whole_number(saved.at("seed"));
+  }
+  if (!saved.contains("dead_lines")) return;
+  result.dead_lines.emplace();
+  for (const Json& dead : saved.at("dead_lines")) result.dead_lines->push_back(dead.at("line").get<int>());
+}
+
+}  // namespace
+
+std::string matrix_shard_json(const Matrix& part, const MatrixOptions& options) {
+  Json object = matrix_object(part, false);
+  for (std::size_t i = 0; i < part.cells.size(); ++i) add_evidence(object["cells"][i], part.cells[i]);
+  object["shard"] = shard_object("matrix", options.shard, matrix_search(part.plan, options));
+  return json_text(object);
+}
+
+Matrix merge_matrix_shards(const std::vector<ShardFile>& files) {
+  const Json& search = files.front().search();
+  Matrix matrix{files.front().read([&] { return plan_from(search.at("designs")); })};
+  const std::size_t width = matrix.plan.columns().size();
+  matrix.cells.resize(matrix.plan.size());
+  for (const ShardFile& file : files) {
+    file.read([&] {
+      for (std::size_t nth = 0; nth < file.shard.share(matrix.cells.size()); ++nth) {
+        const std::size_t number = file.shard.piece(nth);
+        matrix.cells[number] = matrix.plan.blank_cell(number);
+        fill_cell(matrix.cells[number], file.object.at("cells").at(nth),
+                  search.at("designs").at(number / width).at("design"));
+      }
+    });
+  }
+  return matrix;
+}
+
+}  // namespace locklab::cli

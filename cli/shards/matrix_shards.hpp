@@ -1,0 +1,16 @@
+// The shards of `matrix`. Each has whole cells, with the choices of their counterexamples, which merging
+// replays.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "cli/shards/shard_file.hpp"
+#include "sim/matrix.hpp"
+
+namespace locklab::cli {
+
+std::string matrix_shard_json(const Matrix& part, const MatrixOptions& options);
+
+Matrix merge_matrix_shards(const std::vector<ShardFile>& files);
+
+}  // namespace locklab::cli

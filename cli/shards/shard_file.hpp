@@ -1,0 +1,55 @@
+// The file of one shard: its own result as JSON, and in the field "shard" what merging needs
+// (docs/matrix.md).
+#pragma once
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "model/text.hpp"
+#include "model/trace.hpp"
+#include "sim/shard.hpp"
+
+namespace locklab::cli {
+
+using Json = nlohmann::ordered_json;
+
+struct ShardFile {
+  std::string path;
+  Shard shard;
+  Json object;
+
+  // All that decides the whole search, and so is the same in every shard of it.
+  [[nodiscard]] const Json& search() const { return object.at("shard").at("search"); }
+
+  // Whatever `reader` finds wrong is blamed on this file.
+  template <class Reader>
+  auto read(const Reader& reader) const {
+    try {
+      return reader();
+    } catch (const Json::exception& error) {
+      refuse(as_utf8(error.what()));
+    } catch (const InputError& error) {
+      refuse(error.what());
+    }
+  }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw InputError(fmt::format("the shard {} is damaged, so run it again: {}", path, cause));
+  }
+};
+
+// The value of "shard". Each field of `search` is named for the flag or the operand that sets it.
+Json shard_object(std::string_view command, Shard shard, const Json& search);
+
+// Every shard of one search, once, in order. Anything else is an InputError that says what to do.
+std::vector<ShardFile> open_shards(const std::vector<std::string>& paths);
+
+// A trace file's object, without the events. With no choices, it carries just a design and a scenario.
+Json trace_object(const Trace& trace);
+Trace trace_from(const Json& object);
+
+std::uint64_t whole_number(const Json& value);
+
+}  // namespace locklab::cli

@@ -1,0 +1,80 @@
+#include "cli/shards/test_shards.hpp"
+
+#include <algorithm>
+
+#include "reports/result_json.hpp"
+
+namespace locklab::cli {
+namespace {
+
+Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
+  const Json& stats = file.object.at("stats");
+  Sweep swept{{.runs = whole_number(stats.at("runs")),
+               .cut_runs = whole_number(stats.at("cut_runs")),
+               .seconds = stats.at("seconds").get<double>()}};
+  if (swept.stats.runs != file.shard.share(whole.options.runs))
+    throw InputError("it has not made its share of the runs");
+  Properties judged;
+  for (const Json& finding : file.object.at("results")) {
+    const Property property = parse_property(finding.at("property").get<std::string>());
+    judged.add(property);
+    if (finding.at("verdict") == name(Verdict::not_found)) continue;
+    for (const Json& run : finding.at("first_runs")) swept.note(property, whole_number(run));
+    if (!swept.violations.contains(property)) throw InputError("a violation names no run");
+  }
+  if (judged != whole.scenario.properties) throw InputError("it has other properties than its scenario");
+  return swept;
+}
+
+RealStats real_from(const Json& real) {
+  return {real.at("server").get<std::string>(), whole_number(real.at("runs")),
+          whole_number(real.at("commands"))};
+}
+
+}  // namespace
+
+std::string test_shard_json(const Result& result, const SearchOptions& options, const Sweep& swept,
+                            const std::optional<RealStats>& real) {
+  Json object = result_object(result);
+  for (std::size_t i = 0; i < result.findings.size(); ++i) {
+    const auto runs = swept.violations.find(result.findings[i].property);
+    if (runs != swept.violations.end()) object["results"][i]["first_runs"] = runs->second;
+  }
+  object["shard"] = shard_object("test", options.shard,
+                                 {{"design", trace_object({result.design, result.scenario})},
+                                  {"runs", options.runs},
+                                  {"seed", options.seed},
+                                  {"real", real.has_value()}});
+  if (real) object["shard"]["real"] = real_object(*real);
+  return json_text(object);
+}
+
+MergedSweep merge_test_shards(const std::vector<ShardFile>& files) {
+  const Json& search = files.front().search();
+  MergedSweep merged = files.front().read([&] {
+    const Trace subject = trace_from(search.at("design"));
+    return MergedSweep{subject.design,
+                       subject.scenario,
+                       {.runs = whole_number(search.at("runs")), .seed = whole_number(search.at("seed"))}};
+  });
+  for (const ShardFile& file : files) {
+    file.read([&] {
+      merged.swept.add(sweep_from(file, merged));
+      if (search.at("real").get<bool>())
+        merged.real =
+            sum_of(merged.real.value_or(RealStats{}), real_from(file.object.at("shard").at("real")));
+    });
+  }
+  return merged;
+}
+
+RealStats sum_of(RealStats one, const RealStats& other) {
+  if (!other.server.empty() && std::ranges::count(split(one.server, '/'), other.server) == 0)
+    one.server += (one.server.empty() ? "" : "/") + other.server;
+  one.runs += other.runs;
+  one.commands += other.commands;
+  one.mismatches += other.mismatches;
+  return one;
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,30 @@
+// The shards of `test`. Each names its first violating runs, and merging makes those runs again and shrinks
+// them.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/shards/shard_file.hpp"
+#include "sim/random_search.hpp"
+
+namespace locklab::cli {
+
+// `real` is what servers confirmed of the sweep alone, without the shard's own counterexamples.
+std::string test_shard_json(const Result& result, const SearchOptions& options, const Sweep& swept,
+                            const std::optional<RealStats>& real);
+
+// A whole search, up to the point where it is explained.
+struct MergedSweep {
+  Design design;
+  Scenario scenario;
+  SearchOptions options;
+  Sweep swept;
+  std::optional<RealStats> real;
+};
+MergedSweep merge_test_shards(const std::vector<ShardFile>& files);
+
+// Servers of several versions are all named.
+RealStats sum_of(RealStats one, const RealStats& other);
+
+}  // namespace locklab::cli

@@ -1,0 +1,96 @@
+#include "reports/matrix/notes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reports/doubt.hpp"
+#include "reports/words/messages.hpp"
+
+namespace locklab {
+namespace {
+
+Phrase property_names(Properties properties) {
+  std::vector<Phrase> names;
+  for (const Property property : kProperties) {
+    if (properties.has(property)) names.push_back(plain(name(property)));
+  }
+  return join(names, msg::kListComma);
+}
+
+bool any_verdict_is(const Matrix& matrix, Verdict verdict) {
+  return std::ranges::any_of(matrix.cells, [&](const Cell& cell) {
+    return std::ranges::count(cell.result.findings, verdict, &Finding::verdict) > 0;
+  });
+}
+
+Phrase confirmations(const Matrix& matrix) {
+  std::uint64_t found = 0;
+  std::uint64_t confirmed = 0;
+  for (const Cell& cell : matrix.cells) {
+    const auto violations = std::ranges::count(cell.result.findings, Verdict::violated, &Finding::verdict);
+    found += violations;
+    if (is_confirmed(cell.result)) confirmed += violations;
+  }
+  return msg::kLadderTotals(matrix.plan.rows.size(), found, confirmed);
+}
+
+}  // namespace
+
+std::vector<Property> judged_properties(const MatrixPlan& plan) {
+  std::vector<Property> judged;
+  for (const Property property : kProperties) {
+    const auto judges = [&](const MatrixPlan::Row& row) { return row.scenario.properties.has(property); };
+    if (std::ranges::any_of(plan.rows, judges)) judged.push_back(property);
+  }
+  return judged;
+}
+
+std::vector<SharedBounds> matrix_bounds(const MatrixPlan& plan) {
+  std::vector<Scenario> scenarios;
+  std::vector<SharedBounds> bounds;
+  for (auto [design, scenario] : plan.rows) {
+    scenario.faults = {};
+    if (const auto known = std::ranges::find(scenarios, scenario); known != scenarios.end()) {
+      Phrase& designs = bounds[known - scenarios.begin()].designs;
+      designs = msg::kListComma(designs, plain(design.name));
+      continue;
+    }
+    scenarios.push_back(scenario);
+    std::vector<Fact> facts = size_facts(scenario);
+    facts.push_back({msg::kFaults(), msg::kColumnsFault(scenario.budget)});
+    facts.push_back({msg::kJudged(), property_names(scenario.properties)});
+    bounds.push_back({plain(design.name), std::move(facts)});
+  }
+  return bounds;
+}
+
+std::vector<Phrase> random_cell_notes(const Matrix& matrix) {
+  std::vector<Phrase> notes;
+  for (const auto& [fault, result, gave_up] : matrix.cells) {
+    if (!gave_up) continue;
+    const Phrase searches = msg::kSemicolon(doubt_reason(*gave_up, result.stats), runs_account(result));
+    const Phrase note = msg::kFullStop(
+        msg::kColon(msg::kCellName(plain(result.design.name), plain(column_name(fault))), searches));
+    notes.push_back(result.stats.cut_runs > 0 ? msg::kNextSentence(note, msg::kCutRuns(result.stats.cut_runs))
+                                              : note);
+  }
+  return notes;
+}
+
+std::vector<Phrase> matrix_caveats(const Matrix& matrix) {
+  std::vector<Phrase> paragraphs;
+  if (any_verdict_is(matrix, Verdict::holds)) paragraphs.push_back(msg::kHoldsMeans());
+  if (any_verdict_is(matrix, Verdict::not_found)) {
+    paragraphs.push_back(
+        msg::kNextSentence(msg::kNoProof(), msg::kCheckOneCell(code("locklab check DESIGN --faults FAULT"))));
+  }
+  if (matrix.real) paragraphs.push_back(confirmations(matrix));
+  return paragraphs;
+}
+
+std::string counterexample_name(const Cell& cell, Property property) {
+  return fmt::format("{}.{}.{}", cell.result.design.name, column_name(cell.fault), name(property));
+}
+
+}  // namespace locklab

@@ -1,0 +1,12 @@
+// A whole matrix as a table for a terminal, with its legend and its bounds.
+#pragma once
+#include <string>
+
+#include "reports/language.hpp"
+#include "sim/matrix.hpp"
+
+namespace locklab {
+
+std::string matrix_text(const Matrix& matrix, Language language);
+
+}  // namespace locklab
