@@ -52,8 +52,10 @@ void Transition::run_redis(ThreadId id, const Action& action) {
   if (!state_.stamps.empty()) refuse_script_on_open_times(action.call.words, node.keys);
   CommandContext context{.time = time_,
                          .scripts = stage_.scripts,
-                         .skew = node.skew,
+                         .memory = node.memory,
+                         .clock = {node.skew},
                          .sender = request_of(id),
+                         .connection = id,
                          .waiting = state_.phase == Phase::turns && action.acquiring};
   Reply reply = run_command(node.keys, action.call.words, context);
   if (context.wrote) node.note_write(thread(id).connections.at(index(action.call.node)));

@@ -2,6 +2,7 @@
 // wall clock can jump.
 #pragma once
 #include <chrono>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,9 @@ inline constexpr WallInstant kWallStart{Millis{1'800'000'000'000}};
 constexpr WallInstant wall_reading(Instant at, Millis skew) {
   return kWallStart + at.time_since_epoch() + skew;
 }
+
+// How much faster than real time a clock runs, in hundredths of a percent.
+enum class Drift : std::int16_t {};
 
 // Reads "30s", "1.5s", "250ms", "2m" or "1h". `what` names the value in the InputError.
 Millis parse_duration(std::string_view text, std::string_view what);

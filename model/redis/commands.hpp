@@ -6,7 +6,9 @@
 #include <optional>
 
 #include "model/call.hpp"
+#include "model/redis/clock.hpp"
 #include "model/redis/keyspace.hpp"
+#include "model/redis/memory.hpp"
 #include "model/timeline.hpp"
 
 namespace locklab {
@@ -16,14 +18,19 @@ class Scripts;
 struct CommandContext {
   Timeline& time;
   Scripts& scripts;
-  Millis skew{};  // how far this server's wall clock has jumped ahead
+  ServerMemory& memory;
+  ServerClock clock;
   RequestId sender = kNobody;
+  ThreadId connection;
   bool waiting = false;  // mark as `awaited` each live key of another writer that the command touches
 
   // What the command did.
   bool wrote = false;                        // replicas would receive something, if only an expiry
   std::optional<RequestId> deleted_foreign;  // it deleted a live key whose value this other request wrote
   bool outwaited = false;                    // it found that an awaited key had expired
+  bool named_script = false;                 // its reply depended on which scripts are loaded
+  // It has nothing to give yet, and blocks for this long; zero: for ever. The reply is that of the time-out.
+  std::optional<Millis> blocks_for;
 };
 
 // Throws DesignMistake for a command that the model lacks, and for a script that passes its limits.

@@ -29,7 +29,7 @@ class Database {
 
   // When this server's wall clock reads `reading`.
   [[nodiscard]] Moment when_clock_reads(WallInstant reading) const {
-    return {0, reading - kWallStart - context_.skew};
+    return {0, reading - kWallStart - context_.clock.skew};
   }
 
  private:

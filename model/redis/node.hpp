@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/redis/keyspace.hpp"
+#include "model/redis/memory.hpp"
 
 namespace locklab {
 
@@ -37,6 +38,8 @@ struct Node {
   void restart();
   void jump_clock(Millis amount);
   void note_write(Connection& connection) const;
+
+  ServerMemory memory;
 
   bool operator==(const Node&) const = default;
 };

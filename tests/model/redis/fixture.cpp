@@ -44,8 +44,13 @@ Millis WatchedTimeline::between(Moment from, Moment to) {
 
 std::string RedisTest::send(const Words& words) {
   time.comparisons = time.distances = 0;
-  last.emplace(
-      CommandContext{.time = time, .scripts = scripts, .skew = skew, .sender = sender, .waiting = waiting});
+  last.emplace(CommandContext{.time = time,
+                              .scripts = scripts,
+                              .memory = memory,
+                              .clock = {skew},
+                              .sender = sender,
+                              .connection = {sender.client},
+                              .waiting = waiting});
   try {
     return shown(run_command(keys, words, *last));
   } catch (const DesignMistake& mistake) {

@@ -55,6 +55,7 @@ class RedisTest : public testing::Test {
   void expect_scripts(std::initializer_list<Case> cases);
 
   Keyspace keys;
+  ServerMemory memory;
   WatchedTimeline time;  // its counts are those of the last command
   Scripts scripts;
   Millis skew{};
