@@ -24,5 +24,14 @@ target_include_directories(locklab_lua51 PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(locklab_lua51 PRIVATE PkgConfig::lua51 fmt::fmt)
 target_link_libraries(locklab_model PRIVATE locklab_lua51)
 
+# The shared builds of cjson and bit do not say which Lua they call, and would get 5.4. So the part of each
+# that calls Lua comes from its archive. The rest of cjson's archive cannot go into a shared library.
+find_library(bitop_archive liblua5.1-bitop.a REQUIRED)
+find_library(cjson_archive liblua5.1-cjson.a REQUIRED)
+find_library(cjson_rest lua5.1-cjson REQUIRED)
+add_custom_command(OUTPUT lua_cjson.o COMMAND ${CMAKE_AR} x ${cjson_archive} lua_cjson.o DEPENDS ${cjson_archive})
+target_sources(locklab_lua51 PRIVATE lua_cjson.o)
+target_link_libraries(locklab_lua51 PRIVATE ${bitop_archive} ${cjson_rest})
+
 find_package(Boost REQUIRED)  # SHA-1, by which Redis names a script
 target_link_libraries(locklab_model PRIVATE Boost::headers)

@@ -1,6 +1,7 @@
 // Redis's commands on one keyspace, with the replies of a real server.
 //
-// Replication and connections are the node's business, so a client's WAIT is only checked here.
+// Replication and waiting are the world's business, so a client's WAIT is only checked here, and a blocking
+// command only says that it would block.
 #pragma once
 #include <memory>
 #include <optional>
@@ -25,16 +26,21 @@ struct CommandContext {
   bool waiting = false;  // mark as `awaited` each live key of another writer that the command touches
 
   // What the command did.
-  bool wrote = false;                        // replicas would receive something, if only an expiry
-  std::optional<RequestId> deleted_foreign;  // it deleted a live key whose value this other request wrote
-  bool outwaited = false;                    // it found that an awaited key had expired
-  bool named_script = false;                 // its reply depended on which scripts are loaded
+  bool wrote = false;  // replicas would receive something, if only an expiry
+  std::optional<RequestId>
+      deleted_foreign;         // it deleted a live value or member that this other request wrote
+  bool outwaited = false;      // it found that an awaited key had expired
+  bool named_script = false;   // its reply depended on which scripts are loaded
+  bool spelled_token = false;  // it hashed a token or sorted by one, so tokens cannot be renamed
   // It has nothing to give yet, and blocks for this long; zero: for ever. The reply is that of the time-out.
   std::optional<Millis> blocks_for;
 };
 
 // Throws DesignMistake for a command that the model lacks, and for a script that passes its limits.
 Reply run_command(Keyspace& keys, const Words& words, CommandContext& context);
+
+// Removes the key, if it is there, as a server that is short of memory does.
+void evict(Keyspace& keys, ServerMemory& memory, const std::string& key);
 
 struct WaitRequest {
   std::int64_t replicas = 0;

@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "model/error.hpp"
+#include "model/lua/atoms.hpp"
+#include "model/redis/arguments.hpp"
 #include "model/redis/limits.hpp"
+#include "model/redis/sessions.hpp"
 
 namespace locklab::redis {
 
@@ -13,51 +16,148 @@ Database::Place Database::place_for(const std::string& key) {
   return std::ranges::lower_bound(entries_, key, {}, &Entry::key);
 }
 
-const Entry* Database::find(const std::string& key) {
+Entry* Database::stored(const std::string& key) {
   const auto place = place_for(key);
-  if (place == entries_.end() || place->key != key) return nullptr;
-  if (expired(*place)) {
-    if (place->awaited) context_.outwaited = true;
-    context_.wrote = true;  // Redis sends its replicas a DEL
-    entries_.erase(place);
+  return place == entries_.end() || place->key != key ? nullptr : &*place;
+}
+
+Entry& Database::stored_or_new(const std::string& key) {
+  const auto place = place_for(key);
+  if (place != entries_.end() && place->key == key) return *place;
+  if (entries_.size() >= kMaxKeys) {
+    throw DesignMistake(fmt::format(
+        "a Redis node may hold at most {} keys: delete the keys that the design has done with", kMaxKeys));
+  }
+  return *entries_.insert(place, Entry{.key = key});
+}
+
+const Entry* Database::find(const std::string& key) {
+  Entry* entry = stored(key);
+  if (entry == nullptr) return nullptr;
+  if (expired(*entry)) {
+    if (entry->awaited) context_.outwaited = true;
+    erase(*entry);  // Redis sends its replicas a DEL
     return nullptr;
   }
-  if (context_.waiting && place->writer != context_.sender) place->awaited = true;
-  return &*place;
+  if (context_.waiting && has_foreign_writer(*entry)) entry->awaited = true;
+  return entry;
+}
+
+const Entry* Database::find(const std::string& key, KeyType type) {
+  const Entry* entry = find(key);
+  if (entry != nullptr && entry->type != type) {
+    throw Refusal{"WRONGTYPE Operation against a key holding the wrong kind of value"};
+  }
+  return entry;
+}
+
+bool Database::is_alive(const std::string& key) {
+  const Entry* entry = stored(key);
+  return entry != nullptr && !expired(*entry);
 }
 
 void Database::put(const std::string& key, std::string value, std::optional<Moment> expires) {
-  auto place = place_for(key);
-  if (place == entries_.end() || place->key != key) {
-    if (entries_.size() >= kMaxKeys) {
-      throw DesignMistake(fmt::format(
-          "a Redis node may hold at most {} keys: delete the keys that the design has done with", kMaxKeys));
-    }
-    place = entries_.insert(place, Entry{.key = key});
-  } else if (place->awaited && expired(*place)) {
-    context_.outwaited = true;
+  Entry& entry = stored_or_new(key);
+  if ((entry.awaited || !entry.members.empty()) && expired(entry)) {
+    if (entry.awaited) context_.outwaited = true;
+    entry.members.clear();
   }
-  place->expires = expires;
-  place->awaited = false;
-  change_value(*place, std::move(value));
+  entry.expires = expires;
+  entry.awaited = false;
+  change_value(entry, std::move(value));
+}
+
+void Database::put_sorted_set(const std::string& key, std::vector<Member> members) {
+  for (Member& member : members) member.writer = context_.sender;
+  const Entry* old = find(key);
+  if (old != nullptr && old->type != KeyType::zset) {
+    remove(*old);
+  } else if (old != nullptr) {
+    for (const Member& before : old->members) {
+      const auto kept = std::ranges::find(members, before.name, &Member::name);
+      if (kept == members.end()) {
+        note_deleted(before.writer);
+      } else {
+        kept->writer = before.writer;
+      }
+    }
+    erase(*old);
+  }
+  if (members.empty()) return;
+  stored_or_new(key) = {.key = key, .type = KeyType::zset, .members = std::move(members)};
+  note_write(key);
 }
 
 void Database::change_value(const Entry& entry, std::string value) {
   const auto place = place_of(entry);
+  for (const Member& member : place->members) note_deleted(member.writer);
+  place->members.clear();
+  place->type = KeyType::string;
   place->value = std::move(value);
   place->writer = context_.sender;
-  context_.wrote = true;
+  note_write(entry.key);
 }
 
-void Database::change_expiry(const Entry& entry, Moment expires) {
+void Database::change_expiry(const Entry& entry, std::optional<Moment> expires) {
   place_of(entry)->expires = expires;
-  context_.wrote = true;
+  note_write(entry.key);
 }
 
 void Database::remove(const Entry& entry) {
-  if (entry.writer != context_.sender) context_.deleted_foreign = entry.writer;
+  if (entry.type == KeyType::string) note_deleted(entry.writer);
+  for (const Member& member : entry.members) note_deleted(member.writer);
+  erase(entry);
+}
+
+WallInstant Database::clock_reading() const {
+  return kWallStart + time().between(when_clock_reads(kWallStart), time().now());
+}
+
+// Bisection makes a branch of each second, where between() would make one of each millisecond.
+std::int64_t Database::time_left(Moment until, Millis unit) const {
+  if (unit == Millis{1}) return time().between(time().now(), until).count();
+  const auto at_least = [&](std::int64_t count) {
+    return time().in_order(after(count * unit - unit / 2), until);
+  };
+  std::int64_t too_many = 1;
+  while (at_least(too_many)) too_many *= 2;
+  std::int64_t enough = too_many / 2;
+  while (too_many - enough > 1) {
+    const std::int64_t middle = (enough + too_many) / 2;
+    (at_least(middle) ? enough : too_many) = middle;
+  }
+  return enough;
+}
+
+void Database::block_for(Millis limit) {
+  if (!atomic_) context_.blocks_for = limit;
+}
+
+void Database::note_spelling(std::string_view text) {
+  if (find_atom(text, 0, true)) context_.spelled_token = true;
+}
+
+bool Database::has_foreign_writer(const Entry& entry) const {
+  const auto is_foreign = [this](RequestId writer) { return writer != context_.sender; };
+  if (entry.type == KeyType::string) return is_foreign(entry.writer);
+  return std::ranges::any_of(entry.members, is_foreign, &Member::writer);
+}
+
+void Database::erase(const Entry& entry) {
   context_.wrote = true;
+  tell_watchers(context_.memory, entry.key, Change::removal);
   entries_.erase(place_of(entry));
+}
+
+void Database::note_write(const std::string& key) {
+  context_.wrote = true;
+  tell_watchers(context_.memory, key, Change::write);
+}
+
+// What setup() wrote belongs to no request, so it must not hide a victim that does.
+void Database::note_deleted(RequestId writer) {
+  if (writer == context_.sender || (context_.deleted_foreign && writer.client == kSetupClient)) return;
+  context_.deleted_foreign = writer;
 }
 
 }  // namespace locklab::redis

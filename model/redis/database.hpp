@@ -1,9 +1,11 @@
 // A keyspace as one command sees it.
 //
-// Handlers reach keys only through here, so lazy expiry and the record of what a command did are written
-// once. Each question to the timeline may be a branch of the search, so none is asked without need.
+// Handlers reach keys and the clock only through here, so lazy expiry and the record of what a command did
+// are written once. Each question to the timeline may be a branch of the search, so none is asked without
+// need.
 #pragma once
 #include <string>
+#include <string_view>
 
 #include "model/redis/commands.hpp"
 
@@ -15,31 +17,56 @@ class Database {
 
   // The live key, or null. An expired one is removed. The pointer lasts until a key is added or removed.
   const Entry* find(const std::string& key);
+  // The same, but throws a Refusal if the key has another type.
+  const Entry* find(const std::string& key, KeyType type);
+  // Leaves an expired key where it is, as WATCH does.
+  bool is_alive(const std::string& key);
 
-  // Stores a new key in place of whatever was there, alive or not.
+  // Stores a new string in place of whatever was there, alive or not.
   void put(const std::string& key, std::string value, std::optional<Moment> expires = std::nullopt);
+  // The same for a sorted set. A member that the key had already keeps its writer.
+  void put_sorted_set(const std::string& key, std::vector<Member> members);
 
-  // Each takes a key that find() gave.
+  // Each takes a key that find() gave. The first makes it a string, and keeps its TTL.
   void change_value(const Entry& entry, std::string value);
-  void change_expiry(const Entry& entry, Moment expires);
+  void change_expiry(const Entry& entry, std::optional<Moment> expires);
   void remove(const Entry& entry);
 
-  [[nodiscard]] Timeline& time() const { return context_.time; }
-  [[nodiscard]] Scripts& scripts() const { return context_.scripts; }
-
-  // When this server's wall clock reads `reading`.
+  // When this server's clock will have moved on by `span`, and when it reads `reading`.
+  [[nodiscard]] Moment after(Millis span) const { return time().now() + span; }
   [[nodiscard]] Moment when_clock_reads(WallInstant reading) const {
     return {0, reading - kWallStart - context_.clock.skew};
   }
+  [[nodiscard]] WallInstant clock_reading() const;
+  // How many of `unit` the clock has to go until a moment that has not passed, rounded half up.
+  [[nodiscard]] std::int64_t time_left(Moment until, Millis unit) const;
+
+  // The command has nothing to give. Inside a transaction or a script it does not wait.
+  void block_for(Millis limit);
+  void begin_atomic_part() { atomic_ = true; }
+  // The command's result depends on how `text` is spelt, and not only on what it equals.
+  void note_spelling(std::string_view text);
+
+  [[nodiscard]] Timeline& time() const { return context_.time; }
+  [[nodiscard]] CommandContext& context() const { return context_; }
 
  private:
+  friend class Collection;
   using Place = std::vector<Entry>::iterator;
+
   Place place_for(const std::string& key);
   Place place_of(const Entry& entry) { return entries_.begin() + (&entry - entries_.data()); }
+  Entry* stored(const std::string& key);  // alive or not
+  Entry& stored_or_new(const std::string& key);
   bool expired(const Entry& entry) { return entry.expires && time().passed(*entry.expires); }
+  [[nodiscard]] bool has_foreign_writer(const Entry& entry) const;
+  void erase(const Entry& entry);
+  void note_write(const std::string& key);
+  void note_deleted(RequestId writer);
 
   std::vector<Entry>& entries_;
   CommandContext& context_;
+  bool atomic_ = false;
 };
 
 }  // namespace locklab::redis

@@ -51,75 +51,85 @@ bool allows(Conditions only, std::optional<Moment> current, Moment wanted, Timel
   return !only.nx;
 }
 
-Reply expire_after(Database& database, const Words& words, Millis unit, std::string_view command) {
-  const Conditions only = read_conditions(std::span(words).subspan(3));
-  const Millis span = expiry_span(integer(words[2]), unit, Origin::now, command);
-  const Moment wanted = database.time().now() + span;
-  const Entry* entry = database.find(words[1]);
-  if (entry == nullptr || !allows(only, entry->expires, wanted, database.time())) return Reply::integer(0);
-  if (span > Millis::zero()) {
-    database.change_expiry(*entry, wanted);
-  } else {
-    database.remove(*entry);
-  }
-  return Reply::integer(1);
-}
-
-// Rounds half up. Bisection makes a branch of each second, where between() would make one of each
-// millisecond.
-std::int64_t seconds_until(Moment expires, Timeline& time) {
-  const Moment rounded_now = time.now() - kSecond / 2;
-  const auto at_least = [&](std::int64_t seconds) {
-    return time.in_order(rounded_now + seconds * kSecond, expires);
-  };
-  std::int64_t too_many = 1;
-  while (at_least(too_many)) too_many *= 2;
-  std::int64_t enough = too_many / 2;
-  while (too_many - enough > 1) {
-    const std::int64_t middle = (enough + too_many) / 2;
-    (at_least(middle) ? enough : too_many) = middle;
-  }
-  return enough;
-}
-
-std::int64_t millis_until(Moment expires, Timeline& time) {
-  return time.between(time.now(), expires).count();
-}
-
-Reply time_left(Database& database, const std::string& key, std::int64_t (*until)(Moment, Timeline&)) {
-  const Entry* entry = database.find(key);
-  if (entry == nullptr) return Reply::integer(-2);
-  return Reply::integer(entry->expires ? until(*entry->expires, database.time()) : -1);
-}
-
-}  // namespace
-
-void refuse_expiry(std::string_view command) {
+[[noreturn]] void refuse_expiry(std::string_view command) {
   throw Refusal{fmt::format("ERR invalid expire time in '{}' command", command)};
 }
 
-Millis expiry_span(std::int64_t count, Millis unit, Origin origin, std::string_view command) {
-  if (count > Millis::max() / unit || count < Millis::min() / unit) refuse_expiry(command);
-  const std::int64_t millis = count * unit.count();
-  if (origin == Origin::now && Millis{millis} > WallInstant::max() - kWallStart) refuse_expiry(command);
+Moment expiry_moment(const Database& database, std::int64_t count, const TimeScale& scale,
+                     std::string_view command) {
+  if (count > Millis::max() / scale.unit || count < Millis::min() / scale.unit) refuse_expiry(command);
+  const std::int64_t millis = count * scale.unit.count();
+  if (scale.origin == Origin::now && Millis{millis} > WallInstant::max() - kWallStart) refuse_expiry(command);
   if (millis > kMaxMillis) {
     throw DesignMistake(
         fmt::format("the expiry time of '{}' is {} ms, and the limit is {}: use a smaller one", command,
                     millis, kMaxMillis));
   }
-  return Millis{std::max(millis, -kMaxMillis)};
+  const Millis span{std::max(millis, -kMaxMillis)};
+  return scale.origin == Origin::now ? database.after(span) : database.when_clock_reads(WallInstant{span});
 }
 
-Reply expire(Database& database, const Words& words) {
-  return expire_after(database, words, kSecond, "expire");
+Reply set_expiry(Database& database, const Words& words, const TimeScale& scale, std::string_view command) {
+  const Conditions only = read_conditions(std::span(words).subspan(3));
+  const std::int64_t count = integer(words[2]);
+  const Moment wanted = expiry_moment(database, count, scale, command);
+  Timeline& time = database.time();
+  const Entry* entry = database.find(words[1]);
+  if (entry == nullptr || !allows(only, entry->expires, wanted, time)) return Reply::integer(0);
+  if (count <= 0 || (scale.origin == Origin::epoch && time.in_order(wanted, time.now()))) {
+    database.remove(*entry);
+  } else {
+    database.change_expiry(*entry, wanted);
+  }
+  return Reply::integer(1);
 }
 
-Reply pexpire(Database& database, const Words& words) {
-  return expire_after(database, words, kMillisecond, "pexpire");
+Reply life_left(Database& database, const std::string& key, Millis unit) {
+  const Entry* entry = database.find(key);
+  if (entry == nullptr) return Reply::integer(-2);
+  return Reply::integer(entry->expires ? database.time_left(*entry->expires, unit) : -1);
 }
 
-Reply ttl(Database& database, const Words& words) { return time_left(database, words[1], seconds_until); }
+}  // namespace
 
-Reply pttl(Database& database, const Words& words) { return time_left(database, words[1], millis_until); }
+void ExpiryOption::read(const Words& words, std::size_t& at) {
+  for (const TimeScale* named : {&kPx, &kEx, &kPxAt, &kExAt}) {
+    if (!spells(words[at], named->option)) continue;
+    if ((scale != nullptr && scale != named) || at + 1 == words.size()) break;
+    *this = {named, words[++at]};
+    return;
+  }
+  refuse_syntax();
+}
+
+std::optional<Moment> ExpiryOption::moment(const Database& database, std::string_view command) const {
+  if (scale == nullptr) return std::nullopt;
+  const std::int64_t count = integer(amount);
+  if (count <= 0) refuse_expiry(command);
+  return expiry_moment(database, count, *scale, command);
+}
+
+Reply expire(Database& database, const Words& words) { return set_expiry(database, words, kEx, "expire"); }
+
+Reply pexpire(Database& database, const Words& words) { return set_expiry(database, words, kPx, "pexpire"); }
+
+Reply expireat(Database& database, const Words& words) {
+  return set_expiry(database, words, kExAt, "expireat");
+}
+
+Reply pexpireat(Database& database, const Words& words) {
+  return set_expiry(database, words, kPxAt, "pexpireat");
+}
+
+Reply persist(Database& database, const Words& words) {
+  const Entry* entry = database.find(words[1]);
+  if (entry == nullptr || !entry->expires) return Reply::integer(0);
+  database.change_expiry(*entry, std::nullopt);
+  return Reply::integer(1);
+}
+
+Reply ttl(Database& database, const Words& words) { return life_left(database, words[1], kEx.unit); }
+
+Reply pttl(Database& database, const Words& words) { return life_left(database, words[1], kPx.unit); }
 
 }  // namespace locklab::redis

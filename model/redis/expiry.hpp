@@ -3,19 +3,35 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/time.hpp"
+#include "model/redis/database.hpp"
 
 namespace locklab::redis {
 
-inline constexpr Millis kSecond{1000};
-inline constexpr Millis kMillisecond{1};
-
 enum class Origin : std::uint8_t { now, epoch };
 
-[[noreturn]] void refuse_expiry(std::string_view command);
+// How a number is to be read as a time. Each is named for the option of SET that asks for it.
+struct TimeScale {
+  std::string_view option;
+  Millis unit;
+  Origin origin;
+};
 
-// `count` units after `origin`. Throws a Refusal where Redis would overflow, and a DesignMistake short of
-// that but past kMaxMillis.
-Millis expiry_span(std::int64_t count, Millis unit, Origin origin, std::string_view command);
+inline constexpr TimeScale kPx{"PX", Millis{1}, Origin::now};
+inline constexpr TimeScale kEx{"EX", Millis{1000}, Origin::now};
+inline constexpr TimeScale kPxAt{"PXAT", Millis{1}, Origin::epoch};
+inline constexpr TimeScale kExAt{"EXAT", Millis{1000}, Origin::epoch};
+
+// An option such as PX, with the word after it.
+struct ExpiryOption {
+  const TimeScale* scale = nullptr;  // null if there is none
+  std::string_view amount;
+
+  // Takes words[at] and moves `at` to its amount, or throws a Refusal. If it is repeated, the last counts.
+  void read(const Words& words, std::size_t& at);
+  [[nodiscard]] bool is_date() const { return scale != nullptr && scale->origin == Origin::epoch; }
+  // Throws a Refusal unless the amount is positive and Redis can hold it, and a DesignMistake short of that
+  // but past kMaxMillis.
+  [[nodiscard]] std::optional<Moment> moment(const Database& database, std::string_view command) const;
+};
 
 }  // namespace locklab::redis

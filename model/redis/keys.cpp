@@ -1,4 +1,5 @@
 // Commands on keys of any type.
+#include "model/error.hpp"
 #include "model/redis/database.hpp"
 #include "model/redis/handlers.hpp"
 
@@ -21,6 +22,24 @@ Reply exists(Database& database, const Words& words) {
     if (database.find(key) != nullptr) ++found;
   }
   return Reply::integer(found);
+}
+
+Reply key_type(Database& database, const Words& words) {
+  const Entry* entry = database.find(words[1]);
+  if (entry == nullptr) return Reply::status("none");
+  switch (entry->type) {
+    case KeyType::string:
+      return Reply::status("string");
+    case KeyType::hash:
+      return Reply::status("hash");
+    case KeyType::list:
+      return Reply::status("list");
+    case KeyType::set:
+      return Reply::status("set");
+    case KeyType::zset:
+      return Reply::status("zset");
+  }
+  broken("a key has a type");
 }
 
 }  // namespace locklab::redis

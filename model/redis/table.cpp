@@ -1,92 +1,158 @@
 #include "model/redis/table.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
-#include <utility>
 
-#include "model/error.hpp"
 #include "model/redis/arguments.hpp"
 #include "model/redis/handlers.hpp"
-#include "model/redis/limits.hpp"
-#include "model/text.hpp"
-#include "model/vocabulary.hpp"
 
 namespace locklab::redis {
 namespace {
 
+constexpr Traits kClientsOnly{.in_scripts = false};
+constexpr Traits kSteersTransaction{.in_scripts = false, .queued = false};
+
 constexpr auto kCommands = std::to_array<Command>({
     {"SET", -3, set, "Writes a value. Options: NX, XX, GET, EX, PX, EXAT, PXAT, KEEPTTL."},
     {"SETNX", 3, setnx, "Writes a value if the key is absent."},
+    {"SETEX", 4, setex, "Writes a value with a TTL in seconds."},
+    {"PSETEX", 4, psetex, "Writes a value with a TTL in milliseconds."},
+    {"MSET", -3, mset, "Writes several values."},
+    {"MSETNX", -3, msetnx, "Writes several values if all the keys are absent."},
     {"GET", 2, get, "Reads a value."},
+    {"MGET", -2, mget, "Reads several values."},
     {"GETSET", 3, getset, "Writes a value, clears the TTL and gives the old value."},
+    {"GETEX", -2, getex, "Reads a value. Options: EX, PX, EXAT, PXAT, PERSIST."},
+    {"GETDEL", 2, getdel, "Reads a value and deletes it."},
     {"INCR", 2, incr, "Adds 1 and keeps the TTL."},
     {"DECR", 2, decr, "Subtracts 1 and keeps the TTL."},
+    {"INCRBY", 3, incrby, "Adds an integer and keeps the TTL."},
+    {"DECRBY", 3, decrby, "Subtracts an integer and keeps the TTL."},
     {"DEL", -2, del, "Deletes keys and counts them."},
+    {"UNLINK", -2, del, "The same as DEL."},
+    {"DELEX", -2, delex, "Deletes a key. Options: IFEQ, IFNE.", {}, {.redis8 = true}},
+    {"DELIFEQ", 3, delifeq, "Deletes a key if it has this value.", {}, {.valkey = true}},
     {"EXISTS", -2, exists, "Counts the keys that are there."},
+    {"TYPE", 2, key_type, "Gives a key's type."},
     {"EXPIRE", -3, expire, "Sets a TTL in seconds. Options: NX, XX, GT, LT."},
     {"PEXPIRE", -3, pexpire, "Sets a TTL in milliseconds. Options: NX, XX, GT, LT."},
+    {"EXPIREAT", -3, expireat, "Sets an expiry time in seconds. Options: NX, XX, GT, LT."},
+    {"PEXPIREAT", -3, pexpireat, "Sets an expiry time in milliseconds. Options: NX, XX, GT, LT."},
+    {"PERSIST", 2, persist, "Clears a TTL."},
     {"TTL", 2, ttl, "Gives the time left, to the nearest second."},
     {"PTTL", 2, pttl, "Gives the time left in milliseconds."},
-    {"EVAL", -3, eval, "Runs a Lua 5.1 script atomically.", false},
-    {"WAIT", 3, wait, "Waits until replicas have this connection's writes.", false},
+    {"HSET", -4, hset, "Writes fields of a hash, and counts the new ones."},
+    {"HMSET", -4, hmset, "Writes fields of a hash."},
+    {"HSETNX", 4, hsetnx, "Writes a field if it is absent."},
+    {"HINCRBY", 4, hincrby, "Adds an integer to a field."},
+    {"HGET", 3, hget, "Reads a field."},
+    {"HMGET", -3, hmget, "Reads several fields."},
+    {"HGETALL", 2, hgetall, "Gives all fields, each followed by its value."},
+    {"HKEYS", 2, hkeys, "Gives the names of all fields."},
+    {"HVALS", 2, hvals, "Gives the values of all fields."},
+    {"HLEN", 2, hlen, "Counts the fields."},
+    {"HEXISTS", 3, hexists, "Tells whether a field is there."},
+    {"HDEL", -3, hdel, "Deletes fields and counts them."},
+    {"LPUSH", -3, lpush, "Adds elements at the head of a list."},
+    {"RPUSH", -3, rpush, "Adds elements at the tail."},
+    {"LPOP", -2, lpop, "Takes one element, or a given number, from the head."},
+    {"RPOP", -2, rpop, "Takes one element, or a given number, from the tail."},
+    {"BLPOP", -3, blpop, "Takes a head from the first list that has one, or waits.", kClientsOnly},
+    {"BRPOP", -3, brpop, "Takes a tail from the first list that has one, or waits.", kClientsOnly},
+    {"LMOVE", 5, lmove, "Moves an element from an end of one list to an end of another."},
+    {"BLMOVE", 6, blmove, "Does LMOVE, or waits.", kClientsOnly},
+    {"RPOPLPUSH", 3, rpoplpush, "Moves the tail of one list to the head of another."},
+    {"BRPOPLPUSH", 4, brpoplpush, "Does RPOPLPUSH, or waits.", kClientsOnly},
+    {"LLEN", 2, llen, "Counts the elements."},
+    {"LINDEX", 3, lindex, "Reads the element at an index."},
+    {"LRANGE", 4, lrange, "Reads the elements between two indexes."},
+    {"LREM", 4, lrem, "Deletes elements that have this value."},
+    {"LTRIM", 4, ltrim, "Keeps only the elements between two indexes."},
+    {"SADD", -3, sadd, "Adds members to a set, and counts the new ones."},
+    {"SREM", -3, srem, "Deletes members and counts them."},
+    {"SISMEMBER", 3, sismember, "Tells whether a member is there."},
+    {"SCARD", 2, scard, "Counts the members."},
+    {"SMEMBERS", 2, smembers, "Gives all members.", {.ordered = false}},
+    {"ZADD", -4, zadd, "Scores members of a sorted set. Options: NX, XX, GT, LT, CH, INCR."},
+    {"ZINCRBY", 4, zincrby, "Adds to a score."},
+    {"ZINTERSTORE", -4, zinterstore, "Stores an intersection. Options: WEIGHTS, AGGREGATE."},
+    {"ZSCORE", 3, zscore, "Reads a score."},
+    {"ZRANK", 3, zrank, "Gives a member's rank, from the lowest score."},
+    {"ZREVRANK", 3, zrevrank, "Gives a member's rank, from the highest score."},
+    {"ZCARD", 2, zcard, "Counts the members."},
+    {"ZCOUNT", 4, zcount, "Counts the members between two scores."},
+    {"ZRANGE", -4, zrange, "Reads a range. Options: BYSCORE, REV, LIMIT, WITHSCORES."},
+    {"ZREVRANGE", -4, zrevrange, "The same as ZRANGE with REV."},
+    {"ZRANGEBYSCORE", -4, zrangebyscore, "The same as ZRANGE with BYSCORE."},
+    {"ZREVRANGEBYSCORE", -4, zrevrangebyscore, "The same as ZRANGE with BYSCORE and REV."},
+    {"ZREM", -3, zrem, "Deletes members and counts them."},
+    {"ZREMRANGEBYSCORE", 4, zremrangebyscore, "Deletes the members between two scores."},
+    {"ZREMRANGEBYRANK", 4, zremrangebyrank, "Deletes the members between two ranks."},
+    {"ZPOPMIN", -2, zpopmin, "Deletes and gives the members with the lowest scores."},
+    {"ZPOPMAX", -2, zpopmax, "Deletes and gives the members with the highest scores."},
+    {"WATCH", -2, watch, "Makes the next EXEC fail if these keys change or expire.", kSteersTransaction},
+    {"UNWATCH", 1, unwatch, "Forgets the watched keys.", kClientsOnly},
+    {"MULTI", 1, multi, "Begins to queue commands.", kSteersTransaction},
+    {"EXEC", 1, exec, "Runs the queued commands atomically, or gives nil.", kSteersTransaction},
+    {"DISCARD", 1, discard, "Drops the queued commands and the watched keys.", kSteersTransaction},
+    {"EVAL", -3, eval, "Loads a Lua 5.1 script, and runs it atomically.", kClientsOnly},
+    {"EVALSHA", -3, evalsha, "Runs a loaded script, named by its SHA-1.", kClientsOnly},
+    {"SCRIPT LOAD", 3, script_load, "Loads a script, and gives its SHA-1.", kClientsOnly},
+    {"SCRIPT EXISTS", -3, script_exists, "Tells which scripts are loaded.", kClientsOnly},
+    {"SCRIPT FLUSH", -2, script_flush, "Forgets all scripts.", kClientsOnly},
+    {"PUBLISH", 3, publish, "Sends a message to a channel's subscribers, and counts them."},
+    {"TIME", 1, server_time, "Reads the server's clock, as seconds and microseconds."},
+    {"PING", -1, ping, "Gives PONG, or its argument."},
+    {"WAIT", 3, wait, "Waits until replicas have this connection's writes.", kClientsOnly},
 });
 
-[[noreturn]] void refuse_unknown(std::string_view typed) {
-  std::vector<std::string_view> names;
-  names.reserve(kCommands.size());
-  for (const Command& command : kCommands) names.push_back(command.name);
-  const std::string cure = typed.find(' ') == std::string_view::npos
-                               ? suggest(typed, names)
-                               : "pass each word by itself, as in redis.call('GET', key)";
-  throw DesignMistake(fmt::format("locklab does not model the Redis command {}: {}", excerpt(typed), cure));
+constexpr auto kNewerOptions = std::to_array<NewerOption>({
+    {"SET", "IFEQ", "Writes only if the key has this value.", {.redis8 = true, .valkey = true}},
+    {"SET", "IFNE", "Writes unless the key has this value.", {.redis8 = true}},
+});
+
+// A hash table, made by the compiler, from a name's first word in any letter case to its row.
+constexpr std::size_t kSlots = 256;
+static_assert(2 * kCommands.size() < kSlots);
+
+constexpr std::size_t first_slot(std::string_view word) {
+  constexpr unsigned kLetterBits = 0x1f;
+  std::size_t hash = 0;
+  for (const char letter : word) hash = hash * 31 + (static_cast<unsigned char>(letter) & kLetterBits);
+  return hash % kSlots;
 }
 
-const Command& look_up(std::string_view name) {
+struct Slot {
+  const Command* command = nullptr;
+  std::string_view word;
+  std::string_view subcommand;
+};
+
+constexpr auto kIndex = [] {
+  std::array<Slot, kSlots> slots{};
   for (const Command& command : kCommands) {
-    if (spells(name, command.name)) return command;
+    const std::string_view word = command.name.substr(0, command.name.find(' '));
+    std::size_t slot = first_slot(word);
+    while (!slots[slot].word.empty()) slot = (slot + 1) % kSlots;
+    slots[slot] = {&command, word, command.name.substr(std::min(word.size() + 1, command.name.size()))};
   }
-  refuse_unknown(name);
-}
-
-void check_sizes(const Command& command, const Words& words) {
-  for (const std::string& word : words) {
-    if (word.size() <= kMaxWordBytes) continue;
-    throw DesignMistake(fmt::format("an argument of {} has {} bytes, and the limit is {}: use a shorter one",
-                                    command.name, word.size(), kMaxWordBytes));
-  }
-}
-
-bool fits_arity(const Command& command, const Words& words) {
-  return command.arity < 0 ? std::ssize(words) >= -command.arity : std::ssize(words) == command.arity;
-}
-
-Reply wrong_arity(const Command& command, Caller caller) {
-  if (caller == Caller::script)
-    return Reply::error("ERR Wrong number of args calling Redis command from script");
-  std::string name(command.name);
-  for (char& letter : name) letter = static_cast<char>(letter - 'A' + 'a');
-  return Reply::error(fmt::format("ERR wrong number of arguments for '{}' command", name));
-}
+  return slots;
+}();
 
 }  // namespace
 
 std::span<const Command> commands() { return kCommands; }
 
-Reply dispatch(Database& database, const Words& words, Caller caller) {
-  if (words.empty()) throw DesignMistake("a Redis call needs a command, as in redis.call('GET', key)");
-  const Command& command = look_up(words.front());
-  check_sizes(command, words);
-  if (!fits_arity(command, words)) return wrong_arity(command, caller);
-  if (caller == Caller::script && !command.in_scripts) {
-    return Reply::error("ERR This Redis command is not allowed from script");
+std::span<const NewerOption> newer_options() { return kNewerOptions; }
+
+const Command* find_command(const Words& words) {
+  if (words.empty()) return nullptr;
+  for (std::size_t at = first_slot(words[0]); kIndex[at].command != nullptr; at = (at + 1) % kSlots) {
+    const Slot& slot = kIndex[at];
+    if (!spells(words[0], slot.word)) continue;
+    if (slot.subcommand.empty() || (words.size() > 1 && spells(words[1], slot.subcommand)))
+      return slot.command;
   }
-  try {
-    return command.handler(database, words);
-  } catch (Refusal& refusal) {
-    return Reply::error(std::move(refusal.error));
-  }
+  return nullptr;
 }
 
 }  // namespace locklab::redis

@@ -85,16 +85,41 @@ double find_cost(lua_State* lua) {
   return plain ? size_at(lua, 1) * size_at(lua, 2) : match_cost(lua);
 }
 
+// About how long the value on top of the stack is as JSON. A table counts each time that it is reached.
+void add_json_size(lua_State* lua, int depth, double& bytes) {
+  constexpr double kBytesPerValue = 8;
+  const int value = lua_gettop(lua);
+  bytes += kBytesPerValue + size_at(lua, value);
+  if (bytes > redis::kMaxScriptBytes || depth > redis::kMaxReplyDepth) {
+    stop_script(lua, fmt::format("cjson.encode takes at most {} KiB, nested {} deep: encode less",
+                                 redis::kMaxScriptBytes / 1024, redis::kMaxReplyDepth));
+  }
+  if (!lua_istable(lua, value)) return;
+  lua_checkstack(lua, LUA_MINSTACK);
+  refuse_view(lua, value);
+  for (lua_pushnil(lua); lua_next(lua, value) != 0; lua_pop(lua, 1)) {
+    bytes += size_at(lua, value + 1);
+    add_json_size(lua, depth + 1, bytes);
+  }
+}
+
+double encode_cost(lua_State* lua) {
+  double bytes = 0;
+  if (lua_gettop(lua) == 1) add_json_size(lua, 0, bytes);
+  return kStepsPerElement * bytes;
+}
+
+double parse_cost(lua_State* lua) { return kStepsPerElement * scan_cost(lua); }
+
 // Upvalue 1 is the library's function, and upvalue 2 the steps that are left.
 template <double (*cost)(lua_State*)>
 int metered(lua_State* lua) {
   double& steps_left = *static_cast<double*>(lua_touserdata(lua, lua_upvalueindex(2)));
   steps_left -= cost(lua);
   if (steps_left < 0 || std::isnan(steps_left)) {
-    stop_script(lua,
-                fmt::format("string and table functions could take more than {} steps: use shorter strings "
-                            "or simpler patterns",
-                            redis::kMaxLibrarySteps));
+    stop_script(lua, fmt::format("library functions could take more than {} steps: use shorter strings "
+                                 "or simpler patterns",
+                                 redis::kMaxLibrarySteps));
   }
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
@@ -121,9 +146,17 @@ constexpr auto kTableMeters = std::to_array<luaL_Reg>({
     {"foreachi", metered<walk_cost>},
 });
 
+constexpr auto kJsonMeters = std::to_array<luaL_Reg>({
+    {"encode", metered<encode_cost>},
+    {"decode", metered<parse_cost>},
+});
+
+constexpr auto kRedisMeters = std::to_array<luaL_Reg>({{"sha1hex", metered<parse_cost>}});
+
 // The steps that are left are on top of the stack.
 void install(lua_State* lua, const char* library, std::span<const luaL_Reg> meters) {
   lua_getglobal(lua, library);
+  if (lua_isnil(lua, -1)) return lua_pop(lua, 1);
   for (const luaL_Reg& meter : meters) {
     lua_getfield(lua, -1, meter.name);
     lua_pushvalue(lua, -3);
@@ -150,6 +183,8 @@ void bound_libraries(lua_State* lua) {
   *static_cast<double*>(lua_newuserdata(lua, sizeof(double))) = redis::kMaxLibrarySteps;
   install(lua, "string", kStringMeters);
   install(lua, "table", kTableMeters);
+  install(lua, "cjson", kJsonMeters);
+  install(lua, "redis", kRedisMeters);
   lua_pop(lua, 1);
 }
 

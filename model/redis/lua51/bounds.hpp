@@ -7,7 +7,7 @@ namespace locklab::lua51 {
 
 void bound_instructions(lua_State* lua);
 
-// The functions of `string` and `table` loop in C, where no instruction is counted. This makes each pay in
+// Library functions loop in C, where no instruction is counted. This makes each pay in
 // advance for the most steps that it could take.
 void bound_libraries(lua_State* lua);
 

@@ -8,6 +8,7 @@
 namespace locklab::lua51 {
 namespace {
 
+constexpr int kInputSlot = 1;  // of the registry, since the meters of bounds.cpp take over upvalues
 constexpr std::array kLogLevels{"LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING"};
 
 int push_error(lua_State* lua, const char* error) {
@@ -20,14 +21,20 @@ int raise(lua_State* lua, const char* error) {
   return lua_error(lua);
 }
 
+const Input& current_input(lua_State* lua) {
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, kInputSlot);
+  const Input* input = *static_cast<const Input**>(lua_touserdata(lua, -1));
+  lua_pop(lua, 1);
+  return *input;
+}
+
 Reply run_stack(lua_State* lua) {
   if (lua_gettop(lua) == 0) {
     return Reply::error("ERR Please specify at least one argument for this redis lib call");
   }
   const std::optional<Words> words = stack_as_words(lua);
   if (!words) return Reply::error("ERR Lua redis lib command arguments must be strings or integers");
-  const Input* input = *static_cast<const Input**>(lua_touserdata(lua, lua_upvalueindex(1)));
-  return input->call(*words);
+  return current_input(lua).call(*words);
 }
 
 // Gives false if the reply that it pushed is an error.
@@ -64,6 +71,12 @@ int error_reply(lua_State* lua) {
   return push_error(lua, error.c_str());
 }
 
+int sha1hex(lua_State* lua) {
+  if (lua_gettop(lua) != 1) return raise(lua, "ERR wrong number of arguments");
+  push_text(lua, current_input(lua).digest(text_at(lua, 1)));
+  return 1;
+}
+
 // The model's server keeps no log.
 int log(lua_State* lua) {
   if (lua_gettop(lua) < 2) return raise(lua, "ERR redis.log() requires two arguments or more.");
@@ -83,6 +96,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"pcall", protected_redis_call},
     {"status_reply", status_reply},
     {"error_reply", error_reply},
+    {"sha1hex", sha1hex},
     {"log", log},
     {"replicate_commands", replicate_commands},
 });
@@ -90,10 +104,11 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
 }  // namespace
 
 void open_redis_library(lua_State* lua, const Input** input) {
+  lua_pushlightuserdata(lua, static_cast<void*>(input));
+  lua_rawseti(lua, LUA_REGISTRYINDEX, kInputSlot);
   lua_createtable(lua, 0, kFunctions.size() + kLogLevels.size());
   for (const luaL_Reg& function : kFunctions) {
-    lua_pushlightuserdata(lua, static_cast<void*>(input));
-    lua_pushcclosure(lua, function.func, 1);
+    lua_pushcfunction(lua, function.func);
     lua_setfield(lua, -2, function.name);
   }
   for (int level = 0; const char* name : kLogLevels) {

@@ -20,8 +20,6 @@ struct Name {
 };
 
 constexpr auto kUnmodelled = std::to_array<Name>({
-    {"_G", "bit"},
-    {"_G", "cjson"},
     {"_G", "cmsgpack"},
     {"_G", "collectgarbage"},
     {"_G", "coroutine"},
@@ -32,6 +30,17 @@ constexpr auto kUnmodelled = std::to_array<Name>({
     {"_G", "newproxy"},
     {"_G", "setfenv"},
     {"_G", "struct"},
+    {"cjson", "_NAME"},
+    {"cjson", "_VERSION"},
+    {"cjson", "decode_invalid_numbers"},
+    {"cjson", "decode_max_depth"},
+    {"cjson", "encode_invalid_numbers"},
+    {"cjson", "encode_keep_buffer"},
+    {"cjson", "encode_max_depth"},
+    {"cjson", "encode_number_precision"},
+    {"cjson", "encode_sparse_array"},
+    {"cjson", "new"},
+    {"bit", "tohex"},  // it writes outside its buffer for some widths
     {"math", "random"},
     {"math", "randomseed"},
     {"redis", "REDIS_VERSION"},
@@ -46,12 +55,13 @@ constexpr auto kUnmodelled = std::to_array<Name>({
     {"redis", "debug"},
     {"redis", "set_repl"},
     {"redis", "setresp"},
-    {"redis", "sha1hex"},
     {"string", "dump"},
     {"table", "foreach"},
 });
 
-bool known_by_address(lua_State* lua, int index) { return lua_topointer(lua, index) != nullptr; }
+bool known_by_address(lua_State* lua, int index) {
+  return lua_topointer(lua, index) != nullptr || lua_islightuserdata(lua, index);
+}
 
 int to_string(lua_State* lua) {
   luaL_checkany(lua, 1);
@@ -117,15 +127,18 @@ int read_missing(lua_State* lua) {
                             global ? "" : std::string(library) + ".", field));
   }
   if (!global) return 0;
+  if (field == "cjson" || field == "bit")
+    stop_script(lua, fmt::format("write the name {} out in full", field));
   if (lua_isstring(lua, 2) == 0) {
     return luaL_error(lua, "Second argument to luaProtectedTableError must be a string or number");
   }
   return luaL_error(lua, "Script attempted to access nonexistent global variable '%s'", lua_tostring(lua, 2));
 }
 
-// Replaces the global `library` with a read-only view of itself.
+// Replaces the global `library`, if there is one, with a read-only view of itself.
 void seal(lua_State* lua, const char* library) {
   lua_getglobal(lua, library);
+  if (lua_isnil(lua, -1)) return lua_pop(lua, 1);
   const int table = lua_gettop(lua);
   for (const Name& name : kUnmodelled) {
     if (name.library != library) continue;
@@ -172,15 +185,15 @@ void open_standard_libraries(lua_State* lua) {
 }
 
 void seal_globals(lua_State* lua) {
-  for (const char* library : {"math", "redis", "string", "table", "_G"}) seal(lua, library);
+  for (const char* library : {"bit", "cjson", "math", "redis", "string", "table", "_G"}) seal(lua, library);
   lua_getglobal(lua, "_G");
   lua_replace(lua, LUA_GLOBALSINDEX);
 }
 
-void refuse_view(lua_State* lua) {
+void refuse_view(lua_State* lua, int index) {
   const int top = lua_gettop(lua);
-  const bool view =
-      top > 0 && luaL_getmetafield(lua, 1, "__newindex") != 0 && lua_tocfunction(lua, -1) == refuse_write;
+  const bool view = top >= index && luaL_getmetafield(lua, index, "__newindex") != 0 &&
+                    lua_tocfunction(lua, -1) == refuse_write;
   lua_settop(lua, top);
   if (view) stop_script(lua, "locklab does not model raw access to _G or a library: name the field instead");
 }

@@ -14,8 +14,8 @@ void open_standard_libraries(lua_State* lua);
 // Code that is compiled after this sees the globals and the libraries through read-only views.
 void seal_globals(lua_State* lua);
 
-// A view cannot stand in for its table in raw access, so this stops a script whose first argument is one.
-void refuse_view(lua_State* lua);
+// A view cannot stand in for its table in raw access, so this stops a script whose value at `index` is one.
+void refuse_view(lua_State* lua, int index = 1);
 
 // Pushes what tostring gives. Throws DesignMistake where that would be an address.
 void push_as_text(lua_State* lua, int index);

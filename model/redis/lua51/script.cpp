@@ -6,6 +6,7 @@
 #include "model/error.hpp"
 #include "model/redis/lua51/bounds.hpp"
 #include "model/redis/lua51/convert.hpp"
+#include "model/redis/lua51/extra_libraries.hpp"
 #include "model/redis/lua51/redis_library.hpp"
 #include "model/redis/lua51/sandbox.hpp"
 
@@ -52,6 +53,9 @@ Script::Script(Allocate* allocate, void* memory, std::string_view source, std::s
   if (source.starts_with(LUA_SIGNATURE[0])) throw DesignMistake("EVAL takes Lua source text, not bytecode");
   open_standard_libraries(lua_);
   open_redis_library(lua_, &input_);
+  // Every run pays for restoring the state, so it holds these two only if the script names them.
+  if (source.find("cjson") != std::string_view::npos) open_json_library(lua_);
+  if (source.find("bit") != std::string_view::npos) open_bit_library(lua_);
   lua_pushvalue(lua_, LUA_GLOBALSINDEX);
   set_list(lua_, "KEYS", {});
   set_list(lua_, "ARGV", {});

@@ -22,7 +22,8 @@ namespace locklab::lua51 {
 struct Input {
   std::span<const std::string> keys;
   std::span<const std::string> arguments;
-  std::function<Reply(const Words&)> call;  // runs a command for the script
+  std::function<Reply(const Words&)> call;              // runs a command for the script
+  std::function<std::string(std::string_view)> digest;  // SHA-1, in hexadecimal
 };
 
 class Script {
@@ -36,6 +37,8 @@ class Script {
 
   // Before each run, the owner puts `memory` back as the constructor left it.
   Reply run(const Input& input);
+
+  [[nodiscard]] const std::optional<Reply>& compile_error() const { return compile_error_; }
 
  private:
   Reply runtime_error();

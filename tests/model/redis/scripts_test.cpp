@@ -108,10 +108,14 @@ TEST_F(Eval, ManyDifferentScriptsEachGiveTheirOwnResult) {
 
 TEST_F(Eval, WhatTheModelLacksIsAMistakeThatPcallCannotHide) {
   expect_mistakes({{"\npcall(function() return math.random() end)", "line 2 of an EVAL script"},
-                   {"return cjson.encode(1)", "does not model cjson"},
+                   {"return cmsgpack.pack(1)", "does not model cmsgpack"},
+                   {"cjson.encode_keep_buffer(true)", "does not model cjson.encode_keep_buffer"},
+                   {"return _G['cj' .. 'son']", "write the name cjson out"},
+                   {"return cjson.encode({redis})", "raw access"},
+                   {"return tostring(cjson.null)", "address"},
                    {"return loadstring('')", "does not model loadstring"},
                    {"return string.dump", "does not model string.dump"},
-                   {"redis.pcall('HSET', 'k', 'f', 1)", "does not model the Redis command HSET"},
+                   {"redis.pcall('XADD', 'k', 'f', 1)", "does not model the Redis command XADD"},
                    {"return tostring({})", "address"},
                    {"for _ in pairs({[{}] = 1}) do end", "order of keys"},
                    {"rawset(_G, 'x', 1)", "raw access"},
@@ -134,6 +138,9 @@ TEST_F(Eval, EndlessWorkIsStopped) {
                    {"string.find('a', ('a?'):rep(100000))", "at most 256 bytes"},
                    {"local t = {} t[1] = t return t", "nested 32 deep"},
                    {"local t = {} for i = 1, 30 do t = {t, t} end return t", "at most 2000 values"},
+                   {"local t = {} for i = 1, 30 do t = {t, t} end cjson.encode(t)", "encode less"},
+                   {"local t = {} t[1] = t cjson.encode(t)", "encode less"},
+                   {"local s = ('x'):rep(100000) while true do redis.sha1hex(s) end", "steps"},
                    {"return ('x'):rep(70000)", "return less"}});
   expect_errors(
       {{"return setmetatable({}, {__index = function(t, k) return t[k + 1] end})[1]", "stack overflow"}});
@@ -145,6 +152,40 @@ TEST_F(Eval, EverydayLibraryCallsAreWithinTheBounds) {
         R"(["123e4567-e89b-12d3-a456-426614174000", "17", "2"])"},
        {"local t = {} for i = 1, 1000 do table.insert(t, 1, i) end table.sort(t) return t[1]", "1"},
        {"redis.replicate_commands() redis.log(redis.LOG_NOTICE, 'hello') return tostring(1.5)", "\"1.5\""}});
+}
+
+TEST_F(Eval, JsonBitsAndDigestsAreThere) {
+  expect_scripts({{"return cjson.encode({owner = ARGV[1]})", R"("{"owner":"a"}")"},
+                  {"local t = cjson.decode('[7, null]') return {t[1], t[2] == cjson.null}", "[7, 1]"},
+                  {"return bit.band(6, 3)", "2"},
+                  {"return redis.sha1hex('')", "\"da39a3ee5e6b4b0d3255bfef95601890afd80709\""}});
+  EXPECT_FALSE(last->spelled_token);
+  eval("return redis.sha1hex('A01-uuid')");
+  EXPECT_TRUE(last->spelled_token);
+  expect_errors({{"cjson.decode('{')", "Expected object key"}, {"cjson.null = 1", "readonly table"}});
+}
+
+// LeakSanitizer judges this one too.
+TEST_F(Eval, JsonThatRunsOutOfMemoryLeavesNothingBehind) {
+  constexpr std::string_view kEncode =
+      "local s, t = ('x'):rep(200000), {} for i = 1, 20 do t[i] = cjson.encode({s, i}) end";
+  for (int round = 0; round < 3; ++round) {
+    expect_mistakes({{"cjson.decode('[' .. ('[],'):rep(60000) .. '1]')", "2048 KiB"}, {kEncode, "2048 KiB"}});
+  }
+}
+
+TEST_F(Eval, ScriptIsNamedOnlyWhileItIsLoaded) {
+  const std::string sha = sha1_hex("return(1)");
+  EXPECT_TRUE(send({"EVALSHA", sha, "0"}).starts_with("-NOSCRIPT"));
+  EXPECT_TRUE(last->named_script);
+  expect_commands({{"EVAL return(2) 0", "2"}, {"EVAL return(1) 0", "1"}, {"EVAL return(2) 0", "2"}});
+  EXPECT_FALSE(last->named_script);
+  EXPECT_TRUE(run("SCRIPT LOAD return(").starts_with("-ERR Error compiling"));
+  EXPECT_EQ(memory.scripts, (Words{"return(1)", "return(2)"}));
+  EXPECT_EQ(send({"EVALSHA", sha, "0"}), "1");
+  run("SCRIPT FLUSH");
+  EXPECT_EQ(send({"SCRIPT", "EXISTS", sha}), "[0]");
+  EXPECT_TRUE(last->named_script);
 }
 
 TEST_F(Eval, ExceptionFromTheTimelinePassesPcallAndLeavesTheScriptUsable) {
