@@ -6,23 +6,29 @@ namespace locklab {
 
 class Answers final : public Answerer {
  public:
-  Answers(State& state, Process& process, ClientId client, Timeline& time)
-      : state_(state), process_(process), client_(client), time_(time) {}
+  Answers(State& state, const Scenario& scenario, Process& process, ClientId client, Timeline& time)
+      : state_(state), scenario_(scenario), process_(process), client_(client), time_(time) {}
 
   std::int64_t answer(const Question& question) override;
 
  private:
-  [[nodiscard]] std::int64_t user_of(std::size_t slot) const;
-  Atom new_atom();
-  Atom new_stamp(Moment moment, bool spelt = false);
+  [[nodiscard]] const Thread& request_slot(std::int64_t slot) const;
+  [[nodiscard]] std::int64_t user_in(std::int64_t slot) const;
+  [[nodiscard]] std::int64_t read_wall_clock() const;
   Atom spell(Moment moment);
 
   State& state_;
+  const Scenario& scenario_;
   Process& process_;
   ClientId client_;
   Timeline& time_;
 };
 
+// The stamps of a search that keeps times open.
+Atom new_stamp(State& state, Moment moment, bool spelt = false);
+Moment moment_of(const State& state, std::int64_t atom);
+// Of the bytes of a Reply::Kind::span.
+OpenSpan open_span(std::string_view text);
 Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time);
 
 }  // namespace locklab

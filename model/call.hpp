@@ -11,14 +11,20 @@ namespace locklab {
 
 using Words = std::vector<std::string>;
 
-enum class Service : std::uint8_t { redis, shop };
+// `channel` is a subscription's connection to a Redis node.
+enum class Service : std::uint8_t { redis, shop, channel, zookeeper };
 
-// The shop's words are the Lua function's name and then its arguments, with an absent fence left out:
-// {"stock", "7"}, {"sell", "0", "7"}, {"decrement"}.
+// Only Redis gets the design's own words. The others get a name and arguments (docs/trace-format.md), as in
+// {"sell", "0", "7"}, where an absent fence is left out.
 struct Call {
   Service service = Service::redis;
-  NodeId node{};  // for Redis
+  NodeId node{};  // for Redis and its channels
   Words words;
+
+  [[nodiscard]] NodeId server() const {
+    if (service == Service::shop) return kShop;
+    return service == Service::zookeeper ? kZooKeeper : node;
+  }
   bool operator==(const Call&) const = default;
 };
 
@@ -31,6 +37,7 @@ struct Reply {
     array,
     error,    // the server refused the command; uncaught, it is a mistake in the design
     failure,  // a fault or a fence stopped the call; uncaught, it only ends the request
+    span,     // only while times are open: the time from one stamp to another, spelt as `to` and then `from`
   };
 
   Kind kind = Kind::nil;

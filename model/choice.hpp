@@ -1,5 +1,6 @@
 // What a scheduler decides. A run is a list of choices with their times, and nothing else.
 #pragma once
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -11,24 +12,46 @@
 
 namespace locklab {
 
+// In the order of kMoveForms.
 enum class Move : std::uint8_t {
-  // The next thing that `thread` waits for happens.
+  // The next thing that a thread waits for happens.
   arrive,       // its next request begins
   execute,      // its call reaches the server and runs; or the server ends a blocked call
   receive,      // it sees the reply
+  time_out,     // it gives up on its call
   wake,         // its sleep ends, or it tries a freed mutex
   finish_work,  // its work() ends
 
-  // Faults, and their ends.
-  slow_work,     // thread
-  crash,         // thread.client
-  pause,         // thread.client
-  resume,        // thread.client
-  lag,           // node, replica: the replica receives nothing more; this begins a failover
-  promote,       // node, replica: the master dies and the replica takes its place
-  restart,       // node
-  client_clock,  // thread.client, amount
-  server_clock,  // node, amount
+  // Faults of a client, and their ends.
+  slow_work,
+  raise,
+  crash,
+  pause,
+  resume,
+  client_clock,
+  client_drift,
+
+  // Faults of a node.
+  lag,       // the replica receives nothing more; this begins a failover
+  promote,   // the master dies and the replica takes its place
+  lag_disk,  // the file on disk receives nothing more; a restart follows within a second
+  restart,
+  recover,  // its downtime is over
+  server_clock,
+  server_drift,
+  evict,  // a draw says which key
+
+  // Faults of the network. Those that strike a reply take the place of `execute`.
+  lose_reply,
+  delay_reply,
+  delay_request,
+  deliver,    // a request whose sender has given up runs after all
+  partition,  // the client is cut off from the node, or from that one too
+  cut_reply,  // the same, between a command and its reply
+  heal,
+  expire_session,  // ZooKeeper gives up on a silent client
+
+  look,  // nothing happens but that the invariant is judged, since keys expire between steps
 
   // Tests of liveness.
   take_turns,  // only first: no fault strikes, and requests come one straight after another
@@ -41,61 +64,74 @@ struct Choice {
   ThreadId thread{};
   NodeId node{};
   std::uint8_t replica = 0;
+  std::uint8_t message = 0;
+  Drift drift{};
   Millis amount{};
   bool operator==(const Choice&) const = default;
 };
 
-// A move's name, and the fields of a Choice that it uses.
+// A move's name, the fault that it is part of, and the fields of a Choice that it uses.
 struct MoveForm {
   std::string_view name;
+  std::optional<Fault> fault;
+  bool ends_fault = false;
+  bool runs_call = false;
   bool client = false;
-  bool thread = false;
+  bool thread = false;  // and its client
   bool node = false;
   bool replica = false;
+  bool message = false;
+  bool drift = false;
   bool amount = false;
 };
 
-// None for a number that is no move.
-std::optional<MoveForm> form_of(Move move);
+inline constexpr auto kMoveForms = std::to_array<MoveForm>({
+    {.name = "arrive", .thread = true},
+    {.name = "execute", .runs_call = true, .thread = true},
+    {.name = "receive", .thread = true},
+    {.name = "time-out", .thread = true},
+    {.name = "wake", .thread = true},
+    {.name = "finish-work", .thread = true},
+    {.name = "slow-work", .fault = Fault::slow_work, .thread = true},
+    {.name = "raise", .fault = Fault::exception, .thread = true},
+    {.name = "crash", .fault = Fault::crash, .client = true},
+    {.name = "pause", .fault = Fault::pause, .client = true},
+    {.name = "resume", .fault = Fault::pause, .ends_fault = true, .client = true},
+    {.name = "client-clock", .fault = Fault::client_clock, .client = true, .amount = true},
+    {.name = "client-drift", .fault = Fault::client_clock, .client = true, .drift = true},
+    {.name = "lag", .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "promote", .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "lag-disk", .fault = Fault::restart, .node = true},
+    {.name = "restart", .fault = Fault::restart, .node = true},
+    {.name = "recover", .fault = Fault::restart, .ends_fault = true, .node = true},
+    {.name = "server-clock", .fault = Fault::server_clock, .node = true, .amount = true},
+    {.name = "server-drift", .fault = Fault::server_clock, .node = true, .drift = true},
+    {.name = "evict", .fault = Fault::eviction, .node = true},
+    {.name = "lose-reply", .fault = Fault::lost_reply, .runs_call = true, .thread = true},
+    {.name = "delay-reply", .fault = Fault::delay, .runs_call = true, .thread = true},
+    {.name = "delay-request", .fault = Fault::delay, .thread = true},
+    {.name = "deliver", .fault = Fault::delay, .ends_fault = true, .runs_call = true, .message = true},
+    {.name = "partition", .fault = Fault::partition, .client = true, .node = true},
+    {.name = "cut-reply", .fault = Fault::partition, .runs_call = true, .thread = true},
+    {.name = "heal", .fault = Fault::partition, .ends_fault = true, .client = true},
+    {.name = "expire-session", .client = true},
+    {.name = "look"},
+    {.name = "take-turns"},
+    {.name = "newcomer"},
+});
+static_assert(kMoveForms.size() == static_cast<std::size_t>(Move::newcomer) + 1);
 
-inline std::string_view name(Move move) { return form_of(move).value_or(MoveForm{}).name; }
-inline bool names_client(Move move) { return form_of(move).value_or(MoveForm{}).client; }
-
-// The fault that a move is part of.
-constexpr std::optional<Fault> fault_of(Move move) {
-  switch (move) {
-    case Move::slow_work:
-      return Fault::slow_work;
-    case Move::crash:
-      return Fault::crash;
-    case Move::pause:
-    case Move::resume:
-      return Fault::pause;
-    case Move::lag:
-    case Move::promote:
-      return Fault::failover;
-    case Move::restart:
-      return Fault::restart;
-    case Move::client_clock:
-      return Fault::client_clock;
-    case Move::server_clock:
-      return Fault::server_clock;
-    case Move::arrive:
-    case Move::execute:
-    case Move::receive:
-    case Move::wake:
-    case Move::finish_work:
-    case Move::take_turns:
-    case Move::newcomer:
-      break;
-  }
-  return std::nullopt;
-}
+constexpr const MoveForm& form_of(Move move) { return kMoveForms[static_cast<std::size_t>(move)]; }
+constexpr std::string_view name(Move move) { return form_of(move).name; }
+constexpr bool names_client(Move move) { return form_of(move).client || form_of(move).thread; }
+constexpr std::optional<Fault> fault_of(Move move) { return form_of(move).fault; }
+// Whether the move is a fault, or a further stroke of one, and not its end.
+constexpr bool is_stroke(Move move) { return form_of(move).fault && !form_of(move).ends_fault; }
 
 struct TimedChoice {
   Instant at{};
   Choice choice;
-  std::vector<std::int64_t> draws;  // what random() gave during this choice
+  std::vector<std::int64_t> draws;  // what random() gave during this choice, and what else was left to chance
   bool operator==(const TimedChoice&) const = default;
 };
 

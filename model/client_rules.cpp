@@ -5,13 +5,24 @@
 #include "model/transition.hpp"
 
 namespace locklab {
+namespace {
+
+void drop_hold(Process& process, std::uint16_t request, const std::string& key) {
+  std::erase_if(process.holds, [&](const Hold& hold) { return hold.request == request && hold.key == key; });
+}
+
+bool has_written(RequestId request, const Entry& entry) {
+  return entry.writer == request || std::ranges::count(entry.members, request, &Member::writer) > 0;
+}
+
+}  // namespace
 
 void Transition::arrive(ThreadId id) {
   Thread& slot = thread(id);
   if (!is_newcomer(id.client)) --slot.rounds_left;
   slot.request = process(id.client).requests_begun++;
   state_.next_turn.reset();
-  tell<event::Arrived>(id, is_newcomer(id.client));
+  tell<event::Arrived>(id, is_newcomer(id.client), user_of(slot, scenario_), product_of(slot, scenario_) + 1);
   resume(id, start_request());
 }
 
@@ -35,56 +46,56 @@ void Transition::resume(ThreadId id, const Reply& input) {
   Process& client = process(id.client);
   thread(id).wait = Wait::sibling;
   thread(id).due = {};
-  Answers answers(state_, client, id.client, time_);
+  thread(id).server = {};
+  Answers answers(state_, scenario_, client, id.client, time_);
   for (const Action& action : stage_.programs.resume(client.program, id.slot, input, answers)) {
     take_action(id.client, action);
   }
   while (std::ssize(client.threads) > scenario_.threads && !client.threads.back().alive())
     client.threads.pop_back();
-  if (id.client != kSetupClient && client.finished()) client = {};
+  if (id.client != kSetupClient && client.finished()) retire(id.client);
 }
 
 void Transition::take_action(ClientId client, const Action& action) {
   const ThreadId id{client, action.slot};
-  const auto wait_until = [&](Wait wait, Millis span) {
-    thread(id).wait = wait;
-    thread(id).due = time_.now() + span;
-  };
   switch (action.kind) {
     case Action::Kind::call:
       tell<event::Sent>(id, action.call, action.line);
-      return wait_until(Wait::sending, scenario_.latency);
+      thread(id).server = action.call.server();
+      return wait_for(id, Wait::sending, scenario_.latency);
     case Action::Kind::sleep:
       tell<event::Slept>(id, action.duration, action.line);
-      wait_until(!action.has_mutex && is_idle(id) ? Wait::dozing : Wait::sleeping, action.duration);
+      wait_for(id, !action.has_mutex && is_idle(id) ? Wait::dozing : Wait::sleeping, action.duration);
       if (action.span) thread(id).due = later_by(thread(id).due, *action.span, state_, time_);
       return;
     case Action::Kind::work:
       tell<event::WorkBegan>(id, action.line);
-      return wait_until(Wait::working, scenario_.work);
+      return wait_for(id, Wait::working, scenario_.work);
     case Action::Kind::ready:
-      return wait_until(Wait::sleeping, Millis{0});
+      return wait_for(id, Wait::sleeping, Millis{0});
     case Action::Kind::spawn: {
       const ThreadId parent{client, action.parent};
       std::vector<Thread>& threads = process(client).threads;
       if (threads.size() <= id.slot) threads.resize(id.slot + 1);
-      thread(id) = {.wait = Wait::sibling, .request = thread(parent).request};
+      thread(id) = {.wait = Wait::sibling, .deal = thread(parent).deal, .request = thread(parent).request};
       return tell<event::Spawned>(id, parent, action.line);
     }
     case Action::Kind::end:
       return end_thread(id, action.text);
     case Action::Kind::enter:
-      return enter(id, action.text);
+      return enter(id, action);
     case Action::Kind::refuse:
       tell<event::Refused>(id);
       if (is_newcomer(client)) state_.newcomer_refused = true;
       if (state_.phase == Phase::turns && action.first_try) violate(Property::no_progress, id);
       return;
     case Action::Kind::leave:
-      std::erase(process(client).holds, Hold{thread(id).request, action.text});
+      drop_hold(process(client), thread(id).request, action.text);
       return tell<event::Left>(id, action.text);
     case Action::Kind::log:
       return tell<event::Logged>(id, action.text, action.line);
+    case Action::Kind::breach:
+      broken("only an invariant is breached");
   }
 }
 
@@ -99,26 +110,54 @@ bool Transition::is_idle(ThreadId id) {
   if (std::ranges::find(client.holds, request.serial, &Hold::request) != client.holds.end()) return false;
   for (const Node& node : state_.nodes) {
     for (const Entry& entry : node.keys.entries) {
-      if (entry.writer == request && !(entry.expires && time_.passed(*entry.expires))) return false;
+      if (has_written(request, entry) && !(entry.expires && time_.passed(*entry.expires))) return false;
     }
   }
-  return true;
+  const auto is_own = [&](const Znode& znode) { return znode.writer == request; };
+  return std::ranges::count(state_.shop.transactions, id, &Transaction::thread) == 0 &&
+         std::ranges::count(state_.shop.locks, request, &LockRow::writer) == 0 &&
+         std::ranges::none_of(state_.zookeeper.znodes, is_own);
 }
 
-void Transition::enter(ThreadId id, const std::string& key) {
-  tell<event::Entered>(id, key);
+// Shared holders get on with each other. Of the others, as many may be inside as the scenario allows.
+void Transition::enter(ThreadId id, const Action& action) {
+  const std::string& key = action.text;
+  tell<event::Entered>(id, key, action.shared);
+  drop_hold(process(id.client), thread(id).request, key);
+  int inside = 1;
   for (std::size_t rival = 0; rival < state_.processes.size(); ++rival) {
-    const std::vector<Hold>& holds = state_.processes[rival].holds;
-    if (std::ranges::find(holds, key, &Hold::key) != holds.end()) {
-      violate(Property::double_hold, id, static_cast<ClientId>(rival));
+    for (const Hold& hold : state_.processes[rival].holds) {
+      if (hold.key != key || (hold.shared && action.shared)) continue;
+      if (hold.shared != action.shared || ++inside > scenario_.holders)
+        violate(Property::double_hold, id, static_cast<ClientId>(rival));
     }
   }
-  process(id.client).holds.push_back({thread(id).request, key});
+  process(id.client).holds.push_back({thread(id).request, action.shared, key, action.shown});
   if (is_newcomer(id.client)) state_.phase = Phase::served;
 }
 
+void Transition::close_connections(ThreadId id) {
+  for (Node& server : state_.nodes)
+    std::erase_if(server.memory.sessions, [&](const Session& session) { return session.owner == id; });
+  if (state_.shop.roll_back(id)) tell<event::RolledBack>(id);
+}
+
+// The process will never run again.
+void Transition::retire(ClientId client) {
+  if (process(client).cut_off != 0) tell<event::Healed>(client);
+  process(client) = {};
+  for (Node& server : state_.nodes) {
+    std::erase_if(server.memory.subscriptions, [&](const Subscription& it) { return it.owner.client == client; });
+  }
+  state_.zookeeper.forget(client);
+}
+
 void Transition::end_thread(ThreadId id, const std::string& error) {
-  thread(id) = {.rounds_left = thread(id).rounds_left};
+  Thread& slot = thread(id);
+  const int dealt_on = is_newcomer(id.client) ? 0 : scenario_.clients * scenario_.threads;
+  const int next_deal = slot.rounds_left > 0 ? (slot.deal + dealt_on) % scenario_.deals() : 0;
+  slot = {.deal = static_cast<std::uint16_t>(next_deal), .rounds_left = slot.rounds_left};
+  close_connections(id);
   tell<event::Ended>(id, error);
   if (id.slot >= scenario_.threads) return;
   // A newcomer that never asked for the lock, say because all is sold, was not kept from it.

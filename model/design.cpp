@@ -155,6 +155,9 @@ std::vector<Claim> pop_claims(lua_State* lua) {
 }
 
 void read_design_table(lua_State* lua, Design& design) {
+  const int invariant = push_field(lua, "invariant");
+  lua_pop(lua, 1);
+  design.has_invariant = invariant == LUA_TFUNCTION;
   const int type = push_field(lua, "design");
   if (type == LUA_TNIL) return;
   if (type != LUA_TTABLE) throw DesignMistake("design must be a table, as in design = {title = 'My lock'}");
@@ -168,6 +171,10 @@ void read_design_table(lua_State* lua, Design& design) {
       design.title = pop_bilingual(lua, name);
     } else if (name == "lesson") {
       design.lesson = pop_bilingual(lua, name);
+    } else if (name == "source") {
+      design.origin = pop_text(lua, name);
+    } else if (name == "mended_by") {
+      design.mended_by = pop_text(lua, name);
     } else if (name == "claims") {
       design.claims = pop_claims(lua);
     } else {
@@ -176,14 +183,34 @@ void read_design_table(lua_State* lua, Design& design) {
   }
 }
 
+// A verdict on these would be an empty "holds".
+void require_meaning(const Scenario& scenario, const Design& design) {
+  if (scenario.properties.has(Property::duplicate_order) && scenario.users == 0)
+    throw InputError("duplicate-order needs requests that share a user: add --users 1");
+  if (scenario.properties.has(Property::invariant) && !design.has_invariant) {
+    throw InputError(
+        fmt::format("{} has no invariant to judge: write a global function invariant(world)", design.file));
+  }
+}
+
 }  // namespace
+
+Scenario scenario_for(const Design& design, Settings settings) {
+  settings.insert(design.defaults.begin(), design.defaults.end());
+  Scenario scenario = make_scenario(settings);
+  if (design.has_invariant && asks_all_properties(settings)) scenario.properties.add(Property::invariant);
+  require_meaning(scenario, design);
+  return scenario;
+}
 
 Scenario claimed_scenario(const Design& design, const Claim& claim) {
   Settings settings = claim.settings;
-  settings.insert(design.defaults.begin(), design.defaults.end());
-  Scenario scenario = make_scenario(settings);
+  settings["property"] = "all";
+  Scenario scenario = scenario_for(design, settings);
+  if (claim.violated == Properties(kProperties) || claim.holds == Properties(kProperties)) return scenario;
   scenario.properties = claim.violated;
   scenario.properties |= claim.holds;
+  require_meaning(scenario, design);
   return scenario;
 }
 

@@ -29,6 +29,9 @@ struct Design {
   std::string source;
   Bilingual title;
   Bilingual lesson;
+  std::string origin;     // where the design or its failure was described
+  std::string mended_by;  // a built-in design that survives its failure
+  bool has_invariant = false;
   Settings defaults;
   std::vector<Claim> claims;
   bool operator==(const Design&) const = default;
@@ -36,6 +39,9 @@ struct Design {
 
 // Runs the file's top level and reads its `design` table. A mistake is an InputError with file and line.
 Design load_design(std::string name, std::string file, std::string source);
+
+// The settings, laid over the design's defaults. A property that cannot be judged there is an InputError.
+Scenario scenario_for(const Design& design, Settings settings = {});
 
 // The scenario in which `design` is put to `claim`. It judges the properties that the claim names.
 Scenario claimed_scenario(const Design& design, const Claim& claim);

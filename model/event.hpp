@@ -8,6 +8,7 @@
 
 #include "model/call.hpp"
 #include "model/ids.hpp"
+#include "model/redis/keyspace.hpp"
 #include "model/time.hpp"
 #include "model/vocabulary.hpp"
 
@@ -19,6 +20,8 @@ namespace event {
 struct Arrived {
   ThreadId thread;
   bool newcomer = false;
+  int user = 0;     // from 1, where the scenario has users
+  int product = 1;
 };
 struct Spawned {
   ThreadId thread;
@@ -34,6 +37,7 @@ struct Ended {
 struct Entered {
   ThreadId thread;
   std::string key;
+  bool shared = false;  // it is told again if this changes
 };
 // acquire() returned a false value, or raised.
 struct Refused {
@@ -66,14 +70,15 @@ struct Logged {
 };
 
 // ---- Calls. A thread has one at a time, and a connection of its own to each node. ----
-// The order is Sent, perhaps Blocked, then Answered or Failed, then Received. A crash cuts it short.
+// The order is Sent, perhaps Blocked, then Answered or Failed, then Received. A fault may lose the call
+// or its reply, and then TimedOut takes the place of Received. A crash cuts it short.
 
 struct Sent {
   ThreadId thread;
   Call call;
   int line = 0;
 };
-// The server has the command (WAIT), and holds its answer back.
+// The server has the call, and holds its answer back.
 struct Blocked {
   ThreadId thread;
   Call call;
@@ -85,6 +90,7 @@ struct Answered {
   Reply reply;
   int line = 0;
   bool was_blocked = false;
+  std::optional<int> message;  // set if it was Abandoned, so that the reply goes to nobody
 };
 // The connection was lost, so no server answers this call.
 struct Failed {
@@ -98,14 +104,29 @@ struct Received {
   Reply reply;
 };
 
+// The thread gives up on its call, and closes that connection.
+struct TimedOut {
+  ThreadId thread;
+  Call call;
+  int line = 0;
+};
+// A delayed request outlives its sender's patience, or its sender. From now on it is known by this number.
+struct Abandoned {
+  ThreadId thread;
+  NodeId node{};
+  int message = 0;
+};
+
 // ---- Servers. Each change follows the event that caused it. ----
 
 struct KeyChanged {
   NodeId node{};
   std::string key;
-  std::optional<std::string> value;  // none: the key is gone
+  std::optional<std::string> value;  // none: the key is gone; a collection is spelt for people
   std::optional<Instant> expires;    // the last instant at which it is alive
   std::optional<ClientId> writer;    // who wrote the value
+  KeyType type = KeyType::string;
+  Words items;  // of a collection: its elements, each followed by its value or score if it has one
 };
 // Told at the first instant when the key is gone. No KeyChanged repeats it.
 struct KeyExpired {
@@ -113,14 +134,36 @@ struct KeyExpired {
   std::string key;
   std::optional<ClientId> writer;
 };
+// What has been committed.
 struct ShopChanged {
   int stock = 0;
   int orders = 0;
+  int product = 1;
+};
+struct LockRowChanged {
+  std::string key;
+  std::optional<std::string> owner;  // none: the row is gone
+  std::optional<ClientId> writer;
+};
+// The thread ended or crashed inside a transaction.
+struct RolledBack {
+  ThreadId thread;
+};
+struct ZnodeChanged {
+  std::string path;
+  std::optional<std::string> data;  // none: the znode is gone
+  std::optional<ClientId> owner;    // of an ephemeral one
+};
+struct SessionExpired {
+  ClientId client{};
 };
 
 // ---- Faults ----
 
 struct WorkSlowed {
+  ThreadId thread;
+};
+struct WorkRaised {
   ThreadId thread;
 };
 struct Crashed {
@@ -142,8 +185,20 @@ struct Promoted {
   NodeId node{};
   int replica = 0;
 };
+// The file on disk has every write so far, and will get no more.
+struct DiskLagged {
+  NodeId node{};
+};
+// With a downtime, the node is away until it has Recovered.
 struct Restarted {
   NodeId node{};
+};
+struct Recovered {
+  NodeId node{};
+};
+struct Evicted {
+  NodeId node{};
+  std::string key;
 };
 struct ClientClockJumped {
   ClientId client{};
@@ -154,14 +209,51 @@ struct ServerClockJumped {
   Millis amount{};
 };
 
+struct ClientClockDrifted {
+  ClientId client{};
+  Drift drift{};
+};
+struct ServerClockDrifted {
+  NodeId node{};
+  Drift drift{};
+};
+// Each of these two follows Answered.
+struct ReplyLost {
+  ThreadId thread;
+  bool by_partition = false;
+};
+struct ReplyDelayed {
+  ThreadId thread;
+};
+struct RequestDelayed {
+  ThreadId thread;
+  Call call;
+  int line = 0;
+};
+// A partition keeps the call from its server.
+struct RequestLost {
+  ThreadId thread;
+  Call call;
+  int line = 0;
+};
+// `node` may be kZooKeeper.
+struct Partitioned {
+  ClientId client{};
+  NodeId node{};
+};
+struct Healed {
+  ClientId client{};
+};
+
 // ---- Judgement ----
 
 // Told once a property. `thread` did it, or never gets the lock. `other` is the one who was still inside,
-// whose sale was overwritten, or whose key was deleted.
+// whose sale was overwritten, or whose key was deleted. A broken invariant has no thread, but its `message`.
 struct Violated {
   Property property{};
   ThreadId thread;
   std::optional<ClientId> other;
+  std::string message;
 };
 
 }  // namespace event
@@ -173,7 +265,10 @@ struct Event {
                    event::Blocked, event::Answered, event::Failed, event::Received, event::KeyChanged,
                    event::KeyExpired, event::ShopChanged, event::WorkSlowed, event::Crashed, event::Paused,
                    event::Resumed, event::ReplicaLagged, event::Promoted, event::Restarted,
-                   event::ClientClockJumped, event::ServerClockJumped, event::Violated>;
+                   event::ClientClockJumped, event::ServerClockJumped, event::TimedOut, event::Abandoned, event::LockRowChanged, event::RolledBack,
+event::ZnodeChanged, event::SessionExpired, event::WorkRaised, event::DiskLagged, event::Recovered, event::Evicted,
+event::ClientClockDrifted, event::ServerClockDrifted, event::ReplyLost, event::ReplyDelayed, event::RequestDelayed,
+event::RequestLost, event::Partitioned, event::Healed, event::Violated>;
   Instant at{};
   What what;
 };

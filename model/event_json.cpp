@@ -4,6 +4,7 @@
 
 #include "model/error.hpp"
 #include "model/overloaded.hpp"
+#include "model/redis/contents.hpp"
 #include "model/text.hpp"
 
 namespace locklab {
@@ -19,7 +20,9 @@ Json json(Millis span) { return span.count(); }
 Json json(Instant instant) { return json(instant.time_since_epoch()); }
 Json json(const std::string& bytes) { return as_utf8(bytes); }
 Json json(Property property) { return name(property); }
-Json json(NodeId node) { return index(node) + 1; }
+Json json(NodeId node) { return node_json(node); }
+Json json(Drift drift) { return static_cast<int>(drift); }
+Json json(KeyType type) { return type_name(type); }
 
 Json json(ClientId client) {
   if (client == kNobody.client) return nullptr;
@@ -56,6 +59,8 @@ Json json(const Reply& reply) {
       return {{"error", json(reply.bytes)}};
     case Reply::Kind::failure:
       return {{"failure", json(reply.bytes)}};
+    case Reply::Kind::span:
+      break;
   }
   broken("every kind of reply has a JSON form");
 }
@@ -74,6 +79,12 @@ class Fields {
     return put(key, json(value));
   }
 
+  // For what most runs have no use of.
+  template <class Value>
+  Fields& unless(const Value& usual, const char* key, const Value& value) {
+    return value == usual ? *this : with(key, value);
+  }
+
   Fields& by(ThreadId thread) { return with("client", thread.client).with("thread", thread.slot + 1); }
 
   Fields& replica(NodeId node, int replica) { return with("node", node).with("replica", replica + 1); }
@@ -84,6 +95,10 @@ class Fields {
         return put("service", "redis").with("node", call.node).with("words", call.words);
       case Service::shop:
         return put("service", "shop").with("words", call.words);
+      case Service::channel:
+        return put("service", "channel").with("node", call.node).with("words", call.words);
+      case Service::zookeeper:
+        return put("service", "zookeeper").with("words", call.words);
     }
     broken("every service has a JSON form");
   }
@@ -99,6 +114,8 @@ class Fields {
 
 }  // namespace
 
+Json node_json(NodeId node) { return node == kZooKeeper ? Json("zookeeper") : Json(index(node) + 1); }
+
 Json event_json(const Event& event) {
   using namespace event;
   Json object;
@@ -106,12 +123,13 @@ Json event_json(const Event& event) {
   out.with("at", event.at);
   std::visit(
       Overloaded{
-          [&](const Arrived& e) { out.kind("arrived").by(e.thread).with("newcomer", e.newcomer); },
+          [&](const Arrived& e) { out.kind("arrived").by(e.thread).with("newcomer", e.newcomer);
+out.unless(0, "user", e.user).unless(1, "product", e.product); },
           [&](const Spawned& e) {
             out.kind("spawned").by(e.thread).with("parent", e.parent.slot + 1).with("line", e.line);
           },
           [&](const Ended& e) { out.kind("ended").by(e.thread).with("error", e.error); },
-          [&](const Entered& e) { out.kind("entered").by(e.thread).with("key", e.key); },
+          [&](const Entered& e) { out.kind("entered").by(e.thread).with("key", e.key).unless(false, "shared", e.shared); },
           [&](const Refused& e) { out.kind("refused").by(e.thread); },
           [&](const Left& e) { out.kind("left").by(e.thread).with("key", e.key); },
           [&](const Slept& e) {
@@ -126,6 +144,7 @@ Json event_json(const Event& event) {
           [&](const Answered& e) {
             out.kind("answered").by(e.thread).call(e.call).with("reply", e.reply);
             out.with("was_blocked", e.was_blocked).with("line", e.line);
+if (e.message) out.with("message", *e.message + 1);
           },
           [&](const Failed& e) {
             out.kind("failed").by(e.thread).call(e.call).with("cause", e.cause).with("line", e.line);
@@ -134,12 +153,13 @@ Json event_json(const Event& event) {
           [&](const KeyChanged& e) {
             out.kind("key-changed").with("node", e.node).with("key", e.key).with("value", e.value);
             out.with("expires", e.expires).with("writer", e.writer);
+if (e.type != KeyType::string) out.with("type", e.type).with("items", e.items);
           },
           [&](const KeyExpired& e) {
             out.kind("key-expired").with("node", e.node).with("key", e.key).with("writer", e.writer);
           },
           [&](const ShopChanged& e) {
-            out.kind("shop-changed").with("stock", e.stock).with("orders", e.orders);
+            out.kind("shop-changed").with("stock", e.stock).with("orders", e.orders).unless(1, "product", e.product);
           },
           [&](const WorkSlowed& e) { out.kind("work-slowed").by(e.thread); },
           [&](const Crashed& e) { out.kind("crashed").with("client", e.client); },
@@ -154,8 +174,27 @@ Json event_json(const Event& event) {
           [&](const ServerClockJumped& e) {
             out.kind("server-clock-jumped").with("node", e.node).with("amount", e.amount);
           },
+[&](const TimedOut& e) { out.kind("timed-out").by(e.thread).call(e.call).with("line", e.line); },
+[&](const Abandoned& e) { out.kind("abandoned").by(e.thread).with("node", e.node).with("message", e.message + 1); },
+[&](const LockRowChanged& e) { out.kind("lock-row-changed").with("key", e.key).with("owner", e.owner).with("writer", e.writer); },
+[&](const RolledBack& e) { out.kind("rolled-back").by(e.thread); },
+[&](const ZnodeChanged& e) { out.kind("znode-changed").with("path", e.path).with("data", e.data).with("owner", e.owner); },
+[&](const SessionExpired& e) { out.kind("session-expired").with("client", e.client); },
+[&](const WorkRaised& e) { out.kind("work-raised").by(e.thread); },
+[&](const DiskLagged& e) { out.kind("disk-lagged").with("node", e.node); },
+[&](const Recovered& e) { out.kind("recovered").with("node", e.node); },
+[&](const Evicted& e) { out.kind("evicted").with("node", e.node).with("key", e.key); },
+[&](const ClientClockDrifted& e) { out.kind("client-clock-drifted").with("client", e.client).with("drift", e.drift); },
+[&](const ServerClockDrifted& e) { out.kind("server-clock-drifted").with("node", e.node).with("drift", e.drift); },
+[&](const ReplyLost& e) { out.kind("reply-lost").by(e.thread).with("by_partition", e.by_partition); },
+[&](const ReplyDelayed& e) { out.kind("reply-delayed").by(e.thread); },
+[&](const RequestDelayed& e) { out.kind("request-delayed").by(e.thread).call(e.call).with("line", e.line); },
+[&](const RequestLost& e) { out.kind("request-lost").by(e.thread).call(e.call).with("line", e.line); },
+[&](const Partitioned& e) { out.kind("partitioned").with("client", e.client).with("node", e.node); },
+[&](const Healed& e) { out.kind("healed").with("client", e.client); },
           [&](const Violated& e) {
             out.kind("violated").by(e.thread).with("property", e.property).with("other", e.other);
+out.unless(std::string(), "message", e.message);
           },
       },
       event.what);

@@ -9,6 +9,11 @@ namespace locklab {
 enum class ClientId : std::uint8_t {};
 enum class NodeId : std::uint8_t {};
 
+inline constexpr int kMaxNodes = 9;
+// The other servers are numbered after the Redis nodes.
+inline constexpr NodeId kZooKeeper{kMaxNodes};
+inline constexpr NodeId kShop{kMaxNodes + 1};
+
 constexpr std::size_t index(ClientId client) { return static_cast<std::size_t>(client); }
 constexpr std::size_t index(NodeId node) { return static_cast<std::size_t>(node); }
 constexpr char letter(ClientId client) { return static_cast<char>('A' + index(client)); }

@@ -26,11 +26,15 @@ class Narrator {
 
  private:
   void tell_changes(NodeId node, const Keyspace& keys);
+  void tell_changes(const Shop& shop);
+  void tell_changes(const ZooKeeper& keeper);
 
   Observer& observer_;
   Instant now_{};
   std::vector<std::vector<Entry>> live_keys_;  // by node
-  event::ShopChanged shop_;
+  std::vector<event::ShopChanged> products_;
+  std::vector<LockRow> locks_;
+  std::vector<Znode> znodes_;
   Properties violated_;
 };
 

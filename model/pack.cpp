@@ -30,6 +30,12 @@ class Writer {
     make_room(kMostNumberBytes);
     next_ = write_number(next_, static_cast<std::int64_t>(value));
   }
+  template <class... Small>
+  [[gnu::always_inline]] void bytes(const Small&... values) {
+    static_assert(((sizeof(Small) == 1) && ...));
+    make_room(sizeof...(values));
+    ((*next_++ = static_cast<char>(values)), ...);
+  }
   void span(Millis value) { number(value.count()); }
   void text(const std::string& value) {
     number(value.size());
@@ -49,7 +55,7 @@ class Writer {
   }
   template <class T>
   const T* present(const std::optional<T>& value) {
-    number(value.has_value());
+    bytes(value.has_value());
     return value ? &*value : nullptr;
   }
   // The value, unless it is the default one.
@@ -57,7 +63,7 @@ class Writer {
   const T* unusual(const T& value) {
     static const T usual{};
     const bool differs = !(value == usual);
-    number(differs);
+    bytes(differs);
     return differs ? &value : nullptr;
   }
 
@@ -119,6 +125,12 @@ class Reader {
   void number(T& value) {
     value = static_cast<T>(take_number(bytes_));
   }
+  template <class... Small>
+  void bytes(Small&... values) {
+    std::size_t read = 0;
+    ((values = static_cast<Small>(bytes_[read++])), ...);
+    bytes_.remove_prefix(read);
+  }
   void span(Millis& value) { value = Millis{take_number(bytes_)}; }
   void text(std::string& value) { value = take_text(bytes_); }
   void atom(Atom& name) { number(name); }
@@ -133,12 +145,12 @@ class Reader {
   template <class T>
   T* present(std::optional<T>& value) {
     value.reset();
-    return take_number(bytes_) != 0 ? &value.emplace() : nullptr;
+    return flag() ? &value.emplace() : nullptr;
   }
   template <class T>
   T* unusual(T& value) {
     value = {};
-    return take_number(bytes_) != 0 ? &value : nullptr;
+    return flag() ? &value : nullptr;
   }
 
   static std::size_t process_at(std::size_t place) { return place; }
@@ -156,6 +168,12 @@ class Reader {
   }
 
  private:
+  bool flag() {
+ bool set = false;
+ bytes(set);
+ return set;
+}
+
   std::string_view bytes_;
   std::string_view servers_;
   std::span<const Moment> moments_;
@@ -178,6 +196,14 @@ struct Layout {
     way.number(request.serial);
   }
 
+  void walk(Ref<ThreadId> thread) {
+    way.client(thread.client);
+    way.number(thread.slot);
+  }
+
+  void walk(Ref<std::string> text) { way.text(text); }
+  void walk(Ref<Words> words) { walk_all(words); }
+
   void walk(Ref<Reply> reply) {
     way.number(reply.kind);
     way.number(reply.number);
@@ -185,39 +211,57 @@ struct Layout {
     walk_all(reply.items);
   }
 
+  // ---- Clients ----
+
   void walk(Ref<Thread> thread, bool paused) {
-    way.number(thread.wait);
-    way.number(thread.orphaned);
+    way.bytes(thread.wait, thread.orphaned, thread.fate, thread.server);
+    way.number(thread.deal);
     way.number(thread.rounds_left);
     way.number(thread.request);
     way.moment(thread.due, timing_of(thread, paused));
     if (auto* reply = way.unusual(thread.reply)) walk(*reply);
     if (auto* connections = way.unusual(thread.connections)) {
-      for (auto& connection : *connections) {
-        way.number(connection.wrote);
-        way.number(connection.lost);
-        way.number(connection.unreplicated);
-      }
+      for (auto& it : *connections) way.bytes(it.wrote, it.lost, it.severed, it.unreplicated);
     }
   }
 
   void walk(Ref<Hold> hold) {
     way.number(hold.request);
+    way.bytes(hold.shared);
     way.text(hold.key);
+    walk(hold.shown);
   }
 
   void walk(Ref<Process> process) {
     way.number(process.program.node);
     way.size(process.program.atoms);
     for (auto& atom : process.program.atoms) way.atom(atom);
-    way.number(process.paused);
+    way.bytes(process.paused);
     way.size(process.threads);
     for (auto& thread : process.threads) walk(thread, process.paused);
     walk_all(process.holds);
+    way.number(process.cut_off);
+    way.number(process.drift);
     way.span(process.skew);
     if (auto* origin = way.present(process.monotonic_origin)) way.moment(*origin, Timing::stamp);
     way.number(process.requests_begun);
     way.number(process.tokens_made);
+  }
+
+  void walk(Ref<Stray> stray) {
+    way.bytes(stray.message, stray.node, stray.releasing);
+    walk(stray.thread);
+    walk(stray.request);
+    walk(stray.words);
+    way.number(stray.line);
+  }
+
+  // ---- Redis ----
+
+  void walk(Ref<Member> member) {
+    way.text(member.name);
+    way.text(member.value);
+    walk(member.writer);
   }
 
   void walk(Ref<Entry> entry) {
@@ -225,7 +269,8 @@ struct Layout {
     way.text(entry.value);
     if (auto* expires = way.present(entry.expires)) way.moment(*expires, Timing::compared);
     walk(entry.writer);
-    way.number(entry.awaited);
+    way.bytes(entry.awaited, entry.type);
+    walk_all(entry.members);
   }
 
   void walk(Ref<Keyspace> keys) {
@@ -238,32 +283,122 @@ struct Layout {
     walk(behind.keys);
   }
 
+  void walk(Ref<Session::Watch> watch) {
+    way.text(watch.key);
+    way.bytes(watch.existed);
+  }
+
+  void walk(Ref<Session> session) {
+    walk(session.owner);
+    way.bytes(session.queuing, session.aborted, session.dirty);
+    walk_all(session.queue);
+    walk_all(session.watches);
+  }
+
+  void walk(Ref<Subscription> subscription) {
+    walk(subscription.owner);
+    way.text(subscription.channel);
+    walk(subscription.inbox);
+  }
+
   void walk(Ref<Node> node) {
     walk(node.keys);
     walk_all(node.lagging);
-    way.span(node.skew);
+    if (auto* disk = way.present(node.disk)) {
+      walk(disk->keys);
+      way.moment(disk->restart_by, Timing::deadline);
+    }
+    if (auto* back = way.present(node.back_at)) way.moment(*back, Timing::exact);
+    if (auto* clock = way.unusual(node.clock)) {
+      way.span(clock->skew);
+      way.number(clock->drift);
+    }
+    if (auto* memory = way.unusual(node.memory)) {
+      walk_all(memory->sessions);
+      walk_all(memory->subscriptions);
+      walk(memory->scripts);
+    }
+  }
+
+  // ---- The shop ----
+
+  void walk(Ref<Customer> customer) {
+    walk(customer.request);
+    way.bytes(customer.user, customer.product);
+  }
+
+  void walk(Ref<ProductRow> row) {
+    way.number(row.stock);
+    if (auto* fence = way.present(row.fence)) way.number(*fence);
+    if (auto* writer = way.present(row.last_writer)) walk(*writer);
+  }
+
+  void walk(Ref<LockRow> row) {
+    way.text(row.key);
+    if (auto* owner = way.present(row.owner)) way.text(*owner);
+    walk(row.writer);
+  }
+
+  void walk(Ref<Transaction> open) {
+    walk(open.thread);
+    walk(open.customer);
+    if (auto* row = way.present(open.row)) walk(*row);
+    way.bytes(open.changed_stock, open.knows_stock);
+    way.number(open.orders);
+    if (auto* victim = way.present(open.overwrote)) walk(*victim);
+    walk_all(open.locks);
   }
 
   void walk(Ref<Shop> shop) {
-    way.number(shop.stock);
+    walk_all(shop.products);
     walk_all(shop.orders);
-    if (auto* fence = way.present(shop.fence)) way.number(*fence);
-    if (auto* writer = way.present(shop.last_writer)) walk(*writer);
     walk_all(shop.up_to_date);
+    walk_all(shop.locks);
+    walk_all(shop.transactions);
+  }
+
+  // ---- ZooKeeper ----
+
+  void walk(Ref<Znode> znode) {
+    way.text(znode.path);
+    way.text(znode.data);
+    if (auto* owner = way.present(znode.owner)) way.client(*owner);
+    walk(znode.writer);
+    way.number(znode.children_made);
+  }
+
+  void walk(Ref<ZooKeeperSession> session) {
+    way.client(session.client);
+    way.bytes(session.expired);
+    if (auto* expiry = way.present(session.expiry)) {
+      way.moment(expiry->earliest, Timing::not_before);
+      way.moment(expiry->latest, Timing::deadline);
+    }
+  }
+
+  void walk(Ref<ZnodeWatch> watch) {
+    walk(watch.owner);
+    way.text(watch.path);
+    way.bytes(watch.children, watch.fired);
   }
 
   void walk(Ref<State> state) {
-    way.number(state.phase);
+    way.bytes(state.phase, state.newcomer_refused, state.users_seen, state.scripts_named);
     way.number(state.faults_left);
     if (auto* turn = way.present(state.next_turn)) way.moment(*turn, Timing::deadline);
-    way.number(state.newcomer_refused);
-    way.number(state.users_seen);
     walk(state.shop);
     way.size(state.processes);
     for (std::size_t place = 0; place < state.processes.size(); ++place)
       walk(state.processes[way.process_at(place)]);
+    walk_all(state.blocked);
     way.begin_servers();
     walk_all(state.nodes);
+    walk_all(state.strays);
+    if (auto* keeper = way.unusual(state.zookeeper)) {
+      walk_all(keeper->znodes);
+      walk_all(keeper->sessions);
+      walk_all(keeper->watches);
+    }
     way.stamps(state);
   }
 

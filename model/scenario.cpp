@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <variant>
 #include <vector>
@@ -84,15 +85,70 @@ struct List {
   }
 };
 
+struct Kept {
+  static constexpr std::string_view kKind = "NAME";
+  Persistence Scenario::* field;
+
+  static Persistence parse(std::string_view text, std::string_view /*flag*/) { return parse_persistence(text); }
+  static Json json(Persistence value) { return name(value); }
+};
+
+struct Jumps {
+  static constexpr std::string_view kKind = "LIST";
+  static constexpr std::size_t kMost = 8;
+  static constexpr Millis kFarthest = 1000h;
+  std::vector<Millis> Scenario::* field;
+
+  static std::vector<Millis> parse(std::string_view text, std::string_view flag) {
+    const std::string whole = folded(text);
+    std::vector<Millis> jumps;
+    if (whole == "none") return jumps;
+    for (const std::string_view part : split(whole, ',')) {
+      const std::string word = folded(part);
+      const bool back = word.starts_with('-');
+      const Millis size = parse_duration(word.substr(back || word.starts_with('+') ? 1 : 0), flag);
+      if (size == 0ms || size > kFarthest || jumps.size() == kMost) {
+        throw InputError(fmt::format("{} cannot be {}: give up to {} durations from 1ms to {}, as in 5s,-30s; or none",
+                                     flag, excerpt(text), kMost, duration_text(kFarthest)));
+      }
+      jumps.push_back(back ? -size : size);
+    }
+    return jumps;
+  }
+  static Json json(const std::vector<Millis>& jumps) {
+    Json texts = Json::array();
+    for (const Millis jump : jumps) texts.push_back((jump < 0ms ? "-" : "") + duration_text(abs(jump)));
+    return texts;
+  }
+};
+
+struct Percent {
+  static constexpr std::string_view kKind = "PERCENT";
+  Drift Scenario::* field;
+
+  static Drift parse(std::string_view text, std::string_view flag) {
+    const std::string word = folded(text);
+    const char* end = word.data() + word.size();
+    double percent = -1;
+    const std::string_view unit(std::from_chars(word.data(), end, percent).ptr, end);
+    const double hundredths = std::round(percent * 100);
+    if (folded(unit) == "%" && percent >= 0 && percent <= 90 && std::abs(percent * 100 - hundredths) < 1e-6)
+      return static_cast<Drift>(hundredths);
+    throw InputError(
+        fmt::format("{} cannot be {}: give a percentage from 0% to 90%, in steps of 0.01%", flag, excerpt(text)));
+  }
+  static Json json(Drift value) { return drift_text(value); }
+};
+
 // ---- The settings ----
 
 struct Setting {
   std::string_view name;
-  std::variant<Count, Duration, List<Fault>, List<Property>> value;
+  std::variant<Count, Duration, Kept, Jumps, Percent, List<Fault>, List<Property>> value;
   std::string_view help;
 };
 
-// `lease` stands before `work`, whose default follows from it. A lease under 3 ms would make `retry` zero.
+// `lease` stands before `work` and `jump`, whose defaults follow from it, and `users` before `property`. A lease under 3 ms would make `retry` zero.
 constexpr std::array kSettings{
     Setting{"clients", Count{&Scenario::clients, 1, kMaxClients}, "Client processes"},
     Setting{"threads", Count{&Scenario::threads, 1, kMaxThreads},
@@ -101,12 +157,19 @@ constexpr std::array kSettings{
     Setting{"attempts", Count{&Scenario::attempts, 1, 100}, "Tries for the lock that a request makes"},
     Setting{"nodes", Count{&Scenario::nodes, 1, kMaxNodes}, "Independent Redis masters"},
     Setting{"replicas", Count{&Scenario::replicas, 0, kMaxReplicas}, "Replicas of each master"},
-    Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items in the shop at the start"},
+    Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items of each product at the start"},
+    Setting{"users", Count{&Scenario::users, 0, 100}, "Users, among whom the requests are dealt; 0: one for each request"},
+    Setting{"products", Count{&Scenario::products, 1, 8}, "Products, among which the requests are dealt"},
+    Setting{"holders", Count{&Scenario::holders, 1, 100}, "Requests that may hold one lock at once"},
     Setting{"lease", Duration{&Scenario::lease, 3ms, 24h}, "How long a lock lasts: the design's lock.ttl"},
     Setting{"work", Duration{&Scenario::work, 0ms, 24h},
             "The longest normal work; two thirds of the lease unless set"},
     Setting{"latency", Duration{&Scenario::latency, 0ms, 1h}, "The longest time that a message takes"},
     Setting{"timeout", Duration{&Scenario::timeout, 1ms, 24h}, "How long a call waits before it gives up"},
+    Setting{"persistence", Kept{&Scenario::persistence}, "What a restart keeps: none, everysec or always"},
+    Setting{"downtime", Duration{&Scenario::downtime, 0ms, 48h}, "How long a node that restarts is away"},
+    Setting{"jump", Jumps{&Scenario::jumps}, "The jumps of a wall clock, such as 5s,-30s, or none; by the lease unless set"},
+    Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
     Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
     Setting{"faults", List<Fault>{&Scenario::faults, kFaults, parse_fault, true},
             "The faults that may strike, such as crash,pause; or none, or all"},
@@ -165,6 +228,11 @@ std::vector<Dial> dials() {
   return found;
 }
 
+bool asks_all_properties(const Settings& settings) {
+  const auto asked = settings.find("property");
+  return asked == settings.end() || folded(asked->second) == "all";
+}
+
 Scenario make_scenario(const Settings& settings) {
   Scenario scenario;
   for (const auto& entry : settings) {
@@ -172,6 +240,11 @@ Scenario make_scenario(const Settings& settings) {
                setting_named(entry.first).value);
   }
   if (!settings.contains("work")) scenario.work = scenario.lease * 2 / 3;
+  if (!settings.contains("jump")) scenario.jumps = {scenario.lease + 1ms, 2 * scenario.lease};
+  if (asks_all_properties(settings)) {
+    scenario.properties = Scenario{}.properties;
+    if (scenario.users > 0) scenario.properties.add(Property::duplicate_order);
+  }
   return scenario;
 }
 

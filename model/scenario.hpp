@@ -5,14 +5,15 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "model/ids.hpp"
 #include "model/time.hpp"
 #include "model/vocabulary.hpp"
 
 namespace locklab {
 
 inline constexpr int kMaxClients = 16;
-inline constexpr int kMaxNodes = 9;
 inline constexpr int kMaxReplicas = 4;
 inline constexpr int kMaxThreads = 8;
 
@@ -24,15 +25,25 @@ struct Scenario {
   int nodes = 1;
   int replicas = 1;
   int stock = 1;
+  int users = 0;  // zero: each request has a user of its own
+  int products = 1;
+  int holders = 1;
   int budget = 1;
   Millis lease{30'000};
   Millis work{20'000};  // two thirds of the lease, unless it is set
   Millis latency{1};
   Millis timeout{1'000};
+  Persistence persistence = Persistence::none;
+  Millis downtime{};
+  std::vector<Millis> jumps{Millis{30'001}, Millis{60'000}};  // just over the lease, and twice it, unless set
+  Drift drift{};
   Faults faults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover};
-  Properties properties{std::span<const Property>(kProperties)};
+  Properties properties{Property::double_hold, Property::oversell, Property::lost_update,
+Property::foreign_release, Property::stuck, Property::no_progress};
 
   [[nodiscard]] Millis retry() const { return lease / 3; }
+  // Users and products are dealt to the requests in turn, and the deal repeats itself after so many.
+  [[nodiscard]] int deals() const { return (users > 0 ? users : 1) * products; }
   bool operator==(const Scenario&) const = default;
 };
 
@@ -41,12 +52,16 @@ using Settings = std::map<std::string, std::string, std::less<>>;
 
 struct SettingInfo {
   std::string_view name;
-  std::string_view kind;  // N, DURATION or LIST
+  std::string_view kind;  // N, DURATION, PERCENT, NAME or LIST
   std::string_view help;
 };
 std::span<const SettingInfo> setting_infos();
 
-// Throws an InputError that names the setting which is unknown, malformed or past its limit.
+// Whether the settings leave the choice of properties to locklab.
+bool asks_all_properties(const Settings& settings);
+
+// Throws an InputError that names the setting which is unknown, malformed or past its limit. Where there is a
+// design, use scenario_for.
 Scenario make_scenario(const Settings& settings);
 
 // The fewest settings that, laid over `defaults`, make `scenario`.

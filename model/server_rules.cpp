@@ -1,131 +1,111 @@
-// What happens when a call reaches Redis or the shop, or cannot.
+// What Redis, the shop and ZooKeeper make of a call that has reached them.
 #include <algorithm>
 
-#include "model/redis/arguments.hpp"
+#include "model/answers.hpp"
 #include "model/transition.hpp"
-#include "model/unrepresentable.hpp"
 
 namespace locklab {
 namespace {
 
-constexpr const char* kConnectionLost = "the connection to Redis was lost";
-
-// A script sees an open time as plain digits. It may copy them and test them for equality, and no more.
-void refuse_script_on_open_times(const Words& words, const Keyspace& keys) {
-  if (words.size() < 2 || !redis::spells(words[0], "EVAL")) return;
-  const auto stores_one = [](const Entry& entry) { return has_open_time(entry.value); };
-  if (std::ranges::none_of(words, has_open_time) && std::ranges::none_of(keys.entries, stores_one)) return;
-  const std::string& script = words[1];
-  const auto mentions = [&](std::string_view name) { return script.find(name) != std::string::npos; };
-  if (script.find_first_of("<>+-*/%^:") != std::string::npos ||
-      std::ranges::any_of(std::array{"tonumber", "string", "math", "cjson", "sort"}, mentions)) {
-    throw Unrepresentable{.what = "computes with a client's clock reading inside a server script"};
-  }
+bool is_queuing(const ServerMemory& memory, ThreadId connection) {
+  const auto session = std::ranges::find(memory.sessions, connection, &Session::owner);
+  return session != memory.sessions.end() && session->queuing;
 }
 
 }  // namespace
 
-void Transition::execute(ThreadId id) {
-  const Action& action = stage_.programs.call(process(id.client).program, id.slot);
-  try {
-    switch (action.call.service) {
-      case Service::redis:
-        return run_redis(id, action);
-      case Service::shop:
-        return run_shop(id, action);
-    }
-  } catch (DesignMistake& mistake) {
-    mistake.line = action.line;
-    throw;
-  } catch (Unrepresentable& refusal) {
-    refusal.line = action.line;
-    throw;
-  }
+void Transition::Served::note_deletion(const Sender& sender, std::optional<RequestId> other_writer) {
+  if (!sender.releasing || !other_writer || other_writer->client == kSetupClient) return;
+  violated.add(Property::foreign_release);
+  victim = other_writer->client;
 }
 
-void Transition::run_redis(ThreadId id, const Action& action) {
-  // It was on the wire and is lost, or it had not left yet and reaches the new server.
-  if (std::exchange(thread(id).orphaned, false) && time_.draw(0, 1) == 0)
-    return fail(id, action, kConnectionLost);
-  if (const auto wait = as_wait(action.call.words)) return run_wait(id, action, *wait);
-  Node& node = state_.nodes[index(action.call.node)];
-  if (!state_.stamps.empty()) refuse_script_on_open_times(action.call.words, node.keys);
+Transition::Served Transition::serve_redis(const Sender& sender, const Call& call, bool time_is_up) {
+  Node& server = node(call.node);
+  const bool abandoned = sender.connection != sender.thread;
+  if (const auto wait = as_wait(call.words); wait && !abandoned && !is_queuing(server.memory, sender.connection))
+    return serve_wait(sender, call.node, *wait, time_is_up);
   CommandContext context{.time = time_,
                          .scripts = stage_.scripts,
-                         .memory = node.memory,
-                         .clock = {node.skew},
-                         .sender = request_of(id),
-                         .connection = id,
-                         .waiting = state_.phase == Phase::turns && action.acquiring};
-  Reply reply = run_command(node.keys, action.call.words, context);
-  if (context.wrote) node.note_write(thread(id).connections.at(index(action.call.node)));
-  answer(id, action, std::move(reply));
-  if (context.deleted_foreign && action.releasing && context.deleted_foreign->client != kSetupClient) {
-    violate(Property::foreign_release, id, context.deleted_foreign->client);
+                         .memory = server.memory,
+                         .clock = server.clock,
+                         .sender = sender.request,
+                         .connection = sender.connection,
+                         .waiting = state_.phase == Phase::turns && sender.acquiring};
+  Served served{run_command(server.keys, call.words, context)};
+  state_.scripts_named = state_.scripts_named || context.named_script;
+  if (context.wrote && !abandoned) server.note_write(thread(sender.thread).connections.at(index(call.node)));
+  served.note_deletion(sender, context.deleted_foreign);
+  if (context.outwaited && context.waiting) served.violated.add(Property::no_progress);
+  if (context.blocks_for && !time_is_up && !abandoned) {
+    served.reply.reset();
+    if (*context.blocks_for > Millis{0}) served.until = time_.now() + *context.blocks_for + Millis{1};
   }
-  if (context.outwaited && context.waiting) violate(Property::no_progress, id);
+  return served;
 }
 
 // A replica that has fallen behind never catches up, so a WAIT that blocks does so until its limit.
-void Transition::run_wait(ThreadId id, const Action& action, const WaitRequest& request) {
-  Thread& caller = thread(id);
-  Connection& connection = caller.connections.at(index(action.call.node));
-  if (std::exchange(connection.lost, false)) return fail(id, action, kConnectionLost);
-  const int acknowledgements = connection.acknowledgements(scenario_.replicas);
-  if (acknowledgements >= request.replicas || caller.wait == Wait::blocked) {
-    return answer(id, action, Reply::integer(acknowledgements));
+Transition::Served Transition::serve_wait(const Sender& sender, NodeId server, const WaitRequest& request,
+                                          bool time_is_up) {
+  const int acknowledgements = thread(sender.thread).connections.at(index(server)).acknowledgements(scenario_.replicas);
+  if (acknowledgements >= request.replicas || time_is_up) return {Reply::integer(acknowledgements)};
+  Served served{.awaits_call = false};
+  if (request.limit > Millis{0}) served.until = time_.now() + request.limit + Millis{1};
+  return served;
+}
+
+// `patience` is empty, or has the ms that the caller will wait, and perhaps an open span to add to them.
+Transition::Served Transition::hold_back(std::span<const std::string> patience, Reply if_late, bool time_is_up) {
+  if (patience.empty()) return {};
+  if (time_is_up || (patience.size() == 1 && patience[0] == "0")) return {std::move(if_late)};
+  Moment until = time_.now() + Millis{std::stoll(patience[0])};
+  if (patience.size() > 1) until = later_by(until, open_span(patience[1]), state_, time_);
+  return {.until = until};
+}
+
+// The words are a verb, the channel, the subscriber's thread and, for `next`, its patience.
+Transition::Served Transition::serve_channel(const Sender& sender, const Call& call, bool time_is_up) {
+  const std::string_view verb = call.words[0];
+  const ThreadId owner{sender.thread.client, static_cast<std::uint8_t>(std::stoi(call.words[2]) - 1)};
+  std::vector<Subscription>& all = node(call.node).memory.subscriptions;
+  const auto is_this = [&](const Subscription& it) { return it.owner == owner && it.channel == call.words[1]; };
+  if (verb != "next") std::erase_if(all, is_this);
+  if (verb == "unsubscribe") return {Reply::status("OK")};
+  // A subscription that was lost with its connection is made again.
+  if (std::ranges::none_of(all, is_this)) all.push_back({owner, call.words[1]});
+  if (verb == "subscribe") return {Reply::status("OK")};
+  Words& inbox = std::ranges::find_if(all, is_this)->inbox;
+  if (inbox.empty()) return hold_back(std::span(call.words).subspan(3), {}, time_is_up);
+  Served served{Reply::text(std::move(inbox.front()))};
+  inbox.erase(inbox.begin());
+  return served;
+}
+
+Transition::Served Transition::serve_shop(const Sender& sender, const Call& call) {
+  const Thread& caller = thread(sender.thread);
+  const Customer customer{sender.request, static_cast<std::uint8_t>(user_of(caller, scenario_)),
+                          static_cast<std::uint8_t>(product_of(caller, scenario_))};
+  Shop::Outcome outcome = state_.shop.run(call.words, sender.thread, customer);
+  Served served{std::move(outcome.reply)};
+  if (outcome.ordered && state_.shop.orders_for(customer.product) > scenario_.stock)
+    served.violated.add(Property::oversell);
+  if (outcome.ordered && state_.shop.orders_by(customer) > 1) served.violated.add(Property::duplicate_order);
+  if (outcome.overwrote) {
+    served.violated.add(Property::lost_update);
+    served.victim = outcome.overwrote->client;
   }
-  tell<event::Blocked>(id, action.call, action.line);
-  const bool limited = request.limit > Millis{0};
-  caller.wait = limited ? Wait::blocked : Wait::blocked_for_ever;
-  caller.due = limited ? time_.now() + request.limit + Millis{1} : Moment{};
+  served.note_deletion(sender, outcome.deleted_foreign);
+  return served;
 }
 
-void Transition::run_shop(ThreadId id, const Action& action) {
-  Shop::Outcome outcome = state_.shop.run(action.call.words, request_of(id));
-  answer(id, action, std::move(outcome.reply));
-  if (outcome.ordered && std::ssize(state_.shop.orders) > scenario_.stock) violate(Property::oversell, id);
-  if (outcome.overwrote) violate(Property::lost_update, id, outcome.overwrote->client);
-}
-
-void Transition::answer(ThreadId id, const Action& action, Reply reply) {
-  Thread& caller = thread(id);
-  if (narrator_ != nullptr) {
-    reply = narrator_->tell_answer(
-        {id, action.call, std::move(reply), action.line, caller.wait == Wait::blocked});
-  }
-  caller.reply = std::move(reply);
-  caller.wait = Wait::receiving;
-  caller.due = time_.now() + scenario_.latency;
-  tell_changes();
-}
-
-void Transition::fail(ThreadId id, const Action& action, const std::string& cause) {
-  tell<event::Failed>(id, action.call, cause, action.line);
-  Thread& caller = thread(id);
-  caller.reply = Reply::failure(cause);
-  caller.wait = Wait::receiving;
-  caller.due = time_.now() + scenario_.latency;
-}
-
-// The node has died. A reply that it has sent still arrives.
-void Transition::drop_connections(NodeId node) {
-  for (std::size_t client = 0; client < state_.processes.size(); ++client) {
-    Process& owner = state_.processes[client];
-    for (std::size_t slot = 0; slot < owner.threads.size(); ++slot) {
-      Thread& caller = owner.threads[slot];
-      caller.connections.at(index(node)).lose();
-      if (caller.wait != Wait::sending && caller.wait != Wait::blocked &&
-          caller.wait != Wait::blocked_for_ever) {
-        continue;
-      }
-      const Action& action = stage_.programs.call(owner.program, static_cast<int>(slot));
-      if (action.call.service != Service::redis || action.call.node != node) continue;
-      caller.orphaned = caller.wait == Wait::sending;
-      if (!caller.orphaned)
-        fail({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)}, action, kConnectionLost);
-    }
-  }
+Transition::Served Transition::serve_zookeeper(const Sender& sender, const Call& call, bool time_is_up) {
+  constexpr std::size_t kPatienceAt = 4;  // after the verb, the path, the kind of watch and its thread
+  ZooKeeper::Outcome outcome = state_.zookeeper.run(call.words, sender.thread, sender.request);
+  listen_for_heartbeats(sender.thread.client);
+  if (!outcome.reply) return hold_back(std::span(call.words).subspan(kPatienceAt), Reply::integer(0), time_is_up);
+  Served served{std::move(outcome.reply)};
+  served.note_deletion(sender, outcome.deleted_foreign);
+  return served;
 }
 
 }  // namespace locklab

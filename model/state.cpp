@@ -12,6 +12,9 @@ Timing timing_of(const Thread& thread, bool paused) {
       return paused ? Timing::none : Timing::deadline;
     case Wait::working:
       return paused ? Timing::compared : Timing::deadline;
+    case Wait::request_delayed:
+    case Wait::reply_delayed:
+    case Wait::lost:
     case Wait::sleeping:
       return paused ? Timing::compared : Timing::exact;
     case Wait::dozing:
@@ -32,6 +35,14 @@ bool Process::running() const { return std::ranges::any_of(threads, &Thread::ali
 bool Process::finished() const {
   return std::ranges::none_of(threads,
                               [](const Thread& thread) { return thread.alive() || thread.rounds_left > 0; });
+}
+
+bool State::entangled() const {
+  const auto remembers = [](const Node& node) {
+    return !node.memory.sessions.empty() || !node.memory.subscriptions.empty();
+  };
+  return !blocked.empty() || !strays.empty() || !shop.transactions.empty() || !zookeeper.sessions.empty() ||
+         std::ranges::any_of(nodes, remembers);
 }
 
 }  // namespace locklab

@@ -11,6 +11,7 @@
 #include "model/redis/node.hpp"
 #include "model/scenario.hpp"
 #include "model/shop.hpp"
+#include "model/zookeeper.hpp"
 
 namespace locklab {
 
@@ -22,15 +23,24 @@ enum class Wait : std::uint8_t {
   blocked,           // the server to give up on its call, at `due`
   blocked_for_ever,  // the same, with no limit
   receiving,         // its reply, by `due`
+  request_delayed,   // its call to reach the server, and gives up at `due`
+  reply_delayed,     // its reply, and gives up at `due`
+  lost,              // nothing that will come, and gives up at `due`
   sleeping,          // `due` exactly
   dozing,            // `due` or any time after
   working,           // the end of its work, by `due`
   working_slowly,    // the end of its work, at `due` or any time after
 };
 
+// What a fault has in store for the reply to a call.
+enum class Fate : std::uint8_t { arrives, lost, delayed };
+
 struct Thread {
   Wait wait = Wait::nothing;
   bool orphaned = false;          // sending: the node has died since the call was made
+  Fate fate = Fate::arrives;
+  NodeId server{};                // of its call
+  std::uint16_t deal = 0;         // gives the user and product of its request; see Scenario::deals
   std::uint16_t rounds_left = 0;  // requests that this slot has yet to begin
   std::uint16_t request = 0;      // the serial of the request in whose name it acts
   Moment due;
@@ -38,8 +48,20 @@ struct Thread {
   std::array<Connection, kMaxNodes> connections{};
 
   [[nodiscard]] bool alive() const { return wait != Wait::nothing; }
+  // Its call is on the way to the server, or there, and has no answer yet.
+  [[nodiscard]] bool calling() const {
+    return wait == Wait::sending || wait == Wait::request_delayed || wait == Wait::blocked || wait == Wait::blocked_for_ever;
+  }
   bool operator==(const Thread&) const = default;
 };
+
+// Each user buys each product in turn. Users count from 1, and are 0 if each request has its own.
+inline int user_of(const Thread& thread, const Scenario& scenario) {
+  return scenario.users > 0 ? thread.deal % scenario.users + 1 : 0;
+}
+inline int product_of(const Thread& thread, const Scenario& scenario) {
+  return scenario.users > 0 ? thread.deal / scenario.users : thread.deal;
+}
 
 // How a stored moment bears on what happens next.
 enum class Timing : std::uint8_t {
@@ -56,7 +78,9 @@ Timing timing_of(const Thread& thread, bool paused);
 
 struct Hold {
   std::uint16_t request = 0;
+  bool shared = false;
   std::string key;
+  Words shown;  // for an invariant: the lock's token and fence
   bool operator==(const Hold&) const = default;
 };
 
@@ -65,6 +89,8 @@ struct Process {
   std::vector<Thread> threads;
   std::vector<Hold> holds;
   bool paused = false;
+  std::uint16_t cut_off = 0;               // a bit for each server that it cannot reach
+  Drift drift{};                           // of its wall clock
   Millis skew{};                           // how far its wall clock has jumped ahead
   std::optional<Moment> monotonic_origin;  // when it first read that clock
   std::uint16_t requests_begun = 0;
@@ -72,6 +98,7 @@ struct Process {
 
   [[nodiscard]] bool running() const;   // it has a live thread
   [[nodiscard]] bool finished() const;  // it will never run again
+  [[nodiscard]] bool reaches(NodeId server) const { return (cut_off >> index(server) & 1U) == 0; }
   bool operator==(const Process&) const = default;
 };
 
@@ -91,18 +118,39 @@ struct Stamp {
   bool operator==(const Stamp&) const = default;
 };
 
+// A delayed Redis command whose sender has given up on it.
+struct Stray {
+  std::uint8_t message = 0;
+  ThreadId thread;
+  RequestId request;
+  NodeId node{};
+  Words words;
+  bool releasing = false;
+  int line = 0;
+
+  // The sender has a new one by now.
+  [[nodiscard]] ThreadId connection() const { return {kNobody.client, message}; }
+  bool operator==(const Stray&) const = default;
+};
+
 struct State {
   Phase phase = Phase::fresh;
   int faults_left = 0;
   std::vector<Process> processes;  // the clients, and after them the newcomer
   std::vector<Node> nodes;
   Shop shop;
+  ZooKeeper zookeeper;
+  std::vector<ThreadId> blocked;  // whose calls wait for some other call, the earliest first
+  std::vector<Stray> strays;
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
   bool newcomer_refused = false;
   bool users_seen = false;  // a design has read lock.user, which tells clients apart
+  bool scripts_named = false;  // a design has asked for a script by its hash
   Atom atoms_made = 0;
   std::vector<Stamp> stamps;
 
+  // Whether a server keeps something for a client, so that the client's end or crash is felt there.
+  [[nodiscard]] bool entangled() const;
   bool operator==(const State&) const = default;
 };
 

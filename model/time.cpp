@@ -29,6 +29,14 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
+constexpr int kWholeRate = 10'000;
+
+// Rounds down, and does not overflow on the way.
+Millis scaled(Millis span, int numerator, int denominator) {
+  const std::int64_t rest = (span.count() % denominator + denominator) % denominator;
+  return Millis{(span.count() - rest) / denominator * numerator + rest * numerator / denominator};
+}
+
 }  // namespace
 
 Millis parse_duration(std::string_view text, std::string_view what) {
@@ -72,5 +80,15 @@ std::string duration_text(Millis duration) {
   seconds.erase(seconds.find_last_not_of('0') + 1);
   return seconds + "s";
 }
+
+Millis shown_after(Millis real, Drift drift) {
+  return scaled(real, kWholeRate + static_cast<int>(drift), kWholeRate);
+}
+
+Millis real_time_for(Millis shown, Drift drift) {
+  return -scaled(-(shown + Millis{1}), kWholeRate, kWholeRate + static_cast<int>(drift)) - Millis{1};
+}
+
+std::string drift_text(Drift drift) { return fmt::format("{}%", static_cast<int>(drift) / 100.0); }
 
 }  // namespace locklab

@@ -26,10 +26,17 @@ constexpr WallInstant wall_reading(Instant at, Millis skew) {
 // How much faster than real time a clock runs, in hundredths of a percent.
 enum class Drift : std::int16_t {};
 
+// What such a clock shows once `real` has passed, and the longest real time in which it shows no more than `shown`.
+Millis shown_after(Millis real, Drift drift);
+Millis real_time_for(Millis shown, Drift drift);
+
 // Reads "30s", "1.5s", "250ms", "2m" or "1h". `what` names the value in the InputError.
 Millis parse_duration(std::string_view text, std::string_view what);
 
 // Exact text that parse_duration reads back: "250ms", "30s", "30.001s", "90s", "2h".
 std::string duration_text(Millis duration);
+
+// "2%", "0.25%", "-2%".
+std::string drift_text(Drift drift);
 
 }  // namespace locklab

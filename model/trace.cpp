@@ -41,12 +41,14 @@ Json source_json(std::string_view source) {
 
 Json choice_json(const TimedChoice& timed) {
   const Choice& choice = timed.choice;
-  const MoveForm form = form_of(choice.move).value();
+  const MoveForm& form = form_of(choice.move);
   Json object{{"at", timed.at.time_since_epoch().count()}, {"move", form.name}};
-  if (form.client) object["client"] = std::string(1, letter(choice.thread.client));
+  if (names_client(choice.move)) object["client"] = std::string(1, letter(choice.thread.client));
   if (form.thread) object["thread"] = choice.thread.slot + 1;
-  if (form.node) object["node"] = index(choice.node) + 1;
+  if (form.node) object["node"] = node_json(choice.node);
   if (form.replica) object["replica"] = choice.replica + 1;
+  if (form.message) object["message"] = choice.message + 1;
+  if (form.drift) object["drift"] = static_cast<int>(choice.drift);
   if (form.amount) object["amount"] = choice.amount.count();
   if (!timed.draws.empty()) object["draws"] = timed.draws;
   return object;
@@ -132,12 +134,12 @@ std::string read_source(const Field& field) {
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-std::pair<Move, MoveForm> read_move(const Field& field) {
+Move read_move(const Field& field) {
   const std::string text = field.text();
   std::vector<std::string_view> names;
-  for (std::uint8_t number = 0; const auto form = form_of(Move{number}); ++number) {
-    if (form->name == text) return {Move{number}, *form};
-    names.push_back(form->name);
+  for (const MoveForm& form : kMoveForms) {
+    if (form.name == text) return static_cast<Move>(names.size());
+    names.push_back(form.name);
   }
   field.refuse(fmt::format("a move ({})", suggest(text, names)));
 }
@@ -151,17 +153,23 @@ ClientId read_client(const Field& field, const Scenario& scenario) {
   return ClientId{static_cast<std::uint8_t>(text[0] - 'A')};
 }
 
+NodeId read_node(const Field& field, const Scenario& scenario) {
+  return field.json() == node_json(kZooKeeper) ? kZooKeeper : NodeId{field.ordinal(scenario.nodes)};
+}
+
 TimedChoice read_choice(const Field& field, const Scenario& scenario, Instant earliest) {
   constexpr int kSlots = std::numeric_limits<decltype(ThreadId::slot)>::max() + 1;
   TimedChoice timed;
   timed.at = Instant{Millis{field["at"].integer(earliest.time_since_epoch().count(), kMostMillis)}};
-  const auto [move, form] = read_move(field["move"]);
   Choice& choice = timed.choice;
-  choice.move = move;
-  if (form.client) choice.thread.client = read_client(field["client"], scenario);
+  choice.move = read_move(field["move"]);
+  const MoveForm& form = form_of(choice.move);
+  if (names_client(choice.move)) choice.thread.client = read_client(field["client"], scenario);
   if (form.thread) choice.thread.slot = field["thread"].ordinal(kSlots);
-  if (form.node) choice.node = NodeId{field["node"].ordinal(scenario.nodes)};
+  if (form.node) choice.node = read_node(field["node"], scenario);
   if (form.replica) choice.replica = field["replica"].ordinal(scenario.replicas);
+  if (form.message) choice.message = field["message"].ordinal(kSlots);
+  if (form.drift) choice.drift = static_cast<Drift>(field["drift"].integer(-9'999, 9'999));
   if (form.amount) choice.amount = Millis{field["amount"].integer(-kMostMillis, kMostMillis)};
   if (field.has("draws"))
     field["draws"].each([&](const Field& draw) { timed.draws.push_back(draw.integer()); });

@@ -15,6 +15,26 @@ class Transition {
   Properties apply(const Choice& choice);
 
  private:
+  // Whose call a server is running.
+  struct Sender {
+    ThreadId thread;
+    ThreadId connection;
+    RequestId request;
+    bool acquiring = false;
+    bool releasing = false;
+  };
+
+  // What came of a call at its server.
+  struct Served {
+    std::optional<Reply> reply;    // none: the call blocks
+    std::optional<Moment> until;   // when the server ends a call that blocks
+    bool awaits_call = true;       // some other call may end it sooner
+    Properties violated;
+    std::optional<ClientId> victim;
+
+    void note_deletion(const Sender& sender, std::optional<RequestId> other_writer);
+  };
+
   // client_rules.cpp
   void arrive(ThreadId id);
   void receive(ThreadId id);
@@ -22,40 +42,86 @@ class Transition {
   void finish_work(ThreadId id);
   void resume(ThreadId id, const Reply& input);
   void take_action(ClientId client, const Action& action);
-  void enter(ThreadId id, const std::string& key);
+  void enter(ThreadId id, const Action& action);
   void end_thread(ThreadId id, const std::string& error);
+  void close_connections(ThreadId id);
+  void retire(ClientId client);
   void pass_turn();
   bool is_idle(ThreadId id);
 
-  // server_rules.cpp
+  // call_rules.cpp
   void execute(ThreadId id);
-  void run_wait(ThreadId id, const Action& action, const WaitRequest& request);
-  void run_redis(ThreadId id, const Action& action);
-  void run_shop(ThreadId id, const Action& action);
-  void answer(ThreadId id, const Action& action, Reply reply);
+  bool reaches_server(ThreadId id, const Action& action);
+  Served serve(const Sender& sender, const Call& call, int line, bool time_is_up);
+  void block(ThreadId id, const Action& action, const Served& served);
+  void answer(ThreadId id, const Action& action, Served served);
+  void judge(ThreadId id, const Served& served);
   void fail(ThreadId id, const Action& action, const std::string& cause);
-  void drop_connections(NodeId node);
+  void serve_blocked();
+  void drop_connections(NodeId dead);
 
-  // fault_rules.cpp
+  // server_rules.cpp
+  Served serve_redis(const Sender& sender, const Call& call, bool time_is_up);
+  Served serve_wait(const Sender& sender, NodeId server, const WaitRequest& request, bool time_is_up);
+  Served serve_channel(const Sender& sender, const Call& call, bool time_is_up);
+  Served serve_shop(const Sender& sender, const Call& call);
+  Served serve_zookeeper(const Sender& sender, const Call& call, bool time_is_up);
+  Served hold_back(std::span<const std::string> patience, Reply if_late, bool time_is_up);
+
+  // client_fault_rules.cpp
   void slow_work(ThreadId id);
+  void raise(ThreadId id);
   void crash(ClientId client);
   void pause(ClientId client);
   void unpause(ClientId client);
-  void lag(NodeId node, int replica);
-  void promote(NodeId node, int replica);
-  void restart(NodeId node);
   void jump_client_clock(ClientId client, Millis amount);
-  void jump_server_clock(NodeId node, Millis amount);
+  void drift_client_clock(ClientId client, Drift drift);
+  void listen_for_heartbeats(ClientId client);
+  void expire_session(ClientId client);
+
+  // node_fault_rules.cpp
+  void lag(NodeId id, int replica);
+  void promote(NodeId id, int replica);
+  void lag_disk(NodeId id);
+  void restart(NodeId id);
+  void recover(NodeId id);
+  void jump_server_clock(NodeId id, Millis amount);
+  void drift_server_clock(NodeId id, Drift drift);
+  void evict(NodeId id);
+
+  // network_fault_rules.cpp
+  void doom_reply(ThreadId id, Fate fate);
+  void delay_request(ThreadId id);
+  void time_out(ThreadId id);
+  void abandon(ThreadId id);
+  void deliver(std::uint8_t message);
+  void partition(ClientId client, NodeId server);
+  void heal(ClientId client);
+
+  // invariant_rules.cpp
+  void judge_invariant();
 
   // world.cpp
+  void take(const Choice& choice);
   void take_turns();
   void admit_newcomer();
-  void violate(Property property, ThreadId by, std::optional<ClientId> other = std::nullopt);
+  void violate(Property property, ThreadId by, std::optional<ClientId> other = std::nullopt,
+               const std::string& message = {});
 
   Process& process(ClientId client) {
     return client == kSetupClient ? state_.processes.back() : state_.processes[index(client)];
   }
   Thread& thread(ThreadId id) { return process(id.client).threads[id.slot]; }
+  Node& node(NodeId id) { return state_.nodes[index(id)]; }
+  // It lasts until the next call of this.
+  const Action& call_of(ThreadId id) { return stage_.programs.call(process(id.client).program, id.slot); }
+  void wait_for(ThreadId id, Wait wait, Millis span) {
+    thread(id).wait = wait;
+    thread(id).due = time_.now() + span;
+  }
+  Sender sender_of(ThreadId id, const Action& action) {
+    return {id, id, request_of(id), action.acquiring, action.releasing};
+  }
   RequestId request_of(ThreadId id) { return {id.client, thread(id).request}; }
   [[nodiscard]] bool is_newcomer(ClientId client) const {
     return client == static_cast<ClientId>(scenario_.clients);
@@ -76,6 +142,7 @@ class Transition {
   Timeline& time_;
   Narrator* narrator_;
   Properties violated_;
+  bool cut_on_answer_ = false;  // a partition is to begin between the command and its reply
 };
 
 }  // namespace locklab

@@ -10,6 +10,7 @@ struct Unrepresentable {
     time,    // it needs the exact value of a time that the search keeps open
     tokens,  // it looks inside a token, so tokens cannot be renamed
     users,   // it looks at lock.user, so clients cannot be swapped
+    scripts,  // it names a script by its hash, so it matters which are loaded
   };
 
   Cause cause = Cause::time;

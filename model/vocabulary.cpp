@@ -57,6 +57,16 @@ std::string_view name(Fault fault) {
       return "client-clock";
     case Fault::server_clock:
       return "server-clock";
+    case Fault::lost_reply:
+      return "lost-reply";
+    case Fault::delay:
+      return "delay";
+    case Fault::partition:
+      return "partition";
+    case Fault::exception:
+      return "exception";
+    case Fault::eviction:
+      return "eviction";
   }
   broken("every fault has a name");
 }
@@ -69,14 +79,30 @@ std::string_view name(Property property) {
       return "oversell";
     case Property::lost_update:
       return "lost-update";
+    case Property::duplicate_order:
+      return "duplicate-order";
     case Property::foreign_release:
       return "foreign-release";
     case Property::stuck:
       return "stuck";
     case Property::no_progress:
       return "no-progress";
+    case Property::invariant:
+      return "invariant";
   }
   broken("every property has a name");
+}
+
+std::string_view name(Persistence persistence) {
+  switch (persistence) {
+    case Persistence::none:
+      return "none";
+    case Persistence::everysec:
+      return "everysec";
+    case Persistence::always:
+      return "always";
+  }
+  broken("every persistence has a name");
 }
 
 std::string_view name(Verdict verdict) {
@@ -97,6 +123,10 @@ Fault parse_fault(std::string_view text) { return parse_member<Fault>(text, kFau
 
 Property parse_property(std::string_view text) {
   return parse_member<Property>(text, kProperties, "property");
+}
+
+Persistence parse_persistence(std::string_view text) {
+  return parse_member<Persistence>(text, kPersistences, "persistence");
 }
 
 std::string suggest(std::string_view typed, std::span<const std::string_view> names) {

@@ -9,32 +9,53 @@
 
 namespace locklab {
 
-enum class Fault : std::uint8_t { slow_work, crash, pause, failover, restart, client_clock, server_clock };
-inline constexpr std::array kFaults{Fault::slow_work,   Fault::crash,   Fault::pause,
-                                    Fault::failover,    Fault::restart, Fault::client_clock,
-                                    Fault::server_clock};
+enum class Fault : std::uint8_t {
+  slow_work,
+  crash,
+  pause,
+  failover,
+  restart,
+  client_clock,
+  server_clock,
+  lost_reply,
+  delay,
+  partition,
+  exception,
+  eviction,
+};
+inline constexpr std::array kFaults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover, Fault::restart,
+  Fault::client_clock, Fault::server_clock, Fault::lost_reply, Fault::delay, Fault::partition, Fault::exception,
+  Fault::eviction};
 
 // In the order of reports.
 enum class Property : std::uint8_t {
   double_hold,
   oversell,
   lost_update,
+  duplicate_order,
   foreign_release,
   stuck,
-  no_progress
+  no_progress,
+  invariant,
 };
-inline constexpr std::array kProperties{Property::double_hold,     Property::oversell, Property::lost_update,
-                                        Property::foreign_release, Property::stuck,    Property::no_progress};
+inline constexpr std::array kProperties{Property::double_hold, Property::oversell, Property::lost_update,
+  Property::duplicate_order, Property::foreign_release, Property::stuck, Property::no_progress, Property::invariant};
+
+// What a Redis node keeps when it restarts.
+enum class Persistence : std::uint8_t { none, everysec, always };
+inline constexpr std::array kPersistences{Persistence::none, Persistence::everysec, Persistence::always};
 
 enum class Verdict : std::uint8_t { violated, not_found, holds, unknown };
 
 std::string_view name(Fault fault);
 std::string_view name(Property property);
+std::string_view name(Persistence persistence);
 std::string_view name(Verdict verdict);
 
 // Each throws an InputError that suggests the nearest name.
 Fault parse_fault(std::string_view text);
 Property parse_property(std::string_view text);
+Persistence parse_persistence(std::string_view text);
 
 // "did you mean pause?" if one of `names` is near `typed`, and otherwise "choose from a, b, c".
 std::string suggest(std::string_view typed, std::span<const std::string_view> names);

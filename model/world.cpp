@@ -8,35 +8,6 @@
 #include "model/transition.hpp"
 
 namespace locklab {
-namespace {
-
-// The ends of the range that the clock faults promise: more than the lease, and at most twice the lease.
-std::array<Millis, 2> clock_jumps(const Scenario& scenario) {
-  return {scenario.lease + Millis{1}, 2 * scenario.lease};
-}
-
-Move move_after(Wait wait) {
-  switch (wait) {
-    case Wait::sending:
-    case Wait::blocked:
-      return Move::execute;
-    case Wait::receiving:
-      return Move::receive;
-    case Wait::sleeping:
-    case Wait::dozing:
-      return Move::wake;
-    case Wait::working:
-    case Wait::working_slowly:
-      return Move::finish_work;
-    case Wait::nothing:
-    case Wait::sibling:
-    case Wait::blocked_for_ever:
-      break;
-  }
-  broken("only a wait with a time ends by a choice of its own");
-}
-
-}  // namespace
 
 Stage::Stage(const Design& design, const Scenario& bounds)
     : scenario(bounds), own_programs(exact_programs(design, bounds)), programs(*own_programs) {}
@@ -45,92 +16,13 @@ World::World(Stage& stage, Timeline& time, Narrator* narrator) : stage_(&stage) 
   const Scenario& bounds = stage.scenario;
   state_.faults_left = bounds.faults.empty() ? 0 : bounds.budget;
   state_.nodes.resize(bounds.nodes);
-  state_.shop.stock = bounds.stock;
+  state_.shop.products.assign(bounds.products, {.stock = bounds.stock});
   Transition(state_, stage, time, narrator).run_setup();
   const Thread request_slot{.rounds_left = static_cast<std::uint16_t>(bounds.rounds)};
-  state_.processes.assign(bounds.clients,
-                          Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
-}
-
-void World::enabled(std::vector<Option>& options) const {
-  options.clear();
-  if (state_.phase == Phase::served) return;
-  for (std::size_t client = 0; client < state_.processes.size(); ++client) {
-    for (std::size_t slot = 0; slot < state_.processes[client].threads.size(); ++slot) {
-      list_thread({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)}, options);
-    }
+  state_.processes.assign(bounds.clients, Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
+  for (int dealt = 0; Process & process : state_.processes) {
+    for (Thread& slot : process.threads) slot.deal = dealt++ % bounds.deals();
   }
-  if (state_.phase != Phase::fresh && state_.phase != Phase::open) return;
-  for (int client = 0; client < scenario().clients; ++client)
-    list_client_faults(static_cast<ClientId>(client), options);
-  for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
-  const Properties asked = scenario().properties;
-  if (state_.phase == Phase::fresh && asked.has(Property::no_progress))
-    options.push_back({{Move::take_turns}});
-  if (asked.has(Property::stuck) && calm()) options.push_back({{Move::newcomer}});
-}
-
-void World::list_thread(ThreadId id, std::vector<Option>& options) const {
-  const Process& process = state_.processes[index(id.client)];
-  const Thread& thread = process.threads[id.slot];
-  if (!thread.alive()) {
-    const bool is_its_turn = state_.phase != Phase::turns || state_.next_turn;
-    if (thread.rounds_left > 0 && !process.paused && is_its_turn) {
-      options.push_back({{Move::arrive, id}, std::nullopt, state_.next_turn});
-    }
-    return;
-  }
-  const Timing timing = timing_of(thread, process.paused);
-  if (timing == Timing::none || timing == Timing::compared) return;
-  Option& option = options.emplace_back(Option{{move_after(thread.wait), id}});
-  if (timing != Timing::deadline) option.earliest = thread.due;
-  if (timing != Timing::not_before) option.latest = thread.due;
-  if (thread.wait == Wait::working && may_strike(Fault::slow_work))
-    options.push_back({{Move::slow_work, id}});
-}
-
-void World::list_client_faults(ClientId client, std::vector<Option>& options) const {
-  const Process& process = state_.processes[index(client)];
-  const ThreadId id{client};
-  if (process.paused) options.push_back({{Move::resume, id}});
-  if (state_.faults_left == 0 || process.finished()) return;
-  // To crash or pause between requests is only to arrive late, or never.
-  if (process.running()) {
-    if (may_strike(Fault::crash)) options.push_back({{Move::crash, id}});
-    if (may_strike(Fault::pause) && !process.paused) options.push_back({{Move::pause, id}});
-  }
-  if (!may_strike(Fault::client_clock)) return;
-  for (const Millis amount : clock_jumps(scenario())) {
-    options.push_back({{.move = Move::client_clock, .thread = id, .amount = amount}});
-  }
-}
-
-void World::list_node_faults(NodeId id, std::vector<Option>& options) const {
-  const Node& node = state_.nodes[index(id)];
-  const bool failing_over = !node.lagging.empty();
-  for (std::uint8_t replica = 0; replica < scenario().replicas; ++replica) {
-    if (failing_over ? !node.lags(replica) : may_strike(Fault::failover)) {
-      options.push_back({{.move = Move::lag, .node = id, .replica = replica}});
-    }
-    if (failing_over) options.push_back({{.move = Move::promote, .node = id, .replica = replica}});
-  }
-  if (may_strike(Fault::restart)) options.push_back({{.move = Move::restart, .node = id}});
-  if (!may_strike(Fault::server_clock)) return;
-  for (const Millis amount : clock_jumps(scenario())) {
-    options.push_back({{.move = Move::server_clock, .node = id, .amount = amount}});
-  }
-}
-
-bool World::may_strike(Fault fault) const { return state_.faults_left > 0 && scenario().faults.has(fault); }
-
-// No fault is in progress, and nobody is in the critical section.
-bool World::calm() const {
-  const auto is_slow = [](const Thread& thread) { return thread.wait == Wait::working_slowly; };
-  const auto is_busy = [&](const Process& process) {
-    return process.paused || !process.holds.empty() || std::ranges::any_of(process.threads, is_slow);
-  };
-  return std::ranges::none_of(state_.processes, is_busy) &&
-         std::ranges::all_of(state_.nodes, [](const Node& node) { return node.lagging.empty(); });
 }
 
 std::optional<Property> World::awaited() const {
@@ -145,27 +37,50 @@ Properties World::apply(const Choice& choice, Timeline& time, Narrator* narrator
 
 Properties Transition::apply(const Choice& choice) {
   if (state_.phase == Phase::fresh) state_.phase = Phase::open;
+  take(choice);
+  if (!state_.blocked.empty()) serve_blocked();
+  if (scenario_.properties.has(Property::invariant)) judge_invariant();
+  return violated_;
+}
+
+void Transition::take(const Choice& choice) {
+  const ClientId client = choice.thread.client;
   // clang-format off
   switch (choice.move) {
-    case Move::arrive: arrive(choice.thread); break;
-    case Move::execute: execute(choice.thread); break;
-    case Move::receive: receive(choice.thread); break;
-    case Move::wake: wake(choice.thread); break;
-    case Move::finish_work: finish_work(choice.thread); break;
-    case Move::slow_work: slow_work(choice.thread); break;
-    case Move::crash: crash(choice.thread.client); break;
-    case Move::pause: pause(choice.thread.client); break;
-    case Move::resume: unpause(choice.thread.client); break;
-    case Move::lag: lag(choice.node, choice.replica); break;
-    case Move::promote: promote(choice.node, choice.replica); break;
-    case Move::restart: restart(choice.node); break;
-    case Move::client_clock: jump_client_clock(choice.thread.client, choice.amount); break;
-    case Move::server_clock: jump_server_clock(choice.node, choice.amount); break;
-    case Move::take_turns: take_turns(); break;
-    case Move::newcomer: admit_newcomer(); break;
+    case Move::arrive: return arrive(choice.thread);
+    case Move::execute: return execute(choice.thread);
+    case Move::receive: return receive(choice.thread);
+    case Move::time_out: return time_out(choice.thread);
+    case Move::wake: return wake(choice.thread);
+    case Move::finish_work: return finish_work(choice.thread);
+    case Move::slow_work: return slow_work(choice.thread);
+    case Move::raise: return raise(choice.thread);
+    case Move::crash: return crash(client);
+    case Move::pause: return pause(client);
+    case Move::resume: return unpause(client);
+    case Move::client_clock: return jump_client_clock(client, choice.amount);
+    case Move::client_drift: return drift_client_clock(client, choice.drift);
+    case Move::lag: return lag(choice.node, choice.replica);
+    case Move::promote: return promote(choice.node, choice.replica);
+    case Move::lag_disk: return lag_disk(choice.node);
+    case Move::restart: return restart(choice.node);
+    case Move::recover: return recover(choice.node);
+    case Move::server_clock: return jump_server_clock(choice.node, choice.amount);
+    case Move::server_drift: return drift_server_clock(choice.node, choice.drift);
+    case Move::evict: return evict(choice.node);
+    case Move::lose_reply: return doom_reply(choice.thread, Fate::lost);
+    case Move::delay_reply: return doom_reply(choice.thread, Fate::delayed);
+    case Move::delay_request: return delay_request(choice.thread);
+    case Move::deliver: return deliver(choice.message);
+    case Move::partition: return partition(client, choice.node);
+    case Move::cut_reply: cut_on_answer_ = true; execute(choice.thread); cut_on_answer_ = false; return;
+    case Move::heal: return heal(client);
+    case Move::expire_session: return expire_session(client);
+    case Move::look: return;
+    case Move::take_turns: return take_turns();
+    case Move::newcomer: return admit_newcomer();
   }
   // clang-format on
-  return violated_;
 }
 
 // setup() has the world to itself, and takes no time.
@@ -180,12 +95,13 @@ void Transition::run_setup() {
     const std::size_t slots = process(kSetupClient).threads.size();
     const ThreadId id{kSetupClient, static_cast<std::uint8_t>(step % slots)};
     const Wait wait = thread(id).wait;
-    if (wait == Wait::blocked)
+    if (wait == Wait::blocked || wait == Wait::blocked_for_ever)
       throw DesignMistake("setup() takes no time, so it cannot make a call that blocks");
     if (wait == Wait::sending) execute(id);
     if (wait == Wait::receiving) receive(id);
     if (wait == Wait::sleeping || wait == Wait::dozing || wait == Wait::working) resume(id, {});
   }
+  retire(kSetupClient);
   state_.processes.clear();
 }
 
@@ -198,20 +114,27 @@ void Transition::take_turns() {
 void Transition::admit_newcomer() {
   state_.phase = Phase::aftermath;
   state_.faults_left = 0;
-  for (Process& client : state_.processes) {
-    for (Thread& slot : client.threads) slot.rounds_left = 0;
-    if (client.finished()) client = {};
+  for (std::size_t place = 0; place < state_.processes.size(); ++place) {
+    const auto client = static_cast<ClientId>(place);
+    if (process(client).cut_off != 0) heal(client);
+    for (Thread& slot : process(client).threads) {
+      slot.rounds_left = 0;
+      slot.fate = Fate::arrives;
+    }
+    if (process(client).finished()) retire(client);
   }
   state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
-  state_.processes.back().threads.front().rounds_left = 1;
+  Thread& newcomer = state_.processes.back().threads.front();
+  newcomer.rounds_left = 1;
+  if (scenario_.deals() > 1) newcomer.deal = time_.draw(0, scenario_.deals() - 1);
 }
 
-void Transition::violate(Property property, ThreadId by, std::optional<ClientId> other) {
+void Transition::violate(Property property, ThreadId by, std::optional<ClientId> other, const std::string& message) {
   // The newcomer is one client more than the scenario has, so nothing but its own fate is judged.
-  if (!scenario_.properties.has(property) || state_.phase == Phase::aftermath || by.client == kSetupClient)
-    return;
+  if (!scenario_.properties.has(property) || state_.phase == Phase::aftermath) return;
+  if (by.client == kSetupClient) return;
   violated_.add(property);
-  if (narrator_ != nullptr) narrator_->tell_violation({property, by, other});
+  if (narrator_ != nullptr) narrator_->tell_violation({property, by, other, message});
 }
 
 }  // namespace locklab

@@ -51,6 +51,7 @@ class World {
   [[nodiscard]] const Scenario& scenario() const { return stage_->scenario; }
 
   [[nodiscard]] bool may_strike(Fault fault) const;
+  [[nodiscard]] bool may_cut_off(const Process& process) const;
 
   // The liveness property that is violated if this world never reaches Phase::served.
   [[nodiscard]] std::optional<Property> awaited() const;
@@ -59,8 +60,11 @@ class World {
 
  private:
   void list_thread(ThreadId id, std::vector<Option>& options) const;
+  void list_thread_faults(ThreadId id, std::vector<Option>& options) const;
+  void list_partitions(ClientId client, std::vector<Option>& options) const;
   void list_client_faults(ClientId client, std::vector<Option>& options) const;
   void list_node_faults(NodeId id, std::vector<Option>& options) const;
+  [[nodiscard]] bool unvisited() const;
   [[nodiscard]] bool calm() const;
 
   Stage* stage_;

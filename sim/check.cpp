@@ -87,6 +87,9 @@ class Checker {
       case Unrepresentable::Cause::users:
         lens_.reductions.symmetry = false;
         return;
+      case Unrepresentable::Cause::scripts:
+        lens_.scripts = true;
+        return;
     }
   }
 

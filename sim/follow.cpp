@@ -64,7 +64,7 @@ int follow_loosely(Run& run, const Schedule& schedule, std::optional<Property> g
   int skipped = 0;
   for (const TimedChoice& step : schedule) {
     const Move move = step.choice.move;
-    if (move == Move::slow_work || move == Move::finish_work || move == Move::wake) {
+    if (move == Move::slow_work || move == Move::raise || move == Move::finish_work || move == Move::wake) {
       hurry(run, step.choice, step.choice.thread.client, last_step);
     }
     if (reached(run, goal)) break;
@@ -76,7 +76,7 @@ int follow_loosely(Run& run, const Schedule& schedule, std::optional<Property> g
 void wind_down(Run& run) {
   const auto is_next = [](const Option& option) {
     const Move move = option.choice.move;
-    return (is_thread_move(move) && move != Move::arrive) || move == Move::resume || move == Move::promote;
+    return (is_thread_move(move) && move != Move::arrive) || carries_on_fault(option);
   };
   // Messages go first, so that a client that was about to take the lock does so before the holder leaves.
   const auto order = [&](const Option& option) {

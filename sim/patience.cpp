@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "model/redis/contents.hpp"
+
 namespace locklab {
 namespace {
 
@@ -34,9 +36,11 @@ Instant horizon(const Run& run) {
   for (const Node& node : run.world().state().nodes) {
     for (const Entry& entry : node.keys.entries) {
       latest = std::max(
-          latest, entry.expires ? KnownTimeline::instant(*entry.expires) : stored_deadline(entry.value));
+          latest, entry.expires ? KnownTimeline::instant(*entry.expires) : stored_deadline(contents_text(entry)));
     }
   }
+  for (const LockRow& row : run.world().state().shop.locks)
+    latest = std::max(latest, stored_deadline(row.owner.value_or("")));
   return latest;
 }
 

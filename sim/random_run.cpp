@@ -1,6 +1,7 @@
 #include "sim/random_run.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "sim/patience.hpp"
 
@@ -67,6 +68,7 @@ class Player {
     crowding_ = numbers_.below(4);
     slow_messages_ = numbers_.below(3);
     plan_fault();
+    plan_drift();
     while (run_.schedule().size() < most_steps_ && take_next()) {
     }
     const bool ended = run_.schedule().size() < most_steps_;
@@ -119,9 +121,11 @@ class Player {
   Plan plan_for(const Option& option) {
     Plan plan{.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8)};
     const Move move = option.choice.move;
-    if (option.latest) {
+    if (is_message(move) && !option.latest) {
+      plan_delayed(plan);
+    } else if (option.latest) {
       const Millis slack = KnownTimeline::instant(*option.latest) - plan.at;
-      if (move == Move::finish_work) {
+      if (!is_message(move)) {
         plan.at += within(slack);
       } else if (slack > Millis{0} && slow_messages_ > 0) {
         plan.at += slow_messages_ == 2 && !numbers_.one_in(8) ? slack : within(slack);
@@ -130,10 +134,22 @@ class Player {
       plan_arrival(plan);
     } else if (move == Move::wake) {
       if (numbers_.one_in(3)) plan_late(plan, 6);
+    } else if (move == Move::partition && numbers_.one_in(2)) {
+      plan.step = run_.schedule().size() + numbers_.below(3);
+      plan.at += scenario_.lease;
     } else {
       plan_late(plan, move == Move::finish_work ? 3 : 7);
     }
     return plan;
+  }
+
+  // It comes in time, or not before its caller has given up.
+  void plan_delayed(Plan& plan) {
+    if (numbers_.one_in(2)) {
+      plan.at += within(scenario_.timeout);
+    } else {
+      plan.at += scenario_.timeout + Millis{1};
+    }
   }
 
   void plan_arrival(Plan& plan) {
@@ -165,20 +181,33 @@ class Player {
     fault_ = kinds[numbers_.below(std::ssize(kinds))];
   }
 
+  // A rate error can strike only at the start.
+  void plan_drift() {
+    const bool of_clock = fault_ == Fault::client_clock || fault_ == Fault::server_clock;
+    if (scenario_.drift == Drift{} || !of_clock || fault_step_ == SIZE_MAX) return;
+    if (scenario_.jumps.empty() || numbers_.one_in(2)) fault_step_ = 0;
+  }
+
   // A fault that is under way is planned like a thread. One that begins is struck at its step.
-  [[nodiscard]] bool is_planned(const Choice& choice) const {
-    if (choice.move == Move::lag) return !run_.world().state().nodes[index(choice.node)].lagging.empty();
-    return is_thread_move(choice.move) || choice.move == Move::resume || choice.move == Move::promote;
+  [[nodiscard]] bool is_planned(const Option& option) const {
+    const Choice& choice = option.choice;
+    const State& state = run_.world().state();
+    if (choice.move == Move::lag) return !state.nodes[index(choice.node)].lagging.empty();
+    if (choice.move == Move::partition) return state.processes[index(choice.thread.client)].cut_off != 0;
+    return is_thread_move(choice.move) || carries_on_fault(option);
   }
 
   void update_plans() {
-    std::erase_if(plans_, [&](const Plan& plan) { return run_.find(plan.choice) == nullptr; });
+    std::erase_if(plans_, [&](const Plan& plan) {
+      const Option* option = run_.find(plan.choice);
+      return option == nullptr || !is_planned(*option);
+    });
     for (const Option& option : run_.options()) {
-      if (!is_planned(option.choice)) continue;
+      if (!is_planned(option)) continue;
       const auto plan = std::ranges::find(plans_, option.choice, &Plan::choice);
       if (plan == plans_.end()) {
         plans_.push_back(plan_for(option));
-      } else if (plan->at < run_.earliest(option)) {
+      } else if (plan->at < run_.earliest(option) || (option.latest && plan->at > KnownTimeline::instant(*option.latest))) {
         *plan = plan_for(option);
       } else if (plan->step <= run_.schedule().size()) {
         *plan = {.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8) - 4};
@@ -198,12 +227,17 @@ class Player {
   bool strike(Instant next_plan) {
     std::vector<Choice> targets;
     for (const Option& option : run_.options()) {
-      if (fault_of(option.choice.move) == fault_ && !is_planned(option.choice))
+      if (fault_of(option.choice.move) == fault_ && !is_planned(option))
         targets.push_back(option.choice);
     }
     if (targets.empty()) return false;
     const Choice target = targets[numbers_.below(std::ssize(targets))];
-    run_.take(target, run_.now() + (numbers_.one_in(3) ? within(next_plan - run_.now()) : Millis{0}));
+    take(target, run_.now() + (numbers_.one_in(3) ? within(next_plan - run_.now()) : Millis{0}));
+    if (form_of(target.move).thread) {
+      std::erase_if(plans_, [&](const Plan& plan) {
+        return is_thread_move(plan.choice.move) && plan.choice.thread == target.thread;
+      });
+    }
     // A fault matters most if somebody comes straight after it.
     for (Plan& plan : plans_) {
       const bool can_hurry = plan.choice.move == Move::arrive || plan.choice.move == Move::wake;
@@ -224,8 +258,26 @@ class Player {
     // A thread that keeps moving must not starve those that wait for the same instant.
     for (Plan& passed_over : plans_)
       passed_over.rank -= passed_over.at == plan.at && numbers_.one_in(4) ? 1 : 0;
-    run_.take(plan.choice, plan.at);
+    take(plan.choice, plan.at);
     return true;
+  }
+
+  void take(const Choice& choice, Instant at) {
+    if (scenario_.properties.has(Property::invariant)) look_at_expiries(at);
+    run_.take(choice, at);
+  }
+
+  // An invariant may fail between two steps, when a key expires.
+  void look_at_expiries(Instant until) {
+    std::set<Instant> expiries;
+    for (const Node& node : run_.world().state().nodes) {
+      for (const Entry& entry : node.keys.entries) {
+        if (entry.expires) expiries.insert(KnownTimeline::instant(*entry.expires) + Millis{1});
+      }
+    }
+    for (const Instant at : expiries) {
+      if (at > run_.now() && at <= until && run_.allows({Move::look}, at)) run_.take({Move::look}, at);
+    }
   }
 
   Run& run_;

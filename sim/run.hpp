@@ -62,4 +62,11 @@ class Run {
 constexpr bool is_thread_move(Move move) { return move <= Move::finish_work; }
 constexpr bool is_message(Move move) { return move == Move::execute || move == Move::receive; }
 
+// Whether the option leads a fault that has struck toward its end.
+constexpr bool carries_on_fault(const Option& option) {
+  const Move move = option.choice.move;
+  return form_of(move).ends_fault || move == Move::promote || move == Move::expire_session ||
+         (move == Move::restart && option.latest);
+}
+
 }  // namespace locklab

@@ -35,9 +35,9 @@ Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scena
   std::int64_t total_time = 0;
   ClientId last{};
   for (const TimedChoice& step : schedule) {
-    faults += fault_of(step.choice.move) && step.choice.move != Move::resume ? 1 : 0;
+    faults += is_stroke(step.choice.move) ? 1 : 0;
     if (is_odd(step.at.time_since_epoch(), scenario)) odd_times.insert(step.at);
-    total_time += (step.at.time_since_epoch() + step.choice.amount).count();
+    total_time += (step.at.time_since_epoch() + abs(step.choice.amount)).count();
     if (!names_client(step.choice.move)) continue;
     clients.insert(step.choice.thread.client);
     switches += std::exchange(last, step.choice.thread.client) != step.choice.thread.client ? 1 : 0;
@@ -126,6 +126,8 @@ class Shrinker {
     for (std::size_t at = 0; at < size; ++at) {
       const Choice choice = schedule[at].choice;
       if (names_client(choice.move)) edits.emplace_back(drop_client_from(at, choice.thread.client));
+      if (is_stroke(choice.move) && form_of(choice.move).runs_call)
+        edits.emplace_back([=](Schedule& edited) { edited[at].choice.move = Move::execute; });
       if (choice.move != Move::wake) continue;
       // The try that follows a sleep becomes the first.
       edits.emplace_back([=](Schedule& edited) {

@@ -19,7 +19,7 @@ struct OpenSpan {
 // Something that a thread did while its process ran. A thread that is left with none of the first three
 // waits for another thread of its process.
 struct Action {
-  enum class Kind : std::uint8_t { call, sleep, work, ready, spawn, end, enter, refuse, leave, log };
+  enum class Kind : std::uint8_t { call, sleep, work, ready, spawn, end, enter, refuse, leave, log, breach };
 
   Kind kind{};
   std::uint8_t slot = 0;
@@ -32,7 +32,9 @@ struct Action {
   bool has_mutex = false;        // sleep
   bool first_try = false;        // refuse: this was the request's first acquire()
   std::uint8_t parent = 0;       // spawn
-  std::string text;              // enter, leave: the key; end: the error; log
+  bool shared = false;           // enter
+  Words shown;                   // enter: see Hold
+  std::string text;              // enter, leave: the key; end: the error; log, breach: the message
 };
 
 // Something that a running thread needs to know at once. Every answer is a number.
@@ -43,6 +45,7 @@ struct Question {
     monotonic_clock,
     random,  // from `first` to `second`
     user,    // of the thread in slot `first`
+    product,  // likewise
 
     // Where times are open, these are about stamps `first` and `second`.
     at_most,    // 1 if first - second <= third
@@ -70,7 +73,7 @@ class Answerer {
   virtual std::int64_t answer(const Question& question) = 0;
 };
 
-// A thread that starts is resumed with one of these. Any other is resumed with its reply, or with nil.
+// A thread that starts is resumed with one of these, or with a picture of the world for the invariant. Any other is resumed with its reply, or with nil.
 inline Reply start_request() { return Reply::status("request"); }
 inline Reply start_setup() { return Reply::status("setup"); }
 

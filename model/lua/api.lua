@@ -1,4 +1,4 @@
--- What a design can call: Redis, the shop, threads and clocks (docs/lua-api.md).
+-- What a design can call: threads, clocks and chance (docs/lua-api.md).
 local runtime = ...
 local host, env, state = runtime.host, runtime.env, runtime.state
 local blame, wait = runtime.blame, runtime.wait
@@ -12,80 +12,23 @@ local function whole(value, what)
   if not number then blame(format('%s must be a whole number, but is %s', what, env.tostring(value))) end
   return number
 end
+runtime.whole = whole
 
--- Servers
-
-local function word(value, place)
-  if runtime.to_word then value = runtime.to_word(value) end
-  if type(value) == 'string' then return value end
-  if type(value) == 'number' then return tostring(tointeger(value) or format('%.17g', value)) end
-  blame(format('argument %d of the Redis command is %s: give a string or a number', place,
-    value == nil and 'nil' or 'a ' .. type(value)))
+function runtime.millis(ms, what)
+  if type(ms) ~= 'number' or ms ~= ms or ms > LONGEST_SLEEP then
+    blame(format('%s needs a number of milliseconds, of at most ten years, but got %s', what, env.tostring(ms)))
+  end
+  return ms > 0 and ceil(ms) or 0
 end
-
-local function send(service, node, words)
-  local thread = state.current
-  thread.words, thread.node = words, node
-  local value, problem = wait('call', service, node, words, thread.acquiring, thread.releasing)
-  thread.words, thread.node = nil, nil
-  return value, problem
-end
-
-local function insist(service, node, words)
-  local line = host.line()
-  local value, problem = send(service, node, words)
-  if problem == 'failure' then runtime.raise(value) end
-  if problem then blame(value, line) end
-  return value
-end
-
-local function command(...)
-  local values, words = pack(...), {}
-  if values.n == 0 then blame("a Redis command needs a name, as in redis.call('GET', key)") end
-  if env.type(values[1]) == 'table' then blame('write redis.call(...) with a dot, and each argument by itself') end
-  for place = 1, values.n do words[place] = word(values[place], place) end
-  return words
-end
-
-env.nodes = {}
-for node = 0, host.scenario.nodes - 1 do
-  env.nodes[node + 1] = {
-    call = function(...) return insist('redis', node, command(...)) end,
-    try = function(...)
-      local value, problem = send('redis', node, command(...))
-      if problem then return nil, value end
-      return value
-    end,
-  }
-end
-env.redis = env.nodes[1]
-
-local function fence_word(fence)
-  if fence ~= nil then return tostring(whole(tonumber(fence) or fence, 'a fence')) end
-  return nil
-end
-
-env.db = {
-  stock = function(fence) return insist('shop', 0, { 'stock', fence_word(fence) }) end,
-  sell = function(left, fence)
-    insist('shop', 0, { 'sell', tostring(whole(left, 'the stock given to db.sell')), fence_word(fence) })
-  end,
-  decrement = function() insist('shop', 0, { 'decrement' }) end,
-  decrement_if_positive = function() return insist('shop', 0, { 'decrement_if_positive' }) == 1 end,
-  add_order = function() insist('shop', 0, { 'add_order' }) end,
-  orders = function() return insist('shop', 0, { 'orders' }) end,
-}
 
 -- Threads
 
-function env.sleep(ms)
-  if type(ms) ~= 'number' or ms ~= ms or ms > LONGEST_SLEEP then
-    blame('sleep needs a number of milliseconds, of at most ten years, but got ' .. env.tostring(ms))
-  end
-  wait('sleep', ms > 0 and ceil(ms) or 0, state.current.mutexes > 0)
-end
+function env.sleep(ms) wait('sleep', runtime.millis(ms, 'sleep'), state.current.mutexes > 0) end
 
-function env.work() wait('work') end
+function env.work()
+  local cause, problem = wait('work')
+  if problem then runtime.raise(cause) end
+end
 
 function env.spawn(body) runtime.spawn(body) end
 

@@ -62,8 +62,9 @@ int push_boolean(lua_State* lua, bool value) {
 // Only the runtime can reach these, so their arguments are not checked.
 
 int act(lua_State* lua) {
-  static constexpr std::array<const char*, 11> kKinds{"call",  "sleep",  "work",  "ready", "spawn", "end",
-                                                      "enter", "refuse", "leave", "log",   nullptr};
+  static constexpr std::array<const char*, 12> kKinds{"call",  "sleep",  "work",  "ready", "spawn", "end",
+                                                      "enter", "refuse", "leave", "log", "breach", nullptr};
+  static constexpr std::array<const char*, 5> kServices{"redis", "shop", "channel", "zookeeper", nullptr};
   Host& host = Host::of(lua);
   if (host.actions.size() == kMostActions) {
     throw DesignMistake("an endless loop: the code keeps logging or locking, and never waits");
@@ -73,7 +74,7 @@ int act(lua_State* lua) {
       Action{.kind = kind, .slot = static_cast<std::uint8_t>(lua_tointeger(lua, 2)), .line = host.line});
   switch (kind) {
     case Action::Kind::call:
-      action.call = {.service = text_at(lua, 3) == "redis" ? Service::redis : Service::shop,
+      action.call = {.service = static_cast<Service>(luaL_checkoption(lua, 3, nullptr, kServices.data())),
                      .node = static_cast<NodeId>(lua_tointeger(lua, 4)),
                      .words = words_at(lua, 5)};
       action.acquiring = lua_toboolean(lua, 6) != 0;
@@ -92,8 +93,12 @@ int act(lua_State* lua) {
     case Action::Kind::refuse:
       action.first_try = lua_toboolean(lua, 3) != 0;
       break;
-    case Action::Kind::end:
     case Action::Kind::enter:
+      action.shared = lua_toboolean(lua, 4) != 0;
+      action.shown = words_at(lua, 5);
+      [[fallthrough]];
+    case Action::Kind::end:
+    case Action::Kind::breach:
     case Action::Kind::leave:
     case Action::Kind::log:
       action.text = text_at(lua, 3);
@@ -106,8 +111,8 @@ int act(lua_State* lua) {
 }
 
 int ask(lua_State* lua) {
-  static constexpr std::array<const char*, 13> kKinds{
-      "token",     "wall_clock", "monotonic_clock", "random",          "user",         "at_most", "distance",
+  static constexpr std::array<const char*, 14> kKinds{
+      "token",     "wall_clock", "monotonic_clock", "random",          "user", "product",       "at_most", "distance",
       "time_text", "atom",       "wall_stamp",      "monotonic_stamp", "random_stamp", nullptr};
   Host& host = Host::of(lua);
   if (--host.questions_left < 0) {
@@ -211,6 +216,9 @@ void push_host_table(lua_State* lua, const Scenario& scenario) {
            {"threads", scenario.threads},
            {"nodes", scenario.nodes},
            {"replicas", scenario.replicas},
+           {"products", scenario.products},
+           {"holders", scenario.holders},
+           {"users", scenario.users},
            {"attempts", scenario.attempts},
            {"lease", scenario.lease.count()},
            {"retry", scenario.retry().count()},

@@ -17,6 +17,7 @@ template <class Rename>
 void rename_in(Action& action, bool tokens, const Rename& rename) {
   rename_atoms(action.text, 0, tokens, rename);
   for (std::string& word : action.call.words) rename_atoms(word, 0, tokens, rename);
+  for (std::string& word : action.shown) rename_atoms(word, 0, tokens, rename);
   if (action.span) action.span = {rename(action.span->to), rename(action.span->from)};
 }
 
@@ -160,9 +161,10 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
   // The calls that still wait are the earlier ones of other threads, and the new ones.
   if (std::ssize(next.calls) > slot) next.calls[slot] = {};
   for (Action& action : outcome.actions) {
-    if (action.kind == Action::Kind::end) action.text.clear();  // only a narrator wants it
+    // Only a narrator wants these.
+    if (action.kind == Action::Kind::end || action.kind == Action::Kind::breach) action.text.clear();
     rename_in(action, tokens_, place);
-    outcome.names_atoms = outcome.names_atoms || action.span || find_atom(action.text, 0, tokens_);
+    outcome.names_atoms = outcome.names_atoms || action.span || !action.shown.empty() || find_atom(action.text, 0, tokens_);
     if (action.kind != Action::Kind::call) continue;
     if (next.calls.size() <= action.slot) next.calls.resize(action.slot + 1);
     next.calls[action.slot] = action;

@@ -163,6 +163,17 @@ function env.sleep(ms)
   runtime.wait('sleep', ceil(ms.offset), state.current.mutexes > 0, atom_of(ms.plus), atom_of(ms.minus))
 end
 
+local patience = runtime.patience
+function runtime.patience(ms)
+  if not (is_open(ms) and ms.plus and ms.minus) then return patience(exact(ms)) end
+  if below(ms, 0, true) then return patience(0) end
+  return tostring(ceil(ms.offset)), ms.plus .. ms.minus
+end
+
+-- A server's reply, such as that to PTTL.
+local sub = string.sub
+function runtime.open_span(stamps) return open(sub(stamps, 1, #stamps // 2), sub(stamps, #stamps // 2 + 1), 0) end
+
 function env.log() end
 env.print = env.log
 
@@ -182,7 +193,7 @@ for name, native in next, math do
   if type(native) == 'function' then math[name] = converting(exact_number, native) end
 end
 for _, name in ipairs({ 'char', 'pack', 'rep' }) do string[name] = converting(exact, string[name]) end
-for name, native in next, env.db do env.db[name] = converting(exact_number, native) end
+for _, name in ipairs({ 'stock', 'sell' }) do env.db[name] = converting(exact_number, env.db[name]) end
 env.random, env.rawequal = converting(exact_number, env.random), converting(exact, rawequal)
 env.rawget, env.rawset = converting(exact, rawget), converting(exact, rawset)
 

@@ -29,28 +29,39 @@ local function key_of(lock)
   return runtime.text_of(type(lock) == 'table' and lock.key or state.current.request.key)
 end
 
-local function holds_key(request, key)
+-- Of a request's nested holds on a key, the one that counts: the first that is not shared, or else the first.
+local function strongest(request, key)
+  local found
   for _, hold in ipairs(request.holds) do
-    if hold.key == key then return true end
+    if hold.key == key and (not found or (found.shared and not hold.shared)) then found = hold end
   end
-  return false
+  return found
+end
+
+local function announce(thread, key, before)
+  local hold = strongest(thread.request, key)
+  if not hold then return host.act('leave', thread.slot, key) end
+  if hold ~= before then host.act('enter', thread.slot, key, hold.shared, runtime.shown(hold.lock)) end
 end
 
 local function enter(thread, lock)
   local request, key = thread.request, key_of(lock)
   if request.over then return end
-  if not holds_key(request, key) then host.act('enter', thread.slot, key) end
-  request.holds[#request.holds + 1] = { lock = lock, key = key }
+  local before = strongest(request, key)
+  request.holds[#request.holds + 1] = { lock = lock, key = key, shared = type(lock) == 'table' and lock.shared }
+  announce(thread, key, before)
 end
 
 local function leave(thread, place)
-  local key = remove(thread.request.holds, place).key
-  if not holds_key(thread.request, key) then host.act('leave', thread.slot, key) end
+  local key = thread.request.holds[place].key
+  local before = strongest(thread.request, key)
+  remove(thread.request.holds, place)
+  announce(thread, key, before)
 end
 
 function runtime.end_request(thread)
   local request = thread.request
-  while request.holds[1] do leave(thread, 1) end
+  while request.holds[1] do leave(thread, #request.holds) end
   request.over, request.tried = true, nil
 end
 
@@ -105,7 +116,7 @@ setmetatable(env, {
 
 local function load_design()
   local chunk = host.design(env)
-  state.loading = true
+  state.loading = 'the top level of a design'
   chunk()
   state.loading, state.loaded = nil, true
   for _, name in ipairs({ 'acquire', 'release', 'request', 'purchase' }) do
@@ -120,10 +131,15 @@ local function new_lock(thread)
   local scenario = host.scenario
   local lock = {
     key = 'lock', ttl = scenario.lease, retry = scenario.retry, work = scenario.work,
-    attempts = scenario.attempts, replicas = scenario.replicas, product = 1,
+    attempts = scenario.attempts, replicas = scenario.replicas, holders = scenario.holders, product = 1,
   }
+  if scenario.products > 1 then
+    lock.product = host.ask('product', thread.slot)
+    lock.key = 'lock:' .. lock.product
+  end
   thread.request.key = lock.key
-  -- Clients are alike until one looks at its user, so the world is asked only then.
+  if scenario.users > 0 then lock.user = host.ask('user', thread.slot) end
+  -- Otherwise clients are alike until one looks at its user, so the world is asked only then.
   return setmetatable(lock, {
     __index = function(_, name)
       if name ~= 'user' then return nil end
@@ -138,5 +154,6 @@ function runtime.serve(job)
   if not state.loaded then load_design() end
   host.own_line()
   if job == 'request' then return env.request(new_lock(state.current)) end
+  if type(job) == 'table' then return runtime.judge(job) end
   if job == 'setup' and env.setup ~= nil then return env.setup() end
 end

@@ -47,7 +47,7 @@ runtime.caught = caught
 -- Tells the world what the running thread waits for, and gives what the world resumes it with.
 function runtime.wait(kind, ...)
   if state.loading then
-    blame('the top level of a design cannot wait or call a server: do that in setup() or acquire()')
+    blame(state.loading .. ' cannot wait or call a server: do that in setup() or acquire()')
   end
   if not coroutine.isyieldable() then blame('a callback of a library function cannot wait or call a server') end
   if kind then host.act(kind, state.current.slot, ...) end

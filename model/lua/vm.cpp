@@ -32,6 +32,10 @@ void push_reply(lua_State* lua, const Reply& reply) {
     case Reply::Kind::failure:
       lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
       return;
+    case Reply::Kind::span:
+      lua_getfield(lua, kRuntime, "open_span");
+      lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
+      return lua_call(lua, 1, 1);
     case Reply::Kind::array:
       lua_createtable(lua, static_cast<int>(reply.items.size()), 0);
       for (lua_Integer place = 1; const Reply& item : reply.items) {

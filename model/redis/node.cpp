@@ -4,15 +4,6 @@
 #include <bit>
 
 namespace locklab {
-namespace {
-
-void shorten_lives(Keyspace& keys, Millis amount) {
-  for (Entry& entry : keys.entries) {
-    if (entry.expires) entry.expires = *entry.expires - amount;
-  }
-}
-
-}  // namespace
 
 int Connection::acknowledgements(int replicas) const { return replicas - std::popcount(unreplicated); }
 
@@ -28,14 +19,30 @@ void Node::promote(int replica) {
   const auto behind = std::ranges::find(lagging, replica, &LaggingReplica::replica);
   if (behind != lagging.end()) keys = std::move(behind->keys);
   lagging.clear();
+  disk.reset();
 }
 
-void Node::restart() { keys = {}; }
+void Node::restart(Persistence persistence) {
+  if (disk) keys = std::move(disk->keys);
+  if (persistence == Persistence::none) keys = {};
+  disk.reset();
+}
 
-void Node::jump_clock(Millis amount) {
-  skew += amount;
-  shorten_lives(keys, amount);
-  for (LaggingReplica& behind : lagging) shorten_lives(behind.keys, amount);
+void Node::jump_clock(Millis amount, Timeline& time) {
+  clock.skew += amount;
+  each_keyspace([&](Keyspace& space) {
+    // Redis sweeps expired keys ten times a second, so a jump back revives none.
+    std::erase_if(space.entries, [&](const Entry& entry) {
+      return amount < Millis{0} && entry.expires && time.passed(*entry.expires);
+    });
+    for (Entry& entry : space.entries) {
+      if (entry.expires) entry.expires = *entry.expires - real_time_for(amount, clock.drift);
+    }
+  });
+}
+
+bool Node::has_ttl() const {
+  return std::ranges::any_of(keys.entries, [](const Entry& entry) { return entry.expires.has_value(); });
 }
 
 void Node::note_write(Connection& connection) const {

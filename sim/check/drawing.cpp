@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "model/redis/contents.hpp"
 #include "sim/run.hpp"
 
 namespace locklab::checking {
@@ -26,6 +27,12 @@ std::string activity(const Process& process, std::size_t slot, Programs& program
       return "blocked in " + command();
     case Wait::receiving:
       return "awaits the reply to " + command();
+    case Wait::request_delayed:
+      return "waits for a delayed " + command();
+    case Wait::reply_delayed:
+      return "awaits the delayed reply to " + command();
+    case Wait::lost:
+      return "waits in vain for " + command();
     case Wait::sleeping:
     case Wait::dozing:
       return "sleeps";
@@ -51,10 +58,13 @@ std::string state_label(const State& state, Programs& programs) {
   }
   for (std::size_t node = 0; node < state.nodes.size(); ++node) {
     for (const Entry& entry : state.nodes[node].keys.entries) {
-      label += fmt::format("node {}: {} = {}\n", node + 1, entry.key, entry.value);
+      label += fmt::format("node {}: {} = {}\n", node + 1, entry.key, contents_text(entry));
     }
   }
-  return label + fmt::format("stock {}, orders {}", state.shop.stock, state.shop.orders.size());
+  for (const LockRow& row : state.shop.locks) label += fmt::format("row {}\n", row.key);
+  for (const Znode& znode : state.zookeeper.znodes) label += fmt::format("znode {}\n", znode.path);
+  for (const ProductRow& row : state.shop.products) label += fmt::format("stock {}, ", row.stock);
+  return label + fmt::format("orders {}", state.shop.orders.size());
 }
 
 std::string step_label(const Successor& next) {

@@ -34,10 +34,11 @@ const World& Expander::load(const StateBytes& state) {
 
 void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, Asleep asleep) {
   load(state).enabled(options_);
+  base_entangled_ = base_->state().entangled();
   for (const Option& option : options_) {
     const Move move = option.choice.move;
     const bool is_test = move == Move::take_turns || move == Move::newcomer;
-    if ((only ? move != *only : is_test) || asleep.has(option.choice) || repeats_a_twin(option.choice))
+    if ((only ? move != *only : is_test) || asleep.has(option.choice) || repeats_a_twin(option.choice) || can_wait(option.choice))
       continue;
     do {
       begin();
@@ -59,11 +60,23 @@ void Expander::expand(const StateBytes& state, std::optional<Move> only, const V
 // Nothing tells two idle clients apart, so only the first need move.
 bool Expander::repeats_a_twin(const Choice& choice) const {
   const std::size_t client = index(choice.thread.client);
-  if (!lens_.reductions.symmetry || client == 0 ||
+  if (!lens_.reductions.symmetry || client == 0 || base_entangled_ ||
       client >= static_cast<std::size_t>(stage_.scenario.clients))
     return false;
   const std::vector<Process>& processes = base_->state().processes;
   return !processes[client].running() && processes[client] == processes[client - 1];
+}
+
+// A partition from a Redis node might as well begin or end just when a call would feel it.
+bool Expander::can_wait(const Choice& choice) const {
+  if ((choice.move != Move::partition && choice.move != Move::heal) || !lens_.reductions.partial_order) return false;
+  const Process& process = base_->state().processes[index(choice.thread.client)];
+  const auto concerns = [&](NodeId server) {
+    return choice.move == Move::heal ? !process.reaches(server) : server == choice.node;
+  };
+  return !concerns(kZooKeeper) && std::ranges::none_of(process.threads, [&](const Thread& thread) {
+    return thread.calling() && concerns(thread.server);
+  });
 }
 
 void Expander::begin() {
@@ -81,11 +94,9 @@ void Expander::begin() {
 
 void Expander::step(const Choice& choice) {
   next_.steps.push_back({choice, time_.now(), SIZE_MAX});
-  next_.counts |= choice.move == Move::execute || (fault_of(choice.move) && choice.move != Move::resume);
-  if (choice.move == Move::execute) {
-    const ProgramState& caller = world_->state().processes[index(choice.thread.client)].program;
-    reached_ = server_rank(programs_.call(caller, choice.thread.slot).call);
-  }
+  next_.counts |= form_of(choice.move).runs_call || is_stroke(choice.move) || choice.move == Move::expire_session;
+  if (choice.move == Move::execute)
+    reached_ = server_rank(world_->state().processes[index(choice.thread.client)].threads[choice.thread.slot].server);
   next_.violated |= world_->apply(choice, time_);
   next_.steps.back().draws_end = next_.assumed.draws.size();
 }
@@ -113,6 +124,14 @@ bool Expander::is_alone(ThreadId thread) const {
   return world_->state().phase == Phase::open && process.threads.size() == 1 && !process.paused;
 }
 
+// Whether a fault may yet come between the sending of the process's call and its running.
+bool Expander::may_be_disturbed(const Process& process) const {
+  const NodeId server = process.threads[0].server;
+  if (server == kShop) return false;
+  return world_->may_strike(Fault::lost_reply) || world_->may_strike(Fault::delay) ||
+         world_->may_cut_off(process) || (server != kZooKeeper && node_may_die(*world_));
+}
+
 // A reading taken ahead of time lets the next call run before it, which only the abstraction may allow.
 bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const {
   return world_->state().stamps.size() == stamps_before ||
@@ -125,23 +144,26 @@ bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) con
 void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before) {
   const ThreadId thread = option.choice.thread;
   const Process& process = world_->state().processes[index(thread.client)];
-  const bool may_run_later = stage_.scenario.latency == Millis{0} || !option.latest;
+  const bool may_run_later = stage_.scenario.latency == Millis{0} || (!option.latest && !is_message(option.choice.move));
   const bool entered =
       !process.holds.empty() && (process.holds.size() > holds_before ||
                                  process.holds != base_->state().processes[index(thread.client)].holds);
   if (!may_run_later || process.threads[0].wait != Wait::sending || entered) return;
-  if (node_may_die(*world_) && programs_.call(process.program, 0).call.service == Service::redis) return;
+  const bool watched = stage_.scenario.properties.has(Property::invariant);
+  if (may_be_disturbed(process) || (watched && process.holds.size() != holds_before)) return;
   if (clock_was_safe_to_read(stamps_before, false)) step({Move::execute, thread});
 }
 
 // A reply might as well be dealt with first, at whatever time it will arrive, unless the code that it resumes
-// leaves the critical section, starts a thread, or begins an exact sleep.
+// leaves the critical section, starts a thread, begins an exact sleep, or ends where a server would feel it.
 bool Expander::deliver_reply_at_once(ThreadId thread) {
   const Process& process = world_->state().processes[index(thread.client)];
   const std::size_t depth = time_.depth();
   const std::size_t stamps = world_->state().stamps.size();
-  const std::vector<Hold> held =
-      stage_.scenario.properties.has(Property::double_hold) ? process.holds : std::vector<Hold>();
+  const bool watched = stage_.scenario.properties.has(Property::invariant);
+  const bool judged = watched || stage_.scenario.properties.has(Property::double_hold);
+  const std::vector<Hold> held = judged ? process.holds : std::vector<Hold>();
+  const bool entangled = world_->state().entangled();
   const Millis latency = stage_.scenario.latency;
   if (latency > Millis{0}) time_.run_ahead(latency);
   step({Move::receive, thread});
@@ -149,7 +171,8 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
   const bool left = std::ranges::any_of(
       held, [&](const Hold& hold) { return std::ranges::count(process.holds, hold) == 0; });
   const bool sleeps = !process.threads.empty() && process.threads[0].wait == Wait::sleeping;
-  if (!left && !sleeps && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true)) return true;
+  const bool felt = (entangled && !process.running()) || (watched && process.holds != held);
+  if (!left && !sleeps && !felt && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true)) return true;
   time_.cut_branches(depth);
   return false;
 }
@@ -157,13 +180,15 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
 void Expander::finish(const Visit& visit) {
   const bool symmetry = lens_.reductions.symmetry;
   if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
-  forget(*world_, time_, symmetry || !world_->state().users_seen);
+  if (!lens_.scripts && world_->state().scripts_named) throw Unrepresentable{Unrepresentable::Cause::scripts};
+  forget(*world_, time_, {.serials = symmetry || !world_->state().users_seen, .scripts = !lens_.scripts});
   if (symmetry) order_clients(*world_, programs_, time_, next_.order);
   pack(world_->state(), next_.packed, {next_.order, lens_.reductions.tokens});
   // The timings that widening adds have no other order.
   const bool commutes = project() && !time_.widened() && lens_.reductions.partial_order &&
-                        !next_.steps.empty() && is_thread_move(next_.steps.front().choice.move);
-  next_.asleep = commutes ? asleep_after(*world_, programs_, next_.steps.front().choice.thread.client,
+                        !next_.steps.empty() && is_thread_move(next_.steps.front().choice.move) &&
+ !base_entangled_ && !world_->state().entangled();
+  next_.asleep = commutes ? asleep_after(*world_, next_.steps.front().choice.thread.client,
                                          reached_, next_.order)
                           : Asleep{};
   const std::string_view bytes = next_.packed.bytes;

@@ -14,6 +14,7 @@ namespace locklab::checking {
 struct Lens {
   Reductions reductions;
   Millis horizon{};  // see Zone::elapse
+  bool scripts = false;  // it matters which scripts a server has loaded
 };
 
 struct StateBytes {
@@ -63,10 +64,12 @@ class Expander {
 
  private:
   [[nodiscard]] bool repeats_a_twin(const Choice& choice) const;
+  [[nodiscard]] bool can_wait(const Choice& choice) const;
   void begin();
   bool take(const Option& option, bool deliver_reply);
   void step(const Choice& choice);
   [[nodiscard]] bool is_alone(ThreadId thread) const;
+  [[nodiscard]] bool may_be_disturbed(const Process& process) const;
   [[nodiscard]] bool clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const;
   void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before);
   bool deliver_reply_at_once(ThreadId thread);
@@ -84,6 +87,7 @@ class Expander {
   Zone base_zone_;
   std::vector<Moment> base_moments_;
   std::vector<Option> options_;
+  bool base_entangled_ = false;
 
   // The successor being made.
   std::optional<World> world_;

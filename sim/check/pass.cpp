@@ -17,6 +17,13 @@ Scenario asking(Scenario scenario, Properties asked) {
   return scenario;
 }
 
+// How far a client's wall clock can come to lag, which makes its readings look that much older.
+Millis farthest_setback(const Scenario& scenario) {
+  Millis farthest{};
+  for (const Millis jump : scenario.jumps) farthest = std::max(farthest, -jump);
+  return scenario.faults.has(Fault::client_clock) ? scenario.budget * farthest : Millis{};
+}
+
 bool any_in(Properties properties, const std::function<bool(Property)>& test) {
   return std::ranges::any_of(kProperties,
                              [&](Property property) { return properties.has(property) && test(property); });
@@ -85,8 +92,8 @@ bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, P
 
 bool Pass::within_limits() {
   // Stamps must be remembered for as long as the design measures from them.
-  if (const Millis needed = explorer_.longest_span(); needed > lens_.horizon) {
-    throw Refocus{{lens_.reductions, std::max(needed, 2 * lens_.horizon)}};
+  if (const Millis needed = explorer_.longest_span() + farthest_setback(scenario_); needed > lens_.horizon) {
+    throw Refocus{{lens_.reductions, std::max(needed, 2 * lens_.horizon), lens_.scripts}};
   }
   if (options_.graph && states() > kMostGraphStates) {
     throw InputError(

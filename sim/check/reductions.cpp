@@ -5,12 +5,18 @@
 namespace locklab::checking {
 namespace {
 
+constexpr Faults kTimeOuts{Fault::lost_reply, Fault::delay, Fault::partition};
+
 bool has_ended(const State& state, RequestId request) {
   if (request.client == kSetupClient) return false;
   if (request == kNobody) return true;
-  return std::ranges::none_of(state.processes[index(request.client)].threads, [&](const Thread& thread) {
-    return thread.alive() && thread.request == request.serial;
-  });
+  const auto serves_it = [&](const Thread& thread) { return thread.alive() && thread.request == request.serial; };
+  return std::ranges::none_of(state.processes[index(request.client)].threads, serves_it) &&
+         std::ranges::count(state.strays, request, &Stray::request) == 0;
+}
+
+void forget_writer(const State& state, RequestId& writer) {
+  if (has_ended(state, writer)) writer = kNobody;
 }
 
 void forget_keys(const State& state, Keyspace& keys, OpenTimeline& time) {
@@ -18,18 +24,29 @@ void forget_keys(const State& state, Keyspace& keys, OpenTimeline& time) {
     return entry.expires && !entry.awaited && time.surely_passed(*entry.expires);
   });
   for (Entry& entry : keys.entries) {
-    if (has_ended(state, entry.writer)) entry.writer = kNobody;
+    forget_writer(state, entry.writer);
+    for (Member& member : entry.members) forget_writer(state, member.writer);
   }
 }
 
 void forget_shop(State& state, const Scenario& scenario) {
   Shop& shop = state.shop;
-  for (RequestId& order : shop.orders) {
-    if (has_ended(state, order)) order = kNobody;
-  }
+  for (Customer& buyer : shop.orders) forget_writer(state, buyer.request);
   const bool judged = scenario.properties.has(Property::lost_update);
-  std::erase_if(shop.up_to_date, [&](RequestId reader) { return !judged || has_ended(state, reader); });
-  if (shop.last_writer) shop.last_writer = kNobody;
+  std::erase_if(shop.up_to_date, [&](const Customer& reader) { return !judged || has_ended(state, reader.request); });
+  const auto forget_who = [](std::optional<RequestId>& writer) {
+    if (writer) writer = kNobody;
+  };
+  for (ProductRow& row : shop.products) forget_who(row.last_writer);
+  for (LockRow& row : shop.locks) forget_writer(state, row.writer);
+  for (Transaction& open : shop.transactions) forget_who(open.overwrote);
+}
+
+void forget_znodes(State& state) {
+  for (Znode& znode : state.zookeeper.znodes) {
+    forget_writer(state, znode.writer);
+    if (znode.owner && state.zookeeper.session_of(*znode.owner) == nullptr) znode.owner = kNobody.client;
+  }
 }
 
 std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
@@ -39,11 +56,11 @@ std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
 
 std::uint64_t own_looks(const Process& process, MergedPrograms& programs) {
   std::uint64_t hash =
-      mix(programs.hash(process.program.node), 2 * process.skew.count() + (process.paused ? 1 : 0));
+      mix(programs.hash(process.program.node), 4096 * process.skew.count() + 2 * process.cut_off + (process.paused ? 1 : 0));
   for (const Thread& thread : process.threads) {
     hash = mix(hash, static_cast<std::uint64_t>(thread.wait) +
                          16 * static_cast<std::uint64_t>(thread.reply.kind) +
-                         std::uint64_t{256} * thread.rounds_left);
+                         std::uint64_t{256} * thread.rounds_left + std::uint64_t{65536} * thread.deal);
     hash = mix(hash, 2 * thread.reply.number + (thread.orphaned ? 1 : 0));
   }
   return hash;
@@ -72,19 +89,20 @@ Bound lateness(const Process& process, const State& state, const OpenTimeline& t
 
 bool node_may_die(const World& world) {
   return world.may_strike(Fault::failover) || world.may_strike(Fault::restart) ||
-         std::ranges::any_of(world.state().nodes, [](const Node& node) { return !node.lagging.empty(); });
+         std::ranges::any_of(world.state().nodes, &Node::troubled);
 }
 
-void forget(World& world, OpenTimeline& time, bool renumber) {
+void forget(World& world, OpenTimeline& time, Forgettable also) {
   State& state = world.state();
   for (Node& node : state.nodes) {
-    forget_keys(state, node.keys, time);
-    for (LaggingReplica& behind : node.lagging) forget_keys(state, behind.keys, time);
+    node.each_keyspace([&](Keyspace& keys) { forget_keys(state, keys, time); });
+    if (also.scripts) node.memory.scripts.clear();
   }
   forget_shop(state, world.scenario());
-  const bool connections_last = !node_may_die(world);
+  forget_znodes(state);
+  const bool connections_last = !node_may_die(world) && !world.scenario().faults.meets(kTimeOuts);
   for (Process& process : state.processes) {
-    if (renumber) process.requests_begun = 0;
+    if (also.serials && state.strays.empty()) process.requests_begun = 0;
     for (Thread& thread : process.threads) {
       if (!thread.alive()) continue;
       process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);
@@ -113,9 +131,12 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
       for (const Entry& entry : behind.keys.entries) note(entry.writer);
     }
   }
-  for (const RequestId reader : state.shop.up_to_date) {
+  for (const ThreadId waiter : state.blocked) note({waiter.client});
+  for (const Znode& znode : state.zookeeper.znodes) note(znode.writer);
+  for (const Stray& stray : state.strays) note(stray.request);
+  for (const Customer& reader : state.shop.up_to_date) {
     place = 0;
-    note(reader);
+    note(reader.request);
   }
 
   const auto before = [&](ClientId first, ClientId second) {
@@ -128,11 +149,22 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
     const auto id = static_cast<ClientId>(client);
     order.insert(std::ranges::upper_bound(order, id, before), id);
   }
-  const auto new_name = [&](RequestId request) {
-    return std::pair(std::ranges::find(order, request.client) - order.begin(), request.serial);
+  const auto new_name = [&](ClientId client) { return std::ranges::find(order, client) - order.begin(); };
+  const auto by_customer = [&](const Customer& it) {
+    return std::tuple(new_name(it.request.client), it.request.serial, it.user, it.product);
   };
-  std::ranges::sort(state.shop.up_to_date, {}, new_name);
-  std::ranges::sort(state.shop.orders, {}, new_name);
+  std::ranges::sort(state.shop.up_to_date, {}, by_customer);
+  std::ranges::sort(state.shop.orders, {}, by_customer);
+  const auto sort_by = [&](auto& list, auto client_of) {
+    if (list.size() > 1) std::ranges::stable_sort(list, {}, [&](const auto& it) { return new_name(client_of(it)); });
+  };
+  sort_by(state.shop.transactions, [](const Transaction& it) { return it.thread.client; });
+  sort_by(state.zookeeper.sessions, [](const ZooKeeperSession& it) { return it.client; });
+  sort_by(state.zookeeper.watches, [](const ZnodeWatch& it) { return it.owner.client; });
+  for (Node& node : state.nodes) {
+    sort_by(node.memory.sessions, [](const Session& it) { return it.owner.client; });
+    sort_by(node.memory.subscriptions, [](const Subscription& it) { return it.owner.client; });
+  }
 }
 
 bool Asleep::has(const Choice& choice) const {
@@ -140,12 +172,12 @@ bool Asleep::has(const Choice& choice) const {
   return ((choice.move == Move::crash ? crashes : calls) >> index(choice.thread.client) & 1U) != 0;
 }
 
-int server_rank(const Call& call) {
-  return call.service == Service::redis ? 2 + static_cast<int>(index(call.node)) : 1;
+int server_rank(NodeId server) {
+  return server == kShop ? 1 : 2 + static_cast<int>(index(server));
 }
 
 // Only with no latency are two calls at one instant, so that either order has the same times.
-Asleep asleep_after(const World& world, MergedPrograms& programs, ClientId mover, int reached,
+Asleep asleep_after(const World& world, ClientId mover, int reached,
                     std::span<const ClientId> order) {
   Asleep asleep;
   if (world.scenario().latency > Millis{0} || world.state().phase != Phase::open) return asleep;
@@ -155,7 +187,7 @@ Asleep asleep_after(const World& world, MergedPrograms& programs, ClientId mover
     const Process& process = world.state().processes[index(client)];
     asleep.crashes |= 1 << place;
     const bool only_calls = process.threads.size() == 1 && process.threads[0].wait == Wait::sending;
-    if (only_calls && server_rank(programs.call(process.program, 0).call) < reached)
+    if (only_calls && server_rank(process.threads[0].server) < reached)
       asleep.calls |= 1 << place;
   }
   return asleep;

@@ -11,8 +11,14 @@ namespace locklab::checking {
 // Whether a node may yet die, and take calls and connections with it.
 bool node_may_die(const World& world);
 
-// Clears what no later step can notice. `renumber` lets the serials of ended requests be used again.
-void forget(World& world, OpenTimeline& time, bool renumber);
+// What some designs can notice, and others cannot.
+struct Forgettable {
+  bool serials = false;  // of requests that have ended
+  bool scripts = false;
+};
+
+// Clears what no later step can notice.
+void forget(World& world, OpenTimeline& time, Forgettable also);
 
 // An order of the clients that does not depend on their names, except among some that look the same. Any
 // order is sound; a good one saves states.
@@ -30,10 +36,10 @@ struct Asleep {
 
 // Of two calls that commute, the one to the server of lower rank goes first. Clients could not give that
 // order, since they are renamed.
-int server_rank(const Call& call);
+int server_rank(NodeId server);
 
 // After a step of `mover` that reached the server of rank `reached` (0: none). `order` is as above.
-Asleep asleep_after(const World& world, MergedPrograms& programs, ClientId mover, int reached,
+Asleep asleep_after(const World& world, ClientId mover, int reached,
                     std::span<const ClientId> order);
 
 }  // namespace locklab::checking

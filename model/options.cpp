@@ -1,0 +1,188 @@
+// Which choices are open in a world, and when.
+#include <algorithm>
+
+#include "model/world.hpp"
+
+namespace locklab {
+namespace {
+
+Move move_after(Wait wait) {
+  switch (wait) {
+    case Wait::sending:
+    case Wait::blocked:
+      return Move::execute;
+    case Wait::receiving:
+      return Move::receive;
+    case Wait::request_delayed:
+    case Wait::reply_delayed:
+    case Wait::lost:
+      return Move::time_out;
+    case Wait::sleeping:
+    case Wait::dozing:
+      return Move::wake;
+    case Wait::working:
+    case Wait::working_slowly:
+      return Move::finish_work;
+    case Wait::nothing:
+    case Wait::sibling:
+    case Wait::blocked_for_ever:
+      break;
+  }
+  broken("only a wait with a time ends by a choice of its own");
+}
+
+// A rate error belongs to a machine, so it is there before the machine is used.
+void list_drifts(Choice choice, Drift size, std::vector<Option>& options) {
+  if (size == Drift{}) return;
+  for (const int sign : {1, -1}) {
+    choice.drift = static_cast<Drift>(sign * static_cast<int>(size));
+    options.push_back({choice});
+  }
+}
+
+}  // namespace
+
+void World::enabled(std::vector<Option>& options) const {
+  options.clear();
+  if (state_.phase == Phase::served) return;
+  for (std::size_t client = 0; client < state_.processes.size(); ++client) {
+    for (std::size_t slot = 0; slot < state_.processes[client].threads.size(); ++slot) {
+      list_thread({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)}, options);
+    }
+  }
+  if (state_.phase != Phase::fresh && state_.phase != Phase::open) return;
+  for (int client = 0; client < scenario().clients; ++client)
+    list_client_faults(static_cast<ClientId>(client), options);
+  for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
+  for (const Stray& stray : state_.strays) options.push_back({{.move = Move::deliver, .message = stray.message}});
+  for (const ZooKeeperSession& session : state_.zookeeper.sessions) {
+    if (session.expiry)
+      options.push_back({{Move::expire_session, {session.client}}, session.expiry->earliest, session.expiry->latest});
+  }
+  const Properties asked = scenario().properties;
+  if (asked.has(Property::invariant)) options.push_back({{Move::look}});
+  if (state_.phase == Phase::fresh && asked.has(Property::no_progress))
+    options.push_back({{Move::take_turns}});
+  if (asked.has(Property::stuck) && calm()) options.push_back({{Move::newcomer}});
+}
+
+void World::list_thread(ThreadId id, std::vector<Option>& options) const {
+  const Process& process = state_.processes[index(id.client)];
+  const Thread& thread = process.threads[id.slot];
+  if (!thread.alive()) {
+    const bool is_its_turn = state_.phase != Phase::turns || state_.next_turn;
+    if (thread.rounds_left > 0 && !process.paused && is_its_turn) {
+      options.push_back({{Move::arrive, id}, std::nullopt, state_.next_turn});
+    }
+    return;
+  }
+  // A delayed message may come at any time, until the option to time out must be taken.
+  if (thread.wait == Wait::request_delayed) options.push_back({{Move::execute, id}});
+  if (thread.wait == Wait::reply_delayed && !process.paused) options.push_back({{Move::receive, id}});
+  const Timing timing = timing_of(thread, process.paused);
+  if (timing == Timing::none || timing == Timing::compared) return;
+  Option& option = options.emplace_back(Option{{move_after(thread.wait), id}});
+  if (timing != Timing::deadline) option.earliest = thread.due;
+  if (timing != Timing::not_before) option.latest = thread.due;
+  list_thread_faults(id, options);
+}
+
+void World::list_thread_faults(ThreadId id, std::vector<Option>& options) const {
+  const Process& process = state_.processes[index(id.client)];
+  const Thread& thread = process.threads[id.slot];
+  const auto offer = [&](Move move, bool open) {
+    if (open) options.push_back({{move, id}});
+  };
+  if (thread.wait == Wait::working) offer(Move::slow_work, may_strike(Fault::slow_work));
+  if (thread.wait == Wait::working || thread.wait == Wait::working_slowly)
+    offer(Move::raise, may_strike(Fault::exception));
+  if (thread.wait != Wait::sending || thread.server == kShop || !process.reaches(thread.server)) return;
+  offer(Move::lose_reply, may_strike(Fault::lost_reply));
+  offer(Move::delay_request, may_strike(Fault::delay));
+  offer(Move::delay_reply, may_strike(Fault::delay));
+  offer(Move::cut_reply, may_cut_off(process));
+}
+
+void World::list_client_faults(ClientId client, std::vector<Option>& options) const {
+  const Process& process = state_.processes[index(client)];
+  const ThreadId id{client};
+  if (process.paused) options.push_back({{Move::resume, id}});
+  if (may_cut_off(process)) list_partitions(client, options);
+  if (state_.faults_left == 0 || process.finished()) return;
+  // To crash or pause between requests is only to arrive late, or never, unless a session can expire.
+  if (process.running() || state_.zookeeper.session_of(client) != nullptr) {
+    if (may_strike(Fault::crash)) options.push_back({{Move::crash, id}});
+    if (may_strike(Fault::pause) && !process.paused) options.push_back({{Move::pause, id}});
+  }
+  if (!may_strike(Fault::client_clock)) return;
+  for (const Millis amount : scenario().jumps)
+    options.push_back({{.move = Move::client_clock, .thread = id, .amount = amount}});
+  if (process.program.node == 0 && process.drift == Drift{})
+    list_drifts({Move::client_drift, id}, scenario().drift, options);
+}
+
+void World::list_partitions(ClientId client, std::vector<Option>& options) const {
+  const Process& process = state_.processes[index(client)];
+  const auto offer = [&](NodeId server) {
+    if (process.reaches(server)) options.push_back({{Move::partition, {client}, server}});
+  };
+  if (process.cut_off != 0) options.push_back({{Move::heal, {client}}});
+  for (int node = 0; node < scenario().nodes && process.running(); ++node) offer(static_cast<NodeId>(node));
+  if (state_.zookeeper.session_of(client) != nullptr ||
+      std::ranges::count(process.threads, kZooKeeper, &Thread::server) > 0) {
+    if (!process.finished()) offer(kZooKeeper);
+  }
+}
+
+void World::list_node_faults(NodeId id, std::vector<Option>& options) const {
+  const Node& node = state_.nodes[index(id)];
+  if (node.back_at) return options.push_back({{.move = Move::recover, .node = id}, node.back_at, node.back_at});
+  const bool failing_over = !node.lagging.empty();
+  for (std::uint8_t replica = 0; replica < scenario().replicas; ++replica) {
+    if (failing_over ? !node.lags(replica) : may_strike(Fault::failover)) {
+      options.push_back({{.move = Move::lag, .node = id, .replica = replica}});
+    }
+    if (failing_over) options.push_back({{.move = Move::promote, .node = id, .replica = replica}});
+  }
+  if (node.disk) {
+    options.push_back({{.move = Move::restart, .node = id}, std::nullopt, node.disk->restart_by});
+  } else if (may_strike(Fault::restart)) {
+    options.push_back({{.move = Move::restart, .node = id}});
+    if (scenario().persistence == Persistence::everysec) options.push_back({{.move = Move::lag_disk, .node = id}});
+  }
+  if (may_strike(Fault::eviction) && node.has_ttl()) options.push_back({{.move = Move::evict, .node = id}});
+  if (!may_strike(Fault::server_clock)) return;
+  for (const Millis amount : scenario().jumps)
+    options.push_back({{.move = Move::server_clock, .node = id, .amount = amount}});
+  if (node.clock.drift == Drift{} && !node.has_ttl() && !failing_over && !node.disk && unvisited())
+    list_drifts({.move = Move::server_drift, .node = id}, scenario().drift, options);
+}
+
+bool World::may_strike(Fault fault) const { return state_.faults_left > 0 && scenario().faults.has(fault); }
+
+// However many servers it comes to hide, a partition is one fault.
+bool World::may_cut_off(const Process& process) const {
+  return process.cut_off != 0 || may_strike(Fault::partition);
+}
+
+// No request has arrived.
+bool World::unvisited() const {
+  return std::ranges::all_of(state_.processes,
+                             [](const Process& process) { return process.program.node == 0 && !process.finished(); });
+}
+
+// Nobody is in the critical section, and no fault is in progress but a partition, which a newcomer's coming ends.
+bool World::calm() const {
+  const auto is_struck = [](const Thread& thread) {
+    return thread.wait == Wait::working_slowly || thread.wait == Wait::request_delayed ||
+           thread.wait == Wait::reply_delayed || thread.wait == Wait::lost;
+  };
+  const auto is_busy = [&](const Process& process) {
+    return process.paused || !process.holds.empty() || std::ranges::any_of(process.threads, is_struck);
+  };
+  const auto is_silent = [](const ZooKeeperSession& session) { return session.expiry.has_value(); };
+  return std::ranges::none_of(state_.processes, is_busy) && std::ranges::none_of(state_.nodes, &Node::troubled) &&
+         state_.strays.empty() && std::ranges::none_of(state_.zookeeper.sessions, is_silent);
+}
+
+}  // namespace locklab
