@@ -6,9 +6,9 @@ exclude_files = { "build*/", "node_modules/" }
 stds.design = {
   read_globals = {
     "redis", "nodes", "db", "sleep", "spawn", "parallel", "mutex", "now", "stopwatch", "uuid", "thread_id",
-    "random", "log", "work",
+    "random", "log", "work", "zk",
   },
-  globals = { "design", "setup", "acquire", "release", "request", "purchase" },
+  globals = { "design", "setup", "acquire", "release", "request", "purchase", "invariant" },
 }
 
 -- A design's functions all take `lock`, whether they use it or not.

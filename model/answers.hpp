@@ -27,7 +27,7 @@ class Answers final : public Answerer {
 // The stamps of a search that keeps times open.
 Atom new_stamp(State& state, Moment moment, bool spelt = false);
 Moment moment_of(const State& state, std::int64_t atom);
-// Of the bytes of a Reply::Kind::span.
+// Of the bytes of a Reply::span.
 OpenSpan open_span(std::string_view text);
 Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time);
 

@@ -37,7 +37,6 @@ struct Reply {
     array,
     error,    // the server refused the command; uncaught, it is a mistake in the design
     failure,  // a fault or a fence stopped the call; uncaught, it only ends the request
-    span,     // only while times are open: the time from one stamp to another, spelt as `to` and then `from`
   };
 
   Kind kind = Kind::nil;
@@ -51,6 +50,10 @@ struct Reply {
   static Reply array(std::vector<Reply> values) { return {.kind = Kind::array, .items = std::move(values)}; }
   static Reply error(std::string cause) { return {.kind = Kind::error, .bytes = std::move(cause)}; }
   static Reply failure(std::string cause) { return {.kind = Kind::failure, .bytes = std::move(cause)}; }
+
+  // While times are open, an integer may be the time between two stamps. Its bytes spell the later one first.
+  static Reply span(std::string stamps) { return {.kind = Kind::integer, .bytes = std::move(stamps)}; }
+  [[nodiscard]] bool is_span() const { return kind == Kind::integer && !bytes.empty(); }
 
   bool operator==(const Reply&) const = default;
 };

@@ -17,33 +17,85 @@ std::span<const EmbeddedFile> design_files();
 
 namespace {
 
-constexpr auto kLadder = std::to_array<std::string_view>(
-    {"none", "setnx", "setnx-expire", "getset", "set-nx-px", "token-get-del", "token-lua", "watchdog",
-     "token-wait", "redlock", "fencing", "fencing-writes"});
+constexpr auto kEntries = std::to_array<BuiltIn>({
+    {"none", Group::ladder},
+    {"setnx", Group::ladder},
+    {"setnx-expire", Group::ladder, "setnx-then-expire"},
+    {"getset", Group::ladder, "client-clock-takeover"},
+    {"set-nx-px", Group::ladder},
+    {"token-get-del", Group::ladder, "get-then-del"},
+    {"token-lua", Group::ladder, "paused-writer"},
+    {"watchdog", Group::ladder},
+    {"token-wait", Group::ladder},
+    {"redlock", Group::ladder, "redlock-node-forgets"},
+    {"fencing", Group::ladder},
+    {"fencing-writes", Group::ladder},
+    {"local-mutex", Group::tutorials},
+    {"setnx-no-finally", Group::tutorials},
+    {"getset-stale", Group::tutorials},
+    {"spin-lock", Group::tutorials},
+    {"ttl-repair", Group::tutorials},
+    {"sold-out-leak", Group::tutorials},
+    {"check-then-decrement", Group::tutorials},
+    {"guarded-decrement", Group::tutorials},
+    {"one-order", Group::tutorials},
+    {"unlock-before-commit", Group::tutorials},
+    {"stock-in-redis", Group::tutorials},
+    {"redisson", Group::tutorials},
+    {"redisson-lease", Group::tutorials},
+    {"db-unique", Group::tutorials},
+    {"zookeeper", Group::tutorials},
+    {"zookeeper-fenced", Group::tutorials},
+    {"semaphore", Group::sharing},
+    {"read-write", Group::sharing},
+    {"moutai-oversell", Group::incidents},
+    {"moutai-oversell-mended", Group::incidents},
+    {"transactional-counter", Group::incidents},
+    {"transactional-counter-mended", Group::incidents},
+    {"reentrant-event-loop", Group::incidents},
+    {"reentrant-event-loop-mended", Group::incidents},
+    {"resent-acquire", Group::incidents},
+    {"resent-acquire-mended", Group::incidents},
+    {"watchdog-gives-up", Group::incidents},
+    {"wait-for-one-replica", Group::incidents},
+    {"expired-on-arrival", Group::incidents},
+    {"expired-on-arrival-mended", Group::incidents},
+    {"redlock-node-forgets-mended", Group::incidents},
+});
 
-BuiltIn embedded_design(std::string_view name) {
+BuiltIn with_source(BuiltIn design) {
   const auto files = design_files();
-  const auto file = std::ranges::find(files, fmt::format("{}.lua", name), &EmbeddedFile::name);
+  const auto file = std::ranges::find(files, fmt::format("{}.lua", design.name), &EmbeddedFile::name);
   ensure(file != files.end(), "every design of the catalogue has a file");
-  return {name, file->text};
+  design.source = file->text;
+  return design;
 }
 
 }  // namespace
 
+std::string_view name(Group group) {
+  constexpr auto kNames = std::to_array<std::string_view>({"ladder", "tutorials", "sharing", "incidents"});
+  return kNames.at(static_cast<std::size_t>(group));
+}
+
 std::span<const BuiltIn> catalogue() {
   static const auto designs = [] {
-    std::array<BuiltIn, kLadder.size()> all;
-    std::ranges::transform(kLadder, all.begin(), embedded_design);
+    std::array<BuiltIn, kEntries.size()> all;
+    std::ranges::transform(kEntries, all.begin(), with_source);
     return all;
   }();
   return designs;
+}
+
+std::span<const BuiltIn> catalogue(Group group) {
+  return std::ranges::equal_range(catalogue(), group, {}, &BuiltIn::group);
 }
 
 const BuiltIn& find_built_in(std::string_view name) {
   const std::string wanted = folded(name);
   std::vector<std::string_view> names;
   for (const BuiltIn& design : catalogue()) {
-    if (design.name == wanted) return design;
+    if (design.name == wanted || (!wanted.empty() && design.incident == wanted)) return design;
     names.push_back(design.name);
   }
   throw InputError(

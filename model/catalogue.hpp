@@ -1,18 +1,28 @@
 // The built-in designs: the files of model/designs/, compiled into the program.
 // They are source text like any user's file; load_design turns one into a Design.
 #pragma once
+#include <array>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
 namespace locklab {
 
+// On the ladder, each design answers a flaw of an earlier one.
+enum class Group : std::uint8_t { ladder, tutorials, sharing, incidents };
+inline constexpr std::array kGroups{Group::ladder, Group::tutorials, Group::sharing, Group::incidents};
+std::string_view name(Group group);
+
 struct BuiltIn {
   std::string_view name;
+  Group group{};
+  std::string_view incident;  // another name for it: that of a real failure which it shows
   std::string_view source;
 };
 
-// In the order of the ladder, on which each design answers a flaw of an earlier one.
+// Group by group.
 std::span<const BuiltIn> catalogue();
+std::span<const BuiltIn> catalogue(Group group);
 
 // Throws an InputError that suggests the nearest name.
 const BuiltIn& find_built_in(std::string_view name);

@@ -59,8 +59,6 @@ Json json(const Reply& reply) {
       return {{"error", json(reply.bytes)}};
     case Reply::Kind::failure:
       return {{"failure", json(reply.bytes)}};
-    case Reply::Kind::span:
-      break;
   }
   broken("every kind of reply has a JSON form");
 }

@@ -4,6 +4,7 @@ design = {
     en = "The old holder can still write after the new one has read, so the read needs the fence too.",
     zh = "新持有者读完库存后，旧持有者仍能写入，照样超卖：读取时也必须校验令牌。",
   },
+  mended_by = 'fencing',
   claims = {
     { faults = 'pause', violated = { 'oversell' } },
     { faults = 'none', holds = 'all' },

@@ -4,9 +4,11 @@ design = {
     en = "Two may hold the lock, but the shop refuses the older one, unless Redis loses the counter.",
     zh = "锁仍可能被同时持有，但数据库会拒绝旧令牌；前提是 Redis 不丢失计数器。",
   },
+  mended_by = 'zookeeper-fenced',
   claims = {
     { faults = 'failover', violated = { 'oversell' } },
     { faults = { 'slow-work', 'pause' }, violated = { 'double-hold' }, holds = { 'oversell' } },
+    { faults = 'pause', holds = { 'lost-update' } },
   },
 }
 

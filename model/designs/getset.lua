@@ -4,9 +4,12 @@ design = {
     en = "Each client judges the deadline by its own clock, so a fast clock steals a live lock.",
     zh = "锁是否过期由各客户端按自己的时钟判断，时钟偏快的一方会抢走仍然有效的锁。",
   },
+  source = 'https://github.com/bbangert/retools/issues/18',
+  mended_by = 'token-lua',
   claims = {
     { faults = 'client-clock', violated = { 'double-hold', 'oversell' } },
     { faults = 'crash', violated = { 'foreign-release' }, holds = { 'stuck', 'double-hold' } },
+    { faults = 'none', clients = 2, holds = { 'double-hold', 'oversell' } },
   },
 }
 

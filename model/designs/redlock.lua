@@ -5,10 +5,15 @@ design = {
     zh = "刚好过半时，一个节点丢锁就会失去多数；多数派也挡不住持有者的 GC 停顿。",
   },
   nodes = 3,
+  source = 'https://martin.kleppmann.com/2016/02/08/how-to-do-distributed-locking.html',
+  mended_by = 'fencing',
   claims = {
     { faults = 'pause', violated = { 'oversell' } },
     { faults = 'restart', violated = { 'double-hold' } },
     { faults = 'none', holds = { 'double-hold', 'oversell' } },
+    { faults = 'restart', clients = 2, violated = { 'double-hold', 'oversell' } },
+    { faults = 'server-clock', clients = 2, violated = { 'double-hold', 'oversell' } },
+    { faults = 'restart', clients = 2, persistence = 'always', holds = { 'double-hold', 'oversell' } },
   },
 }
 

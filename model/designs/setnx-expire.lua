@@ -4,9 +4,12 @@ design = {
     en = "Two commands are not atomic: a crash between them leaves a lock that never expires.",
     zh = "两条命令不是原子操作：在两者之间宕机，锁就永不过期，造成死锁。",
   },
+  source = 'https://github.com/laravel/framework/issues/31166',
+  mended_by = 'set-nx-px',
   claims = {
     { faults = 'crash', violated = { 'stuck' }, holds = { 'double-hold' } },
     { faults = 'none', holds = 'all' },
+    { faults = 'lost-reply', clients = 2, violated = { 'stuck' } },
   },
 }
 

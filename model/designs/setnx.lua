@@ -4,9 +4,11 @@ design = {
     en = "If the holder crashes, the key stays for ever and nobody gets the lock again.",
     zh = "持有者一旦宕机，锁就永远不会释放，其他请求再也拿不到锁。",
   },
+  mended_by = 'set-nx-px',
   claims = {
     { faults = 'crash', violated = { 'stuck' }, holds = { 'double-hold' } },
     { faults = 'none', holds = 'all' },
+    { faults = 'exception', holds = 'all' },
   },
 }
 

@@ -4,6 +4,8 @@ design = {
     en = "The lock can change hands between GET and DEL, so DEL may still remove another's lock.",
     zh = "GET 和 DEL 之间锁可能已经易主，所以仍会误删别人的锁。",
   },
+  source = 'https://github.com/spring-projects/spring-integration/issues/8699',
+  mended_by = 'token-lua',
   claims = {
     { faults = 'pause', violated = { 'foreign-release' } },
     { faults = 'slow-work', violated = { 'double-hold' }, holds = { 'foreign-release' } },

@@ -4,9 +4,13 @@ design = {
     en = "Nobody deletes another's lock, but the lease can still end while its holder works.",
     zh = "不会再误删，但业务还没执行完锁就可能过期，两个请求会同时持有锁。",
   },
+  source = 'https://martin.kleppmann.com/2016/02/08/how-to-do-distributed-locking.html',
+  mended_by = 'watchdog',
   claims = {
     { faults = 'slow-work', violated = { 'double-hold', 'oversell' } },
     { faults = { 'slow-work', 'pause', 'failover' }, holds = { 'foreign-release' } },
+    { faults = 'pause', clients = 2, violated = { 'lost-update', 'oversell', 'double-hold' } },
+    { faults = 'client-clock', holds = 'all' },
   },
 }
 

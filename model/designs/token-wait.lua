@@ -4,10 +4,12 @@ design = {
     en = "The lock survives a failover, but not a holder that outlives its lease.",
     zh = "主从切换不再丢锁，但业务超时或 GC 停顿仍会让锁提前过期。",
   },
+  mended_by = 'fencing',
   claims = {
     { faults = 'pause', violated = { 'double-hold', 'oversell' } },
     { faults = 'slow-work', violated = { 'double-hold', 'oversell' } },
     { faults = 'failover', holds = { 'double-hold', 'oversell' } },
+    { faults = 'failover', clients = 2, replicas = 2, holds = { 'double-hold' } },
   },
 }
 

@@ -4,10 +4,12 @@ design = {
     en = "Renewal covers slow work, but a failover can lose the key, and a pause stops the watchdog too.",
     zh = "续期解决了业务超时，但主从切换仍会丢锁；GC 停顿时整个进程都停下，看门狗也无法续期。",
   },
+  mended_by = 'token-wait',
   claims = {
     { faults = 'failover', violated = { 'double-hold', 'oversell' } },
     { faults = 'pause', violated = { 'double-hold', 'oversell' } },
     { faults = 'slow-work', holds = 'all' },
+    { faults = 'lost-reply', clients = 2, work = '60s', holds = { 'double-hold', 'oversell' } },
   },
 }
 

@@ -25,17 +25,16 @@ void push_reply(lua_State* lua, const Reply& reply) {
     case Reply::Kind::nil:
       return lua_pushnil(lua);
     case Reply::Kind::integer:
-      return lua_pushinteger(lua, reply.number);
+      if (!reply.is_span()) return lua_pushinteger(lua, reply.number);
+      lua_getfield(lua, kRuntime, "open_span");
+      lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
+      return lua_call(lua, 1, 1);
     case Reply::Kind::text:
     case Reply::Kind::status:
     case Reply::Kind::error:
     case Reply::Kind::failure:
       lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
       return;
-    case Reply::Kind::span:
-      lua_getfield(lua, kRuntime, "open_span");
-      lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
-      return lua_call(lua, 1, 1);
     case Reply::Kind::array:
       lua_createtable(lua, static_cast<int>(reply.items.size()), 0);
       for (lua_Integer place = 1; const Reply& item : reply.items) {

@@ -25,8 +25,7 @@ Design token_lock_with(std::string_view changes) {
 }
 
 Scenario scenario_of(const Design& design, Settings flags) {
-  flags.insert(design.defaults.begin(), design.defaults.end());
-  return make_scenario(flags);
+  return scenario_for(design, std::move(flags));
 }
 
 std::vector<OracleCell> oracle_cells() {
