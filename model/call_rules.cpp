@@ -62,6 +62,8 @@ Transition::Served Transition::serve(const Sender& sender, const Call& call, int
     mistake.line = line;
     throw;
   } catch (Unrepresentable& refusal) {
+    if (!stage_.fidelity.open_times)
+      throw DesignMistake("locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another", line);
     refusal.line = line;
     throw;
   }

@@ -383,7 +383,7 @@ struct Layout {
   }
 
   void walk(Ref<State> state) {
-    way.bytes(state.phase, state.newcomer_refused, state.users_seen, state.scripts_named);
+    way.bytes(state.phase, state.newcomer_refused, state.users_seen);
     way.number(state.faults_left);
     if (auto* turn = way.present(state.next_turn)) way.moment(*turn, Timing::deadline);
     walk(state.shop);

@@ -3,9 +3,29 @@
 
 #include "model/answers.hpp"
 #include "model/transition.hpp"
+#include "model/unrepresentable.hpp"
 
 namespace locklab {
 namespace {
+
+class Stamps final : public OpenValues {
+ public:
+  explicit Stamps(State& state) : state_(state) {}
+
+  [[nodiscard]] std::optional<Moment> reading_in(std::string_view word) const override {
+    const AtomPlace place = find_atom(word, 0, false);
+    if (place.offset != 0 || place.end() != word.size()) return std::nullopt;
+    return moment_of(state_, place.atom);
+  }
+
+  Reply span(Moment from, Moment to) override {
+    const std::string later = time_text(new_stamp(state_, to));
+    return Reply::span(later + time_text(new_stamp(state_, from)));
+  }
+
+ private:
+  State& state_;
+};
 
 bool is_queuing(const ServerMemory& memory, ThreadId connection) {
   const auto session = std::ranges::find(memory.sessions, connection, &Session::owner);
@@ -25,15 +45,20 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
   const bool abandoned = sender.connection != sender.thread;
   if (const auto wait = as_wait(call.words); wait && !abandoned && !is_queuing(server.memory, sender.connection))
     return serve_wait(sender, call.node, *wait, time_is_up);
+  const Fidelity fidelity = stage_.fidelity;
+  Stamps stamps(state_);
   CommandContext context{.time = time_,
                          .scripts = stage_.scripts,
                          .memory = server.memory,
                          .clock = server.clock,
                          .sender = sender.request,
                          .connection = sender.connection,
-                         .waiting = state_.phase == Phase::turns && sender.acquiring};
+                         .waiting = state_.phase == Phase::turns && sender.acquiring,
+.open = fidelity.open_times ? &stamps : nullptr,
+.loads_scripts = fidelity.loads_scripts};
   Served served{run_command(server.keys, call.words, context)};
-  state_.scripts_named = state_.scripts_named || context.named_script;
+  if (context.named_script && !fidelity.loads_scripts) throw Unrepresentable{Unrepresentable::Cause::scripts};
+  if (context.spelled_token && fidelity.renames_tokens) throw Unrepresentable{Unrepresentable::Cause::tokens};
   if (context.wrote && !abandoned) server.note_write(thread(sender.thread).connections.at(index(call.node)));
   served.note_deletion(sender, context.deleted_foreign);
   if (context.outwaited && context.waiting) served.violated.add(Property::no_progress);

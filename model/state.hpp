@@ -145,7 +145,6 @@ struct State {
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
   bool newcomer_refused = false;
   bool users_seen = false;  // a design has read lock.user, which tells clients apart
-  bool scripts_named = false;  // a design has asked for a script by its hash
   Atom atoms_made = 0;
   std::vector<Stamp> stamps;
 

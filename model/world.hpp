@@ -16,13 +16,22 @@ namespace locklab {
 
 class Narrator;
 
+// What an exhaustive search leaves out. A step that would notice throws Unrepresentable.
+struct Fidelity {
+  bool open_times = false;
+  bool renames_tokens = false;
+  bool loads_scripts = true;
+};
+
 // What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.
 struct Stage {
   // For runs at known times.
   Stage(const Design& design, const Scenario& bounds);
-  Stage(Programs& borrowed, const Scenario& bounds) : scenario(bounds), programs(borrowed) {}
+  Stage(Programs& borrowed, const Scenario& bounds, Fidelity seen)
+      : scenario(bounds), fidelity(seen), programs(borrowed) {}
 
   const Scenario scenario;
+  const Fidelity fidelity;
   std::unique_ptr<Programs> own_programs;
   Programs& programs;
   Scripts scripts;

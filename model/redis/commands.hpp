@@ -10,6 +10,7 @@
 #include "model/redis/clock.hpp"
 #include "model/redis/keyspace.hpp"
 #include "model/redis/memory.hpp"
+#include "model/redis/open_values.hpp"
 #include "model/timeline.hpp"
 
 namespace locklab {
@@ -24,6 +25,8 @@ struct CommandContext {
   RequestId sender = kNobody;
   ThreadId connection;
   bool waiting = false;  // mark as `awaited` each live key of another writer that the command touches
+  OpenValues* open = nullptr;  // null in a run at known times
+  bool loads_scripts = true;   // a search leaves that out until a script is named
 
   // What the command did.
   bool wrote = false;  // replicas would receive something, if only an expiry
@@ -31,7 +34,7 @@ struct CommandContext {
       deleted_foreign;         // it deleted a live value or member that this other request wrote
   bool outwaited = false;      // it found that an awaited key had expired
   bool named_script = false;   // its reply depended on which scripts are loaded
-  bool spelled_token = false;  // it hashed a token or sorted by one, so tokens cannot be renamed
+  bool spelled_token = false;  // it looked inside a token, or sorted by one, so tokens cannot be renamed
   // It has nothing to give yet, and blocks for this long; zero: for ever. The reply is that of the time-out.
   std::optional<Millis> blocks_for;
 };

@@ -110,12 +110,23 @@ void Database::remove(const Entry& entry) {
 }
 
 WallInstant Database::clock_reading() const {
-  return kWallStart + time().between(when_clock_reads(kWallStart), time().now());
+  return kWallStart + context_.clock.skew + shown_after(time().between({}, time().now()), context_.clock.drift);
+}
+
+std::optional<Moment> Database::when_clock_reads_open(std::string_view word) const {
+  if (context_.open == nullptr || context_.clock.drift != Drift{}) return std::nullopt;
+  const std::optional<Moment> reading = context_.open->reading_in(word);
+  return reading ? std::optional(*reading - context_.clock.skew) : std::nullopt;
 }
 
 // Bisection makes a branch of each second, where between() would make one of each millisecond.
-std::int64_t Database::time_left(Moment until, Millis unit) const {
-  if (unit == Millis{1}) return time().between(time().now(), until).count();
+Reply Database::time_left(Moment until, Millis unit) const {
+  if (unit == Millis{1}) {
+    const Drift drift = context_.clock.drift;
+    if (context_.open == nullptr || exact_times_ || drift != Drift{})
+      return Reply::integer(shown_after(time().between(time().now(), until), drift).count());
+    return time().in_order(until, time().now()) ? Reply::integer(0) : context_.open->span(time().now(), until);
+  }
   const auto at_least = [&](std::int64_t count) {
     return time().in_order(after(count * unit - unit / 2), until);
   };
@@ -126,7 +137,7 @@ std::int64_t Database::time_left(Moment until, Millis unit) const {
     const std::int64_t middle = (enough + too_many) / 2;
     (at_least(middle) ? enough : too_many) = middle;
   }
-  return enough;
+  return Reply::integer(enough);
 }
 
 void Database::block_for(Millis limit) {

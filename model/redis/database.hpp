@@ -33,17 +33,21 @@ class Database {
   void remove(const Entry& entry);
 
   // When this server's clock will have moved on by `span`, and when it reads `reading`.
-  [[nodiscard]] Moment after(Millis span) const { return time().now() + span; }
+  [[nodiscard]] Moment after(Millis span) const { return time().now() + real_time_for(span, context_.clock.drift); }
   [[nodiscard]] Moment when_clock_reads(WallInstant reading) const {
-    return {0, reading - kWallStart - context_.clock.skew};
+    return {0, real_time_for(reading - kWallStart - context_.clock.skew, context_.clock.drift)};
   }
+  // The same, if `word` is a client's reading that is open.
+  [[nodiscard]] std::optional<Moment> when_clock_reads_open(std::string_view word) const;
   [[nodiscard]] WallInstant clock_reading() const;
   // How many of `unit` the clock has to go until a moment that has not passed, rounded half up.
-  [[nodiscard]] std::int64_t time_left(Moment until, Millis unit) const;
+  [[nodiscard]] Reply time_left(Moment until, Millis unit) const;
 
   // The command has nothing to give. Inside a transaction or a script it does not wait.
   void block_for(Millis limit);
   void begin_atomic_part() { atomic_ = true; }
+  // What follows may compute with the time left, so it cannot be left open.
+  void need_exact_times() { exact_times_ = true; }
   // The command's result depends on how `text` is spelt, and not only on what it equals.
   void note_spelling(std::string_view text);
 
@@ -67,6 +71,7 @@ class Database {
   std::vector<Entry>& entries_;
   CommandContext& context_;
   bool atomic_ = false;
+  bool exact_times_ = false;
 };
 
 }  // namespace locklab::redis

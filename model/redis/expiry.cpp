@@ -69,10 +69,15 @@ Moment expiry_moment(const Database& database, std::int64_t count, const TimeSca
   return scale.origin == Origin::now ? database.after(span) : database.when_clock_reads(WallInstant{span});
 }
 
+std::optional<Moment> open_date(const Database& database, std::string_view word, const TimeScale& scale) {
+  return &scale == &kPxAt ? database.when_clock_reads_open(word) : std::nullopt;
+}
+
 Reply set_expiry(Database& database, const Words& words, const TimeScale& scale, std::string_view command) {
   const Conditions only = read_conditions(std::span(words).subspan(3));
-  const std::int64_t count = integer(words[2]);
-  const Moment wanted = expiry_moment(database, count, scale, command);
+  const std::optional<Moment> open = open_date(database, words[2], scale);
+  const std::int64_t count = open ? 1 : integer(words[2]);
+  const Moment wanted = open ? *open : expiry_moment(database, count, scale, command);
   Timeline& time = database.time();
   const Entry* entry = database.find(words[1]);
   if (entry == nullptr || !allows(only, entry->expires, wanted, time)) return Reply::integer(0);
@@ -87,7 +92,7 @@ Reply set_expiry(Database& database, const Words& words, const TimeScale& scale,
 Reply life_left(Database& database, const std::string& key, Millis unit) {
   const Entry* entry = database.find(key);
   if (entry == nullptr) return Reply::integer(-2);
-  return Reply::integer(entry->expires ? database.time_left(*entry->expires, unit) : -1);
+  return entry->expires ? database.time_left(*entry->expires, unit) : Reply::integer(-1);
 }
 
 }  // namespace
@@ -104,6 +109,7 @@ void ExpiryOption::read(const Words& words, std::size_t& at) {
 
 std::optional<Moment> ExpiryOption::moment(const Database& database, std::string_view command) const {
   if (scale == nullptr) return std::nullopt;
+  if (const auto open = open_date(database, amount, *scale)) return open;
   const std::int64_t count = integer(amount);
   if (count <= 0) refuse_expiry(command);
   return expiry_moment(database, count, *scale, command);

@@ -10,6 +10,7 @@
 #include "model/redis/dispatch.hpp"
 #include "model/redis/handlers.hpp"
 #include "model/redis/limits.hpp"
+#include "model/redis/open_script.hpp"
 #include "model/redis/scripts.hpp"
 
 namespace locklab::redis {
@@ -36,7 +37,7 @@ lua51::Input script_input(Database& database, const Words& words) {
 // Throws a Refusal if the script does not compile.
 void load_script(CommandContext& context, const std::string& source) {
   Words& loaded = context.memory.scripts;
-  if (std::ranges::find(loaded, source) != loaded.end()) return;
+  if (!context.loads_scripts || std::ranges::find(loaded, source) != loaded.end()) return;
   if (const auto error = context.scripts.compile_error(source)) throw Refusal{error->bytes};
   if (loaded.size() >= kMaxLoadedScripts) {
     throw DesignMistake(
@@ -45,6 +46,11 @@ void load_script(CommandContext& context, const std::string& source) {
   }
   loaded.insert(std::ranges::find_if(loaded, [&](const std::string& other) { return other > source; }),
                 source);
+}
+
+Reply run_script(Database& database, const std::string& source, const lua51::Input& input) {
+  const CommandContext& context = database.context();
+  return context.open != nullptr ? run_open_script(database, source, input) : context.scripts.run(source, input);
 }
 
 // The text of the loaded script of this name, or null.
@@ -63,7 +69,7 @@ const std::string* script_named(Database& database, const std::string& sha) {
 Reply eval(Database& database, const Words& words) {
   const lua51::Input input = script_input(database, words);
   load_script(database.context(), words[1]);
-  return database.context().scripts.run(words[1], input);
+  return run_script(database, words[1], input);
 }
 
 Reply evalsha(Database& database, const Words& words) {
@@ -73,10 +79,11 @@ Reply evalsha(Database& database, const Words& words) {
   const lua51::Input input = script_input(database, words);
   const std::string* source = script_named(database, words[1]);
   if (source == nullptr) throw Refusal{kNoScript};
-  return database.context().scripts.run(*source, input);
+  return run_script(database, *source, input);
 }
 
 Reply script_load(Database& database, const Words& words) {
+  if (const auto error = database.context().scripts.compile_error(words[2])) throw Refusal{error->bytes};
   load_script(database.context(), words[2]);
   database.note_spelling(words[2]);
   return Reply::text(database.context().scripts.sha_of(words[2]));

@@ -20,7 +20,7 @@ constexpr std::size_t kMaxCached = 64;
 class CachedScript {
  public:
   explicit CachedScript(const std::string& source)
-      : script_(Arena::allocate, &arena_, source, sha1_hex(source)) {
+      : script_(Arena::allocate, &arena_, source, sha1_hex(source)), habits_(habits_of(source)) {
     arena_.save();
   }
 
@@ -30,10 +30,12 @@ class CachedScript {
   }
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
+  [[nodiscard]] ScriptHabits habits() const { return habits_; }
 
  private:
   Arena arena_{redis::kMaxScriptBytes};
   lua51::Script script_;
+  ScriptHabits habits_;
 };
 
 using ScriptCache = std::map<std::string, CachedScript>;
@@ -77,6 +79,10 @@ Reply Scripts::run(const std::string& source, const lua51::Input& input) {
 
 std::optional<Reply> Scripts::compile_error(const std::string& source) {
   return with_script(state_->by_source, source, [](CachedScript& script) { return script.compile_error(); });
+}
+
+ScriptHabits Scripts::habits(const std::string& source) {
+  return with_script(state_->by_source, source, [](CachedScript& script) { return script.habits(); });
 }
 
 const std::string& Scripts::sha_of(const std::string& source) {

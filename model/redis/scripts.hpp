@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/redis/lua51/script.hpp"
+#include "model/redis/script_habits.hpp"
 
 namespace locklab {
 
@@ -25,6 +26,7 @@ class Scripts {
   Reply run(const std::string& source, const lua51::Input& input);
   // The error reply, if `source` does not compile. It throws as run() does.
   std::optional<Reply> compile_error(const std::string& source);
+  ScriptHabits habits(const std::string& source);
   // sha1_hex, remembered. The result lasts until the next call.
   const std::string& sha_of(const std::string& source);
 

@@ -9,7 +9,7 @@ namespace locklab::checking {
 
 Expander::Expander(const CompiledDesign& design, const Scenario& scenario, const Lens& lens,
                    ProgramRegistry& registry)
-    : lens_(lens), programs_(design, scenario, registry), stage_(programs_, scenario) {}
+    : lens_(lens), programs_(design, scenario, registry), stage_(programs_, scenario, {true, lens.reductions.tokens, lens.scripts}) {}
 
 void Expander::start(const Visit& visit) {
   base_zone_.assign_unbounded(1);
@@ -180,8 +180,7 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
 void Expander::finish(const Visit& visit) {
   const bool symmetry = lens_.reductions.symmetry;
   if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
-  if (!lens_.scripts && world_->state().scripts_named) throw Unrepresentable{Unrepresentable::Cause::scripts};
-  forget(*world_, time_, {.serials = symmetry || !world_->state().users_seen, .scripts = !lens_.scripts});
+  forget(*world_, time_, symmetry || !world_->state().users_seen);
   if (symmetry) order_clients(*world_, programs_, time_, next_.order);
   pack(world_->state(), next_.packed, {next_.order, lens_.reductions.tokens});
   // The timings that widening adds have no other order.

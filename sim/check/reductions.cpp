@@ -92,17 +92,16 @@ bool node_may_die(const World& world) {
          std::ranges::any_of(world.state().nodes, &Node::troubled);
 }
 
-void forget(World& world, OpenTimeline& time, Forgettable also) {
+void forget(World& world, OpenTimeline& time, bool renumber) {
   State& state = world.state();
   for (Node& node : state.nodes) {
     node.each_keyspace([&](Keyspace& keys) { forget_keys(state, keys, time); });
-    if (also.scripts) node.memory.scripts.clear();
   }
   forget_shop(state, world.scenario());
   forget_znodes(state);
   const bool connections_last = !node_may_die(world) && !world.scenario().faults.meets(kTimeOuts);
   for (Process& process : state.processes) {
-    if (also.serials && state.strays.empty()) process.requests_begun = 0;
+    if (renumber && state.strays.empty()) process.requests_begun = 0;
     for (Thread& thread : process.threads) {
       if (!thread.alive()) continue;
       process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);

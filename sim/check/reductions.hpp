@@ -11,14 +11,8 @@ namespace locklab::checking {
 // Whether a node may yet die, and take calls and connections with it.
 bool node_may_die(const World& world);
 
-// What some designs can notice, and others cannot.
-struct Forgettable {
-  bool serials = false;  // of requests that have ended
-  bool scripts = false;
-};
-
-// Clears what no later step can notice.
-void forget(World& world, OpenTimeline& time, Forgettable also);
+// Clears what no later step can notice. `renumber` lets the serials of ended requests be used again.
+void forget(World& world, OpenTimeline& time, bool renumber);
 
 // An order of the clients that does not depend on their names, except among some that look the same. Any
 // order is sound; a good one saves states.

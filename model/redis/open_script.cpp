@@ -1,0 +1,63 @@
+#include "model/redis/open_script.hpp"
+
+#include "model/lua/atoms.hpp"
+#include "model/redis/scripts.hpp"
+#include "model/unrepresentable.hpp"
+
+namespace locklab::redis {
+namespace {
+
+// The script sees an open time left as this plus a count, which is exact as a Lua 5.1 number.
+constexpr std::int64_t kFirstStandIn = 987'659'876'500'000;
+
+class Guard {
+ public:
+  Guard(Database& database, ScriptHabits habits) : database_(database), habits_(habits) {}
+
+  void vet(std::string_view text) const {
+    if (habits_.looks_in_text) database_.note_spelling(text);
+    if (habits_.computes && has_open_time(text))
+      throw Unrepresentable{.what = "computes with a client's clock reading inside a server script"};
+  }
+
+  void let_in(Reply& reply) {
+    if (reply.is_span()) {
+      spans_.push_back(reply);
+      reply = Reply::integer(kFirstStandIn + std::ssize(spans_) - 1);
+    }
+    vet(reply.bytes);
+    for (Reply& item : reply.items) let_in(item);
+  }
+
+  [[nodiscard]] Reply let_out(Reply reply) const {
+    const bool stands_in = reply.number >= kFirstStandIn && reply.number < kFirstStandIn + std::ssize(spans_);
+    return stands_in ? spans_[reply.number - kFirstStandIn] : std::move(reply);
+  }
+
+ private:
+  Database& database_;
+  ScriptHabits habits_;
+  std::vector<Reply> spans_;
+};
+
+}  // namespace
+
+Reply run_open_script(Database& database, const std::string& source, const lua51::Input& input) {
+  Scripts& scripts = database.context().scripts;
+  const ScriptHabits habits = scripts.habits(source);
+  if (habits.reads_time_left) database.need_exact_times();
+  if (!habits.computes && habits.reads_time_left) return scripts.run(source, input);
+  Guard guard(database, habits);
+  guard.vet(source);
+  for (const std::string& word : input.keys) guard.vet(word);
+  for (const std::string& word : input.arguments) guard.vet(word);
+  lua51::Input guarded = input;
+  guarded.call = [&](const Words& command) {
+    Reply reply = input.call(command);
+    guard.let_in(reply);
+    return reply;
+  };
+  return guard.let_out(scripts.run(source, guarded));
+}
+
+}  // namespace locklab::redis
