@@ -9,7 +9,8 @@ namespace locklab {
 namespace {
 
 Atom new_atom(State& state) {
-  if (state.atoms_made == kMostAtoms) throw Unrepresentable{.what = "keeps ever more tokens or clock readings"};
+  if (state.atoms_made == kMostAtoms)
+    throw Unrepresentable{.what = "keeps ever more tokens or clock readings"};
   return state.atoms_made++;
 }
 
@@ -41,7 +42,8 @@ std::int64_t Answers::answer(const Question& question) {
     case Question::Kind::atom:
       return new_atom(state_);
     case Question::Kind::wall_stamp:
-      if (process_.drift != Drift{}) throw Unrepresentable{.what = "reads a wall clock that runs fast or slow"};
+      if (process_.drift != Drift{})
+        throw Unrepresentable{.what = "reads a wall clock that runs fast or slow"};
       return new_stamp(state_, now + process_.skew);
     case Question::Kind::monotonic_stamp:
       return new_stamp(state_, now);

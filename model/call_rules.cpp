@@ -37,8 +37,9 @@ bool Transition::reaches_server(ThreadId id, const Action& action) {
   if (index(caller.server) >= state_.nodes.size()) return true;
   Connection& connection = caller.connections.at(index(caller.server));
   const bool needs_old_connection =
-      action.call.service == Service::redis && (std::exchange(connection.severed, false) ||
-      (connection.lost && as_wait(action.call.words) && std::exchange(connection.lost, false)));
+      action.call.service == Service::redis &&
+      (std::exchange(connection.severed, false) ||
+       (connection.lost && as_wait(action.call.words) && std::exchange(connection.lost, false)));
   const bool down = node(caller.server).back_at.has_value();
   // An orphan was on the wire and is lost, or it had not left yet and reaches the new server.
   if ((!orphaned || time_.draw(0, 1) == 1) && !needs_old_connection && !down) return true;
@@ -63,7 +64,8 @@ Transition::Served Transition::serve(const Sender& sender, const Call& call, int
     throw;
   } catch (Unrepresentable& refusal) {
     if (!stage_.fidelity.open_times)
-      throw DesignMistake("locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another", line);
+      throw DesignMistake(
+          "locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another", line);
     refusal.line = line;
     throw;
   }
@@ -84,7 +86,8 @@ void Transition::answer(ThreadId id, const Action& action, Served served) {
   caller.reply = std::move(served.reply).value_or(Reply{});
   if (narrator_ != nullptr) {
     const bool was_blocked = caller.wait == Wait::blocked || caller.wait == Wait::blocked_for_ever;
-    caller.reply = narrator_->tell_answer({id, action.call, std::move(caller.reply), action.line, was_blocked});
+    caller.reply =
+        narrator_->tell_answer({id, action.call, std::move(caller.reply), action.line, was_blocked});
   }
   tell_changes();
   judge(id, served);

@@ -23,7 +23,8 @@ void Transition::crash(ClientId client) {
   const std::size_t slots = process(client).threads.size();
   for (std::size_t slot = 0; slot < slots; ++slot) abandon({client, static_cast<std::uint8_t>(slot)});
   tell<event::Crashed>(client);
-  for (std::size_t slot = 0; slot < slots; ++slot) close_connections({client, static_cast<std::uint8_t>(slot)});
+  for (std::size_t slot = 0; slot < slots; ++slot)
+    close_connections({client, static_cast<std::uint8_t>(slot)});
   std::erase_if(state_.blocked, [&](ThreadId id) { return id.client == client; });
   process(client).paused = true;  // to ZooKeeper, death is silence
   listen_for_heartbeats(client);

@@ -147,7 +147,8 @@ void Transition::retire(ClientId client) {
   if (process(client).cut_off != 0) tell<event::Healed>(client);
   process(client) = {};
   for (Node& server : state_.nodes) {
-    std::erase_if(server.memory.subscriptions, [&](const Subscription& it) { return it.owner.client == client; });
+    std::erase_if(server.memory.subscriptions,
+                  [&](const Subscription& it) { return it.owner.client == client; });
   }
   state_.zookeeper.forget(client);
 }

@@ -17,7 +17,9 @@ bool is_step(const Event& event) {
   if (const auto* answered = std::get_if<Answered>(&event.what))
     return answered->thread.client != kSetupClient;
   return is_any<Failed, KeyExpired, WorkSlowed, Crashed, Paused, ReplicaLagged, Promoted, Restarted,
-                ClientClockJumped, ServerClockJumped, SessionExpired, WorkRaised, DiskLagged, Evicted, ClientClockDrifted, ServerClockDrifted, ReplyLost, ReplyDelayed, RequestDelayed, RequestLost, Partitioned>(event);
+                ClientClockJumped, ServerClockJumped, SessionExpired, WorkRaised, DiskLagged, Evicted,
+                ClientClockDrifted, ServerClockDrifted, ReplyLost, ReplyDelayed, RequestDelayed, RequestLost,
+                Partitioned>(event);
 }
 
 int count_steps(const std::vector<Event>& events) {

@@ -20,7 +20,7 @@ namespace event {
 struct Arrived {
   ThreadId thread;
   bool newcomer = false;
-  int user = 0;     // from 1, where the scenario has users
+  int user = 0;  // from 1, where the scenario has users
   int product = 1;
 };
 struct Spawned {
@@ -265,10 +265,12 @@ struct Event {
                    event::Blocked, event::Answered, event::Failed, event::Received, event::KeyChanged,
                    event::KeyExpired, event::ShopChanged, event::WorkSlowed, event::Crashed, event::Paused,
                    event::Resumed, event::ReplicaLagged, event::Promoted, event::Restarted,
-                   event::ClientClockJumped, event::ServerClockJumped, event::TimedOut, event::Abandoned, event::LockRowChanged, event::RolledBack,
-event::ZnodeChanged, event::SessionExpired, event::WorkRaised, event::DiskLagged, event::Recovered, event::Evicted,
-event::ClientClockDrifted, event::ServerClockDrifted, event::ReplyLost, event::ReplyDelayed, event::RequestDelayed,
-event::RequestLost, event::Partitioned, event::Healed, event::Violated>;
+                   event::ClientClockJumped, event::ServerClockJumped, event::TimedOut, event::Abandoned,
+                   event::LockRowChanged, event::RolledBack, event::ZnodeChanged, event::SessionExpired,
+                   event::WorkRaised, event::DiskLagged, event::Recovered, event::Evicted,
+                   event::ClientClockDrifted, event::ServerClockDrifted, event::ReplyLost,
+                   event::ReplyDelayed, event::RequestDelayed, event::RequestLost, event::Partitioned,
+                   event::Healed, event::Violated>;
   Instant at{};
   What what;
 };

@@ -121,13 +121,17 @@ Json event_json(const Event& event) {
   out.with("at", event.at);
   std::visit(
       Overloaded{
-          [&](const Arrived& e) { out.kind("arrived").by(e.thread).with("newcomer", e.newcomer);
-out.unless(0, "user", e.user).unless(1, "product", e.product); },
+          [&](const Arrived& e) {
+            out.kind("arrived").by(e.thread).with("newcomer", e.newcomer);
+            out.unless(0, "user", e.user).unless(1, "product", e.product);
+          },
           [&](const Spawned& e) {
             out.kind("spawned").by(e.thread).with("parent", e.parent.slot + 1).with("line", e.line);
           },
           [&](const Ended& e) { out.kind("ended").by(e.thread).with("error", e.error); },
-          [&](const Entered& e) { out.kind("entered").by(e.thread).with("key", e.key).unless(false, "shared", e.shared); },
+          [&](const Entered& e) {
+            out.kind("entered").by(e.thread).with("key", e.key).unless(false, "shared", e.shared);
+          },
           [&](const Refused& e) { out.kind("refused").by(e.thread); },
           [&](const Left& e) { out.kind("left").by(e.thread).with("key", e.key); },
           [&](const Slept& e) {
@@ -142,7 +146,7 @@ out.unless(0, "user", e.user).unless(1, "product", e.product); },
           [&](const Answered& e) {
             out.kind("answered").by(e.thread).call(e.call).with("reply", e.reply);
             out.with("was_blocked", e.was_blocked).with("line", e.line);
-if (e.message) out.with("message", *e.message + 1);
+            if (e.message) out.with("message", *e.message + 1);
           },
           [&](const Failed& e) {
             out.kind("failed").by(e.thread).call(e.call).with("cause", e.cause).with("line", e.line);
@@ -151,13 +155,16 @@ if (e.message) out.with("message", *e.message + 1);
           [&](const KeyChanged& e) {
             out.kind("key-changed").with("node", e.node).with("key", e.key).with("value", e.value);
             out.with("expires", e.expires).with("writer", e.writer);
-if (e.type != KeyType::string) out.with("type", e.type).with("items", e.items);
+            if (e.type != KeyType::string) out.with("type", e.type).with("items", e.items);
           },
           [&](const KeyExpired& e) {
             out.kind("key-expired").with("node", e.node).with("key", e.key).with("writer", e.writer);
           },
           [&](const ShopChanged& e) {
-            out.kind("shop-changed").with("stock", e.stock).with("orders", e.orders).unless(1, "product", e.product);
+            out.kind("shop-changed")
+                .with("stock", e.stock)
+                .with("orders", e.orders)
+                .unless(1, "product", e.product);
           },
           [&](const WorkSlowed& e) { out.kind("work-slowed").by(e.thread); },
           [&](const Crashed& e) { out.kind("crashed").with("client", e.client); },
@@ -172,27 +179,45 @@ if (e.type != KeyType::string) out.with("type", e.type).with("items", e.items);
           [&](const ServerClockJumped& e) {
             out.kind("server-clock-jumped").with("node", e.node).with("amount", e.amount);
           },
-[&](const TimedOut& e) { out.kind("timed-out").by(e.thread).call(e.call).with("line", e.line); },
-[&](const Abandoned& e) { out.kind("abandoned").by(e.thread).with("node", e.node).with("message", e.message + 1); },
-[&](const LockRowChanged& e) { out.kind("lock-row-changed").with("key", e.key).with("owner", e.owner).with("writer", e.writer); },
-[&](const RolledBack& e) { out.kind("rolled-back").by(e.thread); },
-[&](const ZnodeChanged& e) { out.kind("znode-changed").with("path", e.path).with("data", e.data).with("owner", e.owner); },
-[&](const SessionExpired& e) { out.kind("session-expired").with("client", e.client); },
-[&](const WorkRaised& e) { out.kind("work-raised").by(e.thread); },
-[&](const DiskLagged& e) { out.kind("disk-lagged").with("node", e.node); },
-[&](const Recovered& e) { out.kind("recovered").with("node", e.node); },
-[&](const Evicted& e) { out.kind("evicted").with("node", e.node).with("key", e.key); },
-[&](const ClientClockDrifted& e) { out.kind("client-clock-drifted").with("client", e.client).with("drift", e.drift); },
-[&](const ServerClockDrifted& e) { out.kind("server-clock-drifted").with("node", e.node).with("drift", e.drift); },
-[&](const ReplyLost& e) { out.kind("reply-lost").by(e.thread).with("by_partition", e.by_partition); },
-[&](const ReplyDelayed& e) { out.kind("reply-delayed").by(e.thread); },
-[&](const RequestDelayed& e) { out.kind("request-delayed").by(e.thread).call(e.call).with("line", e.line); },
-[&](const RequestLost& e) { out.kind("request-lost").by(e.thread).call(e.call).with("line", e.line); },
-[&](const Partitioned& e) { out.kind("partitioned").with("client", e.client).with("node", e.node); },
-[&](const Healed& e) { out.kind("healed").with("client", e.client); },
+          [&](const TimedOut& e) { out.kind("timed-out").by(e.thread).call(e.call).with("line", e.line); },
+          [&](const Abandoned& e) {
+            out.kind("abandoned").by(e.thread).with("node", e.node).with("message", e.message + 1);
+          },
+          [&](const LockRowChanged& e) {
+            out.kind("lock-row-changed").with("key", e.key).with("owner", e.owner).with("writer", e.writer);
+          },
+          [&](const RolledBack& e) { out.kind("rolled-back").by(e.thread); },
+          [&](const ZnodeChanged& e) {
+            out.kind("znode-changed").with("path", e.path).with("data", e.data).with("owner", e.owner);
+          },
+          [&](const SessionExpired& e) { out.kind("session-expired").with("client", e.client); },
+          [&](const WorkRaised& e) { out.kind("work-raised").by(e.thread); },
+          [&](const DiskLagged& e) { out.kind("disk-lagged").with("node", e.node); },
+          [&](const Recovered& e) { out.kind("recovered").with("node", e.node); },
+          [&](const Evicted& e) { out.kind("evicted").with("node", e.node).with("key", e.key); },
+          [&](const ClientClockDrifted& e) {
+            out.kind("client-clock-drifted").with("client", e.client).with("drift", e.drift);
+          },
+          [&](const ServerClockDrifted& e) {
+            out.kind("server-clock-drifted").with("node", e.node).with("drift", e.drift);
+          },
+          [&](const ReplyLost& e) {
+            out.kind("reply-lost").by(e.thread).with("by_partition", e.by_partition);
+          },
+          [&](const ReplyDelayed& e) { out.kind("reply-delayed").by(e.thread); },
+          [&](const RequestDelayed& e) {
+            out.kind("request-delayed").by(e.thread).call(e.call).with("line", e.line);
+          },
+          [&](const RequestLost& e) {
+            out.kind("request-lost").by(e.thread).call(e.call).with("line", e.line);
+          },
+          [&](const Partitioned& e) {
+            out.kind("partitioned").with("client", e.client).with("node", e.node);
+          },
+          [&](const Healed& e) { out.kind("healed").with("client", e.client); },
           [&](const Violated& e) {
             out.kind("violated").by(e.thread).with("property", e.property).with("other", e.other);
-out.unless(std::string(), "message", e.message);
+            out.unless(std::string(), "message", e.message);
           },
       },
       event.what);

@@ -29,7 +29,8 @@ Reply picture_of(const std::vector<Process>& processes) {
   std::vector<Reply> inside;
   for (const Process& process : processes) {
     for (const Hold& hold : process.holds)
-      inside.push_back(Reply::array({Reply::text(hold.key), Reply::integer(hold.shared ? 1 : 0), texts(hold.shown)}));
+      inside.push_back(
+          Reply::array({Reply::text(hold.key), Reply::integer(hold.shared ? 1 : 0), texts(hold.shown)}));
   }
   return Reply::array(std::move(inside));
 }
@@ -40,8 +41,9 @@ Reply picture_of(const std::vector<Node>& nodes, Timeline& time) {
     std::vector<Reply> keys;
     for (const Entry& entry : node.keys.entries) {
       if (entry.expires && time.passed(*entry.expires)) continue;
-      keys.push_back(Reply::array({Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),
-                                   entry.type == KeyType::string ? Reply::text(entry.value) : texts(items_of(entry))}));
+      keys.push_back(
+          Reply::array({Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),
+                        entry.type == KeyType::string ? Reply::text(entry.value) : texts(items_of(entry))}));
     }
     pictures.push_back(Reply::array(std::move(keys)));
   }
@@ -57,7 +59,8 @@ void Transition::judge_invariant() {
   Process umpire;
   Answers answers(state_, scenario_, umpire, kSetupClient, time_);
   for (const Action& action : stage_.programs.resume(umpire.program, 0, picture, answers)) {
-    if (action.kind == Action::Kind::breach) violate(Property::invariant, {kNobody.client}, std::nullopt, action.text);
+    if (action.kind == Action::Kind::breach)
+      violate(Property::invariant, {kNobody.client}, std::nullopt, action.text);
   }
 }
 

@@ -18,7 +18,8 @@ std::optional<ClientId> writer_of(const Entry& entry) {
 }
 
 bool looks_same(const Entry& first, const Entry& second) {
-  return first.key == second.key && first.value == second.value && first.type == second.type && items_of(first) == items_of(second) && first.expires == second.expires &&
+  return first.key == second.key && first.value == second.value && first.type == second.type &&
+         items_of(first) == items_of(second) && first.expires == second.expires &&
          writer_of(first) == writer_of(second);
 }
 
@@ -26,7 +27,8 @@ bool looks_same(const Entry& first, const Entry& second) {
 
 Narrator::Narrator(const Scenario& scenario, Observer& observer)
     : observer_(observer), live_keys_(scenario.nodes) {
-for (int product = 1; product <= scenario.products; ++product) products_.push_back({scenario.stock, 0, product});
+  for (int product = 1; product <= scenario.products; ++product)
+    products_.push_back({scenario.stock, 0, product});
 }
 
 void Narrator::move_to(Instant at) {
@@ -75,21 +77,24 @@ void Narrator::tell_changes(const State& state) {
 void Narrator::tell_changes(const Shop& shop) {
   for (event::ShopChanged& told : products_) {
     const auto product = static_cast<std::uint8_t>(told.product - 1);
-    const event::ShopChanged now{static_cast<int>(shop.products[product].stock), shop.orders_for(product), told.product};
+    const event::ShopChanged now{static_cast<int>(shop.products[product].stock), shop.orders_for(product),
+                                 told.product};
     if (now.stock != told.stock || now.orders != told.orders) tell(told = now);
   }
   for (const LockRow& row : locks_) {
     if (std::ranges::count(shop.locks, row.key, &LockRow::key) == 0) tell(event::LockRowChanged{row.key});
   }
   for (const LockRow& row : shop.locks) {
-    if (std::ranges::count(locks_, row) == 0) tell(event::LockRowChanged{row.key, row.owner, row.writer.client});
+    if (std::ranges::count(locks_, row) == 0)
+      tell(event::LockRowChanged{row.key, row.owner, row.writer.client});
   }
   locks_ = shop.locks;
 }
 
 void Narrator::tell_changes(const ZooKeeper& keeper) {
   for (const Znode& znode : znodes_) {
-    if (std::ranges::count(keeper.znodes, znode.path, &Znode::path) == 0) tell(event::ZnodeChanged{znode.path});
+    if (std::ranges::count(keeper.znodes, znode.path, &Znode::path) == 0)
+      tell(event::ZnodeChanged{znode.path});
   }
   for (const Znode& znode : keeper.znodes) {
     const auto before = std::ranges::find(znodes_, znode.path, &Znode::path);
@@ -111,7 +116,8 @@ void Narrator::tell_changes(NodeId node, const Keyspace& keys) {
   for (const Entry& entry : live) {
     const auto before = std::ranges::lower_bound(told, entry.key, {}, &Entry::key);
     if (before != told.end() && looks_same(*before, entry)) continue;
-    tell(event::KeyChanged{node, entry.key, contents_text(entry), expiry_of(entry), writer_of(entry), entry.type, items_of(entry)});
+    tell(event::KeyChanged{node, entry.key, contents_text(entry), expiry_of(entry), writer_of(entry),
+                           entry.type, items_of(entry)});
   }
 }
 

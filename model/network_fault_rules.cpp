@@ -29,7 +29,8 @@ void Transition::time_out(ThreadId id) {
     Connection& connection = caller.connections.at(index(caller.server));
     connection.lose();
     connection.severed = false;
-    std::erase_if(node(caller.server).memory.sessions, [&](const Session& session) { return session.owner == id; });
+    std::erase_if(node(caller.server).memory.sessions,
+                  [&](const Session& session) { return session.owner == id; });
   }
   resume(id, Reply::failure("the call timed out"));
 }

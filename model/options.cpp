@@ -54,10 +54,12 @@ void World::enabled(std::vector<Option>& options) const {
   for (int client = 0; client < scenario().clients; ++client)
     list_client_faults(static_cast<ClientId>(client), options);
   for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
-  for (const Stray& stray : state_.strays) options.push_back({{.move = Move::deliver, .message = stray.message}});
+  for (const Stray& stray : state_.strays)
+    options.push_back({{.move = Move::deliver, .message = stray.message}});
   for (const ZooKeeperSession& session : state_.zookeeper.sessions) {
     if (session.expiry)
-      options.push_back({{Move::expire_session, {session.client}}, session.expiry->earliest, session.expiry->latest});
+      options.push_back(
+          {{Move::expire_session, {session.client}}, session.expiry->earliest, session.expiry->latest});
   }
   const Properties asked = scenario().properties;
   if (asked.has(Property::invariant)) options.push_back({{Move::look}});
@@ -136,7 +138,8 @@ void World::list_partitions(ClientId client, std::vector<Option>& options) const
 
 void World::list_node_faults(NodeId id, std::vector<Option>& options) const {
   const Node& node = state_.nodes[index(id)];
-  if (node.back_at) return options.push_back({{.move = Move::recover, .node = id}, node.back_at, node.back_at});
+  if (node.back_at)
+    return options.push_back({{.move = Move::recover, .node = id}, node.back_at, node.back_at});
   const bool failing_over = !node.lagging.empty();
   for (std::uint8_t replica = 0; replica < scenario().replicas; ++replica) {
     if (failing_over ? !node.lags(replica) : may_strike(Fault::failover)) {
@@ -148,7 +151,8 @@ void World::list_node_faults(NodeId id, std::vector<Option>& options) const {
     options.push_back({{.move = Move::restart, .node = id}, std::nullopt, node.disk->restart_by});
   } else if (may_strike(Fault::restart)) {
     options.push_back({{.move = Move::restart, .node = id}});
-    if (scenario().persistence == Persistence::everysec) options.push_back({{.move = Move::lag_disk, .node = id}});
+    if (scenario().persistence == Persistence::everysec)
+      options.push_back({{.move = Move::lag_disk, .node = id}});
   }
   if (may_strike(Fault::eviction) && node.has_ttl()) options.push_back({{.move = Move::evict, .node = id}});
   if (!may_strike(Fault::server_clock)) return;
@@ -167,11 +171,13 @@ bool World::may_cut_off(const Process& process) const {
 
 // No request has arrived.
 bool World::unvisited() const {
-  return std::ranges::all_of(state_.processes,
-                             [](const Process& process) { return process.program.node == 0 && !process.finished(); });
+  return std::ranges::all_of(state_.processes, [](const Process& process) {
+    return process.program.node == 0 && !process.finished();
+  });
 }
 
-// Nobody is in the critical section, and no fault is in progress but a partition, which a newcomer's coming ends.
+// Nobody is in the critical section, and no fault is in progress but a partition, which a newcomer's coming
+// ends.
 bool World::calm() const {
   const auto is_struck = [](const Thread& thread) {
     return thread.wait == Wait::working_slowly || thread.wait == Wait::request_delayed ||
@@ -181,8 +187,9 @@ bool World::calm() const {
     return process.paused || !process.holds.empty() || std::ranges::any_of(process.threads, is_struck);
   };
   const auto is_silent = [](const ZooKeeperSession& session) { return session.expiry.has_value(); };
-  return std::ranges::none_of(state_.processes, is_busy) && std::ranges::none_of(state_.nodes, &Node::troubled) &&
-         state_.strays.empty() && std::ranges::none_of(state_.zookeeper.sessions, is_silent);
+  return std::ranges::none_of(state_.processes, is_busy) &&
+         std::ranges::none_of(state_.nodes, &Node::troubled) && state_.strays.empty() &&
+         std::ranges::none_of(state_.zookeeper.sessions, is_silent);
 }
 
 }  // namespace locklab

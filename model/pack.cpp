@@ -169,10 +169,10 @@ class Reader {
 
  private:
   bool flag() {
- bool set = false;
- bytes(set);
- return set;
-}
+    bool set = false;
+    bytes(set);
+    return set;
+  }
 
   std::string_view bytes_;
   std::string_view servers_;

@@ -89,7 +89,9 @@ struct Kept {
   static constexpr std::string_view kKind = "NAME";
   Persistence Scenario::* field;
 
-  static Persistence parse(std::string_view text, std::string_view /*flag*/) { return parse_persistence(text); }
+  static Persistence parse(std::string_view text, std::string_view /*flag*/) {
+    return parse_persistence(text);
+  }
   static Json json(Persistence value) { return name(value); }
 };
 
@@ -108,8 +110,9 @@ struct Jumps {
       const bool back = word.starts_with('-');
       const Millis size = parse_duration(word.substr(back || word.starts_with('+') ? 1 : 0), flag);
       if (size == 0ms || size > kFarthest || jumps.size() == kMost) {
-        throw InputError(fmt::format("{} cannot be {}: give up to {} durations from 1ms to {}, as in 5s,-30s; or none",
-                                     flag, excerpt(text), kMost, duration_text(kFarthest)));
+        throw InputError(
+            fmt::format("{} cannot be {}: give up to {} durations from 1ms to {}, as in 5s,-30s; or none",
+                        flag, excerpt(text), kMost, duration_text(kFarthest)));
       }
       jumps.push_back(back ? -size : size);
     }
@@ -134,8 +137,8 @@ struct Percent {
     const double hundredths = std::round(percent * 100);
     if (folded(unit) == "%" && percent >= 0 && percent <= 90 && std::abs(percent * 100 - hundredths) < 1e-6)
       return static_cast<Drift>(hundredths);
-    throw InputError(
-        fmt::format("{} cannot be {}: give a percentage from 0% to 90%, in steps of 0.01%", flag, excerpt(text)));
+    throw InputError(fmt::format("{} cannot be {}: give a percentage from 0% to 90%, in steps of 0.01%", flag,
+                                 excerpt(text)));
   }
   static Json json(Drift value) { return drift_text(value); }
 };
@@ -148,7 +151,8 @@ struct Setting {
   std::string_view help;
 };
 
-// `lease` stands before `work` and `jump`, whose defaults follow from it, and `users` before `property`. A lease under 3 ms would make `retry` zero.
+// `lease` stands before `work` and `jump`, whose defaults follow from it, and `users` before `property`. A
+// lease under 3 ms would make `retry` zero.
 constexpr std::array kSettings{
     Setting{"clients", Count{&Scenario::clients, 1, kMaxClients}, "Client processes"},
     Setting{"threads", Count{&Scenario::threads, 1, kMaxThreads},
@@ -158,7 +162,8 @@ constexpr std::array kSettings{
     Setting{"nodes", Count{&Scenario::nodes, 1, kMaxNodes}, "Independent Redis masters"},
     Setting{"replicas", Count{&Scenario::replicas, 0, kMaxReplicas}, "Replicas of each master"},
     Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items of each product at the start"},
-    Setting{"users", Count{&Scenario::users, 0, 100}, "Users, among whom the requests are dealt; 0: one for each request"},
+    Setting{"users", Count{&Scenario::users, 0, 100},
+            "Users, among whom the requests are dealt; 0: one for each request"},
     Setting{"products", Count{&Scenario::products, 1, 8}, "Products, among which the requests are dealt"},
     Setting{"holders", Count{&Scenario::holders, 1, 100}, "Requests that may hold one lock at once"},
     Setting{"lease", Duration{&Scenario::lease, 3ms, 24h}, "How long a lock lasts: the design's lock.ttl"},
@@ -168,7 +173,8 @@ constexpr std::array kSettings{
     Setting{"timeout", Duration{&Scenario::timeout, 1ms, 24h}, "How long a call waits before it gives up"},
     Setting{"persistence", Kept{&Scenario::persistence}, "What a restart keeps: none, everysec or always"},
     Setting{"downtime", Duration{&Scenario::downtime, 0ms, 48h}, "How long a node that restarts is away"},
-    Setting{"jump", Jumps{&Scenario::jumps}, "The jumps of a wall clock, such as 5s,-30s, or none; by the lease unless set"},
+    Setting{"jump", Jumps{&Scenario::jumps},
+            "The jumps of a wall clock, such as 5s,-30s, or none; by the lease unless set"},
     Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
     Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
     Setting{"faults", List<Fault>{&Scenario::faults, kFaults, parse_fault, true},

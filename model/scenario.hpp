@@ -38,8 +38,8 @@ struct Scenario {
   std::vector<Millis> jumps{Millis{30'001}, Millis{60'000}};  // just over the lease, and twice it, unless set
   Drift drift{};
   Faults faults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover};
-  Properties properties{Property::double_hold, Property::oversell, Property::lost_update,
-Property::foreign_release, Property::stuck, Property::no_progress};
+  Properties properties{Property::double_hold,     Property::oversell, Property::lost_update,
+                        Property::foreign_release, Property::stuck,    Property::no_progress};
 
   [[nodiscard]] Millis retry() const { return lease / 3; }
   // Users and products are dealt to the requests in turn, and the deal repeats itself after so many.

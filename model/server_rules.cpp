@@ -43,7 +43,8 @@ void Transition::Served::note_deletion(const Sender& sender, std::optional<Reque
 Transition::Served Transition::serve_redis(const Sender& sender, const Call& call, bool time_is_up) {
   Node& server = node(call.node);
   const bool abandoned = sender.connection != sender.thread;
-  if (const auto wait = as_wait(call.words); wait && !abandoned && !is_queuing(server.memory, sender.connection))
+  if (const auto wait = as_wait(call.words);
+      wait && !abandoned && !is_queuing(server.memory, sender.connection))
     return serve_wait(sender, call.node, *wait, time_is_up);
   const Fidelity fidelity = stage_.fidelity;
   Stamps stamps(state_);
@@ -54,12 +55,13 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
                          .sender = sender.request,
                          .connection = sender.connection,
                          .waiting = state_.phase == Phase::turns && sender.acquiring,
-.open = fidelity.open_times ? &stamps : nullptr,
-.loads_scripts = fidelity.loads_scripts};
+                         .open = fidelity.open_times ? &stamps : nullptr,
+                         .loads_scripts = fidelity.loads_scripts};
   Served served{run_command(server.keys, call.words, context)};
   if (context.named_script && !fidelity.loads_scripts) throw Unrepresentable{Unrepresentable::Cause::scripts};
   if (context.spelled_token && fidelity.renames_tokens) throw Unrepresentable{Unrepresentable::Cause::tokens};
-  if (context.wrote && !abandoned) server.note_write(thread(sender.thread).connections.at(index(call.node)));
+  if (context.wrote && !abandoned && fidelity.tracks_writes)
+    server.note_write(thread(sender.thread).connections.at(index(call.node)));
   served.note_deletion(sender, context.deleted_foreign);
   if (context.outwaited && context.waiting) served.violated.add(Property::no_progress);
   if (context.blocks_for && !time_is_up && !abandoned) {
@@ -72,7 +74,9 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
 // A replica that has fallen behind never catches up, so a WAIT that blocks does so until its limit.
 Transition::Served Transition::serve_wait(const Sender& sender, NodeId server, const WaitRequest& request,
                                           bool time_is_up) {
-  const int acknowledgements = thread(sender.thread).connections.at(index(server)).acknowledgements(scenario_.replicas);
+  if (!stage_.fidelity.tracks_writes) throw Unrepresentable{Unrepresentable::Cause::waits};
+  const int acknowledgements =
+      thread(sender.thread).connections.at(index(server)).acknowledgements(scenario_.replicas);
   if (acknowledgements >= request.replicas || time_is_up) return {Reply::integer(acknowledgements)};
   Served served{.awaits_call = false};
   if (request.limit > Millis{0}) served.until = time_.now() + request.limit + Millis{1};
@@ -80,7 +84,8 @@ Transition::Served Transition::serve_wait(const Sender& sender, NodeId server, c
 }
 
 // `patience` is empty, or has the ms that the caller will wait, and perhaps an open span to add to them.
-Transition::Served Transition::hold_back(std::span<const std::string> patience, Reply if_late, bool time_is_up) {
+Transition::Served Transition::hold_back(std::span<const std::string> patience, Reply if_late,
+                                         bool time_is_up) {
   if (patience.empty()) return {};
   if (time_is_up || (patience.size() == 1 && patience[0] == "0")) return {std::move(if_late)};
   Moment until = time_.now() + Millis{std::stoll(patience[0])};
@@ -93,7 +98,9 @@ Transition::Served Transition::serve_channel(const Sender& sender, const Call& c
   const std::string_view verb = call.words[0];
   const ThreadId owner{sender.thread.client, static_cast<std::uint8_t>(std::stoi(call.words[2]) - 1)};
   std::vector<Subscription>& all = node(call.node).memory.subscriptions;
-  const auto is_this = [&](const Subscription& it) { return it.owner == owner && it.channel == call.words[1]; };
+  const auto is_this = [&](const Subscription& it) {
+    return it.owner == owner && it.channel == call.words[1];
+  };
   if (verb != "next") std::erase_if(all, is_this);
   if (verb == "unsubscribe") return {Reply::status("OK")};
   // A subscription that was lost with its connection is made again.
@@ -127,7 +134,8 @@ Transition::Served Transition::serve_zookeeper(const Sender& sender, const Call&
   constexpr std::size_t kPatienceAt = 4;  // after the verb, the path, the kind of watch and its thread
   ZooKeeper::Outcome outcome = state_.zookeeper.run(call.words, sender.thread, sender.request);
   listen_for_heartbeats(sender.thread.client);
-  if (!outcome.reply) return hold_back(std::span(call.words).subspan(kPatienceAt), Reply::integer(0), time_is_up);
+  if (!outcome.reply)
+    return hold_back(std::span(call.words).subspan(kPatienceAt), Reply::integer(0), time_is_up);
   Served served{std::move(outcome.reply)};
   served.note_deletion(sender, outcome.deleted_foreign);
   return served;

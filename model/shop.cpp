@@ -140,7 +140,8 @@ void commit(Shop& shop, Transaction& done, Shop::Outcome& outcome) {
   if (done.row) shop.products[customer.product] = *done.row;
   if (done.changed_stock) {
     shop.products[customer.product].last_writer = customer.request;
-    std::erase_if(shop.up_to_date, [&](const Customer& reader) { return reader.product == customer.product; });
+    std::erase_if(shop.up_to_date,
+                  [&](const Customer& reader) { return reader.product == customer.product; });
     if (done.knows_stock) shop.up_to_date.push_back(customer);
   }
   shop.orders.insert(shop.orders.end(), done.orders, customer);

@@ -54,8 +54,8 @@ struct Shop {
   std::vector<Transaction> transactions;
 
   struct Outcome {
-    std::optional<Reply> reply;  // none: a row that it needs is locked, and nothing was done
-    bool ordered = false;        // this and the next count from the commit
+    std::optional<Reply> reply;                // none: a row that it needs is locked, and nothing was done
+    bool ordered = false;                      // this and the next count from the commit
     std::optional<RequestId> overwrote;        // the writer of a change that the sender had not read
     std::optional<RequestId> deleted_foreign;  // the writer of a lock row that it deleted
   };

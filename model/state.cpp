@@ -37,6 +37,11 @@ bool Process::finished() const {
                               [](const Thread& thread) { return thread.alive() || thread.rounds_left > 0; });
 }
 
+int Process::requests(const Scenario& scenario) const {
+  const auto slots = std::min<std::size_t>(threads.size(), scenario.threads);
+  return static_cast<int>(std::ranges::count_if(std::span(threads).first(slots), &Thread::alive));
+}
+
 bool State::entangled() const {
   const auto remembers = [](const Node& node) {
     return !node.memory.sessions.empty() || !node.memory.subscriptions.empty();

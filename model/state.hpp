@@ -37,7 +37,7 @@ enum class Fate : std::uint8_t { arrives, lost, delayed };
 
 struct Thread {
   Wait wait = Wait::nothing;
-  bool orphaned = false;          // sending: the node has died since the call was made
+  bool orphaned = false;  // sending: the node has died since the call was made
   Fate fate = Fate::arrives;
   NodeId server{};                // of its call
   std::uint16_t deal = 0;         // gives the user and product of its request; see Scenario::deals
@@ -50,7 +50,8 @@ struct Thread {
   [[nodiscard]] bool alive() const { return wait != Wait::nothing; }
   // Its call is on the way to the server, or there, and has no answer yet.
   [[nodiscard]] bool calling() const {
-    return wait == Wait::sending || wait == Wait::request_delayed || wait == Wait::blocked || wait == Wait::blocked_for_ever;
+    return wait == Wait::sending || wait == Wait::request_delayed || wait == Wait::blocked ||
+           wait == Wait::blocked_for_ever;
   }
   bool operator==(const Thread&) const = default;
 };
@@ -96,8 +97,9 @@ struct Process {
   std::uint16_t requests_begun = 0;
   int tokens_made = 0;
 
-  [[nodiscard]] bool running() const;   // it has a live thread
-  [[nodiscard]] bool finished() const;  // it will never run again
+  [[nodiscard]] bool running() const;                          // it has a live thread
+  [[nodiscard]] bool finished() const;                         // it will never run again
+  [[nodiscard]] int requests(const Scenario& scenario) const;  // that have begun and not ended
   [[nodiscard]] bool reaches(NodeId server) const { return (cut_off >> index(server) & 1U) == 0; }
   bool operator==(const Process&) const = default;
 };

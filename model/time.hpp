@@ -26,7 +26,8 @@ constexpr WallInstant wall_reading(Instant at, Millis skew) {
 // How much faster than real time a clock runs, in hundredths of a percent.
 enum class Drift : std::int16_t {};
 
-// What such a clock shows once `real` has passed, and the longest real time in which it shows no more than `shown`.
+// What such a clock shows once `real` has passed, and the longest real time in which it shows no more than
+// `shown`.
 Millis shown_after(Millis real, Drift drift);
 Millis real_time_for(Millis shown, Drift drift);
 

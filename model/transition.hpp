@@ -26,9 +26,9 @@ class Transition {
 
   // What came of a call at its server.
   struct Served {
-    std::optional<Reply> reply;    // none: the call blocks
-    std::optional<Moment> until;   // when the server ends a call that blocks
-    bool awaits_call = true;       // some other call may end it sooner
+    std::optional<Reply> reply;   // none: the call blocks
+    std::optional<Moment> until;  // when the server ends a call that blocks
+    bool awaits_call = true;      // some other call may end it sooner
     Properties violated;
     std::optional<ClientId> victim;
 

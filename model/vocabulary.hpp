@@ -23,9 +23,10 @@ enum class Fault : std::uint8_t {
   exception,
   eviction,
 };
-inline constexpr std::array kFaults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover, Fault::restart,
-  Fault::client_clock, Fault::server_clock, Fault::lost_reply, Fault::delay, Fault::partition, Fault::exception,
-  Fault::eviction};
+inline constexpr std::array kFaults{Fault::slow_work,    Fault::crash,      Fault::pause,
+                                    Fault::failover,     Fault::restart,    Fault::client_clock,
+                                    Fault::server_clock, Fault::lost_reply, Fault::delay,
+                                    Fault::partition,    Fault::exception,  Fault::eviction};
 
 // In the order of reports.
 enum class Property : std::uint8_t {
@@ -38,8 +39,9 @@ enum class Property : std::uint8_t {
   no_progress,
   invariant,
 };
-inline constexpr std::array kProperties{Property::double_hold, Property::oversell, Property::lost_update,
-  Property::duplicate_order, Property::foreign_release, Property::stuck, Property::no_progress, Property::invariant};
+inline constexpr std::array kProperties{
+    Property::double_hold,     Property::oversell, Property::lost_update, Property::duplicate_order,
+    Property::foreign_release, Property::stuck,    Property::no_progress, Property::invariant};
 
 // What a Redis node keeps when it restarts.
 enum class Persistence : std::uint8_t { none, everysec, always };

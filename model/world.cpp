@@ -19,7 +19,8 @@ World::World(Stage& stage, Timeline& time, Narrator* narrator) : stage_(&stage) 
   state_.shop.products.assign(bounds.products, {.stock = bounds.stock});
   Transition(state_, stage, time, narrator).run_setup();
   const Thread request_slot{.rounds_left = static_cast<std::uint16_t>(bounds.rounds)};
-  state_.processes.assign(bounds.clients, Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
+  state_.processes.assign(bounds.clients,
+                          Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
   for (int dealt = 0; Process & process : state_.processes) {
     for (Thread& slot : process.threads) slot.deal = dealt++ % bounds.deals();
   }
@@ -129,7 +130,8 @@ void Transition::admit_newcomer() {
   if (scenario_.deals() > 1) newcomer.deal = time_.draw(0, scenario_.deals() - 1);
 }
 
-void Transition::violate(Property property, ThreadId by, std::optional<ClientId> other, const std::string& message) {
+void Transition::violate(Property property, ThreadId by, std::optional<ClientId> other,
+                         const std::string& message) {
   // The newcomer is one client more than the scenario has, so nothing but its own fate is judged.
   if (!scenario_.properties.has(property) || state_.phase == Phase::aftermath) return;
   if (by.client == kSetupClient) return;

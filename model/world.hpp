@@ -21,6 +21,7 @@ struct Fidelity {
   bool open_times = false;
   bool renames_tokens = false;
   bool loads_scripts = true;
+  bool tracks_writes = true;  // of each connection, for WAIT
 };
 
 // What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.

@@ -32,7 +32,8 @@ bool is_path(const std::string& path) {
 
 class Tree {
  public:
-  Tree(ZooKeeper& keeper, ThreadId thread, RequestId sender) : keeper_(keeper), thread_(thread), sender_(sender) {}
+  Tree(ZooKeeper& keeper, ThreadId thread, RequestId sender)
+      : keeper_(keeper), thread_(thread), sender_(sender) {}
 
   Znode* find(const std::string& path) {
     const auto found = std::ranges::find(keeper_.znodes, path, &Znode::path);
@@ -47,11 +48,13 @@ class Tree {
       if (Reply made = create(parent_path, "", "persistent"); made.kind == Reply::Kind::error) return made;
     }
     Znode& parent = *find(parent_path);
-    if (parent.owner) return Reply::error(fmt::format("{} is ephemeral, so it can have no children", parent_path));
+    if (parent.owner)
+      return Reply::error(fmt::format("{} is ephemeral, so it can have no children", parent_path));
     if (mode.ends_with("sequential")) path += fmt::format("{:010}", parent.children_made);
     if (find(path) != nullptr) return {};
     if (keeper_.znodes.size() >= kMostZnodes)
-      return Reply::error(fmt::format("ZooKeeper may hold at most {} znodes: delete the old ones", kMostZnodes));
+      return Reply::error(
+          fmt::format("ZooKeeper may hold at most {} znodes: delete the old ones", kMostZnodes));
     ++parent.children_made;
     const bool ephemeral = mode.starts_with("ephemeral");
     keeper_.znodes.push_back({path, data, ephemeral ? std::optional(thread_.client) : std::nullopt, sender_});
@@ -109,7 +112,8 @@ class Tree {
   }
 
   void fire(const std::string& path, bool of_children) {
-    for (ZnodeWatch& it : keeper_.watches) it.fired = it.fired || (it.path == path && it.children == of_children);
+    for (ZnodeWatch& it : keeper_.watches)
+      it.fired = it.fired || (it.path == path && it.children == of_children);
   }
 
   ZooKeeper& keeper_;

@@ -90,6 +90,9 @@ class Checker {
       case Unrepresentable::Cause::scripts:
         lens_.scripts = true;
         return;
+      case Unrepresentable::Cause::waits:
+        lens_.waits = true;
+        return;
     }
   }
 

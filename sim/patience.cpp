@@ -35,8 +35,8 @@ Instant horizon(const Run& run) {
   Instant latest{};
   for (const Node& node : run.world().state().nodes) {
     for (const Entry& entry : node.keys.entries) {
-      latest = std::max(
-          latest, entry.expires ? KnownTimeline::instant(*entry.expires) : stored_deadline(contents_text(entry)));
+      latest = std::max(latest, entry.expires ? KnownTimeline::instant(*entry.expires)
+                                              : stored_deadline(contents_text(entry)));
     }
   }
   for (const LockRow& row : run.world().state().shop.locks)

@@ -207,7 +207,8 @@ class Player {
       const auto plan = std::ranges::find(plans_, option.choice, &Plan::choice);
       if (plan == plans_.end()) {
         plans_.push_back(plan_for(option));
-      } else if (plan->at < run_.earliest(option) || (option.latest && plan->at > KnownTimeline::instant(*option.latest))) {
+      } else if (plan->at < run_.earliest(option) ||
+                 (option.latest && plan->at > KnownTimeline::instant(*option.latest))) {
         *plan = plan_for(option);
       } else if (plan->step <= run_.schedule().size()) {
         *plan = {.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8) - 4};
@@ -227,8 +228,7 @@ class Player {
   bool strike(Instant next_plan) {
     std::vector<Choice> targets;
     for (const Option& option : run_.options()) {
-      if (fault_of(option.choice.move) == fault_ && !is_planned(option))
-        targets.push_back(option.choice);
+      if (fault_of(option.choice.move) == fault_ && !is_planned(option)) targets.push_back(option.choice);
     }
     if (targets.empty()) return false;
     const Choice target = targets[numbers_.below(std::ssize(targets))];
@@ -253,6 +253,9 @@ class Player {
     const auto next =
         std::ranges::min_element(plans_, {}, [](const Plan& plan) { return std::pair(plan.at, plan.rank); });
     const Plan plan = *next;
+    // A client that asks again and again with no sleep would otherwise stop the clock.
+    steps_at_one_time_ = plan.at == run_.now() ? steps_at_one_time_ + 1 : 0;
+    if (steps_at_one_time_ > 2 * request_steps_ * requests()) slow_messages_ = 2;
     if (run_.schedule().size() >= fault_step_ && strike(plan.at)) return true;
     plans_.erase(next);
     // A thread that keeps moving must not starve those that wait for the same instant.
@@ -291,6 +294,7 @@ class Player {
   Fault fault_{};
   std::size_t fault_step_ = SIZE_MAX;
   int background_steps_ = 0;
+  int steps_at_one_time_ = 0;
 };
 
 }  // namespace

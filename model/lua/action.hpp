@@ -43,8 +43,8 @@ struct Question {
     token,
     wall_clock,
     monotonic_clock,
-    random,  // from `first` to `second`
-    user,    // of the thread in slot `first`
+    random,   // from `first` to `second`
+    user,     // of the thread in slot `first`
     product,  // likewise
 
     // Where times are open, these are about stamps `first` and `second`.
@@ -73,7 +73,8 @@ class Answerer {
   virtual std::int64_t answer(const Question& question) = 0;
 };
 
-// A thread that starts is resumed with one of these, or with a picture of the world for the invariant. Any other is resumed with its reply, or with nil.
+// A thread that starts is resumed with one of these, or with a picture of the world for the invariant. Any
+// other is resumed with its reply, or with nil.
 inline Reply start_request() { return Reply::status("request"); }
 inline Reply start_setup() { return Reply::status("setup"); }
 

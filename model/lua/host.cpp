@@ -62,8 +62,8 @@ int push_boolean(lua_State* lua, bool value) {
 // Only the runtime can reach these, so their arguments are not checked.
 
 int act(lua_State* lua) {
-  static constexpr std::array<const char*, 12> kKinds{"call",  "sleep",  "work",  "ready", "spawn", "end",
-                                                      "enter", "refuse", "leave", "log", "breach", nullptr};
+  static constexpr std::array<const char*, 12> kKinds{"call",  "sleep",  "work",  "ready", "spawn",  "end",
+                                                      "enter", "refuse", "leave", "log",   "breach", nullptr};
   static constexpr std::array<const char*, 5> kServices{"redis", "shop", "channel", "zookeeper", nullptr};
   Host& host = Host::of(lua);
   if (host.actions.size() == kMostActions) {
@@ -112,8 +112,9 @@ int act(lua_State* lua) {
 
 int ask(lua_State* lua) {
   static constexpr std::array<const char*, 14> kKinds{
-      "token",     "wall_clock", "monotonic_clock", "random",          "user", "product",       "at_most", "distance",
-      "time_text", "atom",       "wall_stamp",      "monotonic_stamp", "random_stamp", nullptr};
+      "token",      "wall_clock",      "monotonic_clock", "random",    "user",
+      "product",    "at_most",         "distance",        "time_text", "atom",
+      "wall_stamp", "monotonic_stamp", "random_stamp",    nullptr};
   Host& host = Host::of(lua);
   if (--host.questions_left < 0) {
     throw DesignMistake(

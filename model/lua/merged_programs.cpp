@@ -164,7 +164,8 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
     // Only a narrator wants these.
     if (action.kind == Action::Kind::end || action.kind == Action::Kind::breach) action.text.clear();
     rename_in(action, tokens_, place);
-    outcome.names_atoms = outcome.names_atoms || action.span || !action.shown.empty() || find_atom(action.text, 0, tokens_);
+    outcome.names_atoms =
+        outcome.names_atoms || action.span || !action.shown.empty() || find_atom(action.text, 0, tokens_);
     if (action.kind != Action::Kind::call) continue;
     if (next.calls.size() <= action.slot) next.calls.resize(action.slot + 1);
     next.calls[action.slot] = action;

@@ -24,7 +24,7 @@ struct CommandContext {
   ServerClock clock;
   RequestId sender = kNobody;
   ThreadId connection;
-  bool waiting = false;  // mark as `awaited` each live key of another writer that the command touches
+  bool waiting = false;        // mark as `awaited` each live key of another writer that the command touches
   OpenValues* open = nullptr;  // null in a run at known times
   bool loads_scripts = true;   // a search leaves that out until a script is named
 

@@ -110,7 +110,8 @@ void Database::remove(const Entry& entry) {
 }
 
 WallInstant Database::clock_reading() const {
-  return kWallStart + context_.clock.skew + shown_after(time().between({}, time().now()), context_.clock.drift);
+  return kWallStart + context_.clock.skew +
+         shown_after(time().between({}, time().now()), context_.clock.drift);
 }
 
 std::optional<Moment> Database::when_clock_reads_open(std::string_view word) const {
@@ -125,7 +126,8 @@ Reply Database::time_left(Moment until, Millis unit) const {
     const Drift drift = context_.clock.drift;
     if (context_.open == nullptr || exact_times_ || drift != Drift{})
       return Reply::integer(shown_after(time().between(time().now(), until), drift).count());
-    return time().in_order(until, time().now()) ? Reply::integer(0) : context_.open->span(time().now(), until);
+    return time().in_order(until, time().now()) ? Reply::integer(0)
+                                                : context_.open->span(time().now(), until);
   }
   const auto at_least = [&](std::int64_t count) {
     return time().in_order(after(count * unit - unit / 2), until);

@@ -33,7 +33,9 @@ class Database {
   void remove(const Entry& entry);
 
   // When this server's clock will have moved on by `span`, and when it reads `reading`.
-  [[nodiscard]] Moment after(Millis span) const { return time().now() + real_time_for(span, context_.clock.drift); }
+  [[nodiscard]] Moment after(Millis span) const {
+    return time().now() + real_time_for(span, context_.clock.drift);
+  }
   [[nodiscard]] Moment when_clock_reads(WallInstant reading) const {
     return {0, real_time_for(reading - kWallStart - context_.clock.skew, context_.clock.drift)};
   }

@@ -11,7 +11,9 @@
 namespace locklab {
 namespace {
 
-bool is_name_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
+bool is_name_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
 
 // The length of the long bracket, such as [==[ ... ]==], with which `text` begins; or 0.
 std::size_t long_bracket(std::string_view text) {
@@ -33,7 +35,9 @@ std::size_t token_length(std::string_view text) {
     return std::min(end + 1, text.size());
   }
   if (is_name_letter(text[0])) return std::ranges::find_if_not(text, is_name_letter) - text.begin();
-  return text.size() > 1 && text[1] == '=' && std::string_view("=~<>").find(text[0]) != std::string_view::npos ? 2 : 1;
+  return text.size() > 1 && text[1] == '=' && std::string_view("=~<>").find(text[0]) != std::string_view::npos
+             ? 2
+             : 1;
 }
 
 class Tokens {
@@ -42,12 +46,15 @@ class Tokens {
     while (!script.empty()) {
       const std::string_view token = script.substr(0, token_length(script));
       script.remove_prefix(token.size());
-      if (!token.starts_with("--") && std::isspace(static_cast<unsigned char>(token[0])) == 0) all_.push_back(token);
+      if (!token.starts_with("--") && std::isspace(static_cast<unsigned char>(token[0])) == 0)
+        all_.push_back(token);
     }
   }
 
   [[nodiscard]] std::ptrdiff_t size() const { return std::ssize(all_); }
-  [[nodiscard]] std::string_view operator[](std::ptrdiff_t at) const { return at >= 0 && at < size() ? all_[at] : ""; }
+  [[nodiscard]] std::string_view operator[](std::ptrdiff_t at) const {
+    return at >= 0 && at < size() ? all_[at] : "";
+  }
   [[nodiscard]] bool is(std::ptrdiff_t at, std::initializer_list<std::string_view> any) const {
     return std::ranges::count(any, (*this)[at]) > 0;
   }
@@ -104,13 +111,16 @@ ScriptHabits habits_of(std::string_view script) {
   bool names_pttl = false;
   for (std::ptrdiff_t at = 0; at < tokens.size(); ++at) {
     const bool orders = tokens.is(at, {"<", "<=", ">", ">="});
-    const bool negative_constant = tokens.is(at - 1, {"==", "~=", ",", "(", "return"}) && tokens.is_number(at + 1);
-    const bool takes_apart = tokens.is(at, {"sub", "byte", "find", "match", "gmatch", "gfind", "gsub", "upper",
-                                            "lower", "reverse", "sort", "struct"});
+    const bool negative_constant =
+        tokens.is(at - 1, {"==", "~=", ",", "(", "return"}) && tokens.is_number(at + 1);
+    const bool takes_apart = tokens.is(at, {"sub", "byte", "find", "match", "gmatch", "gfind", "gsub",
+                                            "upper", "lower", "reverse", "sort", "struct"});
     habits.looks_in_text |= takes_apart || (orders && !compares_numbers(tokens, at));
     habits.computes |= takes_apart || orders || (tokens[at] == "-" && !negative_constant) ||
-                       tokens.is(at, {"+", "*", "/", "%", "^", "for", "tonumber", "math", "string", "format", "bit", "cjson"});
-    const bool is_pttl = tokens[at].size() == 6 && folded(tokens[at].substr(1, 4)) == "pttl" && !is_name_letter(tokens[at][0]);
+                       tokens.is(at, {"+", "*", "/", "%", "^", "for", "tonumber", "math", "string", "format",
+                                      "bit", "cjson"});
+    const bool is_pttl =
+        tokens[at].size() == 6 && folded(tokens[at].substr(1, 4)) == "pttl" && !is_name_letter(tokens[at][0]);
     names_pttl |= is_pttl;
     habits.reads_time_left |= tokens[at] == "function" || (is_pttl && !passes_time_left_on(tokens, at));
   }

@@ -8,8 +8,8 @@
 namespace locklab {
 
 struct ScriptHabits {
-  bool computes = false;        // it may treat a text as a number, or order two
-  bool looks_in_text = false;   // it may take a text apart, or order two
+  bool computes = false;         // it may treat a text as a number, or order two
+  bool looks_in_text = false;    // it may take a text apart, or order two
   bool reads_time_left = false;  // it may do more with a PTTL than return it, or test its sign
 };
 

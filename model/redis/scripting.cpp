@@ -50,7 +50,8 @@ void load_script(CommandContext& context, const std::string& source) {
 
 Reply run_script(Database& database, const std::string& source, const lua51::Input& input) {
   const CommandContext& context = database.context();
-  return context.open != nullptr ? run_open_script(database, source, input) : context.scripts.run(source, input);
+  return context.open != nullptr ? run_open_script(database, source, input)
+                                 : context.scripts.run(source, input);
 }
 
 // The text of the loaded script of this name, or null.

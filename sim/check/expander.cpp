@@ -9,7 +9,9 @@ namespace locklab::checking {
 
 Expander::Expander(const CompiledDesign& design, const Scenario& scenario, const Lens& lens,
                    ProgramRegistry& registry)
-    : lens_(lens), programs_(design, scenario, registry), stage_(programs_, scenario, {true, lens.reductions.tokens, lens.scripts}) {}
+    : lens_(lens),
+      programs_(design, scenario, registry),
+      stage_(programs_, scenario, {true, lens.reductions.tokens, lens.scripts, lens.waits}) {}
 
 void Expander::start(const Visit& visit) {
   base_zone_.assign_unbounded(1);
@@ -38,23 +40,26 @@ void Expander::expand(const StateBytes& state, std::optional<Move> only, const V
   for (const Option& option : options_) {
     const Move move = option.choice.move;
     const bool is_test = move == Move::take_turns || move == Move::newcomer;
-    if ((only ? move != *only : is_test) || asleep.has(option.choice) || repeats_a_twin(option.choice) || can_wait(option.choice))
-      continue;
-    do {
-      begin();
-      if (option.earliest && !time_.assume(*option.earliest, time_.now())) break;
-      try {
-        if (!take(option, true)) {
-          begin();
-          if (option.earliest) time_.assume(*option.earliest, time_.now());
-          take(option, false);
-        }
-      } catch (const DesignMistake&) {
-        next_.mistaken = true;
-      }
-      next_.mistaken ? visit(next_) : finish(visit);
-    } while (time_.next_branch());
+    if ((only ? move != *only : is_test) || asleep.has(option.choice)) continue;
+    if (!repeats_a_twin(option.choice) && !can_wait(option.choice)) try_option(option, visit);
   }
+}
+
+void Expander::try_option(const Option& option, const Visit& visit) {
+  do {
+    begin();
+    if (option.earliest && !time_.assume(*option.earliest, time_.now())) break;
+    try {
+      if (!take(option, true)) {
+        begin();
+        if (option.earliest) time_.assume(*option.earliest, time_.now());
+        take(option, false);
+      }
+    } catch (const DesignMistake&) {
+      next_.mistaken = true;
+    }
+    next_.mistaken ? visit(next_) : finish(visit);
+  } while (time_.next_branch());
 }
 
 // Nothing tells two idle clients apart, so only the first need move.
@@ -69,7 +74,8 @@ bool Expander::repeats_a_twin(const Choice& choice) const {
 
 // A partition from a Redis node might as well begin or end just when a call would feel it.
 bool Expander::can_wait(const Choice& choice) const {
-  if ((choice.move != Move::partition && choice.move != Move::heal) || !lens_.reductions.partial_order) return false;
+  if ((choice.move != Move::partition && choice.move != Move::heal) || !lens_.reductions.partial_order)
+    return false;
   const Process& process = base_->state().processes[index(choice.thread.client)];
   const auto concerns = [&](NodeId server) {
     return choice.move == Move::heal ? !process.reaches(server) : server == choice.node;
@@ -94,9 +100,11 @@ void Expander::begin() {
 
 void Expander::step(const Choice& choice) {
   next_.steps.push_back({choice, time_.now(), SIZE_MAX});
-  next_.counts |= form_of(choice.move).runs_call || is_stroke(choice.move) || choice.move == Move::expire_session;
+  next_.counts |=
+      form_of(choice.move).runs_call || is_stroke(choice.move) || choice.move == Move::expire_session;
   if (choice.move == Move::execute)
-    reached_ = server_rank(world_->state().processes[index(choice.thread.client)].threads[choice.thread.slot].server);
+    reached_ = server_rank(
+        world_->state().processes[index(choice.thread.client)].threads[choice.thread.slot].server);
   next_.violated |= world_->apply(choice, time_);
   next_.steps.back().draws_end = next_.assumed.draws.size();
 }
@@ -106,11 +114,15 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   world_ = base_;
   step(option.choice);
   const ThreadId thread = option.choice.thread;
-  if (!lens_.reductions.partial_order || !is_thread_move(option.choice.move) || !is_alone(thread))
+  const bool of_partition = option.choice.move == Move::partition || option.choice.move == Move::heal;
+  if (!lens_.reductions.partial_order || !(of_partition || is_thread_move(option.choice.move)) ||
+      !is_alone(thread))
     return true;
   const State& before = base_->state();
   if (before.processes[index(thread.client)].threads.size() > 1) return true;
-  if (option.choice.move != Move::execute) {
+  if (of_partition) {
+    feel_partition_at_once(option.choice);
+  } else if (option.choice.move != Move::execute) {
     run_call_at_once(option, before.processes[index(thread.client)].holds.size(), before.stamps.size());
   }
   const bool replied = next_.steps.back().choice.move == Move::execute &&
@@ -139,12 +151,22 @@ bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) con
           !world_->may_strike(Fault::pause) && !world_->may_strike(Fault::client_clock));
 }
 
+// See can_wait. After a partition has ended, a further fault might strike the call.
+void Expander::feel_partition_at_once(const Choice& choice) {
+  const Process& before = base_->state().processes[index(choice.thread.client)];
+  const Thread& caller = before.threads[0];
+  if (caller.wait != Wait::sending || caller.server == kZooKeeper || !before.reaches(kZooKeeper)) return;
+  if (choice.move == Move::heal ? world_->state().faults_left == 0 : choice.node == caller.server)
+    step({Move::execute, choice.thread});
+}
+
 // Code that only sends a call might as well have run just before the call does. To leave the critical
 // section that late hides no overlap, but to enter it would. Nor could a dying node then lose the call.
 void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before) {
   const ThreadId thread = option.choice.thread;
   const Process& process = world_->state().processes[index(thread.client)];
-  const bool may_run_later = stage_.scenario.latency == Millis{0} || (!option.latest && !is_message(option.choice.move));
+  const bool may_run_later =
+      stage_.scenario.latency == Millis{0} || (!option.latest && !is_message(option.choice.move));
   const bool entered =
       !process.holds.empty() && (process.holds.size() > holds_before ||
                                  process.holds != base_->state().processes[index(thread.client)].holds);
@@ -172,12 +194,27 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
       held, [&](const Hold& hold) { return std::ranges::count(process.holds, hold) == 0; });
   const bool sleeps = !process.threads.empty() && process.threads[0].wait == Wait::sleeping;
   const bool felt = (entangled && !process.running()) || (watched && process.holds != held);
-  if (!left && !sleeps && !felt && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true)) return true;
+  if (!left && !sleeps && !felt && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true))
+    return true;
   time_.cut_branches(depth);
   return false;
 }
 
+bool Expander::request_moved_on() const {
+  const std::vector<Process>& before = base_->state().processes;
+  for (std::size_t client = 0; client < before.size(); ++client) {
+    const Process& after = world_->state().processes[client];
+    if (!after.holds.empty() || after.requests(stage_.scenario) < before[client].requests(stage_.scenario))
+      return true;
+  }
+  return false;
+}
+
 void Expander::finish(const Visit& visit) {
+  if (newcomer_away_ && world_->state().phase == Phase::aftermath) {
+    world_->state().processes.back() = {};
+    if (request_moved_on()) world_->state().phase = Phase::served;
+  }
   const bool symmetry = lens_.reductions.symmetry;
   if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
   forget(*world_, time_, symmetry || !world_->state().users_seen);
@@ -186,10 +223,10 @@ void Expander::finish(const Visit& visit) {
   // The timings that widening adds have no other order.
   const bool commutes = project() && !time_.widened() && lens_.reductions.partial_order &&
                         !next_.steps.empty() && is_thread_move(next_.steps.front().choice.move) &&
- !base_entangled_ && !world_->state().entangled();
-  next_.asleep = commutes ? asleep_after(*world_, next_.steps.front().choice.thread.client,
-                                         reached_, next_.order)
-                          : Asleep{};
+                        !base_entangled_ && !world_->state().entangled();
+  next_.asleep = commutes
+                     ? asleep_after(*world_, next_.steps.front().choice.thread.client, reached_, next_.order)
+                     : Asleep{};
   const std::string_view bytes = next_.packed.bytes;
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};

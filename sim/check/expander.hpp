@@ -13,8 +13,9 @@ namespace locklab::checking {
 // How one pass of the search sees the world.
 struct Lens {
   Reductions reductions;
-  Millis horizon{};  // see Zone::elapse
+  Millis horizon{};      // see Zone::elapse
   bool scripts = false;  // it matters which scripts a server has loaded
+  bool waits = false;    // it matters what a connection has written
 };
 
 struct StateBytes {
@@ -59,20 +60,25 @@ class Expander {
 
   const World& load(const StateBytes& state);
   void record_assumptions(bool on) { recording_ = on; }
+  // While this is on the newcomer stays away, and it counts as served when another request enters or ends.
+  void keep_newcomer_away(bool on) { newcomer_away_ = on; }
   [[nodiscard]] const Lens& lens() const { return lens_; }
   MergedPrograms& programs() { return programs_; }
 
  private:
   [[nodiscard]] bool repeats_a_twin(const Choice& choice) const;
   [[nodiscard]] bool can_wait(const Choice& choice) const;
+  void try_option(const Option& option, const Visit& visit);
   void begin();
   bool take(const Option& option, bool deliver_reply);
   void step(const Choice& choice);
   [[nodiscard]] bool is_alone(ThreadId thread) const;
   [[nodiscard]] bool may_be_disturbed(const Process& process) const;
   [[nodiscard]] bool clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const;
+  void feel_partition_at_once(const Choice& choice);
   void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before);
   bool deliver_reply_at_once(ThreadId thread);
+  [[nodiscard]] bool request_moved_on() const;
   void finish(const Visit& visit);
   bool project();
 
@@ -81,6 +87,7 @@ class Expander {
   Stage stage_;
   OpenTimeline time_;
   bool recording_ = false;
+  bool newcomer_away_ = false;
 
   // The state being expanded.
   std::optional<World> base_;

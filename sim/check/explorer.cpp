@@ -152,6 +152,10 @@ void Explorer::merge(Harvest& harvest, bool keep_edges) {
   harvest.sightings.clear();
 }
 
+void Explorer::keep_newcomer_away(bool on) {
+  for (const auto& expander : expanders_) expander->keep_newcomer_away(on);
+}
+
 std::size_t Explorer::bytes() const {
   std::size_t total = store_.bytes() + registry_.bytes() + edges_.capacity() * sizeof(Edge) +
                       (level_.size() + next_level_.size()) * sizeof(Queued);

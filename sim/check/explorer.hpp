@@ -39,6 +39,7 @@ class Explorer {
   [[nodiscard]] const Store& store() const { return store_; }
   [[nodiscard]] const Registry& registry() const { return registry_; }
   [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }  // of the last task
+  void keep_newcomer_away(bool on);                                        // see Expander
   Expander& expander() { return *expanders_.front(); }
 
   [[nodiscard]] std::size_t bytes() const;

@@ -4,6 +4,7 @@
 
 #include "model/unrepresentable.hpp"
 #include "sim/check/drawing.hpp"
+#include "sim/check/resting.hpp"
 #include "sim/follow.hpp"
 #include "sim/patience.hpp"
 #include "sim/retell.hpp"
@@ -27,19 +28,6 @@ Millis farthest_setback(const Scenario& scenario) {
 bool any_in(Properties properties, const std::function<bool(Property)>& test) {
   return std::ranges::any_of(kProperties,
                              [&](Property property) { return properties.has(property) && test(property); });
-}
-
-// Whether every request has ended, or may be waiting for ever. Any run leads to such a state, and a lock
-// that is stuck stays stuck, so a newcomer need be tried nowhere else.
-bool is_at_rest(const World& world, const std::vector<bool>& looping) {
-  const auto may_rest = [](const Thread& thread) {
-    return !thread.alive() || thread.wait == Wait::sibling || thread.wait == Wait::blocked_for_ever;
-  };
-  return std::ranges::all_of(world.state().processes, [&](const Process& process) {
-    const auto requests = std::span(process.threads)
-                              .first(std::min<std::size_t>(process.threads.size(), world.scenario().threads));
-    return looping[process.program.node] || std::ranges::all_of(requests, may_rest);
-  });
 }
 
 }  // namespace
@@ -69,9 +57,28 @@ void Pass::run() {
     if (sought.has(property) && property != Property::stuck) conclude(property);
   }
   if (!sought.has(Property::stuck)) return;
-  std::vector<StateId> resting = resting_states(first_open);
-  resting.insert(resting.begin(), roots.begin(), roots.end());
-  test_liveness(std::move(resting), Move::newcomer, Property::stuck);
+  RestingStates resting = resting_states(explorer_, first_open, scenario_.threads);
+  const std::set<StateId> endless = loop_for_ever(std::move(resting.looping));
+  if (limit_) return;
+  resting.still.insert(resting.still.begin(), roots.begin(), roots.end());
+  resting.still.insert(resting.still.end(), endless.begin(), endless.end());
+  test_liveness(std::move(resting.still), Move::newcomer, Property::stuck);
+}
+
+// Those of the states from which the waiting requests can come to a point where none will ever move on.
+std::set<StateId> Pass::loop_for_ever(std::vector<StateId> looping) {
+  const Store& store = explorer_.store();
+  const StateId first = store.size();
+  explorer_.keep_newcomer_away(true);
+  const bool ended = explore(std::move(looping), Move::newcomer, {Property::stuck});
+  explorer_.keep_newcomer_away(false);
+  std::set<StateId> endless;
+  if (!ended) return endless;
+  for (StateId id : hopeless_states(explorer_.edges(), first, store.size())) {
+    while (id >= first) id = store.parent(id);
+    endless.insert(id);
+  }
+  return endless;
 }
 
 bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought) {
@@ -93,7 +100,9 @@ bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, P
 bool Pass::within_limits() {
   // Stamps must be remembered for as long as the design measures from them.
   if (const Millis needed = explorer_.longest_span() + farthest_setback(scenario_); needed > lens_.horizon) {
-    throw Refocus{{lens_.reductions, std::max(needed, 2 * lens_.horizon), lens_.scripts}};
+    Lens farther = lens_;
+    farther.horizon = std::max(needed, 2 * lens_.horizon);
+    throw Refocus{farther};
   }
   if (options_.graph && states() > kMostGraphStates) {
     throw InputError(
@@ -148,19 +157,6 @@ void Pass::test_liveness(std::vector<StateId> roots, Move first_move, Property p
   }
   confirm(property, schedules);
   conclude(property);
-}
-
-std::vector<StateId> Pass::resting_states(StateId first) {
-  const std::vector<bool> looping = looping_programs(explorer_.registry(), scenario_.threads);
-  const Store& store = explorer_.store();
-  std::vector<StateId> resting;
-  for (StateId id = first; id < store.size(); ++id) {
-    if (store.status(id) != Store::Status::superseded &&
-        is_at_rest(explorer_.expander().load(store[id]), looping)) {
-      resting.push_back(id);
-    }
-  }
-  return resting;
 }
 
 // A violation counts only once it has happened at known times, in Lua states that merge nothing.

@@ -2,6 +2,7 @@
 #pragma once
 #include <chrono>
 #include <map>
+#include <set>
 
 #include "sim/check/explorer.hpp"
 #include "sim/check/timetable.hpp"
@@ -36,7 +37,7 @@ class Pass {
   bool within_limits();
   void examine(const std::vector<Sighting>& sightings, Properties sought);
   void test_liveness(std::vector<StateId> roots, Move first_move, Property property);
-  std::vector<StateId> resting_states(StateId first);
+  std::set<StateId> loop_for_ever(std::vector<StateId> looping);
   void confirm(Property property, const std::vector<std::optional<Schedule>>& schedules);
   void conclude(Property property);
 

@@ -10,7 +10,9 @@ constexpr Faults kTimeOuts{Fault::lost_reply, Fault::delay, Fault::partition};
 bool has_ended(const State& state, RequestId request) {
   if (request.client == kSetupClient) return false;
   if (request == kNobody) return true;
-  const auto serves_it = [&](const Thread& thread) { return thread.alive() && thread.request == request.serial; };
+  const auto serves_it = [&](const Thread& thread) {
+    return thread.alive() && thread.request == request.serial;
+  };
   return std::ranges::none_of(state.processes[index(request.client)].threads, serves_it) &&
          std::ranges::count(state.strays, request, &Stray::request) == 0;
 }
@@ -33,7 +35,8 @@ void forget_shop(State& state, const Scenario& scenario) {
   Shop& shop = state.shop;
   for (Customer& buyer : shop.orders) forget_writer(state, buyer.request);
   const bool judged = scenario.properties.has(Property::lost_update);
-  std::erase_if(shop.up_to_date, [&](const Customer& reader) { return !judged || has_ended(state, reader.request); });
+  std::erase_if(shop.up_to_date,
+                [&](const Customer& reader) { return !judged || has_ended(state, reader.request); });
   const auto forget_who = [](std::optional<RequestId>& writer) {
     if (writer) writer = kNobody;
   };
@@ -55,8 +58,8 @@ std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
 }
 
 std::uint64_t own_looks(const Process& process, MergedPrograms& programs) {
-  std::uint64_t hash =
-      mix(programs.hash(process.program.node), 4096 * process.skew.count() + 2 * process.cut_off + (process.paused ? 1 : 0));
+  std::uint64_t hash = mix(programs.hash(process.program.node),
+                           4096 * process.skew.count() + 2 * process.cut_off + (process.paused ? 1 : 0));
   for (const Thread& thread : process.threads) {
     hash = mix(hash, static_cast<std::uint64_t>(thread.wait) +
                          16 * static_cast<std::uint64_t>(thread.reply.kind) +
@@ -155,7 +158,8 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
   std::ranges::sort(state.shop.up_to_date, {}, by_customer);
   std::ranges::sort(state.shop.orders, {}, by_customer);
   const auto sort_by = [&](auto& list, auto client_of) {
-    if (list.size() > 1) std::ranges::stable_sort(list, {}, [&](const auto& it) { return new_name(client_of(it)); });
+    if (list.size() > 1)
+      std::ranges::stable_sort(list, {}, [&](const auto& it) { return new_name(client_of(it)); });
   };
   sort_by(state.shop.transactions, [](const Transaction& it) { return it.thread.client; });
   sort_by(state.zookeeper.sessions, [](const ZooKeeperSession& it) { return it.client; });
@@ -171,13 +175,10 @@ bool Asleep::has(const Choice& choice) const {
   return ((choice.move == Move::crash ? crashes : calls) >> index(choice.thread.client) & 1U) != 0;
 }
 
-int server_rank(NodeId server) {
-  return server == kShop ? 1 : 2 + static_cast<int>(index(server));
-}
+int server_rank(NodeId server) { return server == kShop ? 1 : 2 + static_cast<int>(index(server)); }
 
 // Only with no latency are two calls at one instant, so that either order has the same times.
-Asleep asleep_after(const World& world, ClientId mover, int reached,
-                    std::span<const ClientId> order) {
+Asleep asleep_after(const World& world, ClientId mover, int reached, std::span<const ClientId> order) {
   Asleep asleep;
   if (world.scenario().latency > Millis{0} || world.state().phase != Phase::open) return asleep;
   for (int place = 0; place < world.scenario().clients; ++place) {
@@ -186,8 +187,7 @@ Asleep asleep_after(const World& world, ClientId mover, int reached,
     const Process& process = world.state().processes[index(client)];
     asleep.crashes |= 1 << place;
     const bool only_calls = process.threads.size() == 1 && process.threads[0].wait == Wait::sending;
-    if (only_calls && server_rank(process.threads[0].server) < reached)
-      asleep.calls |= 1 << place;
+    if (only_calls && server_rank(process.threads[0].server) < reached) asleep.calls |= 1 << place;
   }
   return asleep;
 }

@@ -33,7 +33,6 @@ struct Asleep {
 int server_rank(NodeId server);
 
 // After a step of `mover` that reached the server of rank `reached` (0: none). `order` is as above.
-Asleep asleep_after(const World& world, ClientId mover, int reached,
-                    std::span<const ClientId> order);
+Asleep asleep_after(const World& world, ClientId mover, int reached, std::span<const ClientId> order);
 
 }  // namespace locklab::checking

@@ -24,9 +24,7 @@ Design token_lock_with(std::string_view changes) {
       std::string(changes));
 }
 
-Scenario scenario_of(const Design& design, Settings flags) {
-  return scenario_for(design, std::move(flags));
-}
+Scenario scenario_of(const Design& design, Settings flags) { return scenario_for(design, std::move(flags)); }
 
 std::vector<OracleCell> oracle_cells() {
   std::ifstream table(LOCKLAB_SOURCE_DIR "/tests/oracle/verdicts.tsv");
