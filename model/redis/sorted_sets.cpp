@@ -13,6 +13,9 @@ Collection sorted_set_of(Database& database, const Words& words) {
   return {database, words[1], KeyType::zset};
 }
 
+// A small sorted set keeps a whole score as an integer, which has no negative zero.
+std::string stored_score(double value) { return score_text(value == 0 ? 0 : value); }
+
 // The position that `name` would have with this score: how many other members would come before it.
 std::size_t rank_among(Database& database, std::span<const Member> members, const std::string& name,
                        double value) {
@@ -67,7 +70,7 @@ Scored give_score(Database& database, Collection& members, const std::string& na
   const auto at = members.position(name);
   if (at ? options.nx : options.xx) return {};
   if (!at) {
-    members.insert(rank_among(database, members.members(), name, value), name, score_text(value));
+    members.insert(rank_among(database, members.members(), name, value), name, stored_score(value));
     return {value, true};
   }
   const double old = score(members.members()[*at].value);
@@ -75,7 +78,7 @@ Scored give_score(Database& database, Collection& members, const std::string& na
   if (std::isnan(value)) throw Refusal{"ERR resulting score is not a number (NaN)"};
   if ((options.gt && value <= old) || (options.lt && value >= old)) return {};
   if (value == old) return {value, false};
-  members.rewrite(*at, rank_among(database, members.members(), name, value), score_text(value));
+  members.rewrite(*at, rank_among(database, members.members(), name, value), stored_score(value));
   return {value, options.ch};
 }
 
@@ -150,7 +153,7 @@ std::vector<Member> intersect(Database& database, const std::vector<Operand>& op
       total = aggregate(total, other->weighted(members.members()[*members.position(member.name)]));
     }
     const auto rank = static_cast<std::ptrdiff_t>(rank_among(database, result, member.name, total));
-    result.insert(result.begin() + rank, {member.name, score_text(total)});
+    result.insert(result.begin() + rank, {member.name, stored_score(total)});
   }
   return result;
 }

@@ -10,6 +10,8 @@ namespace {
 
 enum class SetIf : std::uint8_t { always, absent, present, equal, unequal };
 
+bool compares(SetIf condition) { return condition == SetIf::equal || condition == SetIf::unequal; }
+
 struct SetOptions {
   SetIf condition = SetIf::always;
   std::string_view compared;  // for `equal` and `unequal`
@@ -21,6 +23,9 @@ struct SetOptions {
 SetOptions read_set_options(const Words& words) {
   SetOptions options;
   const auto only_if = [&](SetIf condition) {
+    if (options.condition != SetIf::always && (compares(options.condition) || compares(condition))) {
+      refuse_unmodelled("IFEQ or IFNE beside another condition", "servers differ on it, so give only one");
+    }
     if (options.condition != SetIf::always && options.condition != condition) refuse_syntax();
     options.condition = condition;
   };
@@ -65,9 +70,7 @@ bool may_set(const SetOptions& options, const Entry* old) {
 
 // Null too where the old key makes no difference.
 const Entry* key_before_set(Database& database, const std::string& key, const SetOptions& options) {
-  if (options.get || options.condition == SetIf::equal || options.condition == SetIf::unequal) {
-    return database.find(key, KeyType::string);
-  }
+  if (options.get || compares(options.condition)) return database.find(key, KeyType::string);
   const bool matters = options.condition != SetIf::always || options.keep_ttl || options.expiry.is_date();
   return matters ? database.find(key) : nullptr;
 }

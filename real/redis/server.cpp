@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include <cstring>
 #include <thread>
 
 #include "model/error.hpp"
@@ -62,7 +63,7 @@ Server::Server(Program program)
       folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
   process_.start(command_line(program_.path, process_.folder()), clock_.environment());
   await_start();
-  version_ = info_field(order({"INFO", "server"}).bytes, "redis_version");
+  identify();
   order({"DEBUG", "SET-ACTIVE-EXPIRE", "0"});
   // Redis 8 would replicate over a second connection, which no relay carries. Redis 7 lacks the setting.
   control_->call({"CONFIG", "SET", "repl-rdb-channel", "no"});
@@ -77,6 +78,17 @@ void Server::await_start() {
     control_ = std::make_unique<Connection>(*this, std::move(*socket));
     return true;
   });
+}
+
+// Valkey gives a redis_version too, which is that of its last common ancestor.
+void Server::identify() {
+  const std::string info = order({"INFO", "server"}).bytes;
+  const std::string valkey = info_field(info, "valkey_version");
+  version_ = valkey.empty() ? info_field(info, "redis_version") : valkey + " (Valkey)";
+  const auto is_from = [&](const char* first) { return strverscmp(version_.c_str(), first) >= 0; };
+  kind_.redis8 = valkey.empty() && is_from("8.4");
+  kind_.valkey = !valkey.empty() && is_from("9.0");
+  kind_.redis7 = !kind_.redis8 && !kind_.valkey;
 }
 
 void Server::check_clock() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/redis/servers.hpp"
 #include "real/redis/connection.hpp"
 #include "real/redis/program.hpp"
 #include "real/system/process.hpp"
@@ -19,6 +20,8 @@ class Server {
   explicit Server(Program program);
 
   [[nodiscard]] const std::string& version() const { return version_; }
+  // Which one of the command table's servers it is. One too old for the newer commands counts as Redis 7.
+  [[nodiscard]] redis::Servers kind() const { return kind_; }
   [[nodiscard]] Millis patience() const { return program_.patience; }
   void set_clock(WallInstant reading) { clock_.set(reading); }
 
@@ -39,6 +42,7 @@ class Server {
  private:
   [[nodiscard]] std::optional<Descriptor> try_socket() const;
   void await_start();
+  void identify();
   void check_clock();
 
   Program program_;
@@ -47,6 +51,7 @@ class Server {
   Descriptor folder_;  // gives the socket a short path, however long TMPDIR is
   std::unique_ptr<Connection> control_;
   std::string version_;
+  redis::Servers kind_;
 };
 
 }  // namespace locklab::real

@@ -2,10 +2,15 @@
 // LOCKLAB_CLOCK names. Other clocks stay real, so the server's event loop keeps turning.
 //
 // It reaches the kernel directly, because an allocator reads the clock before dlsym() can be called.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -46,4 +51,18 @@ time_t time(time_t* reading) {
   if (reading) *reading = now.tv_sec;
   return now.tv_sec;
 }
+
+// Valkey tells the time by the processor's counter, unless it cannot find out which processor it has.
+static FILE* open_unless_cpu_info(const char* opener, const char* path, const char* mode) {
+  if (virtual_millis && strcmp(path, "/proc/cpuinfo") == 0) {
+    errno = ENOENT;
+    return NULL;
+  }
+  FILE* (*open_file)(const char*, const char*) = dlsym(RTLD_NEXT, opener);
+  return open_file(path, mode);
+}
+
+FILE* fopen(const char* path, const char* mode) { return open_unless_cpu_info("fopen", path, mode); }
+
+FILE* fopen64(const char* path, const char* mode) { return open_unless_cpu_info("fopen64", path, mode); }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -108,11 +108,11 @@ TEST_F(Commands, ValueIsComparedBeforeItIsWrittenOrDeleted) {
                    {"SET k a IFNE a", "+OK"},
                    {"SET k b IFEQ b GET", "\"a\""},
                    {"SET k b IFEQ a PX 5", "+OK"},
-                   {"SET k c IFEQ b NX", kSyntax},
                    {"DELEX k IFEQ a", "0"},
                    {"DELEX k IFNE b", "0"},
                    {"DELIFEQ k a", "0"},
                    {"DELIFEQ k b", "1"}});
+  EXPECT_NE(run("SET k v IFEQ a NX").find("servers differ"), std::string::npos);
   EXPECT_TRUE(run("SET k v IFDEQ 0").starts_with("!locklab does not model the Redis option IFDEQ"));
 }
 
