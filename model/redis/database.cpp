@@ -12,18 +12,29 @@
 
 namespace locklab::redis {
 
-Database::Place Database::place_for(const std::string& key) {
-  return std::ranges::lower_bound(entries_, key, {}, &Entry::key);
+std::pair<Database::Place, bool> Database::place_for(const std::string& key) {
+  auto low = entries_.begin();
+  for (auto high = entries_.end(); low != high;) {
+    const auto middle = low + (high - low) / 2;
+    const int order = std::string_view(middle->key).compare(key);
+    if (order == 0) return {middle, true};
+    if (order < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return {low, false};
 }
 
 Entry* Database::stored(const std::string& key) {
-  const auto place = place_for(key);
-  return place == entries_.end() || place->key != key ? nullptr : &*place;
+  const auto [place, found] = place_for(key);
+  return found ? &*place : nullptr;
 }
 
 Entry& Database::stored_or_new(const std::string& key) {
-  const auto place = place_for(key);
-  if (place != entries_.end() && place->key == key) return *place;
+  const auto [place, found] = place_for(key);
+  if (found) return *place;
   if (entries_.size() >= kMaxKeys) {
     throw DesignMistake(fmt::format(
         "a Redis node may hold at most {} keys: delete the keys that the design has done with", kMaxKeys));

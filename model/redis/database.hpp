@@ -6,6 +6,7 @@
 #pragma once
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "model/redis/commands.hpp"
 
@@ -60,7 +61,7 @@ class Database {
   friend class Collection;
   using Place = std::vector<Entry>::iterator;
 
-  Place place_for(const std::string& key);
+  std::pair<Place, bool> place_for(const std::string& key);  // and whether the key is there
   Place place_of(const Entry& entry) { return entries_.begin() + (&entry - entries_.data()); }
   Entry* stored(const std::string& key);  // alive or not
   Entry& stored_or_new(const std::string& key);

@@ -75,6 +75,11 @@ const Entry* key_before_set(Database& database, const std::string& key, const Se
   return matters ? database.find(key) : nullptr;
 }
 
+Reply set_reply(const SetOptions& options, const Entry* old, bool writes) {
+  if (options.get) return old == nullptr ? Reply{} : Reply::text(old->value);
+  return writes ? Reply::status("OK") : Reply{};
+}
+
 Reply set_expiring(Database& database, const Words& words, const TimeScale& scale, std::string_view command) {
   database.put(words[1], words[3], ExpiryOption{&scale, words[2]}.moment(database, command));
   return Reply::status("OK");
@@ -87,18 +92,16 @@ Reply set(Database& database, const Words& words) {
   const SetOptions options = read_set_options(words);
   const std::optional<Moment> expires = options.expiry.moment(database, "set");
   const Entry* old = key_before_set(database, key, options);
-  Reply reply = options.get && old != nullptr ? Reply::text(old->value) : Reply{};
-  if (!may_set(options, old)) return reply;
-
-  if (old != nullptr && options.keep_ttl) {
+  const bool writes = may_set(options, old);
+  Reply reply = set_reply(options, old, writes);
+  if (writes && old != nullptr && options.keep_ttl) {
     database.change_value(*old, words[2]);
-  } else {
+  } else if (writes) {
     // A value that is born expired deletes the old one as surely as DEL.
     if (old != nullptr && options.expiry.is_date() && database.time().passed(*expires)) database.remove(*old);
     database.put(key, words[2], expires);
   }
-  if (options.get) return reply;
-  return Reply::status("OK");
+  return reply;
 }
 
 Reply setnx(Database& database, const Words& words) {

@@ -114,15 +114,21 @@ constexpr auto kNewerOptions = std::to_array<NewerOption>({
 constexpr std::size_t kSlots = 256;
 static_assert(2 * kCommands.size() < kSlots);
 
-constexpr std::size_t first_slot(std::string_view word) {
-  constexpr unsigned kLetterBits = 0x1f;
-  std::size_t hash = 0;
-  for (const char letter : word) hash = hash * 31 + (static_cast<unsigned char>(letter) & kLetterBits);
-  return hash % kSlots;
+// The last eight letters of a word, in capitals. No byte but a letter turns into a letter.
+constexpr std::uint64_t packed_letters(std::string_view word) {
+  constexpr unsigned kCaseBit = 0x20;
+  std::uint64_t letters = 0;
+  for (const char letter : word) letters = letters << 8U | (static_cast<unsigned char>(letter) & ~kCaseBit);
+  return letters;
+}
+
+constexpr std::size_t first_slot(std::uint64_t letters) {
+  return (letters * 0x9e3779b97f4a7c15 >> 56U) % kSlots;
 }
 
 struct Slot {
   const Command* command = nullptr;
+  std::uint64_t letters = 0;
   std::string_view word;
   std::string_view subcommand;
 };
@@ -131,9 +137,11 @@ constexpr auto kIndex = [] {
   std::array<Slot, kSlots> slots{};
   for (const Command& command : kCommands) {
     const std::string_view word = command.name.substr(0, command.name.find(' '));
-    std::size_t slot = first_slot(word);
+    const std::uint64_t letters = packed_letters(word);
+    std::size_t slot = first_slot(letters);
     while (!slots[slot].word.empty()) slot = (slot + 1) % kSlots;
-    slots[slot] = {&command, word, command.name.substr(std::min(word.size() + 1, command.name.size()))};
+    slots[slot] = {&command, letters, word,
+                   command.name.substr(std::min(word.size() + 1, command.name.size()))};
   }
   return slots;
 }();
@@ -146,9 +154,12 @@ std::span<const NewerOption> newer_options() { return kNewerOptions; }
 
 const Command* find_command(const Words& words) {
   if (words.empty()) return nullptr;
-  for (std::size_t at = first_slot(words[0]); kIndex[at].command != nullptr; at = (at + 1) % kSlots) {
+  const std::string_view word = words[0];
+  const std::uint64_t letters = packed_letters(word);
+  for (std::size_t at = first_slot(letters); kIndex[at].command != nullptr; at = (at + 1) % kSlots) {
     const Slot& slot = kIndex[at];
-    if (!spells(words[0], slot.word)) continue;
+    if (slot.letters != letters || slot.word.size() != word.size()) continue;
+    if (word.size() > sizeof letters && !spells(word, slot.word)) continue;
     if (slot.subcommand.empty() || (words.size() > 1 && spells(words[1], slot.subcommand)))
       return slot.command;
   }

@@ -41,6 +41,8 @@ TEST_F(CommandTable, FindsEachCommandByItsNameInAnyLetterCase) {
     for (const std::string_view word : split(command.name, ' ')) words.push_back(folded(word));
     EXPECT_EQ(redis::find_command(words), &command) << command.name;
   }
+  for (const std::string& name : Words{"", {"\0GET", 4}, " GET", "XREMRANGEBYSCORE"})
+    EXPECT_EQ(redis::find_command({name}), nullptr) << name;
 }
 
 TEST_F(CommandTable, UnknownCommandIsAMistakeWithACure) {

@@ -37,39 +37,56 @@ Instant next_time(Dice& dice, const Twins& twins) {
   return twins.memory().sessions.empty() ? at : std::max(at, twins.now());
 }
 
-void count_reply(Comparison& tally, const Words& words, const std::optional<Reply>& reply) {
-  ++(reply ? tally.commands : tally.unsent);
-  if (!reply || reply->bytes == "QUEUED") return;
-  ++(reply->kind == Reply::Kind::error ? tally.errors : tally.successes[redis::find_command(words)->name]);
-}
+// One sequence as it is played.
+class Playing {
+ public:
+  Playing(Twins& twins, Comparison& tally) : twins_(twins), tally_(tally) {}
 
-// Gives the steps up to the first difference, or nothing.
-std::string play(const Sequence& sequence, Twins& twins, Comparison& tally) {
-  const redis::Servers kind = twins.server().kind();
-  std::string story;
-  twins.reset();
-  try {
-    for (const Dice::Bits& bits : sequence.second) {
-      Dice dice(bits);
-      if (dice.roll(10) == 0) {
-        twins.move_to(next_time(dice, twins));
-        story += fmt::format("the time is {} ms\n", twins.now().time_since_epoch().count());
-        continue;
-      }
+  // Gives the steps up to the first difference, or nothing.
+  std::string play(const Sequence& sequence) {
+    twins_.reset();
+    try {
+      for (const Dice::Bits& bits : sequence.second) step(Dice(bits), sequence.first);
+      twins_.compare_contents();
+    } catch (const Difference& difference) {
+      return story_ + difference.what;
+    }
+    return {};
+  }
+
+ private:
+  void step(Dice dice, std::size_t theme) {
+    const bool watched = theme % 3 == 0;
+    if (dice.roll(10) == 0) {
+      twins_.move_to(next_time(dice, twins_));
+      story_ += fmt::format("the time is {} ms\n", twins_.now().time_since_epoch().count());
+    } else if (watched && dice.roll(3) == 0) {
+      // This shows whether the few steps since the last time count as a change.
+      for (const Words& words : {Words{"MULTI"}, {"EXEC"}, watch_all_keys()})
+        send(Twins::kConnections - 1, words);
+    } else {
       // One connection does the most, so that its transactions come to their ends.
       const std::size_t connection = dice.roll(2) == 0 ? 0 : dice.roll(Twins::kConnections);
-      const Words words = make_command(dice, kind.redis7 ? Scope::redis7 : Scope::newer, sequence.first,
-                                       wall_reading(twins.now(), {}));
-      if ((redis::servers_for(words) & kind) != kind) continue;
-      story += fmt::format("{}> {}\n", connection, command_text(words));
-      count_reply(tally, words, twins.send(connection, words));
+      const Scope scope = twins_.server().kind().redis7 ? Scope::redis7 : Scope::newer;
+      send(connection, make_command(dice, scope, theme / 3, wall_reading(twins_.now(), {})));
     }
-    twins.compare_contents();
-  } catch (const Difference& difference) {
-    return story + difference.what;
   }
-  return {};
-}
+
+  void send(std::size_t connection, const Words& words) {
+    const redis::Servers kind = twins_.server().kind();
+    if ((redis::servers_for(words) & kind) != kind) return;
+    story_ += fmt::format("{}> {}\n", connection, command_text(words));
+    const std::optional<Reply> reply = twins_.send(connection, words);
+    ++(reply ? tally_.commands : tally_.unsent);
+    if (!reply || reply->bytes == "QUEUED") return;
+    ++(reply->kind == Reply::Kind::error ? tally_.errors
+                                         : tally_.successes[redis::find_command(words)->name]);
+  }
+
+  Twins& twins_;
+  Comparison& tally_;
+  std::string story_;
+};
 
 }  // namespace
 
@@ -81,11 +98,11 @@ Comparison compare_with_server(const std::filesystem::path& program, std::int64_
   while (tally.commands < commands) {
     const auto number = static_cast<std::uint64_t>(tally.sequences++);
     const auto sequence = generator(rc::Random(rc::Random::Key{seed, number, 0, 0}), rc::kNominalSize);
-    tally.difference = play(sequence.value(), twins, tally);
+    tally.difference = Playing(twins, tally).play(sequence.value());
     if (tally.difference.empty()) continue;
     rc::shrinkable::findLocalMin(sequence, [&](const Sequence& shorter) {
       Comparison uncounted;
-      const std::string difference = play(shorter, twins, uncounted);
+      const std::string difference = Playing(twins, uncounted).play(shorter);
       if (!difference.empty()) tally.difference = difference;
       return !difference.empty();
     });

@@ -233,4 +233,10 @@ Words make_command(Dice& dice, Scope scope, std::size_t theme, WallInstant now) 
   return std::move(speller.words);
 }
 
+Words watch_all_keys() {
+  Words words{"WATCH"};
+  for (const std::string_view key : split(kRules.at("<key>"), '|')) words.emplace_back(key);
+  return words;
+}
+
 }  // namespace locklab::real

@@ -29,4 +29,6 @@ enum class Scope : std::uint8_t {
 // Commands of the same `theme` are mostly of one family, so that they meet each other's keys.
 Words make_command(Dice& dice, Scope scope, std::size_t theme, WallInstant now);
 
+Words watch_all_keys();
+
 }  // namespace locklab::real
