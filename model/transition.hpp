@@ -117,7 +117,8 @@ class Transition {
   const Action& call_of(ThreadId id) { return stage_.programs.call(process(id.client).program, id.slot); }
   void wait_for(ThreadId id, Wait wait, Millis span) {
     thread(id).wait = wait;
-    thread(id).due = time_.now() + span;
+    const bool timed = timing_of(thread(id), process(id.client).paused) != Timing::none;
+    thread(id).due = timed ? time_.now() + span : Moment{};
   }
   Sender sender_of(ThreadId id, const Action& action) {
     return {id, id, request_of(id), action.acquiring, action.releasing};

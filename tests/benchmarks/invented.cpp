@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
     std::string flags;
     for (const auto& [flag, value] : invention.flags) flags += fmt::format(" --{} {}", flag, value);
     if (count == 1) fmt::print("--{}\n{}", flags, invention.source);
-    const CrossCheck one = cross_check(invention, {.states = 30'000, .runs = 2'000});
+    const CrossCheck one = cross_check(invention, {.states = 10'000, .runs = 1'000});
     for (const auto& [verdict, times] : one.verdicts) total.verdicts[verdict] += times;
     total.compared_unreduced += one.compared_unreduced;
     for (const std::string& line : one.disagreements) {

@@ -24,7 +24,7 @@ TEST(Catalogue, HoldsEveryFileOfTheDesignsFolder) {
 
 TEST(Catalogue, ClimbsTheLadder) {
   std::string names;
-  for (const BuiltIn& design : catalogue()) names.append(design.name).append(" ");
+  for (const BuiltIn& design : catalogue(Group::ladder)) names.append(design.name).append(" ");
   EXPECT_EQ(names,
             "none setnx setnx-expire getset set-nx-px token-get-del token-lua watchdog token-wait redlock "
             "fencing fencing-writes ");
@@ -38,6 +38,19 @@ TEST(Catalogue, EveryDesignLoadsAndSpeaksBothLanguages) {
       EXPECT_NE(text.zh, text.en) << built_in.name;
     }
   }
+}
+
+TEST(Catalogue, EveryIncidentHasItsSourceAndEveryMenderExists) {
+  for (const BuiltIn& built_in : catalogue()) {
+    const Design design = load_design("built-in", std::string(built_in.name), std::string(built_in.source));
+    const bool is_incident = built_in.group == Group::incidents || !built_in.incident.empty();
+    EXPECT_TRUE(!is_incident || design.origin.starts_with("https://")) << built_in.name;
+    EXPECT_TRUE(design.mended_by.empty() || find_built_in(design.mended_by).name != built_in.name);
+  }
+}
+
+TEST(Catalogue, AnIncidentsNameFindsTheDesignThatShowsIt) {
+  EXPECT_EQ(find_built_in("get-then-del").name, "token-get-del");
 }
 
 TEST(Catalogue, FindsADesignInAnyCase) { EXPECT_EQ(find_built_in("SETNX").name, "setnx"); }

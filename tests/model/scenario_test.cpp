@@ -20,13 +20,27 @@ Scenario scenario_of_file(const char* text) {
 }
 
 Settings unusual_settings() {
-  return {{"clients", "16"},  {"threads", "2"},
-          {"rounds", "3"},    {"attempts", "4"},
-          {"nodes", "5"},     {"replicas", "0"},
-          {"stock", "7"},     {"budget", "8"},
-          {"lease", "9s"},    {"work", "10ms"},
-          {"latency", "0s"},  {"timeout", "1.2s"},
-          {"faults", "none"}, {"property", "oversell,stuck"}};
+  return {{"clients", "16"},
+          {"threads", "2"},
+          {"rounds", "3"},
+          {"attempts", "4"},
+          {"nodes", "5"},
+          {"replicas", "0"},
+          {"stock", "7"},
+          {"budget", "8"},
+          {"lease", "9s"},
+          {"work", "10ms"},
+          {"latency", "0s"},
+          {"timeout", "1.2s"},
+          {"users", "2"},
+          {"products", "3"},
+          {"holders", "4"},
+          {"persistence", "always"},
+          {"downtime", "5s"},
+          {"jump", "5s,-1ms"},
+          {"drift", "0.25%"},
+          {"faults", "none"},
+          {"property", "oversell,stuck"}};
 }
 
 TEST(Scenario, NoSettingsGiveTheDefaults) { EXPECT_EQ(make_scenario({}), Scenario{}); }
@@ -40,11 +54,18 @@ TEST(Scenario, EachSettingReachesItsOwnField) {
                           .nodes = 5,
                           .replicas = 0,
                           .stock = 7,
+                          .users = 2,
+                          .products = 3,
+                          .holders = 4,
                           .budget = 8,
                           .lease = 9s,
                           .work = 10ms,
                           .latency = 0s,
                           .timeout = 1200ms,
+                          .persistence = Persistence::always,
+                          .downtime = 5s,
+                          .jumps = {5s, -1ms},
+                          .drift = Drift{25},
                           .faults = {},
                           .properties = {Property::oversell, Property::stuck}};
   EXPECT_EQ(make_scenario(unusual_settings()), expected);
@@ -57,7 +78,8 @@ TEST(Scenario, WorkIsTwoThirdsOfTheLeaseUnlessItIsSet) {
 
 TEST(Scenario, AListMayBeAllOrHaveOddSpacing) {
   EXPECT_EQ(make_scenario({{"faults", "ALL"}}).faults, Faults{kFaults});
-  EXPECT_EQ(make_scenario({{"property", "all"}}).properties, Properties{kProperties});
+  EXPECT_EQ(make_scenario({{"property", "all"}}).properties, Scenario{}.properties);
+  EXPECT_TRUE(make_scenario({{"users", "1"}}).properties.has(Property::duplicate_order));
   EXPECT_EQ(make_scenario({{"faults", " pause , Crash,pause"}}).faults, (Faults{Fault::crash, Fault::pause}));
 }
 
@@ -67,6 +89,13 @@ TEST(Scenario, ANumberPastItsLimitIsRefusedWithTheLimit) {
     EXPECT_TRUE(setting_refusal("clients", bad).ends_with("from 1 to 16")) << bad;
   EXPECT_EQ(setting_refusal("lease", "0s"), "--lease cannot be 0s: give a duration from 3ms to 24h");
   EXPECT_EQ(setting_refusal("lease", "25h"), "--lease cannot be 25h: give a duration from 3ms to 24h");
+}
+
+TEST(Scenario, ABadJumpOrDriftIsRefused) {
+  for (const char* bad : {"0s", "1001h", "1s,2s,3s,4s,5s,6s,7s,8s,9s"})
+    EXPECT_TRUE(setting_refusal("jump", bad).ends_with("as in 5s,-30s; or none")) << bad;
+  for (const char* bad : {"2", "-1%", "91%", "0.001%", "%", "nan%"})
+    EXPECT_TRUE(setting_refusal("drift", bad).ends_with("in steps of 0.01%")) << bad;
 }
 
 TEST(Scenario, ABadListIsRefused) {
@@ -85,8 +114,9 @@ TEST(Scenario, AMisspeltSettingGetsTheNearest) {
 TEST(Scenario, OnlySettingsThatMatterAreNamed) {
   EXPECT_EQ(settings_for(Scenario{}), Settings{});
   EXPECT_EQ(settings_for(make_scenario(unusual_settings())), unusual_settings());
-  EXPECT_EQ(settings_for({.lease = 9s, .work = 6s}), (Settings{{"lease", "9s"}}));
-  EXPECT_EQ(settings_for({.lease = 9s}), (Settings{{"lease", "9s"}, {"work", "20s"}}));
+  EXPECT_EQ(settings_for({.lease = 9s, .work = 6s, .jumps = {9001ms, 18s}}), (Settings{{"lease", "9s"}}));
+  EXPECT_EQ(settings_for({.lease = 9s, .jumps = {9001ms, 18s}}),
+            (Settings{{"lease", "9s"}, {"work", "20s"}}));
   EXPECT_EQ(settings_for({.nodes = 3}, {{"nodes", "3"}}), Settings{});
   EXPECT_EQ(settings_for(Scenario{}, {{"nodes", "3"}}), (Settings{{"nodes", "1"}}));
 }

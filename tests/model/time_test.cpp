@@ -51,5 +51,18 @@ TEST(Time, TextReadsBack) {
     ASSERT_EQ(lease(duration_text(duration)), duration);
 }
 
+TEST(Drift, RealTimeIsTheLongestThatShowsNoMore) {
+  for (const int rate : {-9000, -1, 0, 200, 9000}) {
+    const auto drift = static_cast<Drift>(rate);
+    for (const std::int64_t count :
+         {std::int64_t{-7}, std::int64_t{0}, std::int64_t{30'000}, std::int64_t{1} << 56}) {
+      const Millis real = real_time_for(Millis{count}, drift);
+      EXPECT_LE(shown_after(real, drift).count(), count);
+      EXPECT_GT(shown_after(real + Millis{1}, drift).count(), count);
+    }
+  }
+  EXPECT_EQ(shown_after(Millis{1000}, Drift{200}).count(), 1020);
+}
+
 }  // namespace
 }  // namespace locklab

@@ -19,7 +19,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::string_view kSavedTrace = R"({
   "format": 1,
   "property": "stuck",
-  "scenario": {"clients":2,"threads":1,"rounds":1,"attempts":2,"nodes":2,"replicas":1,"stock":1,"lease":"30s","work":"20s","latency":"1ms","timeout":"1s","budget":1,"faults":["crash"],"property":["stuck"]},
+  "scenario": {"clients":2,"threads":1,"rounds":1,"attempts":2,"nodes":2,"replicas":1,"stock":1,"users":0,"products":1,"holders":1,"lease":"30s","work":"20s","latency":"1ms","timeout":"1s","persistence":"none","downtime":"0s","jump":["30.001s","60s"],"drift":"0%","budget":1,"faults":["crash"],"property":["stuck"]},
   "design": {
     "name": "mine",
     "file": "dir/mine.lua",
@@ -126,17 +126,18 @@ TEST(Trace, KeepsEveryKindOfMove) {
   const auto add = [&](Choice choice) {
     trace.choices.push_back({Instant{1h}, choice, {INT64_MIN, INT64_MAX}});
   };
-  for (const Move move :
-       {Move::arrive, Move::execute, Move::receive, Move::wake, Move::finish_work, Move::slow_work})
-    add({.move = move, .thread = {ClientId{2}, 255}});
-  for (const Move move : {Move::crash, Move::pause, Move::resume})
-    add({.move = move, .thread = {ClientId{1}}});
-  for (const Move move : {Move::lag, Move::promote}) add({.move = move, .node = NodeId{1}, .replica = 1});
-  add({.move = Move::restart, .node = NodeId{1}});
-  add({.move = Move::client_clock, .thread = {ClientId{1}}, .amount = -5ms});
-  add({.move = Move::server_clock, .node = NodeId{1}, .amount = 5ms});
-  add({.move = Move::take_turns});
-  add({.move = Move::newcomer});
+  for (std::uint8_t number = 0; const MoveForm& form : kMoveForms) {
+    Choice choice{Move{number++}};
+    if (names_client(choice.move)) choice.thread.client = ClientId{1};
+    if (form.thread) choice.thread.slot = 2;
+    if (form.node) choice.node = NodeId{1};
+    if (form.replica) choice.replica = 1;
+    if (form.message) choice.message = 3;
+    if (form.drift) choice.drift = Drift{-200};
+    if (form.amount) choice.amount = -5ms;
+    add(choice);
+  }
+  add({.move = Move::partition, .node = kZooKeeper});
   expect_round_trip(trace);
 }
 

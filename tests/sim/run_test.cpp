@@ -89,6 +89,61 @@ TEST(LuaApi, TheShopRefusesAStaleFence) {
               ElementsAre("true false 1 0"));
 }
 
+TEST(LuaApi, ATransactionSeesItsOwnWritesAndCanBeRolledBack) {
+  EXPECT_THAT(logged("db.begin() db.decrement() log(db.stock(), db.orders()) db.rollback() log(db.stock(), "
+                     "db.orders())"),
+              ElementsAre("0 1", "1 0"));
+  EXPECT_THAT(mistake_in("db.begin() db.begin()"), HasSubstr("open already"));
+}
+
+TEST(LuaApi, OthersReadWhatIsCommittedAndWaitToWrite) {
+  EXPECT_THAT(logged(R"(parallel(function() db.begin() db.decrement() sleep(10) log('commit') db.commit() end,
+                                 function() sleep(5) log(db.stock()) log(db.decrement_if_positive()) end))"),
+              ElementsAre("1", "commit", "false"));
+}
+
+TEST(LuaApi, AThreadThatEndsInsideATransactionRollsItBack) {
+  EXPECT_THAT(
+      logged("parallel(function() db.begin() db.insert_lock('k', 'a') end) log(db.insert_lock('k', 'b'))"),
+      ElementsAre("true"));
+}
+
+TEST(LuaApi, ALockRowHasOneOwner) {
+  EXPECT_THAT(logged("log(db.insert_lock('k', 'a'), db.insert_lock('k', 'b'), db.delete_lock('k', 'b'), "
+                     "db.delete_lock('k', 'a'), db.insert_lock('k', 'b'))"),
+              ElementsAre("true false false true true"));
+}
+
+TEST(LuaApi, ASubscriptionHearsWhatIsPublishedWhileItLasts) {
+  EXPECT_THAT(logged(R"(redis.call('PUBLISH', 'c', 'early')
+                        local next, close = redis.subscribe('c')
+                        local waited = stopwatch()
+                        spawn(function() sleep(70) redis.call('PUBLISH', 'c', 'late') end)
+                        log(next(50), waited()) log(next(), waited())
+                        close() log(redis.call('PUBLISH', 'c', 'none')))"),
+              ElementsAre("nil 50", "late 70", "0"));
+}
+
+TEST(LuaApi, BlockedPopsAreServedInOrderOrTimeOut) {
+  EXPECT_THAT(logged(R"(local function pop(at, name)
+                          return function() sleep(at) log(name, (redis.call('BLPOP', 'q', 1) or {})[2]) end
+                        end
+                        parallel(pop(2, 'second'), pop(1, 'first'), function() sleep(3) redis.call('RPUSH', 'q', 'x') end))"),
+              ElementsAre("first x", "second nil"));
+}
+
+TEST(LuaApi, ZnodesAreNumberedListedAndWatched) {
+  EXPECT_THAT(logged(R"(local first = zk.create('/a/n-', {ephemeral = true, sequential = true})
+                        log(first, zk.create('/a/b', {data = 'x'}), zk.create('/a/b'), zk.get('/a/b'), zk.delete('/a'))
+                        log(table.concat(zk.children('/a'), ' '))
+                        local exists, changed = zk.watch(first)
+                        spawn(function() sleep(9) zk.delete(first) end)
+                        log(exists, changed(5), changed(), zk.exists(first)))"),
+              ElementsAre("/a/n-0000000000 /a/b nil x false", "n-0000000000 b", "true false true false"));
+  EXPECT_THAT(mistake_in("zk.create('a')"), HasSubstr("no path"));
+  EXPECT_THAT(mistake_in("zk.create('/a', {ephemral = true})"), HasSubstr("no option ephemral"));
+}
+
 TEST(LuaApi, SetupRunsBeforeAnyClient) {
   EXPECT_THAT(
       logged("log(redis.call('GET', 'k'), seen) end function setup() seen = 1 redis.call('SET', 'k', 5)"),
@@ -136,9 +191,16 @@ struct RepeatingTimeline : KnownTimeline {
   const TimedChoice* step = nullptr;
 };
 
-TEST(World, ACopyMovesOnAloneAndPacksWhole) {
-  const Design design = built_in("watchdog");
-  Stage stage(design, scenario_of(design, {{"faults", "all"}, {"budget", "2"}}));
+class AWorldOf : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Some, AWorldOf,
+                         ::testing::Values("watchdog", "redisson-lease", "zookeeper", "one-order",
+                                           "db-unique"));
+
+TEST_P(AWorldOf, IsCopiedAndPackedWhole) {
+  const Design design = built_in(GetParam());
+  const Settings flags{{"faults", "all"},           {"budget", "3"},    {"products", "2"},
+                       {"persistence", "everysec"}, {"downtime", "1s"}, {"drift", "1%"}};
+  Stage stage(design, scenario_of(design, flags));
   for (std::uint64_t number = 0; number < 200; ++number) {
     locklab::Run run(stage);
     play(run, tape_of(1, number));
@@ -150,7 +212,7 @@ TEST(World, ACopyMovesOnAloneAndPacksWhole) {
       World twin = world;
       time.move_to(step.at);
       world.apply(step.choice, time);
-      ASSERT_NE(world, before);
+      ASSERT_TRUE(world != before || step.choice.move == Move::evict);
       twin.apply(step.choice, time);
       ASSERT_EQ(twin, world);
       Packed packed;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <random>
 
 namespace locklab::testing {
@@ -10,6 +11,7 @@ namespace {
 constexpr std::string_view kScripts = R"(
 local UNLOCK = "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0"
 local RENEW = "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('PEXPIRE', KEYS[1], ARGV[2]) end return 0"
+local TIMED = "if redis.call('EXISTS', KEYS[1]) == 1 then return redis.call('PTTL', KEYS[1]) end redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2]) return false"
 local FENCED = "if redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', ARGV[2]) then return redis.call('INCR', 'n') end"
 )";
 
@@ -22,8 +24,9 @@ class Inventor {
     // One after the other, since the order in which arguments are evaluated is open.
     made.source += fmt::format("local function lease(lock) return {} end\n", lease());
     made.source += fmt::format("local function name(lock) return {} end\n", name());
-    made.source += fmt::format("local function take(lock, node)\n  {}\nend\n", take());
-    made.source += fmt::format("local function give(lock, node)\n  {}\nend\n", give());
+    const auto [taking, giving] = bits_() % 4 == 0 ? matched_pair() : std::array{take(), give()};
+    made.source += fmt::format("local function take(lock, node)\n  {}\nend\n", taking);
+    made.source += fmt::format("local function give(lock, node)\n  {}\nend\n", giving);
     made.source += fmt::format("local function confirm(lock, elapsed)\n  {}\nend\n", confirm());
     made.source += fmt::format("local function guard(lock)\n  {}\nend\n", guard());
     made.source += R"(
@@ -45,6 +48,7 @@ end
 )";
     made.source += fmt::format("function acquire(lock)\n  {}\nend\n", retry());
     made.source += purchase();
+    made.source += invariant();
     return made;
   }
 
@@ -59,11 +63,21 @@ end
                    {"latency", any({"0ms", "1ms", "1ms", "1s"})},
                    {"work", any({"20s", "20s", "29.996s", "45s"})},
                    {"faults", bits_() % 5 == 0 ? "none" : fault()}};
+    if (flags["faults"] == "restart") {
+      flags["persistence"] = any({"none", "everysec", "always"});
+      flags["downtime"] = any({"0s", "20.004s", "30s"});
+    }
+    if (flags["faults"].ends_with("clock") && bits_() % 2 == 0) {
+      flags["jump"] = any({"9.996s", "-9.996s", "none"});
+      flags["drift"] = any({"0%", "50%"});
+    }
+    flags["timeout"] = any({"1s", "1s", "9.996s", "60s"});
     if (flags["clients"] == "3") return flags;
-    const std::string more = any({"", "", "", "nodes", "threads", "rounds", "replicas", "stock", "budget"});
+    const std::string more = any({"", "", "", "nodes", "threads", "rounds", "replicas", "stock", "budget",
+                                  "users", "products", "holders"});
     if (!more.empty()) flags[more] = "2";
     if (more == "threads") flags["clients"] = "1";
-    if (more == "budget") flags["faults"] = fault() + ",crash";
+    if (more == "budget") flags["faults"] = fault() + "," + any({"crash", "pause", "delay"});
     return flags;
   }
 
@@ -98,6 +112,42 @@ end
   local seen = node.call('GET', lock.key)
   return seen and tonumber(seen) < now() and node.call('GETSET', lock.key, lock.token) == seen)",
     });
+  }
+
+  // Locks whose release has to fit their acquire.
+  std::array<std::string, 2> matched_pair() {
+    constexpr auto kPairs = std::to_array<std::array<const char*, 2>>({
+        {"return db.insert_lock(lock.key, lock.token)", "db.delete_lock(lock.key, lock.token)"},
+        {"db.begin() local won = db.insert_lock(lock.key, lock.token) if not won then db.rollback() end "
+         "return won",
+         "db.rollback()"},
+        {R"(if zk.create('/' .. lock.key, {ephemeral = true}) then return true end
+  local exists, changed = zk.watch('/' .. lock.key)
+  if exists then changed(lease(lock)) end)",
+         "zk.delete('/' .. lock.key)"},
+        {R"(local next = node.subscribe('freed')
+  local left = node.call('EVAL', TIMED, 1, lock.key, lock.token, lease(lock))
+  if left then next(left) end
+  return not left)",
+         "node.call('EVAL', UNLOCK, 1, lock.key, lock.token) node.call('PUBLISH', 'freed', 1)"},
+        {"return node.call('SETNX', lock.key, 1) == 1 or node.call('BLPOP', 'baton', 10)",
+         "node.call('RPUSH', 'baton', 1)"},
+        {R"(node.call('WATCH', lock.key)
+  if node.call('HLEN', lock.key) > 0 then return not node.call('UNWATCH') end
+  node.call('MULTI') node.call('HSET', lock.key, lock.token, 1) node.call('PEXPIRE', lock.key, lease(lock))
+  return node.call('EXEC'))",
+         "node.call('HDEL', lock.key, lock.token)"},
+    });
+    const auto& [taking, giving] = kPairs.at(bits_() % kPairs.size());
+    return {taking, giving};
+  }
+
+  std::string invariant() {
+    if (bits_() % 5 != 0) return "";
+    return fmt::format("function invariant(world) return {} end\n",
+                       any({"#world.inside == 0 or next(world.keys)",
+                            "#world.inside > 0 or world.orders == 0 or not world.keys.lock",
+                            "world.stock >= 0 and #world.inside < 3"}));
   }
 
   std::string give() {
