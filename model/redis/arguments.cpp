@@ -18,7 +18,9 @@ namespace locklab::redis {
 namespace {
 
 void refuse_open_time(std::string_view word) {
-  if (has_open_time(word)) throw Unrepresentable{.what = "has Redis compute with a client's clock reading"};
+  if (word.size() >= kShortestAtom && has_open_time(word)) {
+    throw Unrepresentable{.what = "has Redis compute with a client's clock reading"};
+  }
 }
 
 template <class Real>

@@ -39,7 +39,9 @@ Entry& Database::stored_or_new(const std::string& key) {
     throw DesignMistake(fmt::format(
         "a Redis node may hold at most {} keys: delete the keys that the design has done with", kMaxKeys));
   }
-  return *entries_.insert(place, Entry{.key = key});
+  Entry& entry = *entries_.emplace(place);
+  entry.key = key;
+  return entry;
 }
 
 const Entry* Database::find(const std::string& key) {
@@ -67,7 +69,7 @@ bool Database::is_alive(const std::string& key) {
   return entry != nullptr && !expired(*entry);
 }
 
-void Database::put(const std::string& key, std::string value, std::optional<Moment> expires) {
+void Database::put(const std::string& key, std::string_view value, std::optional<Moment> expires) {
   Entry& entry = stored_or_new(key);
   if ((entry.awaited || !entry.members.empty()) && expired(entry)) {
     if (entry.awaited) context_.outwaited = true;
@@ -75,7 +77,7 @@ void Database::put(const std::string& key, std::string value, std::optional<Mome
   }
   entry.expires = expires;
   entry.awaited = false;
-  change_value(entry, std::move(value));
+  change_value(entry, value);
 }
 
 void Database::put_sorted_set(const std::string& key, std::vector<Member> members) {
@@ -99,12 +101,12 @@ void Database::put_sorted_set(const std::string& key, std::vector<Member> member
   note_write(key);
 }
 
-void Database::change_value(const Entry& entry, std::string value) {
+void Database::change_value(const Entry& entry, std::string_view value) {
   const auto place = place_of(entry);
   for (const Member& member : place->members) note_deleted(member.writer);
   place->members.clear();
   place->type = KeyType::string;
-  place->value = std::move(value);
+  place->value = value;
   place->writer = context_.sender;
   note_write(entry.key);
 }

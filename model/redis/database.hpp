@@ -24,12 +24,12 @@ class Database {
   bool is_alive(const std::string& key);
 
   // Stores a new string in place of whatever was there, alive or not.
-  void put(const std::string& key, std::string value, std::optional<Moment> expires = std::nullopt);
+  void put(const std::string& key, std::string_view value, std::optional<Moment> expires = std::nullopt);
   // The same for a sorted set. A member that the key had already keeps its writer.
   void put_sorted_set(const std::string& key, std::vector<Member> members);
 
   // Each takes a key that find() gave. The first makes it a string, and keeps its TTL.
-  void change_value(const Entry& entry, std::string value);
+  void change_value(const Entry& entry, std::string_view value);
   void change_expiry(const Entry& entry, std::optional<Moment> expires);
   void remove(const Entry& entry);
 

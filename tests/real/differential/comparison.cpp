@@ -21,8 +21,7 @@ rc::Gen<Sequence> sequences() {
 }
 
 // Mostly to an edge of a key's TTL, or to where TTL rounds the other way. The clock may go back, but not
-// under WATCH: Redis misses the deletion of a key that came back to life, and the model does not follow it in
-// that.
+// under WATCH, since the model makes no promise about a watched key that comes back to life.
 Instant next_time(Dice& dice, const Twins& twins) {
   constexpr std::array kOffsets{0, 1, 1, -1, -499, -500, -501, 2000};
   constexpr Millis kFarthest = std::chrono::hours{24};
