@@ -84,7 +84,7 @@ void Server::await_start() {
 void Server::identify() {
   const std::string info = order({"INFO", "server"}).bytes;
   const std::string valkey = info_field(info, "valkey_version");
-  version_ = valkey.empty() ? info_field(info, "redis_version") : valkey + " (Valkey)";
+  version_ = valkey.empty() ? info_field(info, "redis_version") : valkey;
   const auto is_from = [&](const char* first) { return strverscmp(version_.c_str(), first) >= 0; };
   kind_.redis8 = valkey.empty() && is_from("8.4");
   kind_.valkey = !valkey.empty() && is_from("9.0");
