@@ -6,6 +6,13 @@
 namespace locklab {
 namespace {
 
+// Built in place: to copy an Option just after it was made field by field stalls the processor.
+[[gnu::always_inline]] inline Option& add(std::vector<Option>& options, Choice choice) {
+  Option& option = options.emplace_back();
+  option.choice = choice;
+  return option;
+}
+
 Move move_after(Wait wait) {
   switch (wait) {
     case Wait::sending:
@@ -36,7 +43,7 @@ void list_drifts(Choice choice, Drift size, std::vector<Option>& options) {
   if (size == Drift{}) return;
   for (const int sign : {1, -1}) {
     choice.drift = static_cast<Drift>(sign * static_cast<int>(size));
-    options.push_back({choice});
+    add(options, choice);
   }
 }
 
@@ -54,18 +61,16 @@ void World::enabled(std::vector<Option>& options) const {
   for (int client = 0; client < scenario().clients; ++client)
     list_client_faults(static_cast<ClientId>(client), options);
   for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
-  for (const Stray& stray : state_.strays)
-    options.push_back({{.move = Move::deliver, .message = stray.message}});
+  for (const Stray& stray : state_.strays) add(options, {.move = Move::deliver, .message = stray.message});
   for (const ZooKeeperSession& session : state_.zookeeper.sessions) {
     if (session.expiry)
       options.push_back(
           {{Move::expire_session, {session.client}}, session.expiry->earliest, session.expiry->latest});
   }
   const Properties asked = scenario().properties;
-  if (asked.has(Property::invariant)) options.push_back({{Move::look}});
-  if (state_.phase == Phase::fresh && asked.has(Property::no_progress))
-    options.push_back({{Move::take_turns}});
-  if (asked.has(Property::stuck) && calm()) options.push_back({{Move::newcomer}});
+  if (asked.has(Property::invariant)) add(options, {Move::look});
+  if (state_.phase == Phase::fresh && asked.has(Property::no_progress)) add(options, {Move::take_turns});
+  if (asked.has(Property::stuck) && calm()) add(options, {Move::newcomer});
 }
 
 void World::list_thread(ThreadId id, std::vector<Option>& options) const {
@@ -74,26 +79,26 @@ void World::list_thread(ThreadId id, std::vector<Option>& options) const {
   if (!thread.alive()) {
     const bool is_its_turn = state_.phase != Phase::turns || state_.next_turn;
     if (thread.rounds_left > 0 && !process.paused && is_its_turn) {
-      options.push_back({{Move::arrive, id}, std::nullopt, state_.next_turn});
+      add(options, {Move::arrive, id}).latest = state_.next_turn;
     }
     return;
   }
   // A delayed message may come at any time, until the option to time out must be taken.
-  if (thread.wait == Wait::request_delayed) options.push_back({{Move::execute, id}});
-  if (thread.wait == Wait::reply_delayed && !process.paused) options.push_back({{Move::receive, id}});
+  if (thread.wait == Wait::request_delayed) add(options, {Move::execute, id});
+  if (thread.wait == Wait::reply_delayed && !process.paused) add(options, {Move::receive, id});
   const Timing timing = timing_of(thread, process.paused);
   if (timing == Timing::none || timing == Timing::compared) return;
-  Option& option = options.emplace_back(Option{{move_after(thread.wait), id}});
+  Option& option = add(options, {move_after(thread.wait), id});
   if (timing != Timing::deadline) option.earliest = thread.due;
   if (timing != Timing::not_before) option.latest = thread.due;
-  list_thread_faults(id, options);
+  if (state_.faults_left > 0 || process.cut_off != 0) list_thread_faults(id, options);
 }
 
 void World::list_thread_faults(ThreadId id, std::vector<Option>& options) const {
   const Process& process = state_.processes[index(id.client)];
   const Thread& thread = process.threads[id.slot];
   const auto offer = [&](Move move, bool open) {
-    if (open) options.push_back({{move, id}});
+    if (open) add(options, {move, id});
   };
   if (thread.wait == Wait::working) offer(Move::slow_work, may_strike(Fault::slow_work));
   if (thread.wait == Wait::working || thread.wait == Wait::working_slowly)
@@ -108,17 +113,17 @@ void World::list_thread_faults(ThreadId id, std::vector<Option>& options) const 
 void World::list_client_faults(ClientId client, std::vector<Option>& options) const {
   const Process& process = state_.processes[index(client)];
   const ThreadId id{client};
-  if (process.paused) options.push_back({{Move::resume, id}});
+  if (process.paused) add(options, {Move::resume, id});
   if (may_cut_off(process)) list_partitions(client, options);
   if (state_.faults_left == 0 || process.finished()) return;
   // To crash or pause between requests is only to arrive late, or never, unless a session can expire.
   if (process.running() || state_.zookeeper.session_of(client) != nullptr) {
-    if (may_strike(Fault::crash)) options.push_back({{Move::crash, id}});
-    if (may_strike(Fault::pause) && !process.paused) options.push_back({{Move::pause, id}});
+    if (may_strike(Fault::crash)) add(options, {Move::crash, id});
+    if (may_strike(Fault::pause) && !process.paused) add(options, {Move::pause, id});
   }
   if (!may_strike(Fault::client_clock)) return;
   for (const Millis amount : scenario().jumps)
-    options.push_back({{.move = Move::client_clock, .thread = id, .amount = amount}});
+    add(options, {.move = Move::client_clock, .thread = id, .amount = amount});
   if (process.program.node == 0 && process.drift == Drift{})
     list_drifts({Move::client_drift, id}, scenario().drift, options);
 }
@@ -126,9 +131,9 @@ void World::list_client_faults(ClientId client, std::vector<Option>& options) co
 void World::list_partitions(ClientId client, std::vector<Option>& options) const {
   const Process& process = state_.processes[index(client)];
   const auto offer = [&](NodeId server) {
-    if (process.reaches(server)) options.push_back({{Move::partition, {client}, server}});
+    if (process.reaches(server)) add(options, {Move::partition, {client}, server});
   };
-  if (process.cut_off != 0) options.push_back({{Move::heal, {client}}});
+  if (process.cut_off != 0) add(options, {Move::heal, {client}});
   for (int node = 0; node < scenario().nodes && process.running(); ++node) offer(static_cast<NodeId>(node));
   if (state_.zookeeper.session_of(client) != nullptr ||
       std::ranges::count(process.threads, kZooKeeper, &Thread::server) > 0) {
@@ -143,26 +148,23 @@ void World::list_node_faults(NodeId id, std::vector<Option>& options) const {
   const bool failing_over = !node.lagging.empty();
   for (std::uint8_t replica = 0; replica < scenario().replicas; ++replica) {
     if (failing_over ? !node.lags(replica) : may_strike(Fault::failover)) {
-      options.push_back({{.move = Move::lag, .node = id, .replica = replica}});
+      add(options, {.move = Move::lag, .node = id, .replica = replica});
     }
-    if (failing_over) options.push_back({{.move = Move::promote, .node = id, .replica = replica}});
+    if (failing_over) add(options, {.move = Move::promote, .node = id, .replica = replica});
   }
   if (node.disk) {
     options.push_back({{.move = Move::restart, .node = id}, std::nullopt, node.disk->restart_by});
   } else if (may_strike(Fault::restart)) {
-    options.push_back({{.move = Move::restart, .node = id}});
-    if (scenario().persistence == Persistence::everysec)
-      options.push_back({{.move = Move::lag_disk, .node = id}});
+    add(options, {.move = Move::restart, .node = id});
+    if (scenario().persistence == Persistence::everysec) add(options, {.move = Move::lag_disk, .node = id});
   }
-  if (may_strike(Fault::eviction) && node.has_ttl()) options.push_back({{.move = Move::evict, .node = id}});
+  if (may_strike(Fault::eviction) && node.has_ttl()) add(options, {.move = Move::evict, .node = id});
   if (!may_strike(Fault::server_clock)) return;
   for (const Millis amount : scenario().jumps)
-    options.push_back({{.move = Move::server_clock, .node = id, .amount = amount}});
+    add(options, {.move = Move::server_clock, .node = id, .amount = amount});
   if (node.clock.drift == Drift{} && !node.has_ttl() && !failing_over && !node.disk && unvisited())
     list_drifts({.move = Move::server_drift, .node = id}, scenario().drift, options);
 }
-
-bool World::may_strike(Fault fault) const { return state_.faults_left > 0 && scenario().faults.has(fault); }
 
 // However many servers it comes to hide, a partition is one fault.
 bool World::may_cut_off(const Process& process) const {

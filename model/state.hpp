@@ -1,6 +1,7 @@
 // All that a World consists of, as plain values. The rules that change it are in world.cpp and the
 // *_rules.cpp files.
 #pragma once
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -75,7 +76,31 @@ enum class Timing : std::uint8_t {
 };
 
 // How the thread's `due` bears on its next choice. Without a window it has no choice now.
-Timing timing_of(const Thread& thread, bool paused);
+// A pause also holds back a call that has not left yet. Only a server that is blocking one goes on.
+inline Timing timing_of(const Thread& thread, bool paused) {
+  switch (thread.wait) {
+    case Wait::sending:
+    case Wait::receiving:
+      return paused ? Timing::none : Timing::deadline;
+    case Wait::working:
+      return paused ? Timing::compared : Timing::deadline;
+    case Wait::request_delayed:
+    case Wait::reply_delayed:
+    case Wait::lost:
+    case Wait::sleeping:
+      return paused ? Timing::compared : Timing::exact;
+    case Wait::dozing:
+    case Wait::working_slowly:
+      return paused ? Timing::compared : Timing::not_before;
+    case Wait::blocked:
+      return Timing::exact;
+    case Wait::nothing:
+    case Wait::sibling:
+    case Wait::blocked_for_ever:
+      break;
+  }
+  return Timing::none;
+}
 
 struct Hold {
   std::uint16_t request = 0;
@@ -97,8 +122,11 @@ struct Process {
   std::uint16_t requests_begun = 0;
   int tokens_made = 0;
 
-  [[nodiscard]] bool running() const;                          // it has a live thread
-  [[nodiscard]] bool finished() const;                         // it will never run again
+  [[nodiscard]] bool running() const { return std::ranges::any_of(threads, &Thread::alive); }
+  // It will never run again.
+  [[nodiscard]] bool finished() const {
+    return std::ranges::none_of(threads, [](const Thread& it) { return it.alive() || it.rounds_left > 0; });
+  }
   [[nodiscard]] int requests(const Scenario& scenario) const;  // that have begun and not ended
   [[nodiscard]] bool reaches(NodeId server) const { return (cut_off >> index(server) & 1U) == 0; }
   bool operator==(const Process&) const = default;

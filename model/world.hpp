@@ -60,7 +60,9 @@ class World {
   [[nodiscard]] State& state() { return state_; }
   [[nodiscard]] const Scenario& scenario() const { return stage_->scenario; }
 
-  [[nodiscard]] bool may_strike(Fault fault) const;
+  [[nodiscard]] bool may_strike(Fault fault) const {
+    return state_.faults_left > 0 && scenario().faults.has(fault);
+  }
   [[nodiscard]] bool may_cut_off(const Process& process) const;
 
   // The liveness property that is violated if this world never reaches Phase::served.

@@ -5,8 +5,8 @@
 namespace locklab {
 
 Tape tape_of(std::uint64_t seed, std::uint64_t run) {
-  constexpr std::size_t kLength = 24;
-  thread_local const auto generator = rc::gen::container<Tape>(kLength, rc::gen::arbitrary<std::uint32_t>());
+  constexpr std::size_t kLength = 6;
+  thread_local const auto generator = rc::gen::container<Tape>(kLength, rc::gen::arbitrary<std::uint64_t>());
   return generator(rc::Random(rc::Random::Key{seed, run, 0, 0}), rc::kNominalSize).value();
 }
 

@@ -5,7 +5,7 @@
 
 namespace locklab {
 
-using Tape = std::vector<std::uint32_t>;
+using Tape = std::vector<std::uint64_t>;
 
 // It depends on the seed and the run's number alone, whichever thread makes it.
 Tape tape_of(std::uint64_t seed, std::uint64_t run);

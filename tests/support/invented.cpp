@@ -118,7 +118,8 @@ end
   std::array<std::string, 2> matched_pair() {
     constexpr auto kPairs = std::to_array<std::array<const char*, 2>>({
         {"return db.insert_lock(lock.key, lock.token)", "db.delete_lock(lock.key, lock.token)"},
-        {"db.begin() local won = db.insert_lock(lock.key, lock.token) if not won then db.rollback() end "
+        {"db.rollback() db.begin() local won = db.insert_lock(lock.key, lock.token) if not won then "
+         "db.rollback() end "
          "return won",
          "db.rollback()"},
         {R"(if zk.create('/' .. lock.key, {ephemeral = true}) then return true end
