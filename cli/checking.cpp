@@ -44,8 +44,7 @@ void confirm_if_possible(Result& result, const RealReplay& real) {
     if (finding.counterexample) runs.push_back(&*finding.counterexample);
   }
   result.real = RealStats{};
-  if (runs.empty() ||
-      !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(run->choices); }))
+  if (runs.empty() || !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(*run); }))
     return;
   const RealStats before = real.stats();
   for (const Trace* run : runs) replay(*run, real.witnesses(run->scenario)().get());

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "cli/files.hpp"
-#include "model/catalogue.hpp"
 #include "model/error.hpp"
 #include "model/json_file.hpp"
 #include "model/text.hpp"
@@ -41,17 +40,24 @@ Design open_design(const std::string& design) {
     return load_design(std::filesystem::path(design).stem(), design,
                        read_file(design, "design", kDesignLimitKib));
   }
-  const auto [name, source] = built_in(design);
-  return load_design(std::string(name), std::string(name), std::string(source));
+  return open_built_in(built_in(design));
+}
+
+Design open_built_in(const BuiltIn& entry) {
+  return load_design(std::string(entry.name), std::string(entry.name), std::string(entry.source));
 }
 
 std::vector<Design> built_in_designs() {
   std::vector<Design> designs;
-  for (const BuiltIn& design : catalogue()) designs.push_back(open_design(std::string(design.name)));
+  for (const BuiltIn& entry : catalogue()) designs.push_back(open_built_in(entry));
   return designs;
 }
 
-std::vector<Design> ladder_designs() { return built_in_designs(); }
+std::vector<Design> ladder_designs() {
+  std::vector<Design> designs;
+  for (const BuiltIn& entry : catalogue(Group::ladder)) designs.push_back(open_built_in(entry));
+  return designs;
+}
 
 Trace open_trace(const std::string& path) {
   return parse_trace(read_file(path, "trace", kTraceLimitKib), path);

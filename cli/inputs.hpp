@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "model/catalogue.hpp"
 #include "model/design.hpp"
 #include "model/trace.hpp"
 
@@ -12,6 +13,7 @@ namespace locklab::cli {
 bool names_a_file(const std::string& design);
 
 Design open_design(const std::string& design);
+Design open_built_in(const BuiltIn& entry);
 
 // In the order of the catalogue.
 std::vector<Design> built_in_designs();

@@ -41,26 +41,27 @@ std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters) {
   return parameters;
 }
 
-Settings chosen_settings(const Design& design, const Arguments& arguments) {
+Settings given_settings(const Arguments& arguments) {
   Settings settings;
   for (const SettingInfo& setting : setting_infos()) {
     const std::string flag = flag_for(setting);
     if (arguments.has(flag)) settings.emplace(setting.name, arguments.text(flag));
   }
-  // Neither merge nor insert replaces a value that is there.
+  // Merging replaces no value that is there.
   if (arguments.has("--scenario")) settings.merge(read_scenario_file(arguments.text("--scenario")));
-  settings.insert(design.defaults.begin(), design.defaults.end());
   return settings;
 }
 
 Scenario scenario_against(const Trace& saved, const Design& changed) {
-  Settings settings = settings_for(saved.scenario, saved.design.defaults);
+  Scenario before = saved.scenario;
+  if (!changed.has_invariant && saved.property != Property::invariant)
+    before.properties.remove(Property::invariant);
+  const Settings all = settings_from_json(scenario_json(before));
+  Settings settings = settings_for(before, saved.design.defaults);
+  for (const char* kept : {"faults", "property"}) settings[kept] = all.at(kept);
   settings.insert(changed.defaults.begin(), changed.defaults.end());
-  settings.merge(settings_from_json(scenario_json(saved.scenario)));
-  Scenario scenario = make_scenario(settings);
-  scenario.faults = saved.scenario.faults;
-  scenario.properties = saved.scenario.properties;
-  return scenario;
+  settings.insert(all.begin(), all.end());
+  return scenario_for(changed, settings);
 }
 
 }  // namespace locklab::cli

@@ -10,11 +10,12 @@ namespace locklab::cli {
 // `parameters`, and after them a flag for each setting and --scenario.
 std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters);
 
-// The design's defaults, then the --scenario file, then the flags: the later wins.
-Settings chosen_settings(const Design& design, const Arguments& arguments);
+// The --scenario file, with the flags laid over it.
+Settings given_settings(const Arguments& arguments);
 
 // The scenario for trying `saved` on another design. That design's defaults count, as its three nodes must
-// for Redlock, except where flags had set the value. The faults and the properties stay.
+// for Redlock, except where flags had set the value. The faults stay, and so do the properties
+// that it has.
 Scenario scenario_against(const Trace& saved, const Design& changed);
 
 }  // namespace locklab::cli

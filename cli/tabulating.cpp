@@ -40,7 +40,7 @@ MatrixOptions matrix_options(const Arguments& arguments) {
 MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& arguments) {
   MatrixPlan plan;
   // Read once, since the scenario's file may be a pipe.
-  const Settings given = chosen_settings(Design{}, arguments);
+  const Settings given = given_settings(arguments);
   if (given.contains("faults")) plan.faults = make_scenario(given).faults;
   std::set<std::string> names;
   for (const Design& design : designs) {
@@ -50,9 +50,7 @@ MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& argu
                       "out, or rename its file",
                       excerpt(design.name)));
     }
-    Settings settings = given;
-    settings.insert(design.defaults.begin(), design.defaults.end());
-    plan.rows.push_back({design, make_scenario(settings)});
+    plan.rows.push_back({design, scenario_for(design, given)});
     plan.rows.back().scenario.faults = plan.faults;
   }
   return plan;

@@ -20,11 +20,7 @@ class ExpectedKeys {
   [[nodiscard]] std::optional<Disagreement> compare(Connection& master, NodeId node, Instant at) const;
 
  private:
-  struct Value {
-    std::string bytes;
-    std::optional<Instant> expires;
-  };
-  std::map<std::string, Value> keys_;
+  std::map<std::string, event::KeyChanged> keys_;
 };
 
 }  // namespace locklab::real

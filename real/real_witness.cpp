@@ -20,9 +20,16 @@ concept OneOf = (std::same_as<Kind, Kinds> || ...);
 template <class Kind>
 concept UnseenByServers =
     OneOf<Kind, event::Arrived, event::Spawned, event::Entered, event::Refused, event::Left, event::Slept,
-          event::Woke, event::WorkBegan, event::WorkEnded, event::Logged, event::Sent, event::Answered,
-          event::Received, event::ShopChanged, event::WorkSlowed, event::Paused, event::Resumed,
-          event::ClientClockJumped, event::Violated>;
+          event::Woke, event::WorkBegan, event::WorkEnded, event::Logged, event::Answered, event::Received,
+          event::ShopChanged, event::WorkSlowed, event::Paused, event::Resumed, event::ClientClockJumped,
+          event::LockRowChanged, event::RolledBack, event::Violated>;
+
+template <class Kind>
+concept NotReplayed =
+    OneOf<Kind, event::Restarted, event::DiskLagged, event::Recovered, event::Evicted, event::WorkRaised,
+          event::TimedOut, event::Abandoned, event::ReplyLost, event::ReplyDelayed, event::RequestDelayed,
+          event::RequestLost, event::Partitioned, event::Healed, event::ClientClockDrifted,
+          event::ServerClockDrifted, event::ZnodeChanged, event::SessionExpired>;
 
 }  // namespace
 
@@ -52,6 +59,7 @@ Reply RealWitness::answer(Instant at, const event::Answered& modelled) {
 }
 
 void RealWitness::block(const event::Blocked& blocked) {
+  if (blocked.call.service == Service::shop) return;
   Node& node = acting_on(blocked.call.node);
   pool_->count({.commands = 1});
   if (const auto real = node.call(blocked.thread, blocked.call.words))
@@ -70,6 +78,7 @@ void RealWitness::act_on(const Event::What& what) {
     for (const WatchedNode& node : nodes_) node.servers->disconnect(who);
   };
   std::visit(Overloaded{
+                 [](const Sent& sent) { require_real_replay(sent.call); },
                  [&](const Blocked& blocked) { block(blocked); },
                  [&](const Failed& failed) {
                    nodes_.at(index(failed.call.node)).servers->disconnect(failed.thread);
@@ -81,7 +90,7 @@ void RealWitness::act_on(const Event::What& what) {
                  [&](const ReplicaLagged& lag) { acting_on(lag.node).lag(lag.replica); },
                  [&](const Promoted& promotion) { acting_on(promotion.node).promote(promotion.replica); },
                  [&](const ServerClockJumped& jump) { acting_on(jump.node).jump_clock(jump.amount); },
-                 [](const Restarted&) { require_real_replay(Faults{Fault::restart}); },
+                 [&](const NotReplayed auto&) { refuse_real_replay({at_, what}); },
                  [](const UnseenByServers auto&) {},
              },
              what);

@@ -70,6 +70,10 @@ Phrase meaning(Property property) {
       return msg::kOversellMeans();
     case Property::lost_update:
       return msg::kLostUpdateMeans();
+    case Property::duplicate_order:
+      return msg::kDuplicateOrderMeans();
+    case Property::invariant:
+      return msg::kInvariantMeans();
     case Property::foreign_release:
       return msg::kForeignReleaseMeans();
     case Property::stuck:

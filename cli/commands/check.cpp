@@ -20,11 +20,11 @@ Result check_with_progress(const Design& design, const Scenario& scenario, Check
 
 ExitCode run_check(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
-  const Scenario scenario = make_scenario(chosen_settings(design, arguments));
+  const Scenario scenario = scenario_for(design, given_settings(arguments));
   const Outputs outputs(arguments);
   const CheckOptions options = check_options(arguments, {.graph = arguments.has("--dot")});
   const std::optional<RealReplay> real = real_replay(arguments);
-  if (real) require_real_replay(scenario.faults);
+  if (real) require_real_replay(scenario);
 
   Result result = check_with_progress(design, scenario, options, outputs.options.language);
   if (const auto refuted = real ? confirm_for_real(result, *real, outputs) : std::nullopt) return *refuted;

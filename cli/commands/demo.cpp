@@ -24,7 +24,7 @@ constexpr std::uint64_t kFewRuns = 2'000;
 Scenario flawed_scenario(const Design& design) {
   const auto claim =
       std::ranges::find_if(design.claims, [](const Claim& it) { return !it.violated.empty(); });
-  if (claim == design.claims.end()) return make_scenario(design.defaults);
+  if (claim == design.claims.end()) return scenario_for(design);
   return claimed_scenario(design, {claim->settings, claim->violated});
 }
 

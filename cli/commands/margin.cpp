@@ -47,14 +47,14 @@ Margin margin_with_progress(const Design& design, const Scenario& scenario, cons
 
 ExitCode run_margin(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
-  const Scenario scenario = make_scenario(chosen_settings(design, arguments));
+  const Scenario scenario = scenario_for(design, given_settings(arguments));
   const Dial dial = dial_named(arguments.text("--vary"));
   const MarginOptions options{.from = range_end(arguments, "--from", dial),
                               .to = range_end(arguments, "--to", dial),
                               .check = check_options(arguments, probe_defaults())};
   const Outputs outputs(arguments);
   const std::optional<RealReplay> real = real_replay(arguments);
-  if (real) require_real_replay(scenario.faults);
+  if (real) require_real_replay(scenario);
 
   const Margin margin = margin_with_progress(design, scenario, dial, options, outputs.options.language);
   Result shown = margin.shown().result;

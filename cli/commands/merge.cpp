@@ -15,7 +15,7 @@ ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& argum
   Outputs outputs(arguments);
   if (merged.options.runs != SearchOptions{}.runs) outputs.options.runs = merged.options.runs;
   const std::optional<RealReplay> real = real_replay(arguments);
-  if (real) require_real_replay(merged.scenario.faults);
+  if (real) require_real_replay(merged.scenario);
   if (merged.real && !real)
     throw InputError("these shards ran on real servers: add --real, so that the counterexamples do too");
 

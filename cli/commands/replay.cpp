@@ -31,7 +31,7 @@ ExitCode run_replay(const Arguments& arguments) {
   const Outputs outputs(arguments);
 
   const std::optional<RealReplay> real = real_replay(arguments);
-  if (real) require_real_replay(saved.choices);
+  if (real) require_real_replay(saved);
 
   Replay again{.result = {.method = Method::replay, .design = design, .scenario = saved.scenario}};
   try {

@@ -39,7 +39,7 @@ ExitCode stopped(ExitCode code, std::uint64_t used, Language spoken) {
 
 ExitCode run_test(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
-  const Scenario scenario = make_scenario(chosen_settings(design, arguments));
+  const Scenario scenario = scenario_for(design, given_settings(arguments));
   const std::optional<Shard> shard = given_shard(arguments, {"--trace", "--html"});
   Outputs outputs(arguments);
   outputs.options.runs = given_runs(arguments);
@@ -49,7 +49,7 @@ ExitCode run_test(const Arguments& arguments) {
   options.runs = outputs.options.runs.value_or(options.runs);
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) {
-    require_real_replay(scenario.faults);
+    require_real_replay(scenario);
     options.witness = real->witnesses(scenario);
   }
 

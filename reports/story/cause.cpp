@@ -159,6 +159,11 @@ Phrase outcome(const event::Violated& violated, const Scenario& scenario, const 
       return msg::kOversell(who, board.orders(), scenario.stock);
     case Property::lost_update:
       return msg::kLostUpdate(who, other);
+    case Property::duplicate_order:
+      return msg::kDuplicateOrder(who);
+    case Property::invariant:
+      return violated.message.empty() ? msg::kInvariantBroke()
+                                      : msg::kColon(msg::kInvariantBroke(), plain(violated.message));
     case Property::foreign_release:
       return msg::kForeignRelease(who, other);
     case Property::stuck:

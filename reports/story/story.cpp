@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 
+#include "model/event_json.hpp"
 #include "reports/story/ahead.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/repeats.hpp"
@@ -205,6 +207,12 @@ class Teller {
   void jump(const Phrase& whose, Millis amount) {
     begin(Kind::fault,
           amount < Millis{0} ? msg::kJumpsBack(whose, -amount) : msg::kJumpsAhead(whose, amount));
+  }
+
+  // An event with no wording yet is told as the trace spells it.
+  void hear(const auto& /*event*/) {
+    const Event& event = run_.events[index_];
+    begin(is_step(event) ? Kind::fault : Kind::note, code(event_json(event).dump(-1, ' ', true)));
   }
 
   void hear(const event::Violated& violated) {

@@ -189,7 +189,7 @@ class Charter {
   void draw(const event::Received& /*received*/) {}
   void draw(const event::KeyChanged& /*changed*/) {}
   void draw(const event::ShopChanged& /*changed*/) {}
-  void draw(const event::Resumed& /*resumed*/) {}
+  void draw(const auto& /*other*/) {}
 
   // The bars that `board` calls for, each under a name that changes whenever the bar must begin anew.
   std::map<std::string, Bar> states(const Board& board, Place from, Instant now) {

@@ -24,8 +24,7 @@ Design built_in(std::string_view name) {
 }
 
 Result search(const RealReplay& real, const Design& design, Settings settings) {
-  settings.insert(design.defaults.begin(), design.defaults.end());
-  const Scenario scenario = make_scenario(settings);
+  const Scenario scenario = scenario_for(design, std::move(settings));
   return random_search(design, scenario, {.runs = kRuns, .jobs = 2, .witness = real.witnesses(scenario)});
 }
 
@@ -47,7 +46,7 @@ class Ladder : public testing::TestWithParam<std::string> {};
 
 TEST_P(Ladder, AgreesWithRealRedis) {
   const RealReplay real;
-  for (const BuiltIn& design : catalogue())
+  for (const BuiltIn& design : catalogue(Group::ladder))
     expect_agreement(real, built_in(design.name), {{"faults", GetParam()}});
   EXPECT_GT(real.stats().commands, real.stats().runs);
 }
@@ -57,6 +56,27 @@ INSTANTIATE_TEST_SUITE_P(Under, Ladder, testing::ValuesIn(replayed_faults()), []
   std::ranges::replace(label, '-', '_');
   return label;
 });
+
+TEST(RealReplay, CollectionsAndTransactionsAgree) {
+  const RealReplay real;
+  for (const char* name : {"read-write", "unlock-before-commit"}) expect_agreement(real, built_in(name), {});
+  expect_agreement(real, load_design("all", "all.lua", R"(
+    function acquire(lock)
+      redis.call('SADD', 'set', uuid())
+      redis.call('LPUSH', 'list', uuid())
+      return redis.call('ZADD', 'zset', 1.5, uuid())
+    end
+    function release() end)"),
+                   {});
+}
+
+TEST(RealReplay, RefusesChannelsAndZooKeeperByName) {
+  const RealReplay real;
+  EXPECT_THAT([&] { search(real, built_in("redisson"), {}); },
+              ThrowsMessage<InputError>(HasSubstr("cannot replay redis.subscribe")));
+  EXPECT_THAT([&] { search(real, built_in("zookeeper"), {}); },
+              ThrowsMessage<InputError>(HasSubstr("cannot replay ZooKeeper calls")));
+}
 
 TEST(RealReplay, WaitAgreesUnderSeveralFaultsAndReplicas) {
   expect_agreement(RealReplay(), built_in("token-wait"),
