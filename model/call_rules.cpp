@@ -122,11 +122,21 @@ void Transition::fail(ThreadId id, const Action& action, const std::string& caus
   wait_for(id, Wait::receiving, scenario_.latency);
 }
 
+// Redis ends a blocked call as soon as its clock reaches the limit, before any command of that instant.
+bool Transition::has_given_up(ThreadId id) {
+  return is_timed_by_redis(id) && time_.in_order(thread(id).due, time_.now());
+}
+
+bool Transition::is_timed_by_redis(ThreadId id) {
+  return thread(id).wait == Wait::blocked && call_of(id).call.service == Service::redis;
+}
+
 // Each is tried again after every step, which does nothing unless it can now be answered.
 void Transition::serve_blocked() {
   for (std::size_t place = 0; place < state_.blocked.size();) {
     const ThreadId id = state_.blocked[place++];
     const Action& action = call_of(id);
+    if (has_given_up(id)) continue;
     Served served = serve(sender_of(id, action), action.call, action.line, false);
     // A list that has been replaced by some other type wakes nobody.
     if (!served.reply || served.reply->kind == Reply::Kind::error) continue;
@@ -140,21 +150,18 @@ void Transition::serve_blocked() {
 void Transition::drop_connections(NodeId dead) {
   std::erase_if(state_.strays, [&](const Stray& stray) { return stray.node == dead; });
   const std::vector<Session> sessions = std::exchange(node(dead).memory, {}).sessions;
-  for (std::size_t client = 0; client < state_.processes.size(); ++client) {
-    for (std::size_t slot = 0; slot < state_.processes[client].threads.size(); ++slot) {
-      const ThreadId id{static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)};
-      Thread& caller = thread(id);
-      Connection& connection = caller.connections.at(index(dead));
-      connection.lose();
-      connection.severed = connection.severed || std::ranges::count(sessions, id, &Session::owner) > 0;
-      if (!caller.calling() || caller.server != dead) continue;
-      caller.orphaned = caller.wait == Wait::sending;
-      if (caller.orphaned) continue;
-      const Action& action = call_of(id);
-      connection.severed = connection.severed && action.call.service != Service::redis;
-      fail(id, action, kConnectionLost);
-    }
-  }
+  each_thread([&](ThreadId id) {
+    Thread& caller = thread(id);
+    Connection& connection = caller.connections.at(index(dead));
+    connection.lose();
+    connection.severed = connection.severed || std::ranges::count(sessions, id, &Session::owner) > 0;
+    if (!caller.calling() || caller.server != dead) return;
+    caller.orphaned = caller.wait == Wait::sending;
+    if (caller.orphaned) return;
+    const Action& action = call_of(id);
+    connection.severed = connection.severed && action.call.service != Service::redis;
+    fail(id, action, kConnectionLost);
+  });
 }
 
 }  // namespace locklab

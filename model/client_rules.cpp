@@ -146,9 +146,12 @@ void Transition::close_connections(ThreadId id) {
 void Transition::retire(ClientId client) {
   if (process(client).cut_off != 0) tell<event::Healed>(client);
   process(client) = {};
-  for (Node& server : state_.nodes) {
-    std::erase_if(server.memory.subscriptions,
-                  [&](const Subscription& it) { return it.owner.client == client; });
+  for (std::size_t place = 0; place < state_.nodes.size(); ++place) {
+    std::erase_if(state_.nodes[place].memory.subscriptions, [&](const Subscription& it) {
+      if (it.owner.client == client)
+        tell<event::Unsubscribed>(it.owner, static_cast<NodeId>(place), it.channel);
+      return it.owner.client == client;
+    });
   }
   state_.zookeeper.forget(client);
 }

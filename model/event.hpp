@@ -110,6 +110,12 @@ struct TimedOut {
   Call call;
   int line = 0;
 };
+// The process has ended or crashed, and with it this subscription.
+struct Unsubscribed {
+  ThreadId thread;
+  NodeId node{};
+  std::string channel;
+};
 // A delayed request outlives its sender's patience, or its sender. From now on it is known by this number.
 struct Abandoned {
   ThreadId thread;
@@ -266,9 +272,9 @@ struct Event {
                    event::KeyExpired, event::ShopChanged, event::WorkSlowed, event::Crashed, event::Paused,
                    event::Resumed, event::ReplicaLagged, event::Promoted, event::Restarted,
                    event::ClientClockJumped, event::ServerClockJumped, event::TimedOut, event::Abandoned,
-                   event::LockRowChanged, event::RolledBack, event::ZnodeChanged, event::SessionExpired,
-                   event::WorkRaised, event::DiskLagged, event::Recovered, event::Evicted,
-                   event::ClientClockDrifted, event::ServerClockDrifted, event::ReplyLost,
+                   event::Unsubscribed, event::LockRowChanged, event::RolledBack, event::ZnodeChanged,
+                   event::SessionExpired, event::WorkRaised, event::DiskLagged, event::Recovered,
+                   event::Evicted, event::ClientClockDrifted, event::ServerClockDrifted, event::ReplyLost,
                    event::ReplyDelayed, event::RequestDelayed, event::RequestLost, event::Partitioned,
                    event::Healed, event::Violated>;
   Instant at{};

@@ -180,6 +180,9 @@ Json event_json(const Event& event) {
             out.kind("server-clock-jumped").with("node", e.node).with("amount", e.amount);
           },
           [&](const TimedOut& e) { out.kind("timed-out").by(e.thread).call(e.call).with("line", e.line); },
+          [&](const Unsubscribed& e) {
+            out.kind("unsubscribed").by(e.thread).with("node", e.node).with("channel", e.channel);
+          },
           [&](const Abandoned& e) {
             out.kind("abandoned").by(e.thread).with("node", e.node).with("message", e.message + 1);
           },

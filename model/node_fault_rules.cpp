@@ -41,8 +41,14 @@ void Transition::recover(NodeId id) {
 void Transition::jump_server_clock(NodeId id, Millis amount) {
   --state_.faults_left;
   node(id).jump_clock(amount, time_);
+  const Millis gained = real_time_for(amount, node(id).clock.drift);
+  each_thread([&](ThreadId blocked) {
+    Thread& caller = thread(blocked);
+    if (caller.server != id || !is_timed_by_redis(blocked) || has_given_up(blocked)) return;
+    caller.due = time_.passed(caller.due - gained) ? time_.now() : caller.due - gained;
+  });
   tell<event::ServerClockJumped>(id, amount);
-  if (narrator_ != nullptr) narrator_->tell_clock_jump(id, real_time_for(amount, node(id).clock.drift));
+  if (narrator_ != nullptr) narrator_->tell_clock_jump(id, gained);
   tell_changes();
 }
 

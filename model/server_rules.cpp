@@ -27,6 +27,10 @@ class Stamps final : public OpenValues {
   State& state_;
 };
 
+Moment give_up_after(Millis limit, const Node& server, const Timeline& time) {
+  return time.now() + real_time_for(limit, server.clock.drift) + Millis{1};
+}
+
 bool is_queuing(const ServerMemory& memory, ThreadId connection) {
   const auto session = std::ranges::find(memory.sessions, connection, &Session::owner);
   return session != memory.sessions.end() && session->queuing;
@@ -66,7 +70,7 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
   if (context.outwaited && context.waiting) served.violated.add(Property::no_progress);
   if (context.blocks_for && !time_is_up && !abandoned) {
     served.reply.reset();
-    if (*context.blocks_for > Millis{0}) served.until = time_.now() + *context.blocks_for + Millis{1};
+    if (*context.blocks_for > Millis{0}) served.until = give_up_after(*context.blocks_for, server, time_);
   }
   return served;
 }
@@ -79,7 +83,7 @@ Transition::Served Transition::serve_wait(const Sender& sender, NodeId server, c
       thread(sender.thread).connections.at(index(server)).acknowledgements(scenario_.replicas);
   if (acknowledgements >= request.replicas || time_is_up) return {Reply::integer(acknowledgements)};
   Served served{.awaits_call = false};
-  if (request.limit > Millis{0}) served.until = time_.now() + request.limit + Millis{1};
+  if (request.limit > Millis{0}) served.until = give_up_after(request.limit, node(server), time_);
   return served;
 }
 

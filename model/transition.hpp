@@ -57,6 +57,8 @@ class Transition {
   void answer(ThreadId id, const Action& action, Served served);
   void judge(ThreadId id, const Served& served);
   void fail(ThreadId id, const Action& action, const std::string& cause);
+  bool has_given_up(ThreadId id);
+  bool is_timed_by_redis(ThreadId id);
   void serve_blocked();
   void drop_connections(NodeId dead);
 
@@ -112,6 +114,13 @@ class Transition {
     return client == kSetupClient ? state_.processes.back() : state_.processes[index(client)];
   }
   Thread& thread(ThreadId id) { return process(id.client).threads[id.slot]; }
+  template <class Visit>
+  void each_thread(const Visit& visit) {
+    for (std::size_t client = 0; client < state_.processes.size(); ++client) {
+      for (std::size_t slot = 0; slot < state_.processes[client].threads.size(); ++slot)
+        visit(ThreadId{static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)});
+    }
+  }
   Node& node(NodeId id) { return state_.nodes[index(id)]; }
   // It lasts until the next call of this.
   const Action& call_of(ThreadId id) { return stage_.programs.call(process(id.client).program, id.slot); }

@@ -59,6 +59,7 @@ class Tree {
     const bool ephemeral = mode.starts_with("ephemeral");
     keeper_.znodes.push_back({path, data, ephemeral ? std::optional(thread_.client) : std::nullopt, sender_});
     fire(path, false);
+    fire(path, true);
     fire(parent_path, true);
     return Reply::text(path);
   }

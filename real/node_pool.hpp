@@ -1,10 +1,11 @@
-// What the witnesses of all threads share: the nodes that no run is using, and the totals.
+// What the witnesses of all threads share: the nodes that no run is using, ZooKeeper, and the totals.
 #pragma once
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "real/redis/node.hpp"
+#include "real/zookeeper/keeper_server.hpp"
 #include "sim/result.hpp"
 
 namespace locklab::real {
@@ -18,6 +19,14 @@ class NodePool {
   // Only for a node whose run ended well: any other may be in any state.
   void give_back(std::unique_ptr<Node> node);
 
+  // It starts when a run first needs it.
+  KeeperServer& zookeeper();
+
+  // Of the last run, once that has been asked for.
+  void want_shop() { wants_shop_ = true; }
+  void offer_shop(const std::function<std::string()>& file);
+  [[nodiscard]] std::string shop() const;
+
   void count(const RealStats& more);
   [[nodiscard]] RealStats stats() const;
 
@@ -25,6 +34,9 @@ class NodePool {
   const Program program_;
   mutable std::mutex mutex_;
   std::vector<std::unique_ptr<Node>> idle_;
+  std::unique_ptr<KeeperServer> zookeeper_;
+  std::atomic<bool> wants_shop_ = false;
+  std::string shop_;
   RealStats stats_;
 };
 

@@ -26,6 +26,10 @@ WitnessFactory RealReplay::witnesses(const Scenario& scenario) const {
   return [pool = pool_, scenario] { return std::make_unique<real::RealWitness>(pool, scenario); };
 }
 
+void RealReplay::keep_shop() const { pool_->want_shop(); }
+
+std::string RealReplay::shop_file() const { return pool_->shop(); }
+
 RealStats RealReplay::stats() const { return pool_->stats(); }
 
 }  // namespace locklab

@@ -28,6 +28,10 @@ class RealReplay {
 
   [[nodiscard]] WitnessFactory witnesses(const Scenario& scenario) const;
 
+  // From then on, shop_file() gives the shop of the run that ended last, as a SQLite file.
+  void keep_shop() const;
+  [[nodiscard]] std::string shop_file() const;
+
   // Totals over all witnesses so far.
   [[nodiscard]] RealStats stats() const;
 

@@ -1,5 +1,5 @@
 // Does on real servers what a run's events tell, and checks them against the model as it goes: every reply,
-// and a node's keys after every command, expiry and fault there. One thread may use it at a time.
+// and what a server holds after every call, expiry and fault there. One thread may use it at a time.
 #pragma once
 #include <memory>
 #include <vector>
@@ -7,13 +7,15 @@
 #include "model/scenario.hpp"
 #include "real/expected_keys.hpp"
 #include "real/node_pool.hpp"
+#include "real/shop/shop_replay.hpp"
+#include "real/zookeeper/keeper_replay.hpp"
 #include "sim/witness.hpp"
 
 namespace locklab::real {
 
 class RealWitness final : public Witness {
  public:
-  RealWitness(std::shared_ptr<NodePool> pool, const Scenario& scenario);
+  RealWitness(std::shared_ptr<NodePool> pool, Scenario scenario);
 
   void begin() override;
   Reply answer(Instant at, const event::Answered& modelled) override;
@@ -28,18 +30,25 @@ class RealWitness final : public Witness {
   };
 
   void act_on(const Event::What& what);
-  void block(const event::Blocked& blocked);
+  std::optional<Reply> ask(ThreadId thread, const Call& call, bool again);
+  Clients& clients_of(NodeId node) { return nodes_.at(index(node)).servers->clients(); }
   void move_to(Instant at);
   // The node's keys are due for a check, once the events that follow have told what changed.
   ExpectedKeys& changing_keys(NodeId node);
   Node& acting_on(NodeId node);
-  void check_keys();
+  KeeperReplay& zookeeper();
+  void check_servers();
+  void check(std::optional<Disagreement> found);
   [[noreturn]] void reject(ThreadId thread, const Call& call, std::string modelled, std::string real);
   [[noreturn]] void reject(Disagreement found);
 
   std::shared_ptr<NodePool> pool_;
   Scenario scenario_;
   std::vector<WatchedNode> nodes_;
+  ShopReplay shop_;
+  std::optional<KeeperReplay> zookeeper_;
+  bool shop_unchecked_ = false;
+  bool znodes_unchecked_ = false;
   Instant at_{};
   int steps_ = 0;
 };

@@ -39,6 +39,8 @@ struct RealStats {
   std::uint64_t runs = 0;
   std::uint64_t commands = 0;
   std::uint64_t mismatches = 0;
+  std::string name = "Redis";  // or Valkey
+  std::string zookeeper;       // its version, if a run used it
 };
 
 // The states of a small exhaustive search. The first is where every run begins.

@@ -57,14 +57,22 @@ void Connection::send(std::span<const Words> commands) {
   if (!send_all(socket_, bytes)) server_->fail(kClosed);
 }
 
+std::optional<Reply> Connection::parsed() {
+  void* reply = nullptr;
+  if (redisReaderGetReply(reader_.get(), &reply) != REDIS_OK)
+    server_->fail(fmt::format("sent a reply that cannot be read ({})", reader_->errstr));
+  const std::unique_ptr<void, void (*)(void*)> owned(reply, freeReplyObject);
+  return reply != nullptr ? std::optional(decode(*static_cast<const redisReply*>(reply))) : std::nullopt;
+}
+
+std::optional<Reply> Connection::poll() {
+  if (std::optional<Reply> reply = parsed()) return reply;
+  return readable(socket_, Millis{0}) ? std::optional(receive()) : std::nullopt;
+}
+
 Reply Connection::receive() {
   for (;;) {
-    void* parsed = nullptr;
-    if (redisReaderGetReply(reader_.get(), &parsed) != REDIS_OK)
-      server_->fail(fmt::format("sent a reply that cannot be read ({})", reader_->errstr));
-    const std::unique_ptr<void, void (*)(void*)> owned(parsed, freeReplyObject);
-    if (parsed != nullptr) return decode(*static_cast<const redisReply*>(parsed));
-
+    if (std::optional<Reply> reply = parsed()) return std::move(*reply);
     if (!readable(socket_, server_->patience()))
       server_->fail(fmt::format("did not answer within {}", duration_text(server_->patience())));
     const std::string bytes = receive_some(socket_);

@@ -4,6 +4,7 @@
 // into child processes, and cannot be asked whether a reply is there.
 #pragma once
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "model/call.hpp"
@@ -24,10 +25,12 @@ class Connection {
   Reply receive();
   Reply call(const Words& command);
 
-  // Whether the server has begun to answer the one command that is outstanding.
-  [[nodiscard]] bool answered() const { return readable(socket_, Millis{0}); }
+  // The next reply, if the server has begun to send one.
+  std::optional<Reply> poll();
 
  private:
+  std::optional<Reply> parsed();
+
   const Server* server_;
   Descriptor socket_;
   std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;

@@ -2,74 +2,61 @@
 
 #include <algorithm>
 
+#include "model/redis/arguments.hpp"
 #include "model/redis/commands.hpp"
+#include "real/redis/journal.hpp"
 
 namespace locklab::real {
 
-Node::Node(const Program& program) : program_(program), master_(std::make_unique<Server>(program)) {}
+Node::Node(const Program& program)
+    : program_(program),
+      master_(std::make_unique<Server>(program)),
+      clients_(std::make_unique<Clients>(*master_)) {}
 
-void Node::reset(int replicas) {
-  sessions_.clear();
-  replica_count_ = static_cast<std::size_t>(replicas);
+void Node::reset(const Scenario& scenario) {
+  constexpr std::uintmax_t kLongJournal = 256
+                                          << 10;  // it has the earlier runs too, which a restart must load
+  clients_ = std::make_unique<Clients>(*master_);
+  master_->settle();
+  replica_count_ = static_cast<std::size_t>(scenario.replicas);
   if (replicas_.size() != replica_count_) retire_replicas();
   for (const auto& replica : replicas_) replica->resume();
+  stranded_.clear();
+  synced_.reset();
   skew_ = {};
   move_to(Instant{});
   master_->order({"FLUSHALL"});
+  if (std::exchange(has_scripts_, false)) master_->order({"SCRIPT", "FLUSH"});
+  persistent_ = scenario.persistence != Persistence::none && scenario.faults.has(Fault::restart);
+  if (journal_on_ && journal_size(*master_) > kLongJournal) set_journal(false);
+  set_journal(persistent_);
+}
+
+void Node::set_journal(bool on) {
+  if (std::exchange(journal_on_, on) != on) keep_journal(*master_, on);
 }
 
 // A replica's clock does not matter until it is promoted: it expires a key only when its master says so.
 void Node::move_to(Instant at) {
   at_ = at;
   master_->set_clock(wall_reading(at_, skew_));
+  clients_->wake_server();
 }
 
 void Node::jump_clock(Millis amount) {
+  // This does the work of active expiry, so that a jump back revives no key.
+  if (amount < Millis{0}) master_->order({"SCAN", "0", "COUNT", "1000000"});
   skew_ += amount;
   move_to(at_);
 }
 
-Node::Session& Node::session(ThreadId thread) {
-  auto found = sessions_.find(thread);
-  if (found == sessions_.end()) found = sessions_.emplace(thread, Session{master_->connect()}).first;
-  return found->second;
-}
-
 std::optional<Reply> Node::call(ThreadId thread, const Words& command) {
-  if (as_wait(command)) return wait(thread, command);
-  return lagging() ? call_while_lagging(thread, command) : session(thread).connection.call(command);
-}
-
-// WAIT is documented to wait for its connection's own writes, but Redis 7.0 also waits for all that others
-// wrote before the connection's last command, even a read. That shows only while a replica lags. Then each
-// command takes a new connection, and the thread keeps the one on which the server made its last write.
-Reply Node::call_while_lagging(ThreadId thread, const Words& command) {
-  Connection connection = master_->connect();
-  const std::int64_t offset = replication_offset(*master_);
-  Reply reply = connection.call(command);
-  if (replication_offset(*master_) != offset)
-    sessions_.insert_or_assign(thread, Session{.connection = std::move(connection), .ahead = true});
-  return reply;
-}
-
-std::optional<Reply> Node::wait(ThreadId thread, const Words& command) {
-  attach_replicas();
-  for (const auto& replica : replicas_) replica->catch_up();
-  if (lagging() && !session(thread).ahead) disconnect(thread);  // an earlier WAIT counts as a read
-  session(thread).connection.send(command);
-  return held_reply(thread);
-}
-
-std::optional<Reply> Node::held_reply(ThreadId thread) {
-  Connection& connection = session(thread).connection;
-  master_->settle();
-  return connection.answered() ? std::optional(connection.receive()) : std::nullopt;
-}
-
-void Node::disconnect(ThreadId thread) { sessions_.erase(thread); }
-
-void Node::disconnect(ClientId client) {
-  std::erase_if(sessions_, [&](const auto& entry) { return entry.first.client == client; });
+  has_scripts_ = has_scripts_ || redis::spells(command[0], "EVAL") || redis::spells(command[0], "SCRIPT");
+  if (as_wait(command)) {
+    attach_replicas();
+    for (const auto& replica : replicas_) replica->catch_up();
+  }
+  return clients_->call(thread, command, lagging());
 }
 
 bool Node::lagging() const {
@@ -83,12 +70,47 @@ void Node::lag(int replica) {
 
 void Node::promote(int replica) {
   lag(replica);
-  sessions_.clear();
+  clients_.reset();
   std::unique_ptr<Server> successor = replicas_.at(replica)->detach();
   replicas_.erase(replicas_.begin() + replica);
+  if (stranded_.contains(replica)) successor.swap(stranded_.at(replica));
+  stranded_.clear();
   retire_replicas();
-  spares_.push_back(std::exchange(master_, std::move(successor)));
+  set_journal(false);
+  if (has_scripts_) master_->order({"SCRIPT", "FLUSH"});
+  spares_.push_back(std::move(master_));
+  crown(std::move(successor), false);
+}
+
+void Node::lag_disk() { synced_ = journal_size(*master_); }
+
+// A lagging replica keeps what it has. The new process gets another in its place, which it cannot reach
+// either.
+void Node::restart() {
+  clients_.reset();
+  std::vector<int> behind;
+  for (int number = 0; const auto& replica : std::exchange(replicas_, {})) {
+    if (replica->lagging()) behind.push_back(number);
+    if (replica->lagging() && !stranded_.contains(number)) {
+      stranded_[number] = replica->detach();
+    } else {
+      spares_.push_back(replica->detach());
+    }
+    ++number;
+  }
+  crown(persistent_ ? start_from_journal(program_, *master_, synced_) : std::make_unique<Server>(program_),
+        persistent_);
+  for (const int replica : behind) lag(replica);
+}
+
+void Node::crown(std::unique_ptr<Server> successor, bool keeps_journal) {
+  master_ = std::move(successor);
+  clients_ = std::make_unique<Clients>(*master_);
+  journal_on_ = keeps_journal;
+  has_scripts_ = false;
+  synced_.reset();
   move_to(at_);
+  set_journal(persistent_);
 }
 
 void Node::attach_replicas() {

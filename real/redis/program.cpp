@@ -3,12 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdlib>
-#include <optional>
-#include <sstream>
-
 #include "model/error.hpp"
-#include "real/system/descriptor.hpp"
+#include "real/system/process.hpp"
 
 namespace locklab::real {
 namespace {
@@ -17,16 +13,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kServer = "redis-server";
 constexpr const char* kChecker = "redis-check-rdb";
-
-bool is_program(const fs::path& path) { return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path); }
-
-std::optional<fs::path> on_path(const std::string& name) {
-  const char* variable = std::getenv("PATH");
-  std::istringstream folders(variable != nullptr ? variable : "");
-  for (std::string folder; std::getline(folders, folder, ':');)
-    if (is_program(fs::path(folder) / name)) return fs::absolute(fs::path(folder) / name);
-  return std::nullopt;
-}
 
 }  // namespace
 

@@ -6,7 +6,6 @@
 #include <sys/un.h>
 
 #include <cstring>
-#include <thread>
 
 #include "model/error.hpp"
 #include "real/replies.hpp"
@@ -25,6 +24,9 @@ std::vector<std::string> command_line(const std::filesystem::path& program,
       {"--unixsocket", kSocket},
       {"--loglevel", "warning"},
       {"--save", ""},
+      // A write reaches the file before its reply leaves. A run never loses the machine, so none is synced.
+      {"--appendfsync", "no"},
+      {"--auto-aof-rewrite-percentage", "0"},
       {"--enable-debug-command", "yes"},
       // That thread sleeps until a time of day, so it would spin on a clock that stands in the past.
       {"--jemalloc-bg-thread", "no"},
@@ -42,7 +44,7 @@ std::vector<std::string> command_line(const std::filesystem::path& program,
   return words;
 }
 
-std::string info_field(const std::string& info, const std::string& field) {
+std::string field_of(const std::string& info, const std::string& field) {
   const std::size_t found = info.find('\n' + field + ':');
   if (found == std::string::npos) return {};
   const std::size_t start = info.find(':', found) + 1;
@@ -58,15 +60,20 @@ pid_t peer_of(const Descriptor& socket) {
 
 }  // namespace
 
-Server::Server(Program program)
+Server::Server(Program program, const Launch& launch)
     : program_(std::move(program)),
       folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
-  process_.start(command_line(program_.path, process_.folder()), clock_.environment());
+  std::vector<std::string> command = command_line(program_.path, process_.folder());
+  command.insert(command.end(), launch.options.begin(), launch.options.end());
+  if (launch.prepare) launch.prepare(process_.folder());
+  process_.start(command, launch.real_time ? std::vector<std::string>() : clock_.environment());
   await_start();
   identify();
-  order({"DEBUG", "SET-ACTIVE-EXPIRE", "0"});
+  await("load its data", [this] { return !control_->call({"PING"}).bytes.starts_with("LOADING"); });
   // Redis 8 would replicate over a second connection, which no relay carries. Redis 7 lacks the setting.
   control_->call({"CONFIG", "SET", "repl-rdb-channel", "no"});
+  if (launch.real_time) return;
+  order({"DEBUG", "SET-ACTIVE-EXPIRE", "0"});
   check_clock();
 }
 
@@ -82,13 +89,17 @@ void Server::await_start() {
 
 // Valkey gives a redis_version too, which is that of its last common ancestor.
 void Server::identify() {
-  const std::string info = order({"INFO", "server"}).bytes;
-  const std::string valkey = info_field(info, "valkey_version");
-  version_ = valkey.empty() ? info_field(info, "redis_version") : valkey;
+  const std::string valkey = info("server", "valkey_version");
+  name_ = valkey.empty() ? "Redis" : "Valkey";
+  version_ = valkey.empty() ? info("server", "redis_version") : valkey;
   const auto is_from = [&](const char* first) { return strverscmp(version_.c_str(), first) >= 0; };
   kind_.redis8 = valkey.empty() && is_from("8.4");
   kind_.valkey = !valkey.empty() && is_from("9.0");
   kind_.redis7 = !kind_.redis8 && !kind_.valkey;
+}
+
+std::string Server::info(const std::string& section, const std::string& field) {
+  return field_of(order({"INFO", section}).bytes, field);
 }
 
 void Server::check_clock() {
@@ -126,27 +137,19 @@ void Server::settle() {
 }
 
 void Server::await(std::string_view goal, const std::function<bool()>& done) const {
-  using namespace std::chrono_literals;
-  // Pauses are counted in place of the time, so that Ctrl-Z and a busy machine are not blamed on the server.
-  std::chrono::microseconds waited{};
-  while (!done()) {
-    if (process_.ending()) fail(fmt::format("did not {}", goal));
-    if (waited > patience()) fail(fmt::format("did not {} within {}", goal, duration_text(patience())));
-    const auto pause = 50us + waited / 8;
-    std::this_thread::sleep_for(pause);
-    waited += pause;
-  }
+  if (process_.await(patience(), done)) return;
+  fail(process_.ending() ? fmt::format("did not {}", goal)
+                         : fmt::format("did not {} within {}", goal, duration_text(patience())));
 }
 
 void Server::fail(std::string_view deed) const {
   std::string message = fmt::format("the server {} {}", program_.path.string(), deed);
   if (const auto ending = process_.ending()) message += fmt::format("; it {}", *ending);
-  message +=
-      "\n--server must name Redis 7 or 8, or a script that runs it in the foreground with all of its "
-      "arguments.\n";
-  const std::vector<std::string> log = process_.log_tail();
-  message += log.empty() ? "Its log is empty." : fmt::format("Its log ends:\n  {}", fmt::join(log, "\n  "));
-  throw InputError(message);
+  throw InputError(
+      message +
+      "\n--server must name Redis 7 or 8 or Valkey, or a script that runs one in the foreground with "
+      "all of its arguments.\n" +
+      process_.log_text());
 }
 
 }  // namespace locklab::real

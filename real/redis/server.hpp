@@ -14,12 +14,21 @@
 
 namespace locklab::real {
 
+// How a server is to differ from the usual.
+struct Launch {
+  std::vector<std::string> options;                           // they override locklab's own
+  std::function<void(const std::filesystem::path&)> prepare;  // puts files into its folder
+  bool real_time = false;
+};
+
 class Server {
  public:
   // Returns once the server answers, and has shown that it follows the clock.
-  explicit Server(Program program);
+  explicit Server(Program program, const Launch& launch = {});
 
   [[nodiscard]] const std::string& version() const { return version_; }
+  [[nodiscard]] const std::string& name() const { return name_; }  // Redis or Valkey
+  [[nodiscard]] const std::filesystem::path& folder() const { return process_.folder(); }
   // Which one of the command table's servers it is. One too old for the newer commands counts as Redis 7.
   [[nodiscard]] redis::Servers kind() const { return kind_; }
   [[nodiscard]] Millis patience() const { return program_.patience; }
@@ -31,6 +40,7 @@ class Server {
   // The connection for locklab's own commands, and one such command, which must succeed.
   Connection& control() { return *control_; }
   Reply order(const Words& command);
+  std::string info(const std::string& section, const std::string& field);
 
   // Returns once the server has dealt with all that it was sent, and with the time that its clock shows.
   void settle();
@@ -50,6 +60,7 @@ class Server {
   Process process_;
   Descriptor folder_;  // gives the socket a short path, however long TMPDIR is
   std::unique_ptr<Connection> control_;
+  std::string name_;
   std::string version_;
   redis::Servers kind_;
 };

@@ -1,7 +1,7 @@
 #include "real/system/process.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -15,6 +15,8 @@
 #include <cstring>
 #include <fstream>
 #include <random>
+#include <sstream>
+#include <thread>
 
 #include "model/embedded.hpp"
 #include "model/error.hpp"
@@ -134,6 +136,37 @@ std::vector<std::string> Process::log_tail() const {
     lines.push_back(line);
   }
   return lines;
+}
+
+bool Process::await(Millis patience, const std::function<bool()>& done) const {
+  using namespace std::chrono_literals;
+  // Pauses are counted in place of the time, so that Ctrl-Z and a busy machine are not blamed on the server.
+  for (std::chrono::microseconds waited{}; !done();) {
+    if (ending() || waited > patience) return false;
+    const auto pause = 50us + waited / 8;
+    std::this_thread::sleep_for(pause);
+    waited += pause;
+  }
+  return true;
+}
+
+std::string Process::log_text() const {
+  const std::vector<std::string> log = log_tail();
+  return log.empty() ? "Its log is empty." : fmt::format("Its log ends:\n  {}", fmt::join(log, "\n  "));
+}
+
+bool is_program(const std::filesystem::path& path) {
+  return access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path);
+}
+
+std::optional<std::filesystem::path> on_path(const std::string& name) {
+  const char* variable = std::getenv("PATH");
+  std::istringstream folders(variable != nullptr ? variable : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path candidate = std::filesystem::path(folder) / name;
+    if (is_program(candidate)) return std::filesystem::absolute(candidate);
+  }
+  return std::nullopt;
 }
 
 }  // namespace locklab::real

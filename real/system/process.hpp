@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,10 @@ class Process {
   [[nodiscard]] std::optional<std::string> ending() const;
   // The last lines of its output and errors.
   [[nodiscard]] std::vector<std::string> log_tail() const;
+  // Polls until `done`. Gives false if the program ends, or `patience` runs out, first.
+  bool await(Millis patience, const std::function<bool()>& done) const;
+  // "Its log ends: ...", for an error.
+  [[nodiscard]] std::string log_text() const;
 
  private:
   void stop();
@@ -43,5 +48,9 @@ class Process {
   pid_t keeper_ = 0;
   pid_t program_ = 0;
 };
+
+// The program of this name on PATH.
+std::optional<std::filesystem::path> on_path(const std::string& name);
+bool is_program(const std::filesystem::path& path);
 
 }  // namespace locklab::real

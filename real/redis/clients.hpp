@@ -1,0 +1,47 @@
+// The connections of a run's threads to one server.
+#pragma once
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "real/redis/server.hpp"
+
+namespace locklab::real {
+
+// Where a call gives no reply, the server holds it back.
+class Clients {
+ public:
+  explicit Clients(Server& server) : server_(server) {}
+
+  // `lagging`: some replica is behind, which bears on WAIT.
+  std::optional<Reply> call(ThreadId thread, const Words& command, bool lagging);
+  std::optional<Reply> held_reply(ThreadId thread);
+  // The words are those of Service::channel.
+  std::optional<Reply> use_channel(ClientId client, const Words& words);
+
+  void rename(ThreadId thread, ThreadId name);
+  void disconnect(ThreadId thread);
+  void disconnect(ClientId client);
+
+  // Lets the server notice that its clock has moved, if a call is waiting for that.
+  void wake_server();
+
+ private:
+  struct Client {
+    Connection connection;
+    std::optional<Connection> at_last_write;  // see call()
+    Connection* blocked = nullptr;
+    bool queuing = false;
+    bool wrote_while_lagging = false;
+  };
+
+  Client& client(ThreadId thread);
+  Reply call_noting_writes(Client& caller, const Words& command);
+
+  Server& server_;
+  std::map<ThreadId, Client> clients_;
+  std::map<std::tuple<ClientId, std::string, std::string>, Connection>
+      subscriptions_;  // by channel and thread
+};
+
+}  // namespace locklab::real

@@ -1,0 +1,25 @@
+// A loopback port that is kept for a server which locklab is about to start.
+//
+// It is bound but does not listen, so the kernel hands it to nobody else, and the server can still take it.
+#pragma once
+#include <cstdint>
+#include <optional>
+
+#include "real/system/descriptor.hpp"
+
+namespace locklab::real {
+
+class ReservedPort {
+ public:
+  ReservedPort();
+
+  [[nodiscard]] std::uint16_t number() const { return number_; }
+  // None until the server listens.
+  [[nodiscard]] std::optional<Descriptor> connect() const;
+
+ private:
+  Descriptor socket_;
+  std::uint16_t number_ = 0;
+};
+
+}  // namespace locklab::real
