@@ -135,7 +135,7 @@ class Waiter {
   [[nodiscard]] bool has_background_threads() const { return run_.most_urgent() != nullptr; }
 
   Patience give_up() {
-    run_.give_up();
+    run_.give_up(last_step_ - kMostSteps);
     return Patience::never_served;
   }
 

@@ -20,13 +20,6 @@ namespace {
 constexpr std::size_t kShrunkEach = 4;
 constexpr std::uint64_t kBatch = 64;
 
-// The choices that show the violation: those of wait_out follow by themselves.
-Schedule without_aftermath(Schedule schedule) {
-  const auto newcomer = std::ranges::find(schedule, Choice{Move::newcomer}, &TimedChoice::choice);
-  if (newcomer != schedule.end()) schedule.erase(newcomer + 1, schedule.end());
-  return schedule;
-}
-
 double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
@@ -108,7 +101,8 @@ class Sweeper {
 Schedule violating_schedule(Stage& stage, std::uint64_t seed, std::uint64_t number, Property property) {
   Run run(stage);
   play(run, tape_of(seed, number));
-  if (run.violated().has(property)) return without_aftermath(run.schedule());
+  const bool is_liveness = property == Property::stuck || property == Property::no_progress;
+  if (run.violated().has(property)) return is_liveness ? run.decided() : run.schedule();
   throw InputError(
       fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
                   "or another build of locklab made it. Run it again",

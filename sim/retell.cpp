@@ -114,10 +114,7 @@ Trace counterexample(const Design& design, const Scenario& scenario, const Sched
   ensure(retold.violated.has(property), "a counterexample violates its property when it is run from scratch");
   Trace& trace = retold.trace;
   end_at_violation(trace, property);
-  // Choices are kept as far as the events go. The rest is the fixed way of wait_out.
-  while (trace.choices.size() > schedule.size() && trace.choices.back().at > trace.events.back().at) {
-    trace.choices.pop_back();
-  }
+  trace.choices.resize(schedule.size());  // the rest is the fixed way of wait_out
   return std::move(trace);
 }
 

@@ -80,7 +80,13 @@ void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   world_.enabled(options_);
 }
 
-void Run::give_up() {
+Schedule Run::decided() const {
+  return {schedule_.begin(),
+          schedule_.begin() + static_cast<std::ptrdiff_t>(std::min(decided_, schedule_.size()))};
+}
+
+void Run::give_up(std::size_t decided) {
+  decided_ = decided;
   const std::optional<Property> property = world_.awaited();
   if (!property) return;
   violated_.add(*property);

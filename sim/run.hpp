@@ -36,8 +36,10 @@ class Run {
   // The choice must be allowed at that time.
   void take(Choice choice, Instant at, std::span<const std::int64_t> draws = {});
 
-  // Records that what the world awaits never comes.
-  void give_up();
+  // Records that what the world awaits never comes, as the choices after the first `decided` have shown.
+  void give_up(std::size_t decided);
+  // The choices without those, which follow by themselves.
+  [[nodiscard]] Schedule decided() const;
 
  private:
   struct RolledTimeline : KnownTimeline {
@@ -56,6 +58,7 @@ class Run {
   std::vector<Option> options_;
   Schedule schedule_;
   Properties violated_;
+  std::size_t decided_ = SIZE_MAX;
 };
 
 // Whether the move is a thread's own next step, and no fault or test.

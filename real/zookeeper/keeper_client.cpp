@@ -37,8 +37,17 @@ KeeperClient::KeeperClient(const KeeperServer& server, std::string root)
 
 // A second client takes the session over and closes it. That ends it as a time-out would, at a chosen moment.
 void KeeperClient::lose_session() {
-  const Handle twin(open_session(server_, zoo_client_id(handle_.get())), zookeeper_close);
-  server_.await("hand over a session", [&] { return zoo_state(twin.get()) == ZOO_CONNECTED_STATE; });
+  const clientid_t session = *zoo_client_id(handle_.get());
+  // This client may take it back in between, so only the server's refusal shows that it has ended.
+  server_.await("end a session", [&] {
+    const Handle twin(open_session(server_, &session), zookeeper_close);
+    int state = 0;
+    server_.await("hand over a session", [&] {
+      state = zoo_state(twin.get());
+      return state == ZOO_CONNECTED_STATE || state == ZOO_EXPIRED_SESSION_STATE;
+    });
+    return state == ZOO_EXPIRED_SESSION_STATE;
+  });
 }
 
 bool KeeperClient::succeeded(int status, std::initializer_list<int> expected) const {

@@ -11,6 +11,7 @@ namespace locklab::real {
 namespace {
 
 constexpr const char* kDebianJar = "/usr/share/java/zookeeper.jar";
+constexpr const char* kDebianLogger = "/usr/share/java/slf4j-simple.jar";
 
 // The server's own answer to "srvr" begins "Zookeeper version: 3.8.0-...".
 std::string version_on(const ReservedPort& port) {
@@ -36,15 +37,16 @@ KeeperServer::KeeperServer(Millis patience) : patience_(3 * patience) {
   }
   const std::filesystem::path settings = process_.folder() / "zoo.cfg";
   std::ofstream(settings) << fmt::format(
-      "clientPortAddress=127.0.0.1\nclientPort={}\ndataDir=.\ntickTime=500\nmaxSessionTimeout="
+      "clientPortAddress=127.0.0.1\nclientPort={}\ndataDir=./data\ntickTime=500\nmaxSessionTimeout="
       "60000\nmaxClientCnxns=0\n"
       "admin.enableServer=false\nforceSync=no\npreAllocSize=256\n",
       port_.number());
-  process_.start(
-      {"env", "-C", process_.folder(), *java, "-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
-       "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-Dzookeeper.jmx.log4j.disable=true", "-cp",
-       named != nullptr ? named : kDebianJar, "org.apache.zookeeper.server.ZooKeeperServerMain", "./zoo.cfg"},
-      {});
+  process_.start({"env", "-C", process_.folder(), *java, "-Xmx256m", "-XX:+UseSerialGC",
+                  "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Djava.io.tmpdir=.",
+                  "-Dzookeeper.jmx.log4j.disable=true", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                  "-cp", named != nullptr ? named : fmt::format("{}:{}", kDebianJar, kDebianLogger),
+                  "org.apache.zookeeper.server.ZooKeeperServerMain", "./zoo.cfg"},
+                 {});
   await("start", [this] { return !(version_ = version_on(port_)).empty(); });
 }
 

@@ -126,9 +126,10 @@ end
   local exists, changed = zk.watch('/' .. lock.key)
   if exists then changed(lease(lock)) end)",
          "zk.delete('/' .. lock.key)"},
-        {R"(local next = node.subscribe('freed')
+        {R"(local next, close = node.subscribe('freed')
   local left = node.call('EVAL', TIMED, 1, lock.key, lock.token, lease(lock))
   if left then next(left) end
+  close()
   return not left)",
          "node.call('EVAL', UNLOCK, 1, lock.key, lock.token) node.call('PUBLISH', 'freed', 1)"},
         {"return node.call('SETNX', lock.key, 1) == 1 or node.call('BLPOP', 'baton', 10)",
