@@ -47,12 +47,6 @@ Design open_built_in(const BuiltIn& entry) {
   return load_design(std::string(entry.name), std::string(entry.name), std::string(entry.source));
 }
 
-std::vector<Design> built_in_designs() {
-  std::vector<Design> designs;
-  for (const BuiltIn& entry : catalogue()) designs.push_back(open_built_in(entry));
-  return designs;
-}
-
 std::vector<Design> ladder_designs() {
   std::vector<Design> designs;
   for (const BuiltIn& entry : catalogue(Group::ladder)) designs.push_back(open_built_in(entry));

@@ -15,9 +15,7 @@ bool names_a_file(const std::string& design);
 Design open_design(const std::string& design);
 Design open_built_in(const BuiltIn& entry);
 
-// In the order of the catalogue.
-std::vector<Design> built_in_designs();
-// Those of them that demo and matrix show.
+// The designs that demo and matrix show.
 std::vector<Design> ladder_designs();
 
 // The trace has no events until it is replayed.

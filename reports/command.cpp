@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <nlohmann/json.hpp>
 
 #include "reports/words/characters.hpp"
 
@@ -33,11 +34,8 @@ std::string search_command(const Trace& run, const Result& result, const ReportO
   if (run.property && first != nullptr && first->property != run.property)
     scenario.properties = {*run.property};
 
-  std::string command = fmt::format("locklab {} {}", result.method == Method::check ? "check" : "test",
-                                    path_argument(result.design.file));
-  for (const auto& [flag, value] : settings_for(scenario, result.design.defaults)) {
-    command += fmt::format(" --{} {}", flag, shell_quoted(value));
-  }
+  std::string command =
+      scenario_command(result.method == Method::check ? "check" : "test", result.design, scenario);
   for (const auto& [flag, value] : options.check_flags)
     command += fmt::format(" {} {}", flag, shell_quoted(value));
   if (options.runs) command += fmt::format(" --runs {}", *options.runs);
@@ -59,6 +57,19 @@ std::string shell_quoted(std::string_view word) {
     }
   }
   return quoted + "'";
+}
+
+std::string scenario_command(std::string_view verb, const Design& design, const Scenario& scenario) {
+  Settings flags = settings_for(scenario, design.defaults);
+  // An invariant is among the properties that are judged unless a flag names some.
+  if (design.has_invariant && asks_all_properties(design.defaults)) {
+    flags.erase("property");
+    if (scenario_for(design, flags).properties != scenario.properties)
+      flags["property"] = settings_from_json(scenario_json(scenario)).at("property");
+  }
+  std::string command = fmt::format("locklab {} {}", verb, path_argument(design.file));
+  for (const auto& [flag, value] : flags) command += fmt::format(" --{} {}", flag, shell_quoted(value));
+  return command;
 }
 
 std::string reproducing_command(const Trace& run, const Result& result, const ReportOptions& options) {

@@ -1,17 +1,30 @@
 #include "reports/doubt.hpp"
 
+#include <algorithm>
+
 #include "model/error.hpp"
+#include "reports/words/habits.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
 namespace {
 
+const msg::Habit* habit_of(const Doubt& doubt) {
+  const auto found = std::ranges::find_if(
+      msg::kHabits, [&](const msg::Habit& habit) { return habit.what().en == doubt.what; });
+  return found == msg::kHabits.end() ? nullptr : &*found;
+}
+
 // The engine speaks English. What has no translation stays as it said it.
 Phrase timing_habit(const Doubt& doubt) {
-  for (const Message<>& habit : msg::kTimingHabits) {
-    if (habit().en == doubt.what) return habit();
-  }
-  return plain(doubt.what);
+  const msg::Habit* habit = habit_of(doubt);
+  return habit != nullptr ? habit->what() : plain(doubt.what);
+}
+
+Phrase habit_advice(const Doubt& doubt, const Stats& stats) {
+  const Phrase instead = msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"));
+  const msg::Habit* habit = habit_of(doubt);
+  return habit != nullptr ? msg::kNextSentence(instead, habit->cure.advice(code(habit->cure.code))) : instead;
 }
 
 Phrase raise_or_narrow(std::string_view flag) {
@@ -65,7 +78,7 @@ Phrase doubt_advice(const Doubt& doubt, const Stats& stats) {
     case Limit::interrupted:
       return msg::kLetItFinish(code("--clients"), code("--faults"));
     case Limit::timing:
-      return msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"), code("stopwatch()"));
+      return habit_advice(doubt, stats);
   }
   broken("every limit has advice");
 }

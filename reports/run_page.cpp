@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 #include "reports/command.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
@@ -12,6 +10,7 @@
 #include "reports/web/markup.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/cast.hpp"
+#include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -30,15 +29,20 @@ std::string belief_chips(const Board& board, const Cast& cast) {
 // One chip for all the nodes on which a client has a key.
 std::string key_chips(const Board& board, const Scenario& scenario) {
   std::map<std::pair<std::string, std::optional<ClientId>>, std::vector<Phrase>> nodes_with;
-  for (const StoredKey& key : board.keys())
-    nodes_with[{key.key, key.writer}].push_back(as_phrase(index(key.node) + 1));
+  for (const StoredKey& key : board.keys()) {
+    const Phrase node =
+        key.node < kZooKeeper && scenario.nodes > 1 ? as_phrase(index(key.node) + 1) : Phrase{};
+    const std::vector<ClientId> writers = key.writers();
+    if (writers.empty()) nodes_with[{key.key, std::nullopt}].push_back(node);
+    for (const ClientId writer : writers) nodes_with[{key.key, writer}].push_back(node);
+  }
   std::string chips;
   for (const auto& [owned, nodes] : nodes_with) {
     const auto& [key, writer] = owned;
+    const Phrase where = join(nodes, msg::kListComma);
     Phrase label = plain(word_text(key));
-    if (writer && is_client(writer)) label = msg::kColon(Cast::tag(*writer), label);
-    if (scenario.nodes > 1) label = msg::kAside(label, msg::kOnNodes(join(nodes, msg::kListComma)));
-    chips += chip(writer, label);
+    if (writer) label = msg::kColon(Cast::tag(*writer), label);
+    chips += chip(writer, where.empty() ? label : msg::kAside(label, msg::kOnNodes(where)));
   }
   return chips;
 }
@@ -77,13 +81,8 @@ std::string story_rows(const Story& story, const Trace& run) {
 }
 
 std::string source_lines(std::string_view source) {
-  if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
-  if (source.ends_with('\n')) source.remove_suffix(1);
   std::string items;
-  for (const auto bytes : std::views::split(source, '\n')) {
-    std::string line;
-    for (const char byte : bytes) line += byte == '\t' ? "  " : std::string(1, byte);
-    if (line.ends_with('\r')) line.pop_back();
+  for (const std::string& line : printable_lines(source)) {
     const std::size_t indent = line.find_first_not_of(' ');
     const bool comment = indent != std::string::npos && line.compare(indent, 2, "--") == 0;
     items += fmt::format("<li{}>{}</li>\n", comment ? R"( class="comment")" : "", html(plain(line)));

@@ -33,21 +33,48 @@ Phrase design_heading(const Design& design) {
 }
 
 std::vector<Fact> size_facts(const Scenario& scenario) {
+  const std::array counts{
+      msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes,
+                      scenario.replicas, scenario.stock),
+      scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
+      scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
+      scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
   return {
-      {msg::kBounds(), msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts,
-                                       scenario.nodes, scenario.replicas, scenario.stock)},
+      {msg::kBounds(), join(counts, msg::kSemicolon)},
       {msg::kTimes(), msg::kTimesAre(scenario.lease, scenario.work, scenario.latency, scenario.timeout)},
   };
+}
+
+Fact faults_fact(const Phrase& faults, const Scenario& scenario) {
+  std::vector<Phrase> terms{faults};
+  if (scenario.faults.has(Fault::restart))
+    terms.push_back(msg::kRestartTerms(plain(name(scenario.persistence)), scenario.downtime));
+  if (scenario.faults.meets({Fault::client_clock, Fault::server_clock})) {
+    std::vector<Phrase> jumps;
+    std::ranges::transform(scenario.jumps, std::back_inserter(jumps), signed_time);
+    terms.push_back(jumps.empty() ? msg::kNoJumpTerms()
+                                  : msg::kJumpTerms(join(jumps, msg::kListComma, msg::kListOr)));
+    terms.push_back(scenario.drift == Drift{} ? msg::kNoDriftTerms() : msg::kDriftTerms(scenario.drift));
+  }
+  return {msg::kFaults(), join(terms, msg::kSemicolon)};
 }
 
 std::vector<Fact> search_facts(const Result& result) {
   const Scenario& scenario = result.scenario;
   const Phrase faults = fault_names(scenario);
   std::vector<Fact> facts = size_facts(scenario);
-  facts.push_back(
-      {msg::kFaults(), faults.empty() ? msg::kNoFault() : msg::kFaultsAre(faults, scenario.budget)});
+  facts.push_back(faults.empty() ? Fact{msg::kFaults(), msg::kNoFault()}
+                                 : faults_fact(msg::kFaultsAre(faults, scenario.budget), scenario));
   facts.push_back({msg::kSearch(), search_account(result)});
   return facts;
+}
+
+Phrase property_names(Properties properties) {
+  std::vector<Phrase> names;
+  for (const Property property : kProperties) {
+    if (properties.has(property)) names.push_back(plain(name(property)));
+  }
+  return join(names, msg::kListComma);
 }
 
 Phrase runs_account(const Result& result) {

@@ -20,7 +20,9 @@ Phrase design_heading(const Design& design);
 
 // The scenario's counts and times.
 std::vector<Fact> size_facts(const Scenario& scenario);
-// Those, its faults, and how it was searched.
+// `faults`, and the settings that shape the scenario's restarts and clock faults, if it has any.
+Fact faults_fact(const Phrase& faults, const Scenario& scenario);
+// Its counts, times and faults, and how it was searched.
 std::vector<Fact> search_facts(const Result& result);
 
 // "20,000 random runs with seed 1".
@@ -28,6 +30,7 @@ Phrase runs_account(const Result& result);
 
 // The names of the faults that may strike; empty if none may.
 Phrase fault_names(const Scenario& scenario);
+Phrase property_names(Properties properties);
 
 // What a violation of the property is, in a few words.
 Phrase meaning(Property property);

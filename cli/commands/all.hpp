@@ -8,6 +8,7 @@ namespace locklab::cli {
 
 Command demo_command();
 Command list_command();
+Command show_command();
 Command new_command();
 Command test_command();
 Command check_command();
@@ -19,8 +20,9 @@ Command report_command();
 
 // In the order of --help.
 inline std::vector<Command> all_commands() {
-  return {demo_command(),   list_command(),   new_command(),   test_command(),   check_command(),
-          margin_command(), matrix_command(), merge_command(), replay_command(), report_command()};
+  return {demo_command(),  list_command(),   show_command(),   new_command(),
+          test_command(),  check_command(),  margin_command(), matrix_command(),
+          merge_command(), replay_command(), report_command()};
 }
 
 }  // namespace locklab::cli

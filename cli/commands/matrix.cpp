@@ -36,7 +36,7 @@ std::vector<Parameter> matrix_parameters() {
       {"DESIGN...", "", "Built-in designs or .lua files, one for each row (the ladder)"},
       jobs_flag(),
       shard_flag(),
-      {"--real", "", "Replay on real Redis servers each counterexample whose fault they can replay"},
+      {"--real", "", "Replay on real Redis servers each counterexample that they can replay"},
       server_flag(),
       {"--html", "DIR", "Write index.html, and a page and a trace for each counterexample"},
       json_flag(),

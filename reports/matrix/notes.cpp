@@ -10,14 +10,6 @@
 namespace locklab {
 namespace {
 
-Phrase property_names(Properties properties) {
-  std::vector<Phrase> names;
-  for (const Property property : kProperties) {
-    if (properties.has(property)) names.push_back(plain(name(property)));
-  }
-  return join(names, msg::kListComma);
-}
-
 bool any_verdict_is(const Matrix& matrix, Verdict verdict) {
   return std::ranges::any_of(matrix.cells, [&](const Cell& cell) {
     return std::ranges::count(cell.result.findings, verdict, &Finding::verdict) > 0;
@@ -50,7 +42,7 @@ std::vector<SharedBounds> matrix_bounds(const MatrixPlan& plan) {
   std::vector<Scenario> scenarios;
   std::vector<SharedBounds> bounds;
   for (auto [design, scenario] : plan.rows) {
-    scenario.faults = {};
+    scenario.faults = plan.faults;
     if (const auto known = std::ranges::find(scenarios, scenario); known != scenarios.end()) {
       Phrase& designs = bounds[known - scenarios.begin()].designs;
       designs = msg::kListComma(designs, plain(design.name));
@@ -58,7 +50,7 @@ std::vector<SharedBounds> matrix_bounds(const MatrixPlan& plan) {
     }
     scenarios.push_back(scenario);
     std::vector<Fact> facts = size_facts(scenario);
-    facts.push_back({msg::kFaults(), msg::kColumnsFault(scenario.budget)});
+    facts.push_back(faults_fact(msg::kColumnsFault(scenario.budget), scenario));
     facts.push_back({msg::kJudged(), property_names(scenario.properties)});
     bounds.push_back({plain(design.name), std::move(facts)});
   }

@@ -1,38 +1,57 @@
 #include "reports/story/board.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
+#include <utility>
 
 #include "reports/words/cast.hpp"
 
 namespace locklab {
 
-std::optional<Loss> Board::apply(const Event& event) {
-  const Event::What& what = event.what;
-  if (is_step(event)) actor_.reset();
-  if (const auto* answered = std::get_if<event::Answered>(&what)) {
-    actor_ = answered->thread.client;
-  } else if (const auto* entered = std::get_if<event::Entered>(&what)) {
-    beliefs_.push_back({entered->thread, entered->key});
-  } else if (const auto* left = std::get_if<event::Left>(&what)) {
-    leave(*left);
-  } else if (const auto* refused = std::get_if<event::Refused>(&what)) {
-    stop_counting(refused->thread.client);
-  } else if (const auto* ended = std::get_if<event::Ended>(&what)) {
-    if (ended->thread.slot < threads_) stop_counting(ended->thread.client);
-  } else if (const auto* crashed = std::get_if<event::Crashed>(&what)) {
-    std::erase_if(beliefs_, [&](const Belief& belief) { return belief.thread.client == crashed->client; });
-    stop_counting(crashed->client);
-  } else if (const auto* shop = std::get_if<event::ShopChanged>(&what)) {
-    stock_ = shop->stock;
-    orders_ = shop->orders;
-  } else if (const auto* changed = std::get_if<event::KeyChanged>(&what)) {
-    return change(*changed);
-  } else if (const auto* expired = std::get_if<event::KeyExpired>(&what)) {
-    return remove(expired->node, expired->key, Loss::Kind::expired);
+std::vector<ClientId> StoredKey::writers() const {
+  std::set<ClientId> all;
+  for (const Stake& stake : stakes) {
+    if (stake.writer && is_client(stake.writer)) all.insert(*stake.writer);
   }
-  return std::nullopt;
+  return {all.begin(), all.end()};
 }
+
+std::optional<ClientId> StoredKey::only_writer() const {
+  const std::vector<ClientId> all = writers();
+  return all.size() == 1 ? std::optional(all.front()) : std::nullopt;
+}
+
+bool writes_to_shop(const event::Answered& answered) {
+  if (answered.call.service != Service::shop) return false;
+  const std::string& verb = answered.call.words.front();
+  if (verb == "sell" || verb == "add_order") return answered.reply.kind == Reply::Kind::status;
+  return verb != "stock" && verb != "orders" && answered.reply == Reply::integer(1);
+}
+
+Board::Board(const Scenario& scenario) : threads_(scenario.threads) {
+  for (int product = 1; product <= scenario.products; ++product)
+    products_.push_back({scenario.stock, 0, product});
+}
+
+std::vector<Loss> Board::apply(const Event& event) {
+  if (is_step(event)) {
+    actor_.reset();
+    abandoned_ = false;
+  }
+  std::visit([this](const auto& what) { note(what); }, event.what);
+  return std::exchange(just_lost_, {});
+}
+
+std::vector<Belief> Board::company_of(const Belief& belief) const {
+  std::vector<Belief> others;
+  std::ranges::copy_if(beliefs_, std::back_inserter(others), [&](const Belief& other) {
+    return other.key == belief.key && other.thread != belief.thread;
+  });
+  return others;
+}
+
+bool Board::is_misled(ClientId client) const { return std::ranges::count(losses_, client, &Loss::owner) > 0; }
 
 const StoredKey* Board::find(NodeId node, const std::string& key) const {
   const auto found =
@@ -40,10 +59,45 @@ const StoredKey* Board::find(NodeId node, const std::string& key) const {
   return found == keys_.end() ? nullptr : &*found;
 }
 
-bool Board::is_misled(ClientId client) const { return std::ranges::count(losses_, client, &Loss::owner) > 0; }
+Phrase Board::describe(NodeId node, const std::string& key) const {
+  const StoredKey* stored = find(node, key);
+  return Cast::key(node, key, stored != nullptr ? stored->writers() : std::vector<ClientId>{});
+}
+
+Purchase Board::purchase_of(ThreadId thread) const {
+  const auto found = purchases_.find(thread);
+  return found == purchases_.end() ? Purchase{} : found->second;
+}
+
+std::optional<ThreadId> Board::unseen_writer(const event::Answered& read) const {
+  if (read.call.service != Service::shop) return std::nullopt;
+  const std::string& verb = read.call.words.front();
+  const Purchase own = purchase_of(read.thread);
+  for (const auto& [thread, transaction] : transactions_) {
+    const Purchase other = purchase_of(thread);
+    const bool bears_on_it = (verb == "stock" && other.product == own.product) ||
+                             (verb == "orders" && own.user > 0 && other.user == own.user);
+    if (thread != read.thread && transaction.wrote && bears_on_it) return thread;
+  }
+  return std::nullopt;
+}
+
+// ---- Clients ----
+
+void Board::note(const event::Arrived& arrived) {
+  purchases_[arrived.thread] = {arrived.user, arrived.product};
+}
+
+void Board::note(const event::Spawned& spawned) { purchases_[spawned.thread] = purchase_of(spawned.parent); }
+
+void Board::note(const event::Entered& entered) {
+  std::erase_if(beliefs_,
+                [&](const Belief& at) { return at.thread == entered.thread && at.key == entered.key; });
+  beliefs_.push_back({entered.thread, entered.key, entered.shared});
+}
 
 // A spawned thread may release what its request acquired.
-void Board::leave(const event::Left& left) {
+void Board::note(const event::Left& left) {
   auto held = std::ranges::find_if(
       beliefs_, [&](const auto& at) { return at.thread == left.thread && at.key == left.key; });
   if (held == beliefs_.end()) {
@@ -52,6 +106,17 @@ void Board::leave(const event::Left& left) {
     });
   }
   if (held != beliefs_.end()) beliefs_.erase(held);
+  if (const auto open = transactions_.find(left.thread); open != transactions_.end())
+    open->second.unlocked = true;
+}
+
+void Board::note(const event::Ended& ended) {
+  if (ended.thread.slot < threads_) stop_counting(ended.thread.client);
+}
+
+void Board::note(const event::Crashed& crashed) {
+  std::erase_if(beliefs_, [&](const Belief& belief) { return belief.thread.client == crashed.client; });
+  stop_counting(crashed.client);
 }
 
 // Events name a key's writer by its client alone, so its keys count while any of its threads is inside.
@@ -59,40 +124,88 @@ void Board::stop_counting(ClientId client) {
   if (std::ranges::any_of(beliefs_, [&](const Belief& belief) { return belief.thread.client == client; }))
     return;
   for (StoredKey& stored : keys_) {
-    if (stored.writer == client) stored.counted_on = false;
+    for (Stake& stake : stored.stakes) stake.counted_on = stake.counted_on && stake.writer != client;
   }
   std::erase_if(losses_, [&](const Loss& loss) { return loss.owner == client; });
 }
 
-std::optional<Loss> Board::change(const event::KeyChanged& changed) {
-  const StoredKey* old = find(changed.node, changed.key);
-  if (old != nullptr && old->value == changed.value && old->writer == changed.writer) {
-    keys_[old - keys_.data()].expires = changed.expires;
-    return std::nullopt;
-  }
-  const auto by_command = changed.value ? Loss::Kind::overwritten : Loss::Kind::deleted;
-  auto loss = remove(changed.node, changed.key, actor_ ? by_command : Loss::Kind::vanished);
-  if (changed.value) {
-    keys_.push_back({changed.node, changed.key, *changed.value, changed.expires, changed.writer,
-                     is_client(actor_) && changed.writer == actor_});
-    std::ranges::sort(keys_, {}, [](const StoredKey& stored) { return std::tie(stored.node, stored.key); });
-    std::erase_if(losses_, [&](const Loss& made_good) {
-      return made_good.owner == changed.writer && made_good.node == changed.node &&
-             made_good.key == changed.key;
-    });
-  }
-  return loss;
+// ---- Servers ----
+
+void Board::note(const event::Answered& answered) {
+  actor_ = answered.thread.client;
+  abandoned_ = answered.message.has_value();
+  created_ = answered.call.service == Service::zookeeper ? answered.reply.bytes : "";
+  if (answered.call.service != Service::shop) return;
+  const std::string& verb = answered.call.words.front();
+  if (verb == "begin") transactions_.try_emplace(answered.thread);
+  if (verb == "commit" || verb == "rollback") transactions_.erase(answered.thread);
+  const auto open = transactions_.find(answered.thread);
+  if (open != transactions_.end() && writes_to_shop(answered)) open->second.wrote = true;
 }
 
-std::optional<Loss> Board::remove(NodeId node, const std::string& key, Loss::Kind kind) {
+void Board::note(const event::KeyExpired& expired) { remove(expired.node, expired.key, Loss::Kind::expired); }
+
+void Board::note(const event::LockRowChanged& row) {
+  note(event::KeyChanged{kShop, row.key, row.owner, std::nullopt, row.writer});
+}
+
+// A parent that was made on the way to a znode is nobody's lock, and is left out.
+void Board::note(const event::ZnodeChanged& znode) {
+  const StoredKey* old = find(kZooKeeper, znode.path);
+  if (old != nullptr && znode.data && znode.owner) {
+    keys_[old - keys_.data()].value = *znode.data;
+  } else if (old != nullptr || znode.owner || znode.path == created_) {
+    note(event::KeyChanged{kZooKeeper, znode.path, znode.data, std::nullopt,
+                           znode.owner ? znode.owner : actor_});
+  }
+}
+
+void Board::note(const event::KeyChanged& changed) {
+  std::vector<Stake> stakes = stakes_after(changed);
+  const bool overwritten = changed.value && changed.type == KeyType::string;
+  const auto by_command = overwritten ? Loss::Kind::overwritten : Loss::Kind::deleted;
+  remove(changed.node, changed.key, actor_ ? by_command : Loss::Kind::vanished, stakes);
+  if (!changed.value) return;
+  std::erase_if(losses_, [&](const Loss& made_good) {
+    return made_good.node == changed.node && made_good.key == changed.key &&
+           std::ranges::count(stakes, made_good.owner, &Stake::writer) > 0;
+  });
+  keys_.push_back({changed.node, changed.key, *changed.value, changed.expires, std::move(stakes)});
+  std::ranges::sort(keys_, {}, [](const StoredKey& stored) { return std::tie(stored.node, stored.key); });
+}
+
+// An element of a collection belongs to the client whose command added it.
+std::vector<Stake> Board::stakes_after(const event::KeyChanged& changed) const {
+  if (!changed.value) return {};
+  const bool whole = changed.type == KeyType::string;
+  const Words items = whole ? Words{*changed.value} : changed.items;
+  const std::optional<ClientId> writer = whole || !actor_ ? changed.writer : actor_;
+  const StoredKey* old = find(changed.node, changed.key);
+  const std::vector<Stake> before = old != nullptr ? old->stakes : std::vector<Stake>{};
+  std::vector<Stake> stakes;
+  const std::size_t stride = changed.type == KeyType::hash || changed.type == KeyType::zset ? 2 : 1;
+  for (std::size_t i = 0; i < items.size(); i += stride) {
+    const auto same = std::ranges::find(before, items[i], &Stake::element);
+    const bool stays = same != before.end() && (!whole || same->writer == writer);
+    stakes.push_back(stays ? *same
+                           : Stake{items[i], writer, is_client(actor_) && writer == actor_ && !abandoned_});
+  }
+  return stakes;
+}
+
+void Board::remove(NodeId node, const std::string& key, Loss::Kind kind, const std::vector<Stake>& kept) {
   const StoredKey* old = find(node, key);
-  if (old == nullptr) return std::nullopt;
-  std::optional<Loss> loss;
-  if (old->counted_on && old->writer && old->writer != actor_) {
-    loss = losses_.emplace_back(Loss{kind, *old->writer, node, key, actor_.value_or(ClientId{})});
+  if (old == nullptr) return;
+  for (const ClientId owner : old->writers()) {
+    const auto is_lost = [&](const Stake& stake) {
+      return stake.writer == owner && stake.counted_on && std::ranges::none_of(kept, [&](const Stake& now) {
+               return now.writer == owner && now.element == stake.element;
+             });
+    };
+    if ((owner == actor_ && !abandoned_) || std::ranges::none_of(old->stakes, is_lost)) continue;
+    just_lost_.push_back(losses_.emplace_back(Loss{kind, owner, node, key, actor_.value_or(ClientId{})}));
   }
   keys_.erase(keys_.begin() + (old - keys_.data()));
-  return loss;
 }
 
 }  // namespace locklab

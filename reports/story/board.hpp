@@ -1,30 +1,44 @@
 // How things stand at one point of a run, as its events tell it: who believes that they hold the lock,
-// against whose keys Redis has. It judges nothing.
+// against whose keys the servers have. It judges nothing.
 #pragma once
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/event.hpp"
 #include "model/scenario.hpp"
+#include "reports/words/phrase.hpp"
 
 namespace locklab {
 
 struct Belief {
   ThreadId thread;
   std::string key;
+  bool shared = false;
 };
 
+// A client's part in a key: a string's value, or one element of a collection.
+struct Stake {
+  std::string element;
+  std::optional<ClientId> writer;
+  bool counted_on = false;  // the try that wrote it has not failed, and its request has not ended
+};
+
+// A key of Redis. On kShop it is a row of the table of locks, and on kZooKeeper a znode.
 struct StoredKey {
   NodeId node{};
   std::string key;
   std::string value;
   std::optional<Instant> expires;
-  std::optional<ClientId> writer;
-  bool counted_on = false;  // the try that wrote it has not failed, and its request has not ended
+  std::vector<Stake> stakes;
+
+  // Those that are clients, in order.
+  [[nodiscard]] std::vector<ClientId> writers() const;
+  [[nodiscard]] std::optional<ClientId> only_writer() const;
 };
 
-// A key went while its writer still counted on it, and not by the writer's own command.
+// A stake went while its writer still counted on it, and not by a command that the writer knew of.
 struct Loss {
   enum class Kind : std::uint8_t { expired, vanished, deleted, overwritten };
   Kind kind{};
@@ -34,34 +48,77 @@ struct Loss {
   ClientId by{};  // who deleted or overwrote it
 };
 
+struct Purchase {
+  int user = 0;
+  int product = 1;
+};
+
+struct OpenTransaction {
+  bool wrote = false;
+  bool unlocked = false;  // its thread has left the critical section
+};
+
+// Whether a call that the shop has answered changed something.
+bool writes_to_shop(const event::Answered& answered);
+
 class Board {
  public:
-  explicit Board(const Scenario& scenario) : stock_(scenario.stock), threads_(scenario.threads) {}
+  explicit Board(const Scenario& scenario);
 
-  std::optional<Loss> apply(const Event& event);
+  std::vector<Loss> apply(const Event& event);
 
   [[nodiscard]] const std::vector<Belief>& beliefs() const { return beliefs_; }
-  [[nodiscard]] const std::vector<StoredKey>& keys() const { return keys_; }
-  [[nodiscard]] const StoredKey* find(NodeId node, const std::string& key) const;
-  [[nodiscard]] int stock() const { return stock_; }
-  [[nodiscard]] int orders() const { return orders_; }
+  // The others who are inside with the same key.
+  [[nodiscard]] std::vector<Belief> company_of(const Belief& belief) const;
   // It has lost a key that it still counts on.
   [[nodiscard]] bool is_misled(ClientId client) const;
+
+  [[nodiscard]] const std::vector<StoredKey>& keys() const { return keys_; }
+  [[nodiscard]] const StoredKey* find(NodeId node, const std::string& key) const;
+  // As in "A's key `lock`".
+  [[nodiscard]] Phrase describe(NodeId node, const std::string& key) const;
   // Whose command makes the changes that follow; none if a fault makes them.
   [[nodiscard]] std::optional<ClientId> actor() const { return actor_; }
 
+  // What has been committed.
+  [[nodiscard]] const std::vector<event::ShopChanged>& products() const { return products_; }
+  [[nodiscard]] Purchase purchase_of(ThreadId thread) const;
+  [[nodiscard]] const std::map<ThreadId, OpenTransaction>& transactions() const { return transactions_; }
+  // Another thread whose uncommitted write this read of the shop would otherwise have shown.
+  [[nodiscard]] std::optional<ThreadId> unseen_writer(const event::Answered& read) const;
+
  private:
-  void leave(const event::Left& left);
+  void note(const event::Arrived& arrived);
+  void note(const event::Spawned& spawned);
+  void note(const event::Entered& entered);
+  void note(const event::Left& left);
+  void note(const event::Refused& refused) { stop_counting(refused.thread.client); }
+  void note(const event::Ended& ended);
+  void note(const event::Crashed& crashed);
+  void note(const event::Blocked& blocked) { actor_ = blocked.thread.client; }
+  void note(const event::Answered& answered);
+  void note(const event::RolledBack& undone) { transactions_.erase(undone.thread); }
+  void note(const event::ShopChanged& shop) { products_.at(shop.product - 1) = shop; }
+  void note(const event::KeyChanged& changed);
+  void note(const event::KeyExpired& expired);
+  void note(const event::LockRowChanged& row);
+  void note(const event::ZnodeChanged& znode);
+  void note(const auto& /*other*/) {}
+
   void stop_counting(ClientId client);
-  std::optional<Loss> change(const event::KeyChanged& changed);
-  std::optional<Loss> remove(NodeId node, const std::string& key, Loss::Kind kind);
+  [[nodiscard]] std::vector<Stake> stakes_after(const event::KeyChanged& changed) const;
+  void remove(NodeId node, const std::string& key, Loss::Kind kind, const std::vector<Stake>& kept = {});
 
   std::vector<Belief> beliefs_;
   std::vector<StoredKey> keys_;  // by node, then key
   std::vector<Loss> losses_;
+  std::vector<Loss> just_lost_;
   std::optional<ClientId> actor_;
-  int stock_;
-  int orders_ = 0;
+  bool abandoned_ = false;  // the actor had given up on its command
+  std::string created_;     // the znode that the last call made
+  std::vector<event::ShopChanged> products_;
+  std::map<ThreadId, Purchase> purchases_;
+  std::map<ThreadId, OpenTransaction> transactions_;
   int threads_;
 };
 

@@ -4,56 +4,26 @@
 #include <set>
 
 #include "model/error.hpp"
-#include "reports/story/ahead.hpp"
+#include "reports/story/fault_clause.hpp"
+#include "reports/words/calls.hpp"
 #include "reports/words/cast.hpp"
+#include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
 namespace {
 
-Phrase jump_clause(const Phrase& whose, Millis amount) {
-  return amount < Millis{0} ? msg::kJumpedBack(whose, -amount) : msg::kJumpedAhead(whose, amount);
-}
-
-// Empty for an event that is no fault, and for a lag that a failover will tell of.
-Phrase fault_clause(const Trace& run, std::size_t at) {
-  const Cast cast(run.scenario);
-  const Event::What& what = run.events[at].what;
-  if (const auto* slowed = std::get_if<event::WorkSlowed>(&what))
-    return msg::kWasSlow(cast.name(slowed->thread));
-  if (const auto* crashed = std::get_if<event::Crashed>(&what))
-    return msg::kCrashed(Cast::name(crashed->client));
-  if (const auto* paused = std::get_if<event::Paused>(&what)) {
-    const auto length = time_until(run.events, at, &event::Resumed::client, paused->client);
-    const Phrase who = Cast::name(paused->client);
-    return length ? msg::kWasPausedFor(who, *length) : msg::kWasPaused(who);
-  }
-  if (const auto* lag = std::get_if<event::ReplicaLagged>(&what)) {
-    if (next_event(run.events, at, &event::Promoted::node, lag->node)) return {};
-    return msg::kLagged(cast.replica(lag->node, lag->replica));
-  }
-  if (const auto* promoted = std::get_if<event::Promoted>(&what))
-    return msg::kFailedOver(cast.name(promoted->node));
-  if (const auto* restart = std::get_if<event::Restarted>(&what))
-    return msg::kRestarted(cast.name(restart->node));
-  if (const auto* jump = std::get_if<event::ClientClockJumped>(&what)) {
-    return jump_clause(Cast::name(jump->client), jump->amount);
-  }
-  if (const auto* jump = std::get_if<event::ServerClockJumped>(&what)) {
-    return jump_clause(cast.name(jump->node), jump->amount);
-  }
-  return {};
-}
+constexpr int kMessageRoom = 200;
 
 // The nodes on which the run loses a key in the same way.
 Phrase nodes_of(const Loss& loss, const Trace& run) {
   Board board(run.scenario);
   std::set<NodeId> nodes;
   for (const Event& event : run.events) {
-    const auto other = board.apply(event);
-    if (other && other->kind == loss.kind && other->owner == loss.owner && other->by == loss.by &&
-        other->key == loss.key) {
-      nodes.insert(other->node);
+    for (const Loss& other : board.apply(event)) {
+      if (other.kind == loss.kind && other.owner == loss.owner && other.by == loss.by &&
+          other.key == loss.key)
+        nodes.insert(other.node);
     }
   }
   std::vector<Phrase> names;
@@ -63,13 +33,14 @@ Phrase nodes_of(const Loss& loss, const Trace& run) {
 
 Phrase loss_clause(const Loss& loss, const Trace& run) {
   const Phrase owner = Cast::tag(loss.owner);
-  const Phrase key =
-      run.scenario.nodes == 1 ? msg::kOwnersKey(owner) : msg::kOwnersKeyOn(owner, nodes_of(loss, run));
+  const Phrase key = run.scenario.nodes == 1 || loss.node >= kZooKeeper
+                         ? msg::kOwnersKey(owner, Cast::kind_of_key(loss.node))
+                         : msg::kOwnersKeyOn(owner, nodes_of(loss, run));
   switch (loss.kind) {
     case Loss::Kind::expired:
       return msg::kExpired(key);
     case Loss::Kind::vanished:
-      return msg::kWasLost(key);
+      return loss.node == kZooKeeper ? msg::kSessionEnded(owner) : msg::kWasLost(key);
     case Loss::Kind::deleted:
       return msg::kDeletedBy(key, Cast::name(loss.by));
     case Loss::Kind::overwritten:
@@ -78,27 +49,69 @@ Phrase loss_clause(const Loss& loss, const Trace& run) {
   broken("every loss has a kind");
 }
 
-// A key with no expiry that another client left, and that `thread`'s commands name.
+// Empty unless a fault has put an older value in a key's place.
+Phrase setback_clause(const Event& event, const Board& before) {
+  const auto* changed = std::get_if<event::KeyChanged>(&event.what);
+  if (changed == nullptr || !changed->value || before.actor()) return {};
+  const StoredKey* old = before.find(changed->node, changed->key);
+  if (old == nullptr || old->value == changed->value) return {};
+  return msg::kWentBack(Cast::key(changed->node, changed->key, {}), code(word_text(*changed->value)));
+}
+
+bool is_named_by(const Call& call, const StoredKey& stored) {
+  if (call.server() != stored.node || call.words.size() < 2) return false;
+  return (call.service == Service::redis ? first_key(call) : call.words[1]) == stored.key;
+}
+
+bool was_renewed(const StoredKey& stored, const Trace& run) {
+  return std::ranges::count_if(run.events, [&](const Event& event) {
+           const auto* changed = std::get_if<event::KeyChanged>(&event.what);
+           return changed != nullptr && changed->node == stored.node && changed->key == stored.key &&
+                  changed->value == stored.value && changed->expires;
+         }) > 2;
+}
+
+// A key that another client left, and that `thread`'s calls name.
 Phrase obstacle_clause(const Trace& run, ThreadId thread, const Board& board) {
   for (const Event& event : run.events) {
-    const auto* answered = std::get_if<event::Answered>(&event.what);
-    if (answered == nullptr || answered->thread != thread || answered->call.words.size() < 2) continue;
-    const StoredKey* key = board.find(answered->call.node, answered->call.words[1]);
-    if (key != nullptr && !key->expires && key->writer != thread.client) {
-      return msg::kLeftForEver(Cast::key(key->key, key->writer));
+    const auto* sent = std::get_if<event::Sent>(&event.what);
+    if (sent == nullptr || sent->thread != thread) continue;
+    for (const StoredKey& stored : board.keys()) {
+      if (!is_named_by(sent->call, stored) || stored.only_writer() == thread.client) continue;
+      const Phrase key = board.describe(stored.node, stored.key);
+      if (stored.node < kZooKeeper && !stored.expires) return msg::kLeftForEver(key);
+      return was_renewed(stored, run) ? msg::kKeptAlive(key) : msg::kLeftBehind(key);
     }
   }
   return {};
 }
 
-// Empty unless the event lets a second request in.
-Phrase intrusion_clause(const Event& event, const Board& before, const Scenario& scenario) {
-  const auto* entered = std::get_if<event::Entered>(&event.what);
-  if (entered == nullptr) return {};
-  const auto inside = std::ranges::find(before.beliefs(), entered->key, &Belief::key);
-  if (inside == before.beliefs().end()) return {};
+// Empty unless `entrant` is one too many.
+Phrase intrusion_clause(const Belief& entrant, const Board& board, const Scenario& scenario) {
   const Cast cast(scenario);
-  return msg::kDoubleHold(cast.name(entered->thread), cast.name(inside->thread));
+  const auto holder = [&](const Belief& belief) {
+    return belief.shared ? msg::kSharer(cast.name(belief.thread)) : cast.name(belief.thread);
+  };
+  std::vector<Phrase> rivals;
+  bool mixed = false;
+  for (const Belief& other : board.company_of(entrant)) {
+    mixed = mixed || other.shared != entrant.shared;
+    if (!other.shared || !entrant.shared) rivals.push_back(holder(other));
+  }
+  if (!mixed && std::ssize(rivals) < scenario.holders) return {};
+  const Phrase clause = (rivals.size() == 1 ? msg::kDoubleHold : msg::kDoubleHoldMany)(
+      holder(entrant), join(rivals, msg::kListComma, msg::kListAnd));
+  return mixed || scenario.holders == 1 ? clause
+                                        : msg::kAside(clause, msg::kHoldersAllowed(scenario.holders));
+}
+
+// Empty unless the event reads the shop between another's release and its commit.
+Phrase late_commit_clause(const Event& event, const Board& board, const Cast& cast) {
+  const auto* read = std::get_if<event::Answered>(&event.what);
+  const auto writer = read != nullptr ? board.unseen_writer(*read) : std::nullopt;
+  if (read == nullptr || !writer || !board.transactions().at(*writer).unlocked) return {};
+  return msg::kComma(msg::kUnlockedEarly(cast.name(*writer)),
+                     msg::kReadTooEarly(cast.name(read->thread), cast.tag(*writer)));
 }
 
 bool is_liveness(Property property) {
@@ -111,65 +124,104 @@ bool explains(const Loss& loss, Property property) {
          (property != Property::foreign_release || loss.kind != Loss::Kind::deleted);
 }
 
+// The clauses of a cause, as the events go by. Of each sort but the faults, only the first is told.
+class Chain {
+ public:
+  Chain(const Trace& run, Property property) : run_(run), property_(property), board_(run.scenario) {}
+
+  void follow(std::size_t at) {
+    const Event& event = run_.events[at];
+    if (tell(fault_clause(run_, at, board_))) fault_told_ = true;
+    if (std::holds_alternative<event::Evicted>(event.what)) loss_told_ = true;
+    if (Properties{Property::oversell, Property::lost_update, Property::duplicate_order}.has(property_))
+      follow_harm_to_shop(event);
+    for (const Loss& loss : board_.apply(event)) {
+      if (!loss_told_ && explains(loss, property_)) loss_told_ = tell(loss_clause(loss, run_));
+    }
+  }
+
+  Phrase end_with(const event::Violated& violated) {
+    if (is_liveness(property_)) tell(obstacle_clause(run_, violated.thread, board_));
+    tell(outcome(violated, run_.scenario, board_));
+    const Phrase chain = join(clauses_, msg::kComma, msg::kCommaAnd);
+    return sentence(fault_told_ ? chain : msg::kWithNoFault(chain));
+  }
+
+ private:
+  bool tell(const Phrase& clause) {
+    clauses_.push_back(clause);
+    return !clause.empty();
+  }
+
+  void follow_harm_to_shop(const Event& event) {
+    if (!setback_told_) setback_told_ = tell(setback_clause(event, board_));
+    if (overlap_told_) return;
+    const auto* entered = std::get_if<event::Entered>(&event.what);
+    overlap_told_ =
+        tell(entered != nullptr
+                 ? intrusion_clause({entered->thread, entered->key, entered->shared}, board_, run_.scenario)
+                 : late_commit_clause(event, board_, Cast(run_.scenario)));
+  }
+
+  const Trace& run_;
+  Property property_;
+  Board board_;
+  std::vector<Phrase> clauses_;
+  bool fault_told_ = false;
+  bool loss_told_ = false;
+  bool setback_told_ = false;
+  bool overlap_told_ = false;
+};
+
+Phrase invariant_clause(const std::string& message) {
+  if (message.empty()) return msg::kInvariantBroke();
+  return msg::kColon(msg::kInvariantBroke(), code(shortened(printable(message), kMessageRoom)));
+}
+
 }  // namespace
 
 Phrase cause(const Trace& run) {
   if (!run.property) return {};
-  const bool harms_stock = run.property == Property::oversell || run.property == Property::lost_update;
-  Board board(run.scenario);
-  std::vector<Phrase> clauses;
-  const auto tell = [&](const Phrase& clause) {
-    clauses.push_back(clause);
-    return !clause.empty();
-  };
-  bool fault_told = false;
-  bool loss_told = false;
-  bool intrusion_told = false;
+  Chain chain(run, *run.property);
   for (std::size_t i = 0; i < run.events.size(); ++i) {
-    const Event& event = run.events[i];
-    if (tell(fault_clause(run, i))) fault_told = true;
-    if (harms_stock && !intrusion_told) intrusion_told = tell(intrusion_clause(event, board, run.scenario));
-    const auto loss = board.apply(event);
-    if (loss && !loss_told && explains(*loss, *run.property)) loss_told = tell(loss_clause(*loss, run));
-
-    const auto* violated = std::get_if<event::Violated>(&event.what);
-    if (violated == nullptr || violated->property != run.property) continue;
-    if (is_liveness(violated->property)) tell(obstacle_clause(run, violated->thread, board));
-    tell(outcome(*violated, run.scenario, board));
-    const Phrase chain = join(clauses, msg::kComma, msg::kCommaAnd);
-    return sentence(fault_told ? chain : msg::kWithNoFault(chain));
+    chain.follow(i);
+    const auto* violated = std::get_if<event::Violated>(&run.events[i].what);
+    if (violated != nullptr && violated->property == run.property) return chain.end_with(*violated);
   }
   return {};
 }
 
 Phrase outcome(const event::Violated& violated, const Scenario& scenario, const Board& board) {
   const Cast cast(scenario);
-  const Phrase who = cast.name(violated.thread);
+  const Phrase who = is_client(violated.thread.client) ? cast.name(violated.thread) : Phrase{};
   const bool other_is_named =
       violated.other && is_client(violated.other) && violated.other != violated.thread.client;
   const Phrase other = other_is_named ? Cast::name(*violated.other) : msg::kAnother();
+  const Purchase purchase = board.purchase_of(violated.thread);
   switch (violated.property) {
-    case Property::double_hold:
-      for (const Belief& belief : board.beliefs()) {
-        const bool is_other = belief.thread != violated.thread && belief.thread.client == violated.other;
-        if (is_other) return msg::kDoubleHold(who, cast.name(belief.thread));
-      }
-      return msg::kDoubleHold(who, other);
-    case Property::oversell:
-      return msg::kOversell(who, board.orders(), scenario.stock);
+    case Property::double_hold: {
+      // It follows the Entered that broke the rule.
+      const Phrase clause =
+          board.beliefs().empty() ? Phrase{} : intrusion_clause(board.beliefs().back(), board, scenario);
+      return clause.empty() ? msg::kDoubleHold(who, other) : clause;
+    }
+    case Property::oversell: {
+      const Phrase clause =
+          msg::kOversell(who, board.products().at(purchase.product - 1).orders, scenario.stock);
+      return scenario.products > 1 ? msg::kAside(clause, msg::kProduct(purchase.product)) : clause;
+    }
     case Property::lost_update:
       return msg::kLostUpdate(who, other);
     case Property::duplicate_order:
-      return msg::kDuplicateOrder(who);
-    case Property::invariant:
-      return violated.message.empty() ? msg::kInvariantBroke()
-                                      : msg::kColon(msg::kInvariantBroke(), plain(violated.message));
+      return msg::kDuplicateOrder(who, msg::kUser(purchase.user));
     case Property::foreign_release:
       return msg::kForeignRelease(who, other);
     case Property::stuck:
       return msg::kStuck(who);
     case Property::no_progress:
       return msg::kNoProgress(who);
+    case Property::invariant:
+      return invariant_clause(violated.message);
   }
   broken("every property has an outcome");
 }

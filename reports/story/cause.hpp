@@ -7,11 +7,11 @@
 
 namespace locklab {
 
-// The faults, the first key that a client lost, who got in that should not have, and the violation. Empty if
-// the run violates nothing.
+// The faults, the first key that a client lost, who got in that should not have, a commit that came too late,
+// and the violation. Empty if the run violates nothing.
 Phrase cause(const Trace& run);
 
-// The violation alone, as a clause.
+// The violation alone, as a clause. `board` has seen the events up to it.
 Phrase outcome(const event::Violated& violated, const Scenario& scenario, const Board& board);
 
 }  // namespace locklab

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
+#include <set>
 
-#include "model/event_json.hpp"
 #include "reports/story/ahead.hpp"
+#include "reports/story/call_clauses.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/repeats.hpp"
 #include "reports/words/calls.hpp"
@@ -19,20 +19,24 @@ namespace {
 using Kind = StoryLine::Kind;
 
 constexpr int kLogRoom = 300;
+constexpr int kValueRoom = 70;
 
-// Words each event, given how things stood before it.
+// Words each event, given how things stood before and after it.
 class Teller {
  public:
-  explicit Teller(const Trace& run) : run_(run), cast_(run.scenario), board_(run.scenario) {}
+  explicit Teller(const Trace& run)
+      : run_(run), cast_(run.scenario), before_(run.scenario), board_(run.scenario) {}
 
   Story tell() && {
     for (; index_ < run_.events.size(); ++index_) {
       const Event& event = run_.events[index_];
       if (is_step(event)) ++steps_;
+      before_ = board_;
+      const std::vector<Loss> losses = board_.apply(event);
       std::visit([this](const auto& what) { hear(what); }, event.what);
-      const Board before = board_;
-      const auto loss = board_.apply(event);
-      if (loss && !before.is_misled(loss->owner)) add_false_beliefs(loss->owner);
+      for (const Loss& loss : losses) {
+        if (!before_.is_misled(loss.owner)) add_false_beliefs(loss.owner);
+      }
       if (!story_.empty()) story_.back().after = board_;
     }
     return std::move(story_);
@@ -40,6 +44,11 @@ class Teller {
 
  private:
   [[nodiscard]] Instant now() const { return run_.events[index_].at; }
+
+  template <class What>
+  [[nodiscard]] bool follows() const {
+    return index_ > 0 && std::holds_alternative<What>(run_.events[index_ - 1].what);
+  }
 
   void begin(Kind kind, const Phrase& clause, int design_line = 0) {
     story_.push_back({.kind = kind,
@@ -67,24 +76,58 @@ class Teller {
   // ---- Clients ----
 
   void hear(const event::Arrived& arrived) {
-    if (arrived.newcomer) begin(Kind::note, msg::kNewcomer(cast_.name(arrived.thread)));
+    const Scenario& scenario = run_.scenario;
+    const Phrase who = cast_.name(arrived.thread);
+    const Phrase wish = join(std::array{arrived.user > 0 ? msg::kUser(arrived.user) : Phrase{},
+                                        scenario.products > 1 ? msg::kProduct(arrived.product) : Phrase{}},
+                             msg::kListComma);
+    if (arrived.newcomer) {
+      begin(Kind::note, msg::kNewcomer(wish.empty() ? who : msg::kAside(who, wish)));
+    } else if (!wish.empty() || scenario.rounds > 1) {
+      begin(Kind::note, wish.empty() ? msg::kBeginsRequest(who) : msg::kBeginsRequestFor(who, wish));
+    }
   }
   void hear(const event::Ended& ended) {
-    if (!ended.error.empty())
-      begin(Kind::note, msg::kEndsInError(cast_.name(ended.thread), quoted(ended.error)));
+    const ClientId client = ended.thread.client;
+    const Phrase who = cast_.name(ended.thread);
+    const bool inside =
+        std::ranges::any_of(board_.beliefs(), [&](const Belief& at) { return at.thread.client == client; });
+    if (follows<event::Left>() && !inside) add_key_left_by(client);
+    if (!ended.error.empty()) {
+      begin(Kind::note, msg::kEndsInError(who, quoted(ended.error)));
+    } else if (inside && !cast_.serves_requests(ended.thread)) {
+      begin(Kind::note, msg::kThreadEnds(who));
+    }
+  }
+  void add_key_left_by(ClientId client) {
+    for (const StoredKey& key : before_.keys()) {
+      if (std::ranges::any_of(key.stakes,
+                              [&](const Stake& at) { return at.writer == client && at.counted_on; }))
+        return add(msg::kEndsLeaving(before_.describe(key.node, key.key)));
+    }
   }
   void hear(const event::Entered& entered) {
-    begin(Kind::note, msg::kBelieves(cast_.name(entered.thread)));
+    const Phrase belief =
+        (entered.shared ? msg::kBelievesShared : msg::kBelieves)(cast_.name(entered.thread));
+    begin(Kind::note, run_.scenario.deals() > 1 ? msg::kAside(belief, code(word_text(entered.key))) : belief);
+    const std::vector<Belief> company = board_.company_of({entered.thread, entered.key});
+    const bool alike = std::ranges::count(company, !entered.shared, &Belief::shared) == 0;
     std::vector<Phrase> others;
-    for (const Belief& belief : board_.beliefs()) {
-      if (belief.key == entered.key) others.push_back(cast_.tag(belief.thread));
+    for (const Belief& other : company) {
+      const Phrase tag = cast_.tag(other.thread);
+      others.push_back(alike ? tag : (other.shared ? msg::kSharer : msg::kLoner)(tag));
     }
-    const Phrase names = join(others, msg::kListComma, msg::kListAnd);
-    if (!others.empty()) add(others.size() == 1 ? msg::kSoDoes(names) : msg::kSoDo(names));
+    const auto& so_do = others.size() == 1 ? msg::kSoDoes : msg::kSoDo;
+    if (!others.empty())
+      add((alike ? so_do : msg::kAlsoInside)(join(others, msg::kListComma, msg::kListAnd)));
     if (board_.is_misled(entered.thread.client)) add(msg::kAlreadyLost(cast_.tag(entered.thread)));
   }
   void hear(const event::Refused& refused) { begin(Kind::note, msg::kRefused(cast_.name(refused.thread))); }
-  void hear(const event::Left& left) { begin(Kind::note, msg::kLeaves(cast_.name(left.thread))); }
+  void hear(const event::Left& left) {
+    begin(Kind::note, msg::kLeaves(cast_.name(left.thread)));
+    const auto open = board_.transactions().find(left.thread);
+    if (open != board_.transactions().end() && open->second.wrote) add(msg::kStillUncommitted());
+  }
   void hear(const event::Slept& slept) {
     if (!cast_.serves_requests(slept.thread)) return;  // a watchdog's naps show in the times of its steps
     begin(Kind::note, msg::kSleeps(cast_.name(slept.thread), slept.duration), slept.line);
@@ -99,88 +142,140 @@ class Teller {
     begin(Kind::note, msg::kLogs(cast_.name(logged.thread), quoted(logged.text)), logged.line);
   }
   void hear(const event::Spawned& /*spawned*/) {}
-  void hear(const event::Woke& /*woke*/) {}
+  void hear(const event::Woke& woke) {
+    const auto slept = last_event(run_.events, index_, &event::Slept::thread, woke.thread);
+    if (!slept || last_event(run_.events, index_, &event::Woke::thread, woke.thread) > slept ||
+        last_event(run_.events, index_, &event::Resumed::client, woke.thread.client) > slept)
+      return;
+    const Event& nap = run_.events[*slept];
+    if (now() - nap.at > std::get<event::Slept>(nap.what).duration)
+      begin(Kind::note, msg::kOversleeps(cast_.name(woke.thread)));
+  }
   void hear(const event::WorkEnded& /*ended*/) {}
 
   static Phrase quoted(std::string_view text) { return code(shortened(printable(text), kLogRoom)); }
 
   // ---- Calls ----
 
-  void hear(const event::Sent& /*sent*/) {}
+  void hear(const event::Sent& sent) { delayed_.erase(sent.thread); }
   void hear(const event::Blocked& blocked) {
-    begin(
-        Kind::note,
-        msg::kBlocked(cast_.name(blocked.thread), code(call_text(blocked.call)), cast_.server(blocked.call)),
-        blocked.line);
+    delayed_.erase(blocked.thread);
+    begin(Kind::note, blocked_clause(blocked, cast_), blocked.line);
   }
   void hear(const event::Answered& answered) {
-    answered_at_[answered.thread] = now();
-    const bool to_shop = answered.call.service == Service::shop;
+    last_words_ = answered.call.words;
+    if (!answered.message) answered_at_[answered.thread] = now();
     begin(is_step(run_.events[index_]) ? Kind::step : Kind::note,
-          to_shop ? shop_call(answered) : command(answered), answered.line);
+          answered_clause(answered, cast_, delayed_.contains(answered.thread)), answered.line);
+    if (writes_to_shop(answered) && board_.transactions().contains(answered.thread)) add(msg::kUncommitted());
+    if (const auto writer = board_.unseen_writer(answered))
+      add(msg::kUnseenWrite(cast_.tag(answered.thread), cast_.tag(*writer)));
   }
   void hear(const event::Failed& failed) {
     answered_at_[failed.thread] = now();
     begin(Kind::step,
-          msg::kCallFails(cast_.name(failed.thread), code(call_text(failed.call)), cast_.server(failed.call),
-                          plain(failed.cause)),
+          msg::kCallFails(cast_.name(failed.thread), code(call_text(failed.call)),
+                          cast_.name(failed.call.server()), plain(failed.cause)),
           failed.line);
   }
   void hear(const event::Received& received) {
     if (now() - answered_at_[received.thread] <= run_.scenario.latency) return;
-    begin(Kind::note, msg::kLateReply(cast_.name(received.thread), code(reply_text(received.reply))));
+    const Call* call = call_under_way(run_.events, index_, received.thread);
+    const std::string answer = call != nullptr ? answer_text(*call, received.reply) : "";
+    begin(Kind::note, msg::kLateReply(cast_.name(received.thread),
+                                      code(answer.empty() ? reply_text(received.reply) : answer)));
   }
-
-  [[nodiscard]] Phrase command(const event::Answered& answered) const {
-    const auto& wording = answered.was_blocked ? msg::kUnblocked : msg::kSends;
-    return wording(cast_.name(answered.thread), code(call_text(answered.call)), cast_.server(answered.call),
-                   code(reply_text(answered.reply)));
+  void hear(const event::TimedOut& late) {
+    begin(Kind::note, msg::kTimesOut(cast_.name(late.thread), code(call_name(late.call))), late.line);
+    if (follows<event::Abandoned>()) add(msg::kStillTravels());
+    const auto sent = last_event(run_.events, index_, &event::Sent::thread, late.thread);
+    if (last_event(run_.events, index_, &event::ReplyLost::thread, late.thread) > sent ||
+        last_event(run_.events, index_, &event::ReplyDelayed::thread, late.thread) > sent)
+      add(msg::kRanUnbeknown(cast_.tag(late.thread)));
   }
-
-  [[nodiscard]] Phrase shop_call(const event::Answered& answered) const {
-    const Words& words = answered.call.words;
-    const Phrase who = cast_.name(answered.thread);
-    const Phrase call = code(call_text(answered.call));
-    const Phrase reply = plain(reply_text(answered.reply));
-    if (answered.reply.kind == Reply::Kind::failure || answered.reply.kind == Reply::Kind::error) {
-      return msg::kCallRefused(who, call, reply);
-    }
-    if (words[0] == "stock") return fenced(msg::kReadsStock(who, reply), words, 1);
-    if (words[0] == "sell") return fenced(msg::kSells(who, plain(words.at(1))), words, 2);
-    return answered.reply.kind == Reply::Kind::nil ? msg::kCallsShopOnly(who, call)
-                                                   : msg::kCallsShop(who, call, reply);
-  }
-
-  static Phrase fenced(const Phrase& clause, const Words& words, std::size_t place) {
-    return place < words.size() ? msg::kAside(clause, msg::kFence(plain(words[place]))) : clause;
-  }
+  void hear(const event::Abandoned& /*abandoned*/) {}
 
   // ---- Servers ----
 
-  void hear(const event::KeyChanged& changed) {
-    const StoredKey* old = board_.find(changed.node, changed.key);
-    if (!changed.value) {
-      if (old != nullptr)
-        add((board_.actor() ? msg::kKeyDeleted : msg::kKeyLost)(Cast::key(old->key, old->writer)));
+  void hear(const event::KeyChanged& changed) { tell_change(changed.node, changed.key); }
+  void hear(const event::LockRowChanged& row) { tell_change(kShop, row.key); }
+  void hear(const event::ZnodeChanged& znode) { tell_change(kZooKeeper, znode.path); }
+
+  void tell_change(NodeId node, const std::string& name) {
+    const StoredKey* old = before_.find(node, name);
+    const StoredKey* fresh = board_.find(node, name);
+    if (fresh == nullptr) {
+      if (old != nullptr && !follows<event::Evicted>())
+        add((board_.actor() || node == kZooKeeper ? msg::kKeyDeleted
+                                                  : msg::kKeyLost)(before_.describe(node, name)));
       return;
     }
-    const Phrase key = Cast::key(changed.key, changed.writer);
-    const Phrase node = cast_.name(changed.node);
-    if (old != nullptr && old->value == changed.value && old->writer == changed.writer) {
-      add(changed.expires ? msg::kKeyRenewed(key, *changed.expires - now()) : msg::kKeyPersists(key));
+    const Phrase key = board_.describe(node, name);
+    const Phrase value = code(shortened(printable(fresh->value), kValueRoom));
+    const Phrase server = cast_.name(node);
+    const bool same = old != nullptr && old->value == fresh->value && old->writers() == fresh->writers();
+    if (same) {
+      add(fresh->expires ? msg::kKeyRenewed(key, *fresh->expires - now()) : msg::kKeyPersists(key));
+    } else if (!board_.actor()) {
+      add(old != nullptr ? msg::kKeyReverts(Cast::key(node, name, {}), value) : msg::kKeyIsBack(key, server));
+    } else if (node >= kZooKeeper) {
+      add(old != nullptr ? msg::kKeyNowHolds(key, value) : msg::kKeyMade(server, key));
     } else {
-      add(changed.expires ? msg::kKeySet(node, key, *changed.expires - now())
-                          : msg::kKeySetForEver(node, key));
+      const bool in_command = std::ranges::count(last_words_, fresh->value) > 0;
+      const Phrase what = in_command ? key : msg::kKeyHolding(key, value);
+      add(fresh->expires ? msg::kKeySet(server, what, *fresh->expires - now())
+                         : msg::kKeySetForEver(server, what));
     }
   }
   void hear(const event::KeyExpired& expired) {
-    begin(Kind::step, msg::kKeyExpires(Cast::key(expired.key, expired.writer), cast_.name(expired.node)));
+    begin(Kind::step,
+          msg::kKeyExpires(before_.describe(expired.node, expired.key), cast_.name(expired.node)));
   }
   void hear(const event::ShopChanged& shop) {
-    add(msg::kShopHas(plain(std::to_string(shop.stock)), shop.orders));
+    // Where orders alone change, the design may keep its stock elsewhere.
+    const bool added = !last_words_.empty() && last_words_.front() == "add_order";
+    const Phrase has = added ? msg::kShopHasOrders(shop.orders)
+                             : msg::kShopHas(plain(std::to_string(shop.stock)), shop.orders);
+    add(run_.scenario.products > 1 ? msg::kAside(has, msg::kProduct(shop.product)) : has);
+  }
+  void hear(const event::RolledBack& undone) {
+    begin(Kind::note, msg::kRollsBack(cast_.name(undone.thread)));
+  }
+  void hear(const event::SessionExpired& over) {
+    begin(Kind::step, msg::kSessionEnds(Cast::name(over.client)));
   }
 
-  // ---- Faults ----
+  // ---- The network ----
+
+  void hear(const event::ReplyLost& lost) {
+    const Phrase who = cast_.name(lost.thread);
+    lost.by_partition ? begin(Kind::step, msg::kReplyIsCut(who)) : begin(Kind::fault, msg::kReplyIsLost(who));
+  }
+  void hear(const event::ReplyDelayed& held) {
+    begin(Kind::fault, msg::kReplyIsDelayed(cast_.name(held.thread)));
+  }
+  void hear(const event::RequestDelayed& held) {
+    delayed_.insert(held.thread);
+    begin(Kind::fault,
+          msg::kRequestIsDelayed(cast_.name(held.thread), code(call_text(held.call)),
+                                 cast_.name(held.call.server())),
+          held.line);
+  }
+  void hear(const event::RequestLost& lost) {
+    begin(Kind::step,
+          msg::kRequestIsCut(cast_.name(lost.thread), code(call_text(lost.call)),
+                             cast_.name(lost.call.server())),
+          lost.line);
+  }
+  void hear(const event::Partitioned& cut) {
+    begin(Kind::fault, msg::kIsCutOff(Cast::name(cut.client), cast_.name(cut.node)));
+  }
+  // The partition of a process that has ended is of no more interest.
+  void hear(const event::Healed& healed) {
+    if (!follows<event::Ended>()) begin(Kind::note, msg::kHeals(Cast::name(healed.client)));
+  }
+
+  // ---- Other faults ----
 
   void hear(const event::WorkSlowed& slowed) {
     begin(Kind::fault, msg::kWorkSlows(cast_.name(slowed.thread), run_.scenario.lease));
@@ -198,9 +293,21 @@ class Teller {
   void hear(const event::Promoted& promoted) {
     begin(Kind::fault, msg::kPromoted(cast_.replica(promoted.node, promoted.replica)));
   }
+  void hear(const event::DiskLagged& lag) { begin(Kind::fault, msg::kDiskLags(cast_.name(lag.node))); }
   void hear(const event::Restarted& restarted) {
-    begin(Kind::fault, msg::kRestarts(cast_.name(restarted.node)));
+    const Phrase who = cast_.name(restarted.node);
+    const Millis away = run_.scenario.downtime;
+    begin(Kind::fault, away > Millis{0} ? msg::kRestartsAway(who, away) : msg::kRestarts(who));
   }
+  void hear(const event::Recovered& back) { begin(Kind::note, msg::kRecovers(cast_.name(back.node))); }
+  void hear(const event::Evicted& evicted) {
+    begin(Kind::fault, msg::kEvicts(cast_.name(evicted.node), board_.describe(evicted.node, evicted.key)));
+  }
+  void hear(const event::WorkRaised& raised) {
+    begin(Kind::fault, msg::kWorkRaises(cast_.name(raised.thread)));
+  }
+  void hear(const event::ClientClockDrifted& off) { drift(Cast::name(off.client), off.drift); }
+  void hear(const event::ServerClockDrifted& off) { drift(cast_.name(off.node), off.drift); }
   void hear(const event::ClientClockJumped& jumped) { jump(Cast::name(jumped.client), jumped.amount); }
   void hear(const event::ServerClockJumped& jumped) { jump(cast_.name(jumped.node), jumped.amount); }
 
@@ -209,10 +316,8 @@ class Teller {
           amount < Millis{0} ? msg::kJumpsBack(whose, -amount) : msg::kJumpsAhead(whose, amount));
   }
 
-  // An event with no wording yet is told as the trace spells it.
-  void hear(const auto& /*event*/) {
-    const Event& event = run_.events[index_];
-    begin(is_step(event) ? Kind::fault : Kind::note, code(event_json(event).dump(-1, ' ', true)));
+  void drift(const Phrase& whose, Drift rate) {
+    begin(Kind::fault, (rate < Drift{} ? msg::kRunsSlow : msg::kRunsFast)(whose, as_phrase(rate)));
   }
 
   void hear(const event::Violated& violated) {
@@ -222,9 +327,12 @@ class Teller {
 
   const Trace& run_;
   Cast cast_;
+  Board before_;
   Board board_;
   Story story_;
   std::map<ThreadId, Instant> answered_at_;
+  std::set<ThreadId> delayed_;  // whose request is held up
+  Words last_words_;            // of the call that was answered last
   std::size_t index_ = 0;
   int steps_ = 0;
 };

@@ -15,11 +15,19 @@ namespace locklab::chart {
 namespace {
 
 constexpr int kDetailRoom = 18;
-constexpr LaneId kShopLane{LaneId::Group::shop};
 
-Phrase signed_time(Millis amount) {
-  return plain(amount < Millis{0} ? "-" + duration_text(-amount) : "+" + duration_text(amount));
-}
+template <class Kind, class... Kinds>
+concept Among = (std::same_as<Kind, Kinds> || ...);
+
+// These have no mark. They end a bar, or add_states() draws what they change.
+template <class Kind>
+concept DrawnAsBars =
+    Among<Kind, event::Arrived, event::Spawned, event::Ended, event::Entered, event::Refused, event::Left,
+          event::Woke, event::WorkEnded, event::Logged, event::Sent, event::Received, event::Abandoned,
+          event::KeyChanged, event::ShopChanged, event::LockRowChanged, event::ZnodeChanged, event::Resumed,
+          event::Recovered, event::Healed>;
+
+Phrase short_word(const std::string& word) { return plain(shortened(word_text(word), kDetailRoom)); }
 
 class Charter {
  public:
@@ -27,8 +35,9 @@ class Charter {
 
   Chart make() && {
     place_events();
-    for (int node = 0; node < run_.scenario.nodes; ++node) lane(static_cast<NodeId>(node));
-    chart_.lanes[kShopLane] = msg::kShopLane();
+    if (calls_redis()) {
+      for (int node = 0; node < run_.scenario.nodes; ++node) lane(static_cast<NodeId>(node));
+    }
     for (const StoryLine& line : story_) add_line(line);
     add_states();
     give_bars_rows();
@@ -41,12 +50,21 @@ class Charter {
     return event ? places_[*event] : end();
   }
 
+  [[nodiscard]] bool calls_redis() const {
+    return std::ranges::any_of(run_.events, [](const Event& event) {
+      const auto* sent = std::get_if<event::Sent>(&event.what);
+      return sent != nullptr && sent->call.server() < kZooKeeper;
+    });
+  }
+
   // A server's change stands where its cause does, and all of a repeat in one place.
   void place_events() {
     chart_.times.emplace_back();
     for (const Event& event : run_.events) {
       const bool follows = std::holds_alternative<event::KeyChanged>(event.what) ||
-                           std::holds_alternative<event::ShopChanged>(event.what);
+                           std::holds_alternative<event::ShopChanged>(event.what) ||
+                           std::holds_alternative<event::LockRowChanged>(event.what) ||
+                           std::holds_alternative<event::ZnodeChanged>(event.what);
       places_.push_back(follows && !places_.empty() ? places_.back() : places_.size() + 1);
       chart_.times.push_back(event.at);
     }
@@ -66,12 +84,11 @@ class Charter {
   }
 
   LaneId lane(NodeId node, std::optional<int> replica = {}) {
-    const LaneId id{LaneId::Group::node, index(node), replica ? *replica + 1 : 0};
-    chart_.lanes[id] = replica ? msg::kReplicaLane(*replica + 1) : cast_.name(node);
+    const LaneId id{LaneId::Group::server, index(node), replica ? *replica + 1 : 0};
+    const Phrase name = node == kShop ? msg::kShopLane() : cast_.name(node);
+    chart_.lanes[id] = replica ? msg::kReplicaLane(*replica + 1) : name;
     return id;
   }
-
-  LaneId lane(const Call& call) { return call.service == Service::shop ? kShopLane : lane(call.node); }
 
   void add_line(const StoryLine& line) {
     line_ = &line;
@@ -90,39 +107,53 @@ class Charter {
     return place(next_event(run_.events, line_->event, field, value));
   }
 
-  // A crash ends whatever its client was doing.
-  template <class Kind>
+  // It lasts until the first of these events. A crash ends whatever its client was doing.
+  template <class... Ends>
   void activity(ThreadId thread, const Phrase& label, std::string_view style) {
-    const Place over = std::min(until(&Kind::thread, thread), until(&event::Crashed::client, thread.client));
+    const Place over =
+        std::min({until(&Ends::thread, thread)..., until(&event::Crashed::client, thread.client)});
     if (thread.client != kSetupClient)
       chart_.bars.push_back({lane(thread), here(), over, label, style, thread.client});
   }
 
-  void fault(LaneId id, const Phrase& title, const Phrase& detail = {}) {
-    chart_.marks.push_back({id, here(), line_->number, title, detail, "fault"});
+  void mark(LaneId id, const Phrase& title, const Phrase& detail, std::string_view style,
+            std::optional<ClientId> client = {}) {
+    chart_.marks.push_back({id, here(), line_->number, title, detail, style, client});
   }
+  void fault(LaneId id, const Phrase& title, const Phrase& detail = {}) { mark(id, title, detail, "fault"); }
 
-  void call(ThreadId thread, const Call& call, const Phrase& detail, std::string_view style) {
+  // `message` is set if the sender had given up on the call.
+  void call(ThreadId thread, const Call& call, const Phrase& detail, std::string_view style,
+            std::optional<int> message = {}) {
     if (thread.client == kSetupClient) return;
-    const LaneId server = lane(call);
-    chart_.marks.push_back(
-        {server, here(), line_->number, plain(call_label(call)), detail, style, thread.client});
-    Exchange exchange{thread, lane(thread), server, sent_place(thread), here()};
-    if (const auto received = next_event(run_.events, line_->event, &event::Received::thread, thread)) {
+    const LaneId server = lane(call.server());
+    mark(server, plain(call_label(call)), detail, style, thread.client);
+    Exchange exchange{thread, lane(thread), server, message ? here() : sent_place(thread), here()};
+    const auto received = next_event(run_.events, line_->event, &event::Received::thread, thread);
+    if (received && !message && places_[*received] <= until(&event::TimedOut::thread, thread))
       exchange.received = apart_or_here(*received);
-    }
     chart_.exchanges.push_back(exchange);
   }
 
-  // A call that a pause held up had not left its process, so it is drawn as sent afterwards.
+  // A call that a pause held up had not left its process, so it is drawn as sent afterwards. One that the
+  // network held up has a bar until it arrives.
   [[nodiscard]] Place sent_place(ThreadId thread) const {
-    for (std::size_t i = line_->event; i-- > 0;) {
-      const auto* resumed = std::get_if<event::Resumed>(&run_.events[i].what);
-      if (resumed != nullptr && resumed->client == thread.client) break;
-      const auto* sent = std::get_if<event::Sent>(&run_.events[i].what);
-      if (sent != nullptr && sent->thread == thread) return apart_or_here(i);
-    }
-    return here();
+    const auto sent = last_event(run_.events, line_->event, &event::Sent::thread, thread);
+    if (!sent || last_event(run_.events, line_->event, &event::Resumed::client, thread.client) > sent ||
+        last_event(run_.events, line_->event, &event::RequestDelayed::thread, thread) > sent)
+      return here();
+    return apart_or_here(*sent);
+  }
+
+  // Where the request that has just been delayed runs, or is known never to.
+  [[nodiscard]] Place arrival(ThreadId thread) const {
+    const auto abandoned = next_event(run_.events, line_->event, &event::Abandoned::thread, thread);
+    const Place settled =
+        std::min({until(&event::Answered::thread, thread), until(&event::Blocked::thread, thread),
+                  until(&event::Failed::thread, thread), until(&event::TimedOut::thread, thread)});
+    if (!abandoned || places_[*abandoned] > settled) return settled;
+    const std::optional<int> message = std::get<event::Abandoned>(run_.events[*abandoned].what).message;
+    return place(next_event(run_.events, *abandoned, &event::Answered::message, message));
   }
 
   // A message is drawn in its step's own column, unless something that the story tells came between.
@@ -135,17 +166,51 @@ class Charter {
   }
 
   void draw(const event::Answered& answered) {
-    const bool silent = answered.call.service == Service::shop && answered.reply.kind == Reply::Kind::nil;
-    const Phrase reply = plain("→ " + shortened(reply_text(answered.reply), kDetailRoom));
-    call(answered.thread, answered.call, silent ? Phrase{} : reply, "call");
+    const std::string answer = answer_text(answered.call, answered.reply);
+    const Phrase detail = answer.empty() ? Phrase{} : plain("→ " + shortened(answer, kDetailRoom));
+    call(answered.thread, answered.call, detail, "call", answered.message);
   }
   void draw(const event::Failed& failed) { call(failed.thread, failed.call, msg::kFailsMark(), "failed"); }
+  void draw(const event::Blocked& blocked) {
+    activity<event::Answered, event::Failed>(blocked.thread, msg::kWaitBar(), "sleep");
+  }
+  void draw(const event::TimedOut& late) {
+    mark(lane(late.thread), msg::kTimeOutMark(), {}, "expiry", late.thread.client);
+  }
+  void draw(const event::RequestLost& lost) {
+    call(lost.thread, lost.call, msg::kUnreachedMark(), "failed");
+    activity<event::TimedOut>(lost.thread, msg::kInVainBar(), "sleep");
+  }
+  void draw(const event::ReplyLost& lost) {
+    mark(lane(lost.thread), msg::kReplyLostMark(), {}, lost.by_partition ? "expiry" : "fault");
+    activity<event::TimedOut>(lost.thread, msg::kInVainBar(), "sleep");
+  }
+  void draw(const event::ReplyDelayed& held) {
+    fault(lane(held.thread), msg::kReplyDelayMark());
+    activity<event::Received, event::TimedOut>(held.thread, msg::kReplyTravelBar(), "trouble");
+  }
+  void draw(const event::RequestDelayed& held) {
+    fault(lane(held.thread), msg::kRequestDelayMark());
+    chart_.bars.push_back({lane(held.thread), here(), arrival(held.thread),
+                           msg::kTravelBar(plain(call_name(held.call))), "trouble"});
+  }
+  void draw(const event::Partitioned& cut) {
+    const LaneId id = lane(ThreadId{cut.client});
+    fault(id, msg::kPartitionMark());
+    chart_.bars.push_back({id, here(), until(&event::Healed::client, cut.client),
+                           msg::kCutBar(cast_.name(cut.node)), "trouble"});
+  }
   void draw(const event::KeyExpired& expired) {
-    chart_.marks.push_back({lane(expired.node), here(), line_->number, msg::kExpiresMark(),
-                            plain(shortened(word_text(expired.key), kDetailRoom)), "expiry"});
+    mark(lane(expired.node), msg::kExpiresMark(), short_word(expired.key), "expiry");
+  }
+  void draw(const event::SessionExpired& over) {
+    mark(lane(kZooKeeper), msg::kSessionMark(), Cast::tag(over.client), "expiry");
+  }
+  void draw(const event::RolledBack& undone) {
+    mark(lane(kShop), msg::kRollbackMark(), {}, "expiry", undone.thread.client);
   }
   void draw(const event::WorkBegan& began) {
-    activity<event::WorkEnded>(began.thread, msg::kWorkBar(), "work");
+    activity<event::WorkEnded, event::WorkRaised>(began.thread, msg::kWorkBar(), "work");
   }
   void draw(const event::Slept& slept) { activity<event::Woke>(slept.thread, msg::kSleepBar(), "sleep"); }
   void draw(const event::WorkSlowed& slowed) { fault(lane(slowed.thread), msg::kSlowMark()); }
@@ -164,7 +229,28 @@ class Charter {
     chart_.bars.push_back({id, here(), until(&event::Promoted::node, lag.node), msg::kLagBar(), "lag"});
   }
   void draw(const event::Promoted& promoted) { fault(lane(promoted.node), msg::kFailoverMark()); }
-  void draw(const event::Restarted& restarted) { fault(lane(restarted.node), msg::kRestartMark()); }
+  void draw(const event::DiskLagged& lag) {
+    fault(lane(lag.node), msg::kDiskMark());
+    chart_.bars.push_back(
+        {lane(lag.node), here(), until(&event::Restarted::node, lag.node), msg::kDiskBar(), "trouble"});
+  }
+  void draw(const event::Restarted& restarted) {
+    const LaneId id = lane(restarted.node);
+    fault(id, msg::kRestartMark());
+    if (run_.scenario.downtime > Millis{0})
+      chart_.bars.push_back(
+          {id, here(), until(&event::Recovered::node, restarted.node), msg::kAwayBar(), "trouble"});
+  }
+  void draw(const event::Evicted& evicted) {
+    fault(lane(evicted.node), msg::kEvictMark(), short_word(evicted.key));
+  }
+  void draw(const event::WorkRaised& raised) { fault(lane(raised.thread), msg::kRaiseMark()); }
+  void draw(const event::ClientClockDrifted& off) {
+    fault(lane(ThreadId{off.client}), msg::kDriftMark(), plain(drift_text(off.drift)));
+  }
+  void draw(const event::ServerClockDrifted& off) {
+    fault(lane(off.node), msg::kDriftMark(), plain(drift_text(off.drift)));
+  }
   void draw(const event::ClientClockJumped& jumped) {
     fault(lane(ThreadId{jumped.client}), msg::kClockMark(), signed_time(jumped.amount));
   }
@@ -174,46 +260,39 @@ class Charter {
   void draw(const event::Violated& violated) {
     chart_.banners.push_back({here(), plain("✗ " + std::string(name(violated.property))), "violation"});
   }
-  // The story tells these, and add_states() draws what they change.
-  void draw(const event::Arrived& /*arrived*/) {}
-  void draw(const event::Spawned& /*spawned*/) {}
-  void draw(const event::Ended& /*ended*/) {}
-  void draw(const event::Entered& /*entered*/) {}
-  void draw(const event::Refused& /*refused*/) {}
-  void draw(const event::Left& /*left*/) {}
-  void draw(const event::Woke& /*woke*/) {}
-  void draw(const event::WorkEnded& /*ended*/) {}
-  void draw(const event::Logged& /*logged*/) {}
-  void draw(const event::Sent& /*sent*/) {}
-  void draw(const event::Blocked& /*blocked*/) {}
-  void draw(const event::Received& /*received*/) {}
-  void draw(const event::KeyChanged& /*changed*/) {}
-  void draw(const event::ShopChanged& /*changed*/) {}
-  void draw(const auto& /*other*/) {}
+  void draw(const DrawnAsBars auto& /*event*/) {}
 
   // The bars that `board` calls for, each under a name that changes whenever the bar must begin anew.
   std::map<std::string, Bar> states(const Board& board, Place from, Instant now) {
     std::map<std::string, Bar> bars;
-    for (const auto& [thread, key] : board.beliefs()) {
+    const auto add = [&](const std::string& more, LaneId id, const Phrase& label, std::string_view style,
+                         std::optional<ClientId> client = {}) {
+      bars[fmt::format("{} {} {} {}", style, id.owner, id.part, more)] = {id,    from,  end(),
+                                                                          label, style, client};
+    };
+    for (const auto& [thread, key, shared] : board.beliefs()) {
       const bool stale = board.is_misled(thread.client);
-      bars[fmt::format("belief {} {} {} {}", index(thread.client), thread.slot, stale, key)] = {
-          lane(thread),
-          from,
-          end(),
-          (stale ? msg::kStaleBar : msg::kBeliefBar)(cast_.tag(thread)),
-          stale ? "stale" : "belief",
-          thread.client};
+      const auto& sound = shared ? msg::kSharedBar : msg::kBeliefBar;
+      add(fmt::format("{} {}", shared, key), lane(thread),
+          (stale ? msg::kStaleBar : sound)(cast_.tag(thread)), stale ? "stale" : "belief", thread.client);
     }
     for (const StoredKey& key : board.keys()) {
       const Instant expires = key.expires.value_or(Instant::max());
       const Phrase life = key.expires ? msg::kTtl(std::max(Millis{0}, expires - now)) : msg::kNoTtl();
-      const Phrase whose = Cast::key(key.key, key.writer);
-      bars[fmt::format("key {} {} {} {}", index(key.node), expires.time_since_epoch().count(), whose.en,
-                       key.value)] = {lane(key.node),           from,  end(),
-                                      msg::kComma(whose, life), "key", key.writer};
+      const Phrase whose = board.describe(key.node, key.key);
+      add(fmt::format("{} {} {}", expires.time_since_epoch().count(), whose.en, key.value), lane(key.node),
+          key.node < kZooKeeper ? msg::kComma(whose, life) : whose, "key", key.only_writer());
     }
-    const Phrase shop = msg::kShopBar(plain(std::to_string(board.stock())), board.orders());
-    bars[shop.en] = {kShopLane, from, end(), shop, "shop"};
+    for (const auto& [thread, transaction] : board.transactions()) {
+      if (thread.client == kSetupClient) continue;
+      const Phrase label = (transaction.wrote ? msg::kUncommittedBar : msg::kTransactionBar)();
+      add(label.en, lane(thread), label, transaction.wrote ? "trouble" : "transaction", thread.client);
+    }
+    for (const auto& [stock, orders, product] : board.products()) {
+      Phrase label = msg::kShopBar(plain(std::to_string(stock)), orders);
+      if (run_.scenario.products > 1) label = msg::kColon(msg::kProduct(product), label);
+      add(label.en, lane(kShop), label, "shop");
+    }
     return bars;
   }
 

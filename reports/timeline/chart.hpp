@@ -15,10 +15,10 @@ using Place = std::size_t;
 
 // Lanes stand in this order from the top.
 struct LaneId {
-  enum class Group : std::uint8_t { client, node, shop };
+  enum class Group : std::uint8_t { client, server };
   Group group{};
-  std::size_t owner = 0;
-  int part = 0;  // a thread's slot; 0 for a master, and from 1 for its replicas
+  std::size_t owner = 0;  // the index of a ClientId or a NodeId
+  int part = 0;           // a thread's slot; 0 for a master, and from 1 for its replicas
   auto operator<=>(const LaneId&) const = default;
 };
 
@@ -26,7 +26,7 @@ struct LaneId {
 struct Mark {
   LaneId lane;
   Place place = 0;
-  int number = 0;
+  int number = 0;  // 0 if it is no step
   Phrase title;
   Phrase detail;
   std::string_view style;

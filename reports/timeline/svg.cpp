@@ -134,11 +134,14 @@ class Painter {
     rect("box", x, y, 6);
     text("title", middle, y.middle() - half_line, mark.title);
     text("detail", middle, y.middle() + half_line, mark.detail);
-    const std::string number = std::to_string(mark.number);
-    const int reach = std::max(kNumberRadius, kHalfDigit * static_cast<int>(number.size()) + 2);
-    rect("disc", {x.from - reach, x.from + reach}, {top - kNumberRadius, top + kNumberRadius}, kNumberRadius);
-    text("number", x.from, top, plain(number));
+    if (mark.number > 0) disc(x.from, top, std::to_string(mark.number));
     close_group();
+  }
+
+  void disc(int x, int y, const std::string& number) {
+    const int reach = std::max(kNumberRadius, kHalfDigit * static_cast<int>(number.size()) + 2);
+    rect("disc", {x - reach, x + reach}, {y - kNumberRadius, y + kNumberRadius}, kNumberRadius);
+    text("number", x, y, plain(number));
   }
 
   void names() {

@@ -23,20 +23,26 @@ Phrase Cast::name(ThreadId thread) const {
 }
 
 Phrase Cast::name(NodeId node) const {
+  if (node == kShop) return msg::kShop();
+  if (node == kZooKeeper) return msg::kZooKeeperName();
   return scenario_.nodes == 1 ? msg::kRedis() : msg::kNode(index(node) + 1);
-}
-
-Phrase Cast::server(const Call& call) const {
-  return call.service == Service::shop ? msg::kShop() : name(call.node);
 }
 
 Phrase Cast::replica(NodeId node, int replica) const {
   return scenario_.replicas == 1 ? msg::kOnlyReplica(name(node)) : msg::kReplica(replica + 1, name(node));
 }
 
-Phrase Cast::key(std::string_view key, std::optional<ClientId> writer) {
+Phrase Cast::kind_of_key(NodeId server) {
+  if (server == kShop) return msg::kLockRow();
+  return server == kZooKeeper ? msg::kZnode() : msg::kRedisKey();
+}
+
+Phrase Cast::key(NodeId server, std::string_view key, std::span<const ClientId> writers) {
   const Phrase spelt = code(word_text(key));
-  return writer && is_client(writer) ? msg::kKeyOf(tag(*writer), spelt) : msg::kKey(spelt);
+  if (writers.empty()) return msg::kKey(kind_of_key(server), spelt);
+  std::vector<Phrase> tags;
+  for (const ClientId writer : writers) tags.push_back(tag(writer));
+  return msg::kKeyOf(join(tags, msg::kListComma, msg::kListAnd), kind_of_key(server), spelt);
 }
 
 }  // namespace locklab

@@ -2,6 +2,7 @@
 // where there is one node, and "client A" where a client has one thread.
 #pragma once
 #include <optional>
+#include <span>
 
 #include "model/call.hpp"
 #include "model/scenario.hpp"
@@ -22,11 +23,12 @@ class Cast {
   [[nodiscard]] static Phrase name(ClientId client);
   [[nodiscard]] Phrase name(ThreadId thread) const;
   [[nodiscard]] Phrase name(NodeId node) const;
-  [[nodiscard]] Phrase server(const Call& call) const;
   [[nodiscard]] Phrase replica(NodeId node, int replica) const;
 
-  // "A's key `lock`", or "the key `lock`" if no client wrote it.
-  [[nodiscard]] static Phrase key(std::string_view key, std::optional<ClientId> writer);
+  // What that server keeps a lock in: "key", "lock row" or "znode".
+  [[nodiscard]] static Phrase kind_of_key(NodeId server);
+  // "A's key `lock`", "A and B's key `lock`", or "the key `lock`" if no client wrote it.
+  [[nodiscard]] static Phrase key(NodeId server, std::string_view key, std::span<const ClientId> writers);
 
  private:
   Scenario scenario_;

@@ -37,6 +37,19 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::vector<std::string> printable_lines(std::string_view file) {
+  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
+  if (file.ends_with('\n')) file.remove_suffix(1);
+  std::vector<std::string> lines;
+  for (std::string_view bytes : split(file, '\n')) {
+    if (bytes.ends_with('\r')) bytes.remove_suffix(1);
+    std::string line;
+    for (const char byte : bytes) line += byte == '\t' ? "  " : std::string(1, byte);
+    lines.push_back(printable(line));
+  }
+  return lines;
+}
+
 std::string one_line(std::string_view bytes) {
   std::string text;
   for (const char byte : bytes) {

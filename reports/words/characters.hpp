@@ -2,6 +2,7 @@
 #pragma once
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace locklab {
 
@@ -12,6 +13,9 @@ struct Character {
 
 // Valid UTF-8 on one line. Control characters, and those that reorder text, are spelt out: \n, \x1b, \u202e.
 std::string printable(std::string_view bytes);
+
+// The lines of a file, each printable, with a tab as two spaces.
+std::vector<std::string> printable_lines(std::string_view file);
 
 // Each run of white space as one space, and none at the ends.
 std::string one_line(std::string_view bytes);

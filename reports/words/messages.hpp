@@ -1,5 +1,5 @@
-// Every word that a report says, in English and Chinese. A clause starts in lower case and has no full
-// stop, so that it can be joined to others; sentence() finishes it.
+// Every word that a report says, in English and Chinese, but those of habits.hpp. A clause starts in lower
+// case and has no full stop, so that it can be joined to others; sentence() finishes it.
 #pragma once
 #include "reports/words/phrase.hpp"
 
@@ -34,9 +34,17 @@ inline constexpr Message<1> kOnlyReplica{"the replica of {0}", "{0}的从节点"
 inline constexpr Message<2> kReplica{"replica {0} of {1}", "{1}的{0}号从节点"};
 inline constexpr Message<1> kOnNodes{"on {0}", "节点{0}"};
 inline constexpr Message<> kShop{"the shop", "数据库"};
+inline constexpr Message<> kZooKeeperName{"ZooKeeper", "ZooKeeper"};
+inline constexpr Message<> kRedisKey{"key", "键"};
+inline constexpr Message<> kLockRow{"lock row", "锁记录"};
+inline constexpr Message<> kZnode{"znode", "节点"};
+inline constexpr Message<2> kKey{"the {0} {1}", "{0}{1}"};
+inline constexpr Message<3> kKeyOf{"{0}'s {1} {2}", "{0}的{1}{2}"};
+inline constexpr Message<1> kUser{"user {0}", "用户{0}"};
+inline constexpr Message<1> kProduct{"product {0}", "商品{0}"};
+inline constexpr Message<1> kLoner{"{0} (exclusive)", "{0}（独占）"};
+inline constexpr Message<1> kSharer{"{0} (shared)", "{0}（共享）"};
 inline constexpr Message<> kAnother{"another request", "另一个请求"};
-inline constexpr Message<1> kKey{"the key {0}", "键{0}"};
-inline constexpr Message<2> kKeyOf{"{0}'s key {1}", "{0}的键{1}"};
 
 // ---- The story: calls ----
 
@@ -45,10 +53,39 @@ inline constexpr Message<3> kBlocked{"{0} sends {1} to {2}, and waits", "{0}向{
 inline constexpr Message<4> kUnblocked{"{2} answers {1} from {0} with {3}", "{2}对{0}的{1}作出应答：{3}"};
 inline constexpr Message<4> kCallFails{"{0} sends {1} to {2}, and the call fails: {3}",
                                        "{0}向{2}发送{1}，调用失败：{3}"};
-inline constexpr Message<3> kCallRefused{"{0} calls {1}, and the shop refuses: {2}",
-                                         "{0}调用{1}，被数据库拒绝：{2}"};
-inline constexpr Message<3> kCallsShop{"{0} calls {1}, and the answer is {2}", "{0}调用{1}，应答为{2}"};
-inline constexpr Message<2> kCallsShopOnly{"{0} calls {1}", "{0}调用{1}"};
+inline constexpr Message<4> kCallRefused{"{0} calls {1}, and {2} refuses: {3}", "{0}调用{1}，被{2}拒绝：{3}"};
+inline constexpr Message<3> kCallsAndGets{"{0} calls {1}, and gets {2}", "{0}调用{1}，得到{2}"};
+inline constexpr Message<2> kCalls{"{0} calls {1}", "{0}调用{1}"};
+inline constexpr Message<2> kAwaitsRow{
+    "{0} calls {1}, and waits for a row that another transaction has locked",
+    "{0}调用{1}，该行被另一个事务锁住，只好等待"};
+inline constexpr Message<3> kAwaitsMessage{"{0} calls {1}, and waits for a message on {2}",
+                                           "{0}调用{1}，等待频道{2}上的消息"};
+inline constexpr Message<3> kAwaitsZnode{"{0} calls {1}, and waits for {2} to change",
+                                         "{0}调用{1}，等待{2}发生变化"};
+inline constexpr Message<3> kWaitEnds{"{0}'s wait ends: {1} gives {2}", "{0}等待结束，{1}返回{2}"};
+inline constexpr Message<4> kArrivesLate{"{0}'s delayed {1} reaches {2} only now, and the answer is {3}",
+                                         "{0}被延迟的{1}此时才到达{2}，应答为{3}"};
+inline constexpr Message<4> kArrivesAbandoned{
+    "{0}'s delayed {1} reaches {2} and runs, though its sender has given up. The answer, {3}, goes to nobody",
+    "{0}被延迟的{1}此时到达{2}并执行，而发送方早已放弃，应答{3}无人接收"};
+inline constexpr Message<2> kTimesOut{"{0} waits no longer: {1} has timed out", "{0}不再等待，{1}调用超时"};
+inline constexpr Message<> kStillTravels{"the request is still on its way", "该请求仍在途中"};
+inline constexpr Message<1> kRanUnbeknown{"{0} cannot know that it ran", "{0}无从知道它其实已经执行"};
+inline constexpr Message<1> kBeginsTransaction{"{0} begins a transaction", "{0}开启事务"};
+inline constexpr Message<1> kCommits{"{0} commits its transaction", "{0}提交事务"};
+inline constexpr Message<1> kRollsBack{"{0}'s transaction is rolled back", "{0}的事务回滚"};
+inline constexpr Message<> kUncommitted{"this is not committed yet, so nobody else sees it",
+                                        "这次写入尚未提交，别人还看不到"};
+inline constexpr Message<> kStillUncommitted{"its write is still not committed", "它的写入仍未提交"};
+inline constexpr Message<2> kUnseenWrite{"{0} does not see {1}'s write, which is not committed",
+                                         "{1}的写入尚未提交，{0}看不到"};
+inline constexpr Message<2> kCountsOrders{"{0} counts its user's orders, and finds {1}",
+                                          "{0}查询该用户的订单，查到{1}条"};
+inline constexpr Message<1> kDecrements{"{0} sells one, and decrements the stock", "{0}卖出一件，把库存减一"};
+inline constexpr Message<1> kFindsNoStock{"{0} tries to take one off the stock, but none is left",
+                                          "{0}尝试扣减库存，但库存已空"};
+inline constexpr Message<1> kAddsOrder{"{0} adds an order", "{0}新增一条订单"};
 inline constexpr Message<2> kReadsStock{"{0} reads the stock, which is {1}", "{0}读到库存为{1}"};
 inline constexpr Message<2> kSells{"{0} sells one, and sets the stock to {1}", "{0}卖出一件，把库存写为{1}"};
 inline constexpr Message<1> kFence{"with fence {0}", "令牌为{0}"};
@@ -58,17 +95,31 @@ inline constexpr Message<2> kLateReply{"only now does {0} see the answer, {1}", 
 
 inline constexpr Message<3> kKeySet{"{0} now has {1} for {2}", "{0}上现在有{1}，{2}后过期"};
 inline constexpr Message<2> kKeySetForEver{"{0} now has {1}, with no expiry", "{0}上现在有{1}，永不过期"};
+inline constexpr Message<2> kKeyMade{"{0} now has {1}", "{0}中现在有{1}"};
+inline constexpr Message<2> kKeyHolding{"{0} = {1}", "{0} = {1}"};
+inline constexpr Message<2> kKeyNowHolds{"{0} is now {1}", "{0}的值变为{1}"};
+inline constexpr Message<2> kKeyReverts{"{0} goes back to {1}", "{0}回退为{1}"};
+inline constexpr Message<2> kKeyIsBack{"{0} is back on {1}", "{0}在{1}上重新出现"};
+inline constexpr Message<1> kSessionEnds{
+    "ZooKeeper has heard nothing from {0} for too long, and ends its session",
+    "ZooKeeper 太久没有收到{0}的心跳，其会话过期"};
 inline constexpr Message<2> kKeyRenewed{"{0} now expires in {1}", "{0}改为{1}后过期"};
 inline constexpr Message<1> kKeyPersists{"{0} no longer expires", "{0}不再过期"};
 inline constexpr Message<1> kKeyDeleted{"{0} is deleted", "{0}被删除"};
 inline constexpr Message<1> kKeyLost{"{0} is lost", "{0}丢失"};
 inline constexpr Message<2> kKeyExpires{"{0} expires on {1}", "{0}在{1}上过期"};
+inline constexpr Message<1> kShopHasOrders{"the shop now has {0} order{0s}", "此时订单数为{0}"};
 inline constexpr Message<2> kShopHas{"the shop now has {0} in stock and {1} order{1s}",
                                      "此时库存为{0}，订单数为{1}"};
 
 // ---- The story: clients ----
 
 inline constexpr Message<1> kBelieves{"{0} believes that it holds the lock", "{0}认为自己持有锁"};
+inline constexpr Message<1> kBelievesShared{"{0} believes that it holds the lock, shared",
+                                            "{0}认为自己以共享方式持有锁"};
+inline constexpr Message<1> kAlsoInside{"also inside: {0}", "同在临界区的还有{0}"};
+inline constexpr Message<1> kBeginsRequest{"{0} begins a request", "{0}开始处理一个请求"};
+inline constexpr Message<2> kBeginsRequestFor{"{0} begins a request for {1}", "{0}开始处理一个请求（{1}）"};
 inline constexpr Message<1> kSoDoes{"so does {0}", "{0}也这样认为"};
 inline constexpr Message<1> kSoDo{"so do {0}", "{0}也都这样认为"};
 inline constexpr Message<1> kStillBelieves{"{0} still believes that it holds the lock",
@@ -85,6 +136,11 @@ inline constexpr Message<> kTheLoop{"The loop, in which a newcomer tries again f
 inline constexpr Message<2> kWorks{"{0} begins work that ends {1} later", "{0}开始处理业务，{1}后结束"};
 inline constexpr Message<1> kBeginsWork{"{0} begins its work", "{0}开始处理业务"};
 inline constexpr Message<2> kSleeps{"{0} sleeps for {1}", "{0}休眠{1}"};
+inline constexpr Message<1> kOversleeps{"{0} wakes only now: one that holds nothing may be late",
+                                        "{0}此时才醒来：不持有任何锁的客户端可能迟到"};
+inline constexpr Message<1> kThreadEnds{"{0} ends", "{0}结束"};
+inline constexpr Message<1> kEndsLeaving{"its request ends, and {0} is still there",
+                                         "请求就此结束，而{0}还留着"};
 inline constexpr Message<2> kLogs{"{0} logs {1}", "{0}输出日志{1}"};
 inline constexpr Message<2> kEndsInError{"{0} stops with the error {1}", "{0}因错误{1}而结束"};
 inline constexpr Message<4> kRepeats{"the same as {0}, {1} more time{1s} ({2}), until {3}",
@@ -108,6 +164,27 @@ inline constexpr Message<1> kLags{"{0} falls behind, and gets no later write",
 inline constexpr Message<1> kPromoted{"the master dies, and {0} takes its place",
                                       "主节点宕机，{0}被提升为主节点"};
 inline constexpr Message<1> kRestarts{"{0} restarts", "{0}重启"};
+inline constexpr Message<2> kRestartsAway{"{0} restarts, and is away for {1}", "{0}重启，停机{1}"};
+inline constexpr Message<1> kRecovers{"{0} is back", "{0}恢复服务"};
+inline constexpr Message<1> kDiskLags{
+    "{0} syncs its file for the last time: later writes are in memory alone",
+    "{0}最后一次刷盘，此后的写入只在内存里"};
+inline constexpr Message<2> kEvicts{"{0} is short of memory, and evicts {1}", "{0}内存不足，淘汰了{1}"};
+inline constexpr Message<1> kWorkRaises{"{0}'s work raises an exception", "{0}的业务抛出异常"};
+inline constexpr Message<1> kReplyIsLost{"the answer to {0} is lost on its way", "发给{0}的应答在途中丢失"};
+inline constexpr Message<1> kReplyIsCut{"the partition keeps the answer from {0}",
+                                        "由于网络分区，应答到不了{0}"};
+inline constexpr Message<1> kReplyIsDelayed{"the answer to {0} is held up in the network",
+                                            "发给{0}的应答被网络延迟"};
+inline constexpr Message<3> kRequestIsDelayed{"{0} sends {1} to {2}, but it is held up in the network",
+                                              "{0}向{2}发送{1}，但请求被网络延迟"};
+inline constexpr Message<3> kRequestIsCut{"{0} sends {1}, but the partition keeps it from {2}",
+                                          "{0}发送{1}，但由于网络分区，请求到不了{2}"};
+inline constexpr Message<2> kIsCutOff{"a network partition cuts {0} off from {1}",
+                                      "发生网络分区，{0}连不上{1}"};
+inline constexpr Message<1> kHeals{"{0}'s partition ends", "{0}的网络恢复"};
+inline constexpr Message<2> kRunsFast{"the clock of {0} begins to run {1} fast", "{0}的时钟开始偏快{1}"};
+inline constexpr Message<2> kRunsSlow{"the clock of {0} begins to run {1} slow", "{0}的时钟开始偏慢{1}"};
 inline constexpr Message<2> kJumpsAhead{"the clock of {0} jumps ahead by {1}", "{0}的时钟向前跳了{1}"};
 inline constexpr Message<2> kJumpsBack{"the clock of {0} jumps back by {1}", "{0}的时钟回拨了{1}"};
 
@@ -123,7 +200,25 @@ inline constexpr Message<1> kLagged{"{0} fell behind", "{0}落后于主节点"};
 inline constexpr Message<1> kRestarted{"{0} restarted", "{0}重启"};
 inline constexpr Message<2> kJumpedAhead{"the clock of {0} jumped ahead by {1}", "{0}的时钟向前跳了{1}"};
 inline constexpr Message<2> kJumpedBack{"the clock of {0} jumped back by {1}", "{0}的时钟回拨了{1}"};
-inline constexpr Message<1> kOwnersKey{"{0}'s key", "{0}的键"};
+inline constexpr Message<2> kRanFast{"the clock of {0} ran {1} fast", "{0}的时钟偏快{1}"};
+inline constexpr Message<2> kRanSlow{"the clock of {0} ran {1} slow", "{0}的时钟偏慢{1}"};
+inline constexpr Message<1> kDiskLagged{"{0}'s file fell behind", "{0}的写入没有及时刷盘"};
+inline constexpr Message<2> kEvicted{"{0} evicted {1}", "{0}淘汰了{1}"};
+inline constexpr Message<1> kWorkRaised{"{0}'s work raised an exception", "{0}的业务抛出异常"};
+inline constexpr Message<2> kReplyWasLost{"the answer to {1} from {0} was lost", "{0}的{1}已执行但应答丢失"};
+inline constexpr Message<2> kReplyWasDelayed{"the answer to {1} from {0} was delayed",
+                                             "{0}的{1}已执行但应答被延迟"};
+inline constexpr Message<2> kRequestWasDelayed{"{1} from {0} was delayed", "{0}的{1}被网络延迟"};
+inline constexpr Message<1> kRanAbandoned{"it ran after {0} had given up on it", "在{0}放弃之后才执行"};
+inline constexpr Message<2> kWasCutOff{"{0} was cut off from {1}", "{0}与{1}之间网络中断"};
+inline constexpr Message<1> kSessionEnded{"{0}'s znode went with its ZooKeeper session",
+                                          "{0}的节点随 ZooKeeper 会话过期而被删除"};
+inline constexpr Message<1> kUnlockedEarly{"{0} released the lock before its commit",
+                                           "{0}先解锁、后提交事务"};
+inline constexpr Message<2> kReadTooEarly{"{0} read the shop without seeing {1}'s write",
+                                          "{0}查询时看不到{1}的写入"};
+inline constexpr Message<2> kWentBack{"{0} went back to {1}", "{0}回退为{1}"};
+inline constexpr Message<2> kOwnersKey{"{0}'s {1}", "{0}的{1}"};
 inline constexpr Message<2> kOwnersKeyOn{"{0}'s key on {1}", "{0}在{1}上的键"};
 inline constexpr Message<1> kExpired{"{0} expired", "{0}过期"};
 inline constexpr Message<1> kWasLost{"{0} was lost", "{0}丢失"};
@@ -131,14 +226,18 @@ inline constexpr Message<2> kDeletedBy{"{1} deleted {0}", "{1}删除了{0}"};
 inline constexpr Message<2> kOverwrittenBy{"{1} overwrote {0}", "{1}覆盖了{0}"};
 inline constexpr Message<1> kLeftForEver{"{0} stayed with no expiry", "{0}没有过期时间，一直留着"};
 
+inline constexpr Message<1> kLeftBehind{"{0} was left behind", "{0}没有被释放"};
+inline constexpr Message<1> kKeptAlive{"{0} was renewed again and again", "{0}被不断续期"};
 inline constexpr Message<2> kDoubleHold{"{0} took the lock while {1} was still inside",
                                         "{0}在{1}还没离开临界区时拿到了锁"};
+inline constexpr Message<2> kDoubleHoldMany{"{0} took the lock while {1} were still inside",
+                                            "{0}在{1}都还没离开临界区时拿到了锁"};
+inline constexpr Message<1> kHoldersAllowed{"{0} are allowed", "最多允许{0}个持有者"};
+inline constexpr Message<2> kDuplicateOrder{"{0} placed a second order for {1}", "{0}为{1}下了第二单"};
 inline constexpr Message<3> kOversell{"{0}'s sale made {1} order{1s} from a stock of {2}",
                                       "{0}下单后订单数达到{1}，而库存原本只有{2}"};
 inline constexpr Message<2> kLostUpdate{"{0} overwrote {1}'s change to the stock without having read it",
                                         "{0}没有读到{1}对库存的修改，就把它覆盖了"};
-inline constexpr Message<1> kDuplicateOrder{"{0} placed a second order for the same user",
-                                            "{0}为同一个用户下了第二单"};
 inline constexpr Message<> kInvariantBroke{"the design's invariant broke", "设计的不变量被打破"};
 inline constexpr Message<2> kForeignRelease{"{0}'s release deleted {1}'s key", "{0}解锁时误删了{1}的锁"};
 inline constexpr Message<1> kStuck{"{0} could try for ever and never get the lock, though nobody was inside",
@@ -183,6 +282,15 @@ inline constexpr Message<7> kBoundsAre{
     "{0}个客户端，各{1}个线程，每线程{2}次请求，每次请求尝试{3}次；{4}个 Redis 节点，各{5}个从节点；库存{6}"};
 inline constexpr Message<4> kTimesAre{"lease {0}, work up to {1}, latency up to {2}, time-out {3}",
                                       "过期时间{0}，业务最长{1}，网络延迟最长{2}，调用超时{3}"};
+inline constexpr Message<1> kUsersAre{"{0} user{0s}", "{0}个用户"};
+inline constexpr Message<1> kProductsAre{"{0} product{0s}", "{0}种商品"};
+inline constexpr Message<1> kHoldersAre{"up to {0} holder{0s} of a lock", "每把锁最多{0}个持有者"};
+inline constexpr Message<2> kRestartTerms{"a restart has persistence {0} and downtime {1}",
+                                          "重启时持久化方式为{0}，停机{1}"};
+inline constexpr Message<1> kJumpTerms{"a clock may jump by {0}", "时钟可跳变{0}"};
+inline constexpr Message<> kNoJumpTerms{"no clock jumps", "时钟不跳变"};
+inline constexpr Message<1> kDriftTerms{"a clock may run {0} fast or slow", "时钟可偏快或偏慢{0}"};
+inline constexpr Message<> kNoDriftTerms{"no clock drifts", "时钟不漂移"};
 inline constexpr Message<> kNoFault{"no fault", "无故障"};
 inline constexpr Message<2> kFaultsAre{"{0} (at most {1} a run)", "{0}（每次运行最多{1}次）"};
 inline constexpr Message<2> kSearchWas{"{0} random run{0s} with seed {1}", "随机运行{0}次，种子{1}"};
@@ -215,23 +323,6 @@ inline constexpr Message<1> kInterrupted{"the search was interrupted, after {0} 
                                          "搜索了{0}个状态后被中断"};
 inline constexpr Message<1> kDesignDoes{"the design {0}", "该设计{0}"};
 inline constexpr Message<2> kDesignLineDoes{"line {0} of the design {1}", "该设计的第{0}行{1}"};
-// The English is Doubt::what, word for word.
-inline constexpr std::array<Message<>, 10> kTimingHabits{{
-    {"needs the exact reading of a wall clock", "需要系统时钟的精确读数"},
-    {"has Redis compute with a client's clock reading", "让 Redis 对客户端的时钟读数做运算"},
-    {"computes with a client's clock reading inside a server script",
-     "在服务端脚本中对客户端的时钟读数做运算"},
-    {"keeps ever more tokens or clock readings", "保存的标识或时钟读数越来越多"},
-    {"uses a clock reading or a random number in a way that needs its exact value",
-     "用到了时钟读数或随机数的精确值"},
-    {"uses a clock reading in setup() in a way that needs its exact value",
-     "在 setup() 中用到了时钟读数的精确值"},
-    {"has over 250 timers and TTLs at once", "同时存在的定时器和 TTL 超过 250 个"},
-    {"uses a server's wall clock", "用到了服务器的系统时钟"},
-    {"needs the exact value of a time or a random number that may have many",
-     "需要某个时间或随机数的精确值，而可能的取值太多"},
-    {"depends on timings more finely than the search can follow", "对时序的依赖过于精细，搜索无法跟踪"},
-}};
 
 inline constexpr Message<> kUnknownIsNoProof{
     "unknown is no proof: what was not searched may still break the lock.",
@@ -243,11 +334,11 @@ inline constexpr Message<6> kRaiseOrNarrow{
 inline constexpr Message<2> kLetItFinish{
     "Let the search finish, or ask less: fewer {0}, or one of {1} at a time.",
     "可以等搜索结束，或缩小问题：减少{0}，或每次只选一种{1}。"};
-inline constexpr Message<3> kSearchedAtRandom{
-    "The exhaustive search cannot follow this design's timing, so {0} random run{0s} were tried instead. "
-    "Try more with {1}. For a proof, use times only in sums and comparisons, as with {2}.",
-    "穷举搜索无法表示该设计的时序，因此改做了{0}次随机运行。可用{1}多试几次。"
-    "若要得到证明，请只对时间做加减和比较，例如使用{2}。"};
+
+inline constexpr Message<2> kSearchedAtRandom{
+    "The exhaustive search cannot follow this design, so {0} random run{0s} were tried instead. Try more "
+    "with {1}.",
+    "穷举搜索无法处理该设计，因此改做了{0}次随机运行。可用{1}多试几次。"};
 
 // ---- Margins ----
 
@@ -319,7 +410,7 @@ inline constexpr Message<> kStepColumn{"Step", "步"};
 inline constexpr Message<> kTimeColumn{"Time", "时刻"};
 inline constexpr Message<> kEventColumn{"What happens", "发生了什么"};
 inline constexpr Message<> kBeliefColumn{"Believes it holds", "自认为持锁"};
-inline constexpr Message<> kKeysColumn{"Redis has", "Redis 中的键"};
+inline constexpr Message<> kKeysColumn{"Servers have", "服务端实际有"};
 inline constexpr Message<> kPrevious{"Back", "上一步"};
 inline constexpr Message<> kNext{"Next", "下一步"};
 inline constexpr Message<> kOtherLanguage{"中文", "English"};
@@ -346,6 +437,28 @@ inline constexpr Message<> kLagMark{"falls behind", "开始落后"};
 inline constexpr Message<> kFailoverMark{"failover", "主从切换"};
 inline constexpr Message<> kRestartMark{"restart", "重启"};
 inline constexpr Message<> kClockMark{"clock jump", "时钟跳变"};
+inline constexpr Message<> kDriftMark{"clock drift", "时钟漂移"};
+inline constexpr Message<> kRaiseMark{"exception", "业务异常"};
+inline constexpr Message<> kEvictMark{"eviction", "内存淘汰"};
+inline constexpr Message<> kDiskMark{"last sync", "最后刷盘"};
+inline constexpr Message<> kDiskBar{"writes reach no disk", "写入未落盘"};
+inline constexpr Message<> kAwayBar{"away", "停机"};
+inline constexpr Message<> kSessionMark{"session ends", "会话过期"};
+inline constexpr Message<> kPartitionMark{"partition", "网络分区"};
+inline constexpr Message<1> kCutBar{"cut off from {0}", "连不上{0}"};
+inline constexpr Message<> kUnreachedMark{"never arrives", "未能送达"};
+inline constexpr Message<> kReplyLostMark{"answer lost", "应答丢失"};
+inline constexpr Message<> kReplyDelayMark{"answer delayed", "应答延迟"};
+inline constexpr Message<> kRequestDelayMark{"request delayed", "请求延迟"};
+inline constexpr Message<> kTimeOutMark{"time-out", "调用超时"};
+inline constexpr Message<1> kTravelBar{"{0} is on its way", "{0}仍在途中"};
+inline constexpr Message<> kReplyTravelBar{"the answer is on its way", "应答仍在途中"};
+inline constexpr Message<> kInVainBar{"waits in vain", "等不到应答"};
+inline constexpr Message<> kWaitBar{"waits", "等待"};
+inline constexpr Message<> kTransactionBar{"transaction", "事务"};
+inline constexpr Message<> kUncommittedBar{"written, not committed", "已写入，未提交"};
+inline constexpr Message<> kRollbackMark{"rollback", "回滚"};
+inline constexpr Message<1> kSharedBar{"{0} believes it shares the lock", "{0}认为自己共享持有锁"};
 inline constexpr Message<1> kRepeatMark{"{0} more time{0s}", "再重复{0}次"};
 
 // ---- The matrix ----
@@ -387,6 +500,22 @@ inline constexpr Message<> kRandomHeading{"Where the exhaustive search did not e
 inline constexpr Message<2> kCellName{"{0}, fault {1}", "{0}，故障{1}"};
 inline constexpr Message<1> kCheckOneCell{"{0} searches one cell with far higher limits, and gives advice.",
                                           "{0}能以高得多的上限搜索单个格子，并给出建议。"};
+
+// ---- The catalogue ----
+
+inline constexpr Message<> kLadderGroup{"The ladder: each answers a flaw of an earlier one",
+                                        "进阶之路：每种设计都在修补前面某种设计的漏洞"};
+inline constexpr Message<> kTutorialsGroup{"From tutorials and libraries", "来自教程和开源库"};
+inline constexpr Message<> kSharingGroup{"Locks with several holders", "允许多个持有者的锁"};
+inline constexpr Message<> kIncidentsGroup{"Real incidents, broken and mended", "真实事故及其修复"};
+inline constexpr Message<1> kHowToShow{"{0} prints a design, with its claims and its code.",
+                                       "用{0}可查看某种设计的结论和代码。"};
+inline constexpr Message<> kSourceLabel{"Source", "出处"};
+inline constexpr Message<> kIncidentLabel{"Incident", "事故"};
+inline constexpr Message<> kMendedLabel{"Mended by", "修复方案"};
+inline constexpr Message<> kClaims{"What the lesson claims, and the commands that check it",
+                                   "要点所依据的结论，以及验证它们的命令"};
+inline constexpr Message<1> kClaimViolated{"violated: {0}", "违反：{0}"};
 
 // ---- The ladder ----
 

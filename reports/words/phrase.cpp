@@ -1,6 +1,7 @@
 #include "reports/words/phrase.hpp"
 
 #include <cctype>
+#include <cstdlib>
 #include <vector>
 
 #include "reports/words/characters.hpp"
@@ -73,6 +74,14 @@ Phrase as_phrase(std::uint64_t count) {
   std::string digits = std::to_string(count);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return plain(digits);
+}
+
+Phrase as_phrase(Drift drift) {
+  return plain(drift_text(static_cast<Drift>(std::abs(static_cast<int>(drift)))));
+}
+
+Phrase signed_time(Millis amount) {
+  return plain((amount < Millis{0} ? "-" : "+") + duration_text(abs(amount)));
 }
 
 Phrase join(std::span<const Phrase> parts, const Message<2>& pair, const Message<2>& last) {

@@ -43,6 +43,9 @@ inline Phrase as_phrase(Phrase phrase) { return phrase; }
 Phrase as_phrase(Millis duration);
 Phrase as_phrase(Instant at);
 Phrase as_phrase(std::uint64_t count);
+Phrase as_phrase(Drift drift);  // its size, with no sign
+// "+30s" or "-30s".
+Phrase signed_time(Millis amount);
 
 // Wording with `Slots` values: {0} is the first, and {0s} is an "s" unless that value is 1.
 // A message does not compile unless it has its Chinese, and both languages use every value.

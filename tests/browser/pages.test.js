@@ -106,9 +106,30 @@ test('on a phone the matrix scrolls, and the names of its rows stay in view', as
   await page.waitForSelector('[data-lang=zh] #steps');
 });
 
+/** Runs whose pages draw what the ladder's do not. */
+const OTHER_RUNS = {
+  delay: ['set-nx-px', '--faults', 'delay', '--property', 'foreign-release'],
+  partition: ['zookeeper', '--faults', 'partition'],
+  resent: ['resent-acquire', '--faults', 'lost-reply'],
+  commit: ['unlock-before-commit', '--faults', 'none'],
+  shared: ['read-write', '--faults', 'eviction'],
+};
+for (const [name, words] of Object.entries(OTHER_RUNS)) {
+  locklab(1, 'test', ...words, '--runs', '2000', '--seed', '1', '--html', `${name}.html`);
+}
+
+test('a run on ZooKeeper has its lane, its partition and its znodes, and no Redis', async () => {
+  const page = await open('partition.html');
+  assert.deepEqual(await page.locator('.timeline .name .en').allTextContents(), ['Client A', 'Client B', 'Shop']);
+  assert.match(await page.textContent('.timeline .names') ?? '', /ZooKeeper/);
+  assert.match(await page.textContent('.timeline .trouble') ?? '', /cut off from ZooKeeper/);
+  assert.match(await page.innerText('tr.violation td:last-child'), /^[AB]: \/lock\/n-0+1\s*$/);
+});
+
 test('no label overlaps or is cut off, and no page reaches 300 KB', async () => {
   locklab(1, 'test', 'redlock', '--nodes', '5', ...PAUSE, '--html', 'five.html');
-  const files = ['five.html', ...readdirSync(join(folder, 'site')).map((name) => `site/${name}`)];
+  const others = Object.keys(OTHER_RUNS).map((name) => `${name}.html`);
+  const files = ['five.html', ...others, ...readdirSync(join(folder, 'site')).map((name) => `site/${name}`)];
   // The index, the ladder, and from the matrix the faults that no rung shows.
   const pages = files.filter((file) => /^([^.]*|site\/token-wait\.(restart|server-clock)\.double-hold)\.html$/.test(file));
   assert.ok(pages.length > 12);

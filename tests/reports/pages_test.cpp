@@ -60,6 +60,32 @@ TEST(Timeline, DrawsACallThatAPauseHeldUpAfterThePause) {
   EXPECT_GT(chart.exchanges.at(0).sent, chart.stops.at(0).to);
 }
 
+TEST(Timeline, CarriesADelayedRequestToWhereItRunsAndDrawsNoReply) {
+  const chart::Chart chart = chart_of(late_delete());
+  const auto travel = std::ranges::find(chart.bars, "trouble", &chart::Bar::style);
+  ASSERT_NE(travel, chart.bars.end());
+  EXPECT_EQ(travel->to, chart.exchanges.back().answered);
+  EXPECT_FALSE(chart.exchanges.back().received);
+}
+
+TEST(Timeline, DrawsNoReplyThatWasLost) {
+  RunWriter writer;
+  writer.set(kA).then(event::ReplyLost{kA}).at(1000).then(event::TimedOut{kA, {.words = {"SET"}}}).take(kA);
+  const chart::Chart chart = chart_of(writer.run());
+  EXPECT_FALSE(chart.exchanges.at(0).received);
+  EXPECT_TRUE(chart.exchanges.at(1).received);
+}
+
+TEST(Timeline, HasALaneForEachServerThatIsUsed) {
+  const auto names = [](const Trace& run) {
+    std::string all;
+    for (const auto& [id, name] : chart_of(run).lanes) all += name.en + ';';
+    return all;
+  };
+  EXPECT_EQ(names(expired_session()), "Client A;Client B;ZooKeeper;Shop;");
+  EXPECT_EQ(names(paused_holder()), "Client A;Client B;Redis;Shop;");
+}
+
 TEST(RunPage, SaysWhetherRealRedisConfirmedTheRun) {
   const Trace run = paused_holder();
   Result result = result_with(run);

@@ -24,6 +24,10 @@ class RunWriter {
     const Call call{.words = std::move(words)};
     return then(event::Sent{thread, call}).then(event::Answered{thread, call, reply});
   }
+  RunWriter& ask(Service service, ThreadId thread, Words words, const Reply& reply = Reply::status("OK")) {
+    const Call call{.service = service, .words = std::move(words)};
+    return then(event::Sent{thread, call}).then(event::Answered{thread, call, reply});
+  }
   // Writes the key, and has not yet seen the reply.
   RunWriter& set(ThreadId thread) {
     const std::string token(1, letter(thread.client));
@@ -46,6 +50,29 @@ inline Trace paused_holder() {
   RunWriter writer;
   writer.take(kA).then(event::Paused{kA.client});
   writer.at(30'001).then(event::KeyExpired{{}, "lock", kA.client}).take(kB);
+  return writer.then(event::Violated{Property::double_hold, kB, kA.client}).run();
+}
+
+// A's DEL times out, and then deletes the key that B has taken since.
+inline Trace late_delete() {
+  const Call del{.words = {"DEL", "lock"}};
+  RunWriter writer;
+  writer.take(kA)
+      .then(event::Left{kA, "lock"})
+      .then(event::Sent{kA, del})
+      .then(event::RequestDelayed{kA, del});
+  writer.at(1000).then(event::Abandoned{kA, {}, 0}).then(event::TimedOut{kA, del}).then(event::Ended{kA});
+  writer.at(30'001).then(event::KeyExpired{{}, "lock", kA.client}).take(kB);
+  writer.then(event::Answered{kA, del, Reply::integer(1), 0, false, 0}).then(event::KeyChanged{{}, "lock"});
+  return writer.then(event::Violated{Property::foreign_release, kA, kB.client}).run();
+}
+
+inline Trace expired_session() {
+  RunWriter writer;
+  writer.ask(Service::zookeeper, kA, {"create", "/l/a", "", "ephemeral"}, Reply::text("/l/a"));
+  writer.then(event::ZnodeChanged{"/l", ""}).then(event::ZnodeChanged{"/l/a", "", kA.client}).enter(kA);
+  writer.then(event::Partitioned{kA.client, kZooKeeper}).at(20'000).then(event::SessionExpired{kA.client});
+  writer.then(event::ZnodeChanged{"/l/a"}).enter(kB);
   return writer.then(event::Violated{Property::double_hold, kB, kA.client}).run();
 }
 

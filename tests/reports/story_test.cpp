@@ -1,7 +1,10 @@
 #include "reports/story/story.hpp"
 
+#include "model/catalogue.hpp"
+#include "reports/run_page.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/terminal.hpp"
+#include "reports/words/console.hpp"
 #include "sim/random_search.hpp"
 #include "tests/reports/contains.hpp"
 #include "tests/reports/runs.hpp"
@@ -11,6 +14,13 @@ namespace locklab::testing {
 namespace {
 
 std::string english(const RunWriter& writer) { return story_text(writer.run(), Language::en); }
+
+// Unwrapped, so that a sentence can be looked for.
+std::string prose(const Trace& run) {
+  std::string text;
+  for (const StoryLine& line : tell(run)) text += with_backticks(line.text.en) + '\n';
+  return text;
+}
 
 void retry(RunWriter& writer, int times) {
   for (int i = 0; i < times; ++i) {
@@ -139,6 +149,99 @@ TEST(Cause, OfAnOversellSaysWhoGotIn) {
                "client B took the lock while client A was still inside, and client A's sale made 2 orders"));
 }
 
+TEST(Story, FollowsADelayedRequestPastItsTimeOut) {
+  const std::string text = prose(late_delete());
+  EXPECT_TRUE(contains(text, "`DEL` has timed out. The request is still on its way."));
+  EXPECT_TRUE(contains(text, "goes to nobody. B's key `lock` is deleted. B still believes"));
+  EXPECT_EQ(
+      with_backticks(cause(late_delete()).en),
+      "`DEL` from client A was delayed, it ran after A had given up on it, and client A's release deleted "
+      "client B's key.");
+}
+
+TEST(Story, SaysThatACallWhoseAnswerWasLostRan) {
+  RunWriter writer;
+  writer.set(kA).then(event::ReplyLost{kA}).at(1000).then(event::TimedOut{kA, {.words = {"SET"}}});
+  EXPECT_TRUE(contains(prose(writer.run()), "has timed out. A cannot know that it ran."));
+}
+
+TEST(Story, CountsAZnodeAndALockRowAsTheLock) {
+  EXPECT_TRUE(contains(prose(expired_session()), "A's znode `/l/a` is deleted. A still believes"));
+  EXPECT_FALSE(contains(prose(expired_session()), "`/l`"));
+  EXPECT_TRUE(contains(cause(expired_session()).en,
+                       "cut off from ZooKeeper, A's znode went with its ZooKeeper session"));
+  RunWriter writer;
+  writer.ask(Service::shop, kA, {"insert_lock", "lock", "a"}, Reply::integer(1));
+  writer.then(event::LockRowChanged{"lock", "a", kA.client}).enter(kA);
+  writer.ask(Service::shop, kB, {"delete_lock", "lock"}, Reply::integer(1))
+      .then(event::LockRowChanged{"lock"});
+  EXPECT_TRUE(contains(prose(writer.run()), "A's lock row `lock` is deleted. A still believes"));
+}
+
+TEST(Story, SeesNoLossWhenAReaderJoinsAHash) {
+  RunWriter writer;
+  Words items;
+  for (const ThreadId reader : {kA, kB}) {
+    items.insert(items.end(), {std::string(1, letter(reader.client)), "read"});
+    writer.call(reader, {"HSET"}, Reply::integer(1));
+    writer.then(
+        event::KeyChanged{{}, "lock", std::to_string(items.size()), {}, reader.client, KeyType::hash, items});
+    writer.then(event::Entered{reader, "lock", true});
+  }
+  EXPECT_FALSE(contains(prose(writer.run()), "still believes"));
+  const std::string text = prose(writer.then(event::KeyExpired{{}, "lock"}).run());
+  EXPECT_TRUE(contains(
+      text, "A and B's key `lock` expires on Redis. A still believes that it holds the lock. B still"));
+}
+
+TEST(Story, SaysWhenASleeperIsLateButNotWhenItWasPaused) {
+  RunWriter late;
+  late.then(event::Slept{kA, Millis{10}}).at(11);
+  RunWriter paused = late;
+  EXPECT_TRUE(contains(prose(late.then(event::Woke{kA}).run()), "wakes only now"));
+  EXPECT_FALSE(contains(prose(paused.then(event::Resumed{kA.client}).then(event::Woke{kA}).run()), "wakes"));
+}
+
+TEST(Cause, NamesALateCommitOnlyIfTheLockWasReleasedFirst) {
+  for (const bool released : {true, false}) {
+    RunWriter writer;
+    writer.ask(Service::shop, kA, {"begin"}).enter(kA).ask(Service::shop, kA, {"sell", "0"});
+    if (released) writer.then(event::Left{kA, "lock"});
+    writer.ask(Service::shop, kB, {"stock"}, Reply::integer(1)).ask(Service::shop, kA, {"commit"});
+    writer.ask(Service::shop, kB, {"sell", "0"}).then(event::Violated{Property::lost_update, kB, kA.client});
+    EXPECT_EQ(
+        static_cast<bool>(contains(cause(writer.run()).en, "client A released the lock before its commit")),
+        released);
+    const std::string text = prose(writer.run());
+    EXPECT_TRUE(contains(text, "Client A sells one, and sets the stock to 0. This is not committed yet"));
+    EXPECT_TRUE(contains(text, "B does not see A's write"));
+    EXPECT_TRUE(contains(text, "Client B sells one, and sets the stock to 0.\n"));
+  }
+}
+
+TEST(Cause, BlamesNoHolderThatIsAllowedIn) {
+  RunWriter writer;
+  Trace run = writer.enter(kA).enter(kB).then(event::Violated{Property::oversell, kA}).run();
+  run.scenario.holders = 2;
+  EXPECT_FALSE(contains(cause(run).en, "took the lock"));
+}
+
+TEST(Cause, CountsTheOrdersOfTheProductThatWasOversold) {
+  RunWriter writer;
+  writer.then(event::Arrived{kA, false, 0, 2})
+      .then(event::ShopChanged{0, 2, 2})
+      .then(event::ShopChanged{0, 1, 1});
+  Trace run = writer.then(event::Violated{Property::oversell, kA}).run();
+  run.scenario.products = 2;
+  EXPECT_TRUE(contains(cause(run).en, "made 2 orders from a stock of 1 (product 2)"));
+}
+
+TEST(Cause, GivesAnInvariantsMessageAndNoThread) {
+  const Trace run =
+      RunWriter().then(event::Violated{Property::invariant, {kNobody.client}, {}, "too many"}).run();
+  EXPECT_EQ(with_backticks(cause(run).en), "With no fault at all, the design's invariant broke: `too many`.");
+}
+
 void expect_well_told(const Trace& run) {
   std::vector<int> step_at;  // of each event, and 0 for one that is no step
   int steps = 0;
@@ -152,21 +255,25 @@ void expect_well_told(const Trace& run) {
   EXPECT_EQ(told, count_steps(run.events));
   EXPECT_EQ(story.back().kind, StoryLine::Kind::violation);
   EXPECT_FALSE(cause(run).empty());
+  EXPECT_TRUE(contains(run_page(run, result_with(run), {}), "</svg>"));
 }
 
-TEST(Story, NumbersExactlyTheStepsOfTheLaddersCounterexamples) {
+TEST(Story, NumbersExactlyTheStepsOfTheCataloguesCounterexamples) {
   int counterexamples = 0;
-  for (const std::string& name : oracle_designs()) {
-    SCOPED_TRACE(name);
-    const Design design = built_in(name);
+  const Settings settings{{"faults", "all"},           {"budget", "2"},
+                          {"jump", "31s,-31s"},        {"drift", "20%"},
+                          {"persistence", "everysec"}, {"downtime", "2s"}};
+  for (const BuiltIn& entry : catalogue()) {
+    SCOPED_TRACE(entry.name);
+    const Design design = built_in(entry.name);
     for (const Finding& finding :
-         random_search(design, scenario_of(design, {{"faults", "all"}}), {.runs = 300}).findings) {
+         random_search(design, scenario_for(design, settings), {.runs = 100}).findings) {
       if (!finding.counterexample) continue;
       expect_well_told(*finding.counterexample);
       ++counterexamples;
     }
   }
-  EXPECT_GE(counterexamples, 12);
+  EXPECT_GE(counterexamples, 43);
 }
 
 }  // namespace

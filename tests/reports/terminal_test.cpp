@@ -4,6 +4,7 @@
 
 #include "reports/command.hpp"
 #include "reports/result_json.hpp"
+#include "reports/summary.hpp"
 #include "tests/reports/contains.hpp"
 #include "tests/reports/runs.hpp"
 
@@ -17,6 +18,25 @@ TEST(Terminal, GivesVerdictsBoundsSeedAndStory) {
   EXPECT_TRUE(contains(text, "lease 30s"));
   EXPECT_TRUE(contains(text, "with seed 7"));
   EXPECT_TRUE(contains(text, story_text(paused_holder(), Language::en)));
+}
+
+TEST(Terminal, GivesTheBoundsThatBearOnTheVerdicts) {
+  const auto bounds = [](const std::string& faults, Settings more) {
+    more.insert({{"faults", faults},
+                 {"persistence", "always"},
+                 {"downtime", "2s"},
+                 {"jump", "5s,-7s"},
+                 {"drift", "2%"}});
+    std::string all;
+    for (const Fact& fact : search_facts({.scenario = make_scenario(more)})) all += fact.text.en + '\n';
+    return all;
+  };
+  EXPECT_TRUE(contains(bounds("restart", {}), "persistence always and downtime 2s\n"));
+  EXPECT_TRUE(contains(bounds("server-clock", {}), "jump by +5s or -7s; a clock may run 2% fast or slow"));
+  EXPECT_TRUE(contains(bounds("crash", {}), "stock 1\n"));
+  EXPECT_TRUE(contains(bounds("crash", {}), "crash (at most 1 a run)\n"));
+  EXPECT_TRUE(contains(bounds("crash", {{"users", "1"}, {"products", "2"}, {"holders", "3"}}),
+                       "1 user; 2 products; up to 3 holders"));
 }
 
 TEST(Terminal, NeverCallsNotFoundSafe) {
@@ -82,6 +102,12 @@ TEST(Command, NamesAPropertyThatIsNotTheFirstViolated) {
   second.property = Property::oversell;
   EXPECT_TRUE(
       contains(reproducing_command(second, result_with(paused_holder()), {}), "--property oversell "));
+}
+
+TEST(Command, NamesThePropertiesOnlyIfTheInvariantIsLeftOut) {
+  const Design design{.file = "mine.lua", .has_invariant = true};
+  EXPECT_EQ(scenario_command("check", design, scenario_for(design)), "locklab check mine.lua");
+  EXPECT_TRUE(contains(scenario_command("check", design, Scenario{}), "--property double-hold,"));
 }
 
 TEST(Command, QuotesWhatAShellWouldRead) {

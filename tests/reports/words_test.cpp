@@ -59,6 +59,19 @@ TEST(Calls, LabelASetByItsOptions) {
   EXPECT_EQ(call_label({.words = {"set", "lock", "x", "nx", "px", "30000"}}), "SET NX PX");
 }
 
+TEST(Calls, ToOtherServersReadAsLua) {
+  EXPECT_EQ(call_text({Service::shop, {}, {"insert_lock", "lock", "7"}}), R"(db.insert_lock("lock", "7"))");
+  EXPECT_EQ(call_text({Service::channel, NodeId{1}, {"subscribe", "freed", "1"}}),
+            R"(nodes[2].subscribe("freed"))");
+  EXPECT_EQ(call_text({Service::channel, {}, {"next", "freed", "1", "500"}}), "next_message(500)");
+  EXPECT_EQ(call_text({Service::zookeeper, {}, {"create", "/a", "x", "persistent-sequential"}}),
+            R"(zk.create("/a", {sequential = true, data = "x"}))");
+  const Call watch{Service::zookeeper, {}, {"exists", "/a", "watch"}};
+  EXPECT_EQ(call_text(watch), R"(zk.watch("/a"))");
+  EXPECT_EQ(answer_text(watch, Reply::integer(0)), "false");
+  EXPECT_EQ(answer_text({Service::shop, {}, {"orders"}}, Reply::integer(0)), "0");
+}
+
 TEST(Calls, TellTextFromNumbersAndNil) {
   EXPECT_EQ(reply_text(Reply::array({Reply::integer(1), Reply::text("1"), Reply{}})), R"([1, "1", nil])");
 }

@@ -40,6 +40,19 @@ TEST_F(TestCommand, JsonIsOneObjectWithTheVerdicts) {
   EXPECT_EQ(result_of(0, "list")["designs"].size(), catalogue().size());
 }
 
+TEST_F(TestCommand, BackwardJumpIsAValueAndNoFlag) {
+  for (const std::string flag : {"--jump -30s", "--jump=-30s"})
+    EXPECT_EQ(result_of(0, "test token-lua --faults none --runs 1 " + flag)["scenario"]["jump"],
+              Json{"-30s"});
+}
+
+TEST_F(TestCommand, InvariantIsJudgedWhereThereIsOne) {
+  EXPECT_TRUE(exits(1, locklab("test semaphore --runs 500 --seed 1 --trace run.json"),
+                    {"invariant        violated"}));
+  EXPECT_TRUE(refused(locklab("test none --property invariant"), {"has no invariant"}));
+  EXPECT_TRUE(exits(0, locklab("replay run.json --design db-unique")));
+}
+
 TEST_F(TestCommand, SeedIsFreshUnlessGivenAndAlwaysPrinted) {
   const std::string search = "test token-lua --faults none --runs 10";
   EXPECT_NE(result_of(0, search)["seed"], result_of(0, search)["seed"]);
