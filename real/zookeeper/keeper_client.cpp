@@ -35,19 +35,19 @@ KeeperClient::KeeperClient(const KeeperServer& server, std::string root)
   server_.await("open a session", [this] { return zoo_state(handle_.get()) == ZOO_CONNECTED_STATE; });
 }
 
-// A second client takes the session over and closes it. That ends it as a time-out would, at a chosen moment.
+// To close a session ends it on the server as a time-out does, but at a chosen moment. The client then comes
+// back with it, as it would after its silence, and is told that it has expired.
 void KeeperClient::lose_session() {
   const clientid_t session = *zoo_client_id(handle_.get());
-  // This client may take it back in between, so only the server's refusal shows that it has ended.
-  server_.await("end a session", [&] {
-    const Handle twin(open_session(server_, &session), zookeeper_close);
-    int state = 0;
-    server_.await("hand over a session", [&] {
-      state = zoo_state(twin.get());
+  int state = 0;
+  while (state != ZOO_EXPIRED_SESSION_STATE) {
+    handle_.reset();
+    handle_.reset(open_session(server_, &session));
+    server_.await("end a session", [&] {
+      state = zoo_state(handle_.get());
       return state == ZOO_CONNECTED_STATE || state == ZOO_EXPIRED_SESSION_STATE;
     });
-    return state == ZOO_EXPIRED_SESSION_STATE;
-  });
+  }
 }
 
 bool KeeperClient::succeeded(int status, std::initializer_list<int> expected) const {

@@ -22,7 +22,6 @@ class KeeperClient {
   // a failure if the session is over.
   std::optional<Reply> call(const Words& words, int thread);
 
-  // Has the server end the session behind this client's back.
   void lose_session();
   [[nodiscard]] bool session_over() const { return session_over_; }
 

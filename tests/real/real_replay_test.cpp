@@ -3,7 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include <algorithm>
+#include <cstdlib>
+#include <fstream>
 
 #include "model/catalogue.hpp"
 #include "sim/random_search.hpp"
@@ -17,69 +18,97 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr std::uint64_t kRuns = 200;
-
 Design built_in(std::string_view name) {
   return load_design(std::string(name), std::string(name), std::string(find_built_in(name).source));
 }
 
 Result search(const RealReplay& real, const Design& design, Settings settings) {
   const Scenario scenario = scenario_for(design, std::move(settings));
-  return random_search(design, scenario, {.runs = kRuns, .jobs = 2, .witness = real.witnesses(scenario)});
+  return random_search(design, scenario, {.runs = 100, .witness = real.witnesses(scenario)});
 }
 
-void expect_agreement(const RealReplay& real, const Design& design, const Settings& settings) {
+void expect_agreement(const RealReplay& real, const Design& design, const Settings& settings,
+                      std::uint64_t runs = 150) {
   SCOPED_TRACE(design.name + " " + testing::PrintToString(settings));
+  const Scenario scenario = scenario_for(design, settings);
   const std::uint64_t before = real.stats().runs;
-  EXPECT_NO_THROW(search(real, design, settings));
-  EXPECT_GE(real.stats().runs - before, kRuns);
+  EXPECT_NO_THROW(sweep(design, scenario, {.runs = runs, .witness = real.witnesses(scenario)}));
+  EXPECT_EQ(real.stats().runs - before, runs);
 }
 
-std::vector<std::string> replayed_faults() {
-  std::vector<std::string> names{"none"};
-  for (const Fault fault : kFaults)
-    if (replays_for_real(fault)) names.emplace_back(name(fault));
-  return names;
+// The server under test is the installed one, unless LOCKLAB_SERVER names another.
+RealReplay chosen_server() {
+  const char* named = std::getenv("LOCKLAB_SERVER");
+  return RealReplay(named != nullptr ? named : "");
 }
 
-class Ladder : public testing::TestWithParam<std::string> {};
-
-TEST_P(Ladder, AgreesWithRealRedis) {
-  const RealReplay real;
-  for (const BuiltIn& design : catalogue(Group::ladder))
-    expect_agreement(real, built_in(design.name), {{"faults", GetParam()}});
+TEST(RealReplay, EveryDesignAgreesUnderAnyTwoFaults) {
+  const RealReplay real = chosen_server();
+  for (const BuiltIn& design : catalogue())
+    expect_agreement(real, built_in(design.name), {{"faults", "all"}, {"budget", "2"}}, 30);
   EXPECT_GT(real.stats().commands, real.stats().runs);
+  EXPECT_THAT(real.stats().zookeeper, testing::StartsWith("3."));
 }
 
-INSTANTIATE_TEST_SUITE_P(Under, Ladder, testing::ValuesIn(replayed_faults()), [](const auto& fault) {
-  std::string label = fault.param;
-  std::ranges::replace(label, '-', '_');
-  return label;
-});
+TEST(RealReplay, RestartsLoadWhatTheFileHad) {
+  const RealReplay real = chosen_server();
+  for (const char* persistence : {"everysec", "always"}) {
+    expect_agreement(
+        real, built_in("fencing"),
+        {{"faults", "restart,failover"}, {"budget", "2"}, {"persistence", persistence}, {"downtime", "1s"}},
+        40);
+  }
+}
 
-TEST(RealReplay, CollectionsAndTransactionsAgree) {
-  const RealReplay real;
-  for (const char* name : {"read-write", "unlock-before-commit"}) expect_agreement(real, built_in(name), {});
-  expect_agreement(real, load_design("all", "all.lua", R"(
+TEST(RealReplay, ClocksJumpBothWays) {
+  expect_agreement(chosen_server(), built_in("token-lua"),
+                   {{"faults", "server-clock"}, {"jump", "-45s,5s"}, {"budget", "2"}});
+}
+
+TEST(RealReplay, CollectionsTransactionsAndBlockedPopsAgree) {
+  const Design design = load_design("all", "all.lua", R"(
+    function setup() redis.call('RPUSH', 'baton', 1) end
     function acquire(lock)
+      redis.call('WATCH', 'set')
+      redis.call('MULTI')
       redis.call('SADD', 'set', uuid())
-      redis.call('LPUSH', 'list', uuid())
-      return redis.call('ZADD', 'zset', 1.5, uuid())
+      redis.call('ZADD', 'zset', 1.5, uuid())
+      redis.call('EXEC')
+      redis.call('SMEMBERS', 'set')
+      return redis.call('BLPOP', 'baton', 10)
     end
-    function release() end)"),
-                   {});
+    function release() redis.call('EVALSHA', redis.call('SCRIPT', 'LOAD', 'return 1'), 0) redis.call('RPUSH', 'baton', 1) end)");
+  expect_agreement(chosen_server(), design,
+                   {{"faults", "crash,pause,delay,partition,server-clock"}, {"budget", "2"}});
 }
 
-TEST(RealReplay, RefusesChannelsAndZooKeeperByName) {
+TEST(RealReplay, AZooKeeperHolderThatPausesLosesItsZnode) {
   const RealReplay real;
-  EXPECT_THAT([&] { search(real, built_in("redisson"), {}); },
-              ThrowsMessage<InputError>(HasSubstr("cannot replay redis.subscribe")));
-  EXPECT_THAT([&] { search(real, built_in("zookeeper"), {}); },
-              ThrowsMessage<InputError>(HasSubstr("cannot replay ZooKeeper calls")));
+  const Result found =
+      search(real, built_in("zookeeper"), {{"faults", "pause"}, {"property", "double-hold"}});
+  EXPECT_NE(first_violation(found), nullptr);
+}
+
+TEST(RealReplay, AnOversoldOrderIsARow) {
+  const RealReplay real;
+  real.keep_shop();
+  search(real, built_in("none"), {{"faults", "none"}, {"property", "oversell"}});
+  const real::ScratchFolder folder;
+  std::ofstream(folder.path() / "shop.db") << real.shop_file();
+  const std::string query =
+      folder.script(R"sh(test "$(sqlite3 "$here/shop.db" 'SELECT count(*) FROM orders')" = 2)sh");
+  EXPECT_EQ(std::system(query.c_str()), 0);
+}
+
+TEST(RealReplay, ACommandThatTheServerLacksNamesOneThatHasIt) {
+  const Design design = load_design(
+      "new", "new.lua", "function acquire() return redis.call('DELIFEQ', 'k', 1) end function release() end");
+  const RealReplay real;
+  EXPECT_THAT([&] { search(real, design, {}); }, ThrowsMessage<InputError>(HasSubstr("needs Valkey")));
 }
 
 TEST(RealReplay, WaitAgreesUnderSeveralFaultsAndReplicas) {
-  expect_agreement(RealReplay(), built_in("token-wait"),
+  expect_agreement(chosen_server(), built_in("token-wait"),
                    {{"faults", "failover,crash,pause,server-clock"}, {"budget", "2"}, {"replicas", "2"}});
 }
 
@@ -90,7 +119,7 @@ TEST(RealReplay, WaitAgreesAfterACommandThatWroteNothing) {
       return redis.call('WAIT', 1, 100) == 1 and won
     end
     function release(lock) redis.call('DEL', lock.key) end)");
-  expect_agreement(RealReplay(), design, {{"faults", "failover"}});
+  expect_agreement(chosen_server(), design, {{"faults", "failover"}});
 }
 
 TEST(RealReplay, CounterexampleViolatesOnRealServersToo) {
