@@ -23,9 +23,9 @@ concept Among = (std::same_as<Kind, Kinds> || ...);
 template <class Kind>
 concept DrawnAsBars =
     Among<Kind, event::Arrived, event::Spawned, event::Ended, event::Entered, event::Refused, event::Left,
-          event::Woke, event::WorkEnded, event::Logged, event::Sent, event::Received, event::Abandoned,
-          event::KeyChanged, event::ShopChanged, event::LockRowChanged, event::ZnodeChanged, event::Resumed,
-          event::Recovered, event::Healed>;
+          event::Woke, event::Unsubscribed, event::WorkEnded, event::Logged, event::Sent, event::Received,
+          event::Abandoned, event::KeyChanged, event::ShopChanged, event::LockRowChanged, event::ZnodeChanged,
+          event::Resumed, event::Recovered, event::Healed>;
 
 Phrase short_word(const std::string& word) { return plain(shortened(word_text(word), kDetailRoom)); }
 
