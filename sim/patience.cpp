@@ -1,6 +1,7 @@
 #include "sim/patience.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "model/redis/contents.hpp"
@@ -83,9 +84,11 @@ class Waiter {
   }
 
   // Slow messages let time pass for a client that never sleeps. Quick ones let in one that gives up when
-  // slow.
+  // slow. The pace changes with long waits, and with sleeps in an order that has no period.
   [[nodiscard]] bool messages_are_slow() const {
-    return (long_waits_ + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) % 2 == 0;
+    return (long_waits_ + std::popcount(naps_) + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) %
+               2 ==
+           0;
   }
 
   [[nodiscard]] Instant time_for(const Option& option) const {
@@ -110,6 +113,11 @@ class Waiter {
     requests_ += is_newcomers_arrival(option) ? 1 : 0;
     sleeps_ += choice.move == Move::wake && !option.latest ? 1 : 0;
     if (long_wait || choice.move == Move::arrive) sleeps_ = 0;
+    if (choice.move == Move::wake && !long_wait && choice.thread.slot < run_.world().scenario().threads) {
+      ++naps_;
+      paced_from_ = run_.schedule().size();
+    }
+    if (long_wait) naps_ = 0;
     last_mover_ = choice.thread;
     run_.take(choice, at);
     if (long_wait || (at > long_wait_ends_ && planned_)) {
@@ -147,6 +155,7 @@ class Waiter {
   int long_waits_ = 0;
   int requests_ = 0;
   int sleeps_ = 0;
+  unsigned naps_ = 0;  // since the last long wait
   ThreadId last_mover_{kSetupClient};
 };
 

@@ -142,6 +142,7 @@ class Teller {
     begin(Kind::note, msg::kLogs(cast_.name(logged.thread), quoted(logged.text)), logged.line);
   }
   void hear(const event::Spawned& /*spawned*/) {}
+  void hear(const event::Unsubscribed& /*gone*/) {}
   void hear(const event::Woke& woke) {
     const auto slept = last_event(run_.events, index_, &event::Slept::thread, woke.thread);
     if (!slept || last_event(run_.events, index_, &event::Woke::thread, woke.thread) > slept ||
