@@ -1,7 +1,6 @@
 #include "sim/patience.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 
 #include "model/redis/contents.hpp"
@@ -11,6 +10,7 @@ namespace {
 
 constexpr std::size_t kMostSteps = 3'000;
 constexpr std::size_t kStepsAtOnePace = 150;
+constexpr int kMessagesOfATry = 8;
 constexpr int kLongWaits = 4;
 constexpr int kRequests = 2 * kLongWaits;
 constexpr Millis kYear = std::chrono::hours{24 * 365};
@@ -84,9 +84,10 @@ class Waiter {
   }
 
   // Slow messages let time pass for a client that never sleeps. Quick ones let in one that gives up when
-  // slow. The pace changes with long waits, and with sleeps in an order that has no period.
+  // slow.
   [[nodiscard]] bool messages_are_slow() const {
-    return (long_waits_ + std::popcount(naps_) + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) %
+    if (run_.schedule().size() < hurry_until_) return false;
+    return (long_waits_ + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) %
                2 ==
            0;
   }
@@ -113,11 +114,9 @@ class Waiter {
     requests_ += is_newcomers_arrival(option) ? 1 : 0;
     sleeps_ += choice.move == Move::wake && !option.latest ? 1 : 0;
     if (long_wait || choice.move == Move::arrive) sleeps_ = 0;
-    if (choice.move == Move::wake && !long_wait && choice.thread.slot < run_.world().scenario().threads) {
-      ++naps_;
-      paced_from_ = run_.schedule().size();
-    }
-    if (long_wait) naps_ = 0;
+    // Time passes mostly in slow tries, so a deadline would otherwise never fall in a quick one.
+    if (choice.move == Move::wake && abs(horizon(run_) - at) <= kMessagesOfATry * run_.world().scenario().latency)
+      hurry_until_ = run_.schedule().size() + kStepsAtOnePace;
     last_mover_ = choice.thread;
     run_.take(choice, at);
     if (long_wait || (at > long_wait_ends_ && planned_)) {
@@ -155,7 +154,7 @@ class Waiter {
   int long_waits_ = 0;
   int requests_ = 0;
   int sleeps_ = 0;
-  unsigned naps_ = 0;  // since the last long wait
+  std::size_t hurry_until_ = 0;
   ThreadId last_mover_{kSetupClient};
 };
 

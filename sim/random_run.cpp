@@ -145,7 +145,10 @@ class Player {
 
   // It comes in time, or not before its caller has given up.
   void plan_delayed(Plan& plan) {
-    if (numbers_.one_in(2)) {
+    if (numbers_.one_in(4)) {
+      // Just enough to use up what the lease leaves beside the work.
+      plan.at += std::clamp(scenario_.lease - scenario_.work + abs(jitter()), Millis{0}, scenario_.timeout);
+    } else if (numbers_.one_in(2)) {
       plan.at += within(scenario_.timeout);
     } else {
       plan.at += scenario_.timeout + Millis{1};

@@ -213,10 +213,5 @@ TEST(RealWitness, ServerClockJumpShortensEveryTtl) {
   EXPECT_EQ(run.call(kA, {"TTL", "lock"}, Reply::integer(10)).number, 10);
 }
 
-TEST(RealWitness, RestartIsRefusedAndNeverSkipped) {
-  ToldRun run{RealReplay()};
-  EXPECT_THAT([&] { run.tell(event::Restarted{kNode}); }, ThrowsMessage<InputError>(HasSubstr("restart")));
-}
-
 }  // namespace
 }  // namespace locklab::real

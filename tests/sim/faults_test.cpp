@@ -15,9 +15,9 @@ bool breaks(const Design& design, const char* property, Settings flags) {
   EXPECT_EQ(proof.stats.runs, 0) << "the search fell back on chance";
   const bool violated = proof.findings.at(0).verdict == Verdict::violated;
   const auto found_in = [&](std::uint64_t runs) {
-    return random_search(design, scenario, {.runs = runs}).findings.at(0).verdict == Verdict::violated;
+    return !sweep(design, scenario, {.runs = runs}).violations.empty();
   };
-  EXPECT_EQ(found_in(500) || (violated && found_in(20'000)), violated) << ::testing::PrintToString(flags);
+  EXPECT_EQ(found_in(300) || (violated && found_in(20'000)), violated) << ::testing::PrintToString(flags);
   return violated;
 }
 

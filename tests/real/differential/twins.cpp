@@ -125,9 +125,9 @@ void Twins::time_out(std::size_t connection, Millis limit) {
   server_.settle();
   move_to(now() + limit);
   server_.settle();
-  if (connections_[connection].poll()) {
+  if (const auto early = connections_[connection].poll()) {
     throw Difference{fmt::format("the model blocks for {} ms, and the server has answered {}", limit.count(),
-                                 reply_text(connections_[connection].receive()))};
+                                 reply_text(*early))};
   }
   if (limit > 0ms) {
     move_to(now() + 1ms);
