@@ -194,6 +194,7 @@ class Teller {
       add(msg::kRanUnbeknown(cast_.tag(late.thread)));
   }
   void hear(const event::Abandoned& /*abandoned*/) {}
+  void hear(const event::Unsubscribed& /*unsubscribed*/) {}
 
   // ---- Servers ----
 

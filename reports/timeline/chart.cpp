@@ -14,7 +14,7 @@
 namespace locklab::chart {
 namespace {
 
-constexpr int kDetailRoom = 18;
+constexpr int kDetailRoom = 20;
 
 template <class Kind, class... Kinds>
 concept Among = (std::same_as<Kind, Kinds> || ...);
@@ -25,7 +25,7 @@ concept DrawnAsBars =
     Among<Kind, event::Arrived, event::Spawned, event::Ended, event::Entered, event::Refused, event::Left,
           event::Woke, event::WorkEnded, event::Logged, event::Sent, event::Received, event::Abandoned,
           event::KeyChanged, event::ShopChanged, event::LockRowChanged, event::ZnodeChanged, event::Resumed,
-          event::Recovered, event::Healed>;
+          event::Recovered, event::Healed, event::Unsubscribed>;
 
 Phrase short_word(const std::string& word) { return plain(shortened(word_text(word), kDetailRoom)); }
 
