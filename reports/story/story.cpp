@@ -142,7 +142,6 @@ class Teller {
     begin(Kind::note, msg::kLogs(cast_.name(logged.thread), quoted(logged.text)), logged.line);
   }
   void hear(const event::Spawned& /*spawned*/) {}
-  void hear(const event::Unsubscribed& /*gone*/) {}
   void hear(const event::Woke& woke) {
     const auto slept = last_event(run_.events, index_, &event::Slept::thread, woke.thread);
     if (!slept || last_event(run_.events, index_, &event::Woke::thread, woke.thread) > slept ||
@@ -195,6 +194,7 @@ class Teller {
       add(msg::kRanUnbeknown(cast_.tag(late.thread)));
   }
   void hear(const event::Abandoned& /*abandoned*/) {}
+  void hear(const event::Unsubscribed& /*unsubscribed*/) {}
 
   // ---- Servers ----
 
