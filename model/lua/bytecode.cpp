@@ -119,7 +119,7 @@ class Renumberer {
   template <class Number>
   double copy_raw() {
     Number number{};
-    std::memcpy(&number, copy(sizeof number).data(), sizeof number);
+    copy(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
     return static_cast<double>(number);
   }
 

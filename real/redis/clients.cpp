@@ -68,7 +68,7 @@ std::optional<Reply> Clients::use_channel(ClientId client, const Words& words) {
   if (verb != "next" && subscriptions_.erase(name) > 0) server_.settle();
   if (verb == "unsubscribe") return Reply::status("OK");
   if (!subscriptions_.contains(name)) {
-    const Reply confirmation =
+    Reply confirmation =
         subscriptions_.emplace(name, server_.connect()).first->second.call({"SUBSCRIBE", words[1]});
     if (confirmation.kind == Reply::Kind::error) return confirmation;
   }

@@ -97,7 +97,7 @@ TEST(RealReplay, AnOversoldOrderIsARow) {
   std::ofstream(folder.path() / "shop.db") << real.shop_file();
   const std::string query =
       folder.script(R"sh(test "$(sqlite3 "$here/shop.db" 'SELECT count(*) FROM orders')" = 2)sh");
-  EXPECT_EQ(std::system(query.c_str()), 0);
+  EXPECT_EQ(std::system(("'" + query + "'").c_str()), 0);
 }
 
 TEST(RealReplay, ACommandThatTheServerLacksNamesOneThatHasIt) {
