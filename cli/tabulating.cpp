@@ -17,9 +17,15 @@
 #include "reports/result_json.hpp"
 
 namespace locklab::cli {
+namespace {
+
+// Fewer runs than for one test, so that the few cells that need them do not take most of the time.
+MatrixOptions cell_defaults() { return {.runs = 4'000}; }
+
+}  // namespace
 
 std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters) {
-  const MatrixOptions defaults;
+  const MatrixOptions defaults = cell_defaults();
   const std::string group = "The random search of a cell that reaches a limit";
   parameters = with_check_flags(std::move(parameters), defaults.check);
   parameters.push_back(
@@ -29,7 +35,7 @@ std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters) {
 }
 
 MatrixOptions matrix_options(const Arguments& arguments) {
-  MatrixOptions options;
+  MatrixOptions options = cell_defaults();
   options.check = check_options(arguments, options.check);
   options.runs = given_runs(arguments).value_or(options.runs);
   options.seed = given_seed(arguments).value_or(options.seed);

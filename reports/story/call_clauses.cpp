@@ -53,7 +53,7 @@ Phrase answered_clause(const event::Answered& answered, const Cast& cast, bool d
     if (Phrase clause = shop_clause(who, call.words, answered.reply); !clause.empty()) return clause;
   }
   if (answered.was_blocked) return msg::kWaitEnds(who, text, reply);
-  return answer.empty() ? msg::kCalls(who, text) : msg::kCallsAndGets(who, text, reply);
+  return answer.empty() ? msg::kCalls(who, text) : msg::kCallsWithAnswer(who, text, reply);
 }
 
 }  // namespace locklab

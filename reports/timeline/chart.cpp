@@ -14,7 +14,7 @@
 namespace locklab::chart {
 namespace {
 
-constexpr int kDetailRoom = 18;
+constexpr int kDetailRoom = 20;
 
 template <class Kind, class... Kinds>
 concept Among = (std::same_as<Kind, Kinds> || ...);

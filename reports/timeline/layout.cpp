@@ -73,7 +73,7 @@ void place_lanes(const Chart& chart, Layout& layout) {
     const int bottom =
         first_bar + std::max(rows, has_marks ? 0 : 1) * (kBarHeight + kRowGap) - kRowGap + kLanePadding;
     layout.lanes[id] = {{y, bottom}, first_bar};
-    layout.names_width = std::max(layout.names_width, text_width(name) + 3 * kLabelInset);
+    layout.names_width = std::max(layout.names_width, text_width(name) + 4 * kLabelInset);
     y = bottom;
   }
   layout.height = y;

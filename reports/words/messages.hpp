@@ -54,7 +54,7 @@ inline constexpr Message<4> kUnblocked{"{2} answers {1} from {0} with {3}", "{2}
 inline constexpr Message<4> kCallFails{"{0} sends {1} to {2}, and the call fails: {3}",
                                        "{0}向{2}发送{1}，调用失败：{3}"};
 inline constexpr Message<4> kCallRefused{"{0} calls {1}, and {2} refuses: {3}", "{0}调用{1}，被{2}拒绝：{3}"};
-inline constexpr Message<3> kCallsAndGets{"{0} calls {1}, and gets {2}", "{0}调用{1}，得到{2}"};
+inline constexpr Message<3> kCallsWithAnswer{"{0} calls {1}, and the answer is {2}", "{0}调用{1}，应答为{2}"};
 inline constexpr Message<2> kCalls{"{0} calls {1}", "{0}调用{1}"};
 inline constexpr Message<2> kAwaitsRow{
     "{0} calls {1}, and waits for a row that another transaction has locked",
@@ -338,7 +338,7 @@ inline constexpr Message<2> kLetItFinish{
 inline constexpr Message<2> kSearchedAtRandom{
     "The exhaustive search cannot follow this design, so {0} random run{0s} were tried instead. Try more "
     "with {1}.",
-    "穷举搜索无法处理该设计，因此改做了{0}次随机运行。可用{1}多试几次。"};
+    "穷举搜索无法精确地表示该设计，因此改做了{0}次随机运行。可用{1}多试几次。"};
 
 // ---- Margins ----
 

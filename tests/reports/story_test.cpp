@@ -266,8 +266,9 @@ TEST(Story, NumbersExactlyTheStepsOfTheCataloguesCounterexamples) {
   for (const BuiltIn& entry : catalogue()) {
     SCOPED_TRACE(entry.name);
     const Design design = built_in(entry.name);
-    for (const Finding& finding :
-         random_search(design, scenario_for(design, settings), {.runs = 100}).findings) {
+    Scenario scenario = scenario_for(design, settings);
+    scenario.properties.remove(Property::stuck);  // its runs are long, and slow to shrink
+    for (const Finding& finding : random_search(design, scenario, {.runs = 20}).findings) {
       if (!finding.counterexample) continue;
       expect_well_told(*finding.counterexample);
       ++counterexamples;

@@ -26,7 +26,7 @@ TEST_F(CheckCommand, HoldsComesWithItsBoundsAndItsStates) {
   const std::string search = "check token-lua --faults crash --clients 2";
   const Json result = result_of(0, search);
   for (const Json& finding : result.at("results")) EXPECT_EQ(finding["verdict"], "holds") << finding;
-  EXPECT_EQ(result["results"].size(), kProperties.size());
+  EXPECT_EQ(result["results"].size(), result["scenario"]["property"].size());
   EXPECT_GT(result["stats"].at("states").get<int>(), 10);
   EXPECT_EQ(result["time_resolution"], "1ms");
   EXPECT_EQ(result["dead_lines"], Json::array());
@@ -56,7 +56,7 @@ TEST_F(CheckCommand, CounterexampleReplaysAlsoOnRealServers) {
 TEST_F(CheckCommand, ServerThatDisagreesGivesNoVerdict) {
   const Json result = result_of(4, "check token-lua --faults pause --real --trace run.json" + kTiny +
                                        noting_server("--rename-command SET ''"));
-  EXPECT_EQ(result["results"].size(), kProperties.size());
+  EXPECT_EQ(result["results"].size(), result["scenario"]["property"].size());
   for (const Json& finding : result.at("results")) EXPECT_EQ(finding["verdict"], "unknown") << finding;
   EXPECT_TRUE(files().empty());
 }
@@ -131,7 +131,8 @@ TEST_F(CheckCommand, BadInputIsRefusedWithItsCure) {
   EXPECT_TRUE(refused(locklab("check none --dot same --trace same"), {"would overwrite"}));
   EXPECT_TRUE(refused(locklab("check none --max-memory 500"), {"has no unit", "500MB"}));
   EXPECT_TRUE(refused(locklab("check none --no-reduce symetry"), {"did you mean symmetry?"}));
-  EXPECT_TRUE(refused(locklab("check none --real --faults restart"), {"cannot replay restart"}));
+  EXPECT_TRUE(
+      refused(locklab("check none --real --faults server-clock --drift 2%"), {"cannot replay", "drift"}));
   write_token_lock("function purchase(lock) return lock.x.y end");
   EXPECT_TRUE(refused(locklab("check lock.lua"), {"lock.lua:1:", "nil value", "SET lock"}));
   EXPECT_EQ(files(), std::set<std::string>{"lock.lua"});

@@ -38,13 +38,15 @@ TEST_F(MatrixCommand, RowsKeepTheirDesignsDefaultsUnlessAFlagIsGiven) {
 }
 
 TEST_F(MatrixCommand, PagesSayWhichCounterexamplesRealRedisConfirmed) {
-  const std::string search = "matrix getset --faults restart,client-clock --clients 2 --property double-hold";
+  const std::string search =
+      "matrix token-lua --faults restart,server-clock --jump none --drift 50% --work 25s --clients 2 "
+      "--property double-hold";
   const Json result = result_of(0, search + " --real --html a/site" + noting_server());
   EXPECT_EQ(result["real"]["runs"], 1);
   EXPECT_TRUE(servers_are_gone());
   for (const auto& [fault, status] :
-       {std::pair{"client-clock", "Confirmed on real Redis"}, {"restart", "Not replayed on real Redis."}}) {
-    const std::string stem = std::string("getset.") + fault + ".double-hold";
+       {std::pair{"restart", "Confirmed on real Redis"}, {"server-clock", "Not replayed on real Redis."}}) {
+    const std::string stem = std::string("token-lua.") + fault + ".double-hold";
     EXPECT_TRUE(contains(read("a/site/index.html"), {"href=\"" + stem + ".html"}));
     EXPECT_TRUE(
         contains(read("a/site/" + stem + ".html"), {status, "locklab replay a/site/" + stem + ".json"}));

@@ -80,7 +80,7 @@ TEST_F(MergeCommand, ShardsOfAMatrixMergeIntoTheUnsplitResultWithoutTheDesigns) 
   write("timed.lua", "function purchase() if now() % 7 > 9 then work() end end -- \xff\n" + lock);
   write("dead.lua", "function purchase()\nif db.stock() > 5 then\nlog('plenty')\nend end\n" + lock);
   const std::string search =
-      "matrix setnx timed.lua dead.lua --faults crash,failover --clients 2 --max-states 300 --runs 200";
+      "matrix setnx timed.lua dead.lua --faults crash,failover --clients 2 --max-states 150 --runs 200";
   const Json whole = result_of(0, search + " --html site");
   const auto site = take_site();
   EXPECT_TRUE(

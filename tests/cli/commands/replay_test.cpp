@@ -56,8 +56,9 @@ TEST_F(ReplayCommand, ServerThatDisagreesExitsWith4) {
 }
 
 TEST_F(ReplayCommand, FaultThatDoesNotReplayForRealIsRefusedByName) {
-  ASSERT_TRUE(exits(1, locklab("test token-lua --faults restart --runs 500 --seed 1 --trace run.json")));
-  EXPECT_TRUE(refused(locklab("replay run.json --real"), {"cannot replay restart"}));
+  ASSERT_TRUE(exits(1, locklab("test token-lua --faults server-clock --jump none --drift 50% --work 25s "
+                               "--runs 2000 --seed 1 --trace run.json")));
+  EXPECT_TRUE(refused(locklab("replay run.json --real"), {"cannot replay", "drift"}));
 }
 
 TEST_F(ReplayCommand, DamagedTraceIsRefused) {

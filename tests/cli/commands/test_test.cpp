@@ -143,7 +143,8 @@ TEST_F(TestCommand, ServerThatDisagreesGivesNoVerdict) {
 TEST_F(TestCommand, WhatCannotRunForRealIsRefused) {
   EXPECT_TRUE(refused(locklab("test token-lua --real --server ./absent"), {"./absent", "no such program"}));
   EXPECT_TRUE(refused(locklab("test token-lua --real --server /bin/false"), {"did not start"}));
-  EXPECT_TRUE(refused(locklab("test token-lua --real --faults crash,restart"), {"cannot replay restart"}));
+  EXPECT_TRUE(refused(locklab("test token-lua --real --faults crash,server-clock --drift 2%"),
+                      {"cannot replay", "drift"}));
   EXPECT_TRUE(refused(locklab("demo --server ./absent"), {"no such program"}));
   EXPECT_TRUE(files().empty());
 }
