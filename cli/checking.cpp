@@ -7,6 +7,16 @@
 #include "reports/words/messages.hpp"
 
 namespace locklab::cli {
+namespace {
+
+bool calls_zookeeper(const Trace* run) {
+  return std::ranges::any_of(run->events, [](const Event& event) {
+    const auto* sent = std::get_if<event::Sent>(&event.what);
+    return sent != nullptr && sent->call.service == Service::zookeeper;
+  });
+}
+
+}  // namespace
 
 void CheckMeter::restart(std::string label) {
   label_ = std::move(label);
@@ -51,6 +61,7 @@ void confirm_if_possible(Result& result, const RealReplay& real) {
   result.real = real.stats();
   result.real->runs -= before.runs;
   result.real->commands -= before.commands;
+  if (std::ranges::none_of(runs, calls_zookeeper)) result.real->zookeeper.clear();
 }
 
 }  // namespace locklab::cli

@@ -16,17 +16,25 @@
 namespace locklab::cli {
 namespace {
 
+constexpr std::string_view kWroteEn = "Wrote {}";
+constexpr std::string_view kWroteZh = "已写入 {}";
+
+}  // namespace
+
 std::optional<OutputFile> output_file(const Arguments& arguments, std::string_view flag) {
   if (!arguments.has(flag)) return std::nullopt;
   refuse_to_overwrite(arguments, flag, arguments.text(flag));
   return OutputFile(arguments.text(flag));
 }
 
-}  // namespace
+void write_and_tell(const OutputFile& file, std::string_view text, Language language) {
+  file.write(text);
+  note(fmt::format(fmt::runtime(pick(language, kWroteEn, kWroteZh)), file.path()));
+}
 
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path) {
   for (const std::string_view other : {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario",
-                                       "--server", "--trace", "--html", "--dot"}) {
+                                       "--server", "--trace", "--html", "--dot", "--script", "--shop"}) {
     const bool design = other.starts_with("DESIGN") || other == "--design";
     for (const std::string& given : arguments.texts(other)) {
       if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
@@ -55,7 +63,7 @@ void Outputs::save(const Trace* run, const Result& result) const {
 
   const std::string_view said =
       run != nullptr
-          ? pick(options.language, "Wrote {}", "已写入 {}")
+          ? pick(options.language, kWroteEn, kWroteZh)
           : pick(options.language, "Did not write {}: there is no counterexample", "没有反例，未写入 {}");
   for (const auto* file : {&trace_, &page_}) {
     if (*file) note(fmt::format(fmt::runtime(said), (*file)->path()));
@@ -68,7 +76,7 @@ void Outputs::save(const Result& result) const {
   if (!graph_) return;
   if (result.graph) graph_->write(dot_text(*result.graph, result));
   const std::string_view said =
-      result.graph ? pick(options.language, "Wrote {}", "已写入 {}")
+      result.graph ? pick(options.language, kWroteEn, kWroteZh)
                    : pick(options.language, "Did not write {}: the states could not be searched",
                           "无法穷举状态，未写入 {}");
   note(fmt::format(fmt::runtime(said), graph_->path()));

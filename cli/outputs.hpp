@@ -35,6 +35,10 @@ class Outputs {
   std::optional<OutputFile> graph_;
 };
 
+// The file that `flag` names, if it is given. It is refused as those of Outputs are.
+std::optional<OutputFile> output_file(const Arguments& arguments, std::string_view flag);
+void write_and_tell(const OutputFile& file, std::string_view text, Language language);
+
 // Throws an InputError if `path`, which `flag` would write, is a file that another argument names.
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path);
 

@@ -45,6 +45,7 @@ void NodePool::count(const RealStats& more) {
   stats_.runs += more.runs;
   stats_.commands += more.commands;
   stats_.mismatches += more.mismatches;
+  if (more.sentinel) stats_.sentinel = more.sentinel;
 }
 
 RealStats NodePool::stats() const {

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "real/real_witness.hpp"
+#include "real/sentinel/live_replay.hpp"
 
 namespace locklab {
 namespace {
@@ -25,6 +26,8 @@ RealReplay::RealReplay(const std::string& server, Millis patience)
 WitnessFactory RealReplay::witnesses(const Scenario& scenario) const {
   return [pool = pool_, scenario] { return std::make_unique<real::RealWitness>(pool, scenario); };
 }
+
+Replay RealReplay::replay_with_sentinel(const Trace& saved) const { return real::replay_live(saved, pool_); }
 
 void RealReplay::keep_shop() const { pool_->want_shop(); }
 

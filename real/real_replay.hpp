@@ -9,6 +9,7 @@
 #include "model/scenario.hpp"
 #include "real/coverage.hpp"
 #include "real/mismatch.hpp"
+#include "sim/replay.hpp"
 #include "sim/result.hpp"
 #include "sim/witness.hpp"
 
@@ -27,6 +28,9 @@ class RealReplay {
   explicit RealReplay(const std::string& server = {}, Millis patience = Millis{10'000});
 
   [[nodiscard]] WitnessFactory witnesses(const Scenario& scenario) const;
+
+  // See real/sentinel/live_replay.hpp.
+  [[nodiscard]] Replay replay_with_sentinel(const Trace& saved) const;
 
   // From then on, shop_file() gives the shop of the run that ended last, as a SQLite file.
   void keep_shop() const;

@@ -22,6 +22,9 @@ class RealWitness final : public Witness {
   void see(const Event& event) override;
   void end(Instant at, Properties violated) override;
 
+  // Between begin() and end().
+  Node& node(NodeId id) { return *nodes_.at(index(id)).servers; }
+
  private:
   struct WatchedNode {
     std::unique_ptr<Node> servers;

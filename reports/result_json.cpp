@@ -56,10 +56,17 @@ Json result_object(const Result& result) {
 }
 
 Json real_object(const RealStats& real) {
-  return {{"server", real.server},
-          {"runs", real.runs},
-          {"commands", real.commands},
-          {"mismatches", real.mismatches}};
+  Json object{{"server", real.server},
+              {"name", real.name},
+              {"runs", real.runs},
+              {"commands", real.commands},
+              {"mismatches", real.mismatches}};
+  if (!real.zookeeper.empty()) object["zookeeper"] = real.zookeeper;
+  if (real.sentinel) {
+    object["sentinel"] = {{"failover_ms", real.sentinel->failover.count()},
+                          {"saved_lease", duration_text(real.sentinel->saved_lease)}};
+  }
+  return object;
 }
 
 std::string json_text(const Json& object) {

@@ -154,9 +154,14 @@ bool is_confirmed(const Result& result) {
   return result.real && result.real->runs > 0 && result.real->mismatches == 0;
 }
 
+Phrase server_names(const RealStats& real) {
+  const Phrase redis = plain(real.server.empty() ? real.name : real.name + " " + real.server);
+  return real.zookeeper.empty() ? redis : msg::kListAnd(redis, plain("ZooKeeper " + real.zookeeper));
+}
+
 Phrase real_status(const Result& result) {
   if (!result.real || result.real->runs + result.real->mismatches == 0) return msg::kNotReplayed();
-  const Phrase server = plain(result.real->server);
+  const Phrase server = server_names(*result.real);
   return is_confirmed(result) ? msg::kConfirmed(server)
                               : msg::kRealDisagreed(server, result.real->mismatches);
 }
@@ -166,7 +171,11 @@ Phrase real_account(const Result& result) {
   if (result.method == Method::check && first_violation(result) == nullptr && result.real->mismatches == 0)
     return msg::kNothingToReplay();
   if (!is_confirmed(result)) return sentence(real_status(result));
-  return msg::kRealAgreed(plain(result.real->server), result.real->runs, result.real->commands);
+  const RealStats& real = *result.real;
+  Phrase agreed = msg::kRealAgreed(server_names(real), real.runs, real.commands);
+  if (!real.sentinel) return agreed;
+  return msg::kNextSentence(agreed, msg::kSentinelPromoted(real.sentinel->failover, result.scenario.lease,
+                                                           real.sentinel->saved_lease));
 }
 
 }  // namespace locklab

@@ -50,6 +50,8 @@ struct SourceLine {
 std::vector<SourceLine> lines_never_run(const Result& result);
 
 bool is_confirmed(const Result& result);
+// "Valkey 9.1.0", or "Redis 7.0.15 and ZooKeeper 3.8.0".
+Phrase server_names(const RealStats& real);
 // Whether real servers agreed, in a few words and at length.
 Phrase real_status(const Result& result);
 Phrase real_account(const Result& result);

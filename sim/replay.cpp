@@ -9,7 +9,6 @@
 #include "sim/retell.hpp"
 
 namespace locklab {
-namespace {
 
 Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
                    const std::function<void(Run&)>& drive) {
@@ -31,8 +30,6 @@ Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
       .runs = 1, .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
   return replay;
 }
-
-}  // namespace
 
 Replay replay(const Trace& saved, Witness* witness) {
   Replay replayed = replay_with(saved, saved.design, witness,

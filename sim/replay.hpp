@@ -1,5 +1,7 @@
 // Runs a saved schedule again, from scratch.
 #pragma once
+#include <functional>
+
 #include "model/error.hpp"
 #include "sim/result.hpp"
 #include "sim/witness.hpp"
@@ -17,6 +19,12 @@ struct Replay {
   Result result;    // violated or not-found, for each of the scenario's properties
   int skipped = 0;  // saved choices that a changed design no longer offered
 };
+
+class Run;
+
+// Lets `drive` move a run of `design` in the saved scenario, and judges it.
+Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
+                   const std::function<void(Run&)>& drive);
 
 // Throws an InputError if a choice is not open at its time, or the run does not violate what it claims.
 Replay replay(const Trace& saved, Witness* witness = nullptr);

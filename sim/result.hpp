@@ -33,6 +33,12 @@ struct Stats {
   std::uint64_t bytes = 0;  // that the states took
 };
 
+// A failover that a real Sentinel made.
+struct SentinelStats {
+  Millis failover{};     // from the master's death until Sentinel named its successor
+  Millis saved_lease{};  // the trace's, before it was scaled
+};
+
 // What real servers confirmed.
 struct RealStats {
   std::string server;  // its version
@@ -41,6 +47,7 @@ struct RealStats {
   std::uint64_t mismatches = 0;
   std::string name = "Redis";  // or Valkey
   std::string zookeeper;       // its version, if a run used it
+  std::optional<SentinelStats> sentinel;
 };
 
 // The states of a small exhaustive search. The first is where every run begins.

@@ -23,20 +23,44 @@ ExitCode verdict_on(Property property, const Result& result) {
   return again ? ExitCode::violation : ExitCode::ok;
 }
 
+std::string_view skipped_label(bool changed_design, Language language) {
+  if (changed_design)
+    return pick(language, "Saved choices that this design did not offer: ", "因设计改变而跳过的调度选择：");
+  return pick(language, "Saved choices that real time did not offer: ", "因真实时间不同而跳过的调度选择：");
+}
+
+void require_fitting_flags(const Arguments& arguments) {
+  for (const std::string_view flag : {"--sentinel", "--shop"}) {
+    if (arguments.has(flag) && !arguments.has("--real"))
+      throw InputError(fmt::format("{} needs real servers: add --real", flag));
+  }
+  if (arguments.has("--sentinel") && arguments.has("--design")) {
+    throw InputError(
+        "--sentinel runs the trace's own design: save the run of --design with --trace, and replay that");
+  }
+}
+
 ExitCode run_replay(const Arguments& arguments) {
+  require_fitting_flags(arguments);
   Trace saved = open_trace(arguments.text("TRACE"));
   const bool changed = arguments.has("--design");
   const Design design = changed ? open_design(arguments.text("--design")) : saved.design;
   if (changed) saved.scenario = scenario_against(saved, design);
   const Outputs outputs(arguments);
+  const std::optional<OutputFile> shop = output_file(arguments, "--shop");
 
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) require_real_replay(saved);
+  if (real && shop) real->keep_shop();
 
   Replay again{.result = {.method = Method::replay, .design = design, .scenario = saved.scenario}};
   try {
-    const std::unique_ptr<Witness> witness = real ? real->witnesses(saved.scenario)() : nullptr;
-    again = changed ? replay_against(saved, design, witness.get()) : replay(saved, witness.get());
+    if (real && arguments.has("--sentinel")) {
+      again = real->replay_with_sentinel(saved);
+    } else {
+      const std::unique_ptr<Witness> witness = real ? real->witnesses(saved.scenario)() : nullptr;
+      again = changed ? replay_against(saved, design, witness.get()) : replay(saved, witness.get());
+    }
   } catch (const Mismatch& mismatch) {
     if (real) again.result.real = real->stats();
     return outputs.show_mismatch(mismatch, again.result);
@@ -48,12 +72,11 @@ ExitCode run_replay(const Arguments& arguments) {
     print("\n" + story_text(again.trace, outputs.options.language));
   }
   if (again.skipped > 0) {
-    note(fmt::format("{}{} / {}",
-                     pick(outputs.options.language,
-                          "Saved choices that this design did not offer: ", "因设计改变而跳过的调度选择："),
-                     again.skipped, saved.choices.size()));
+    note(fmt::format("{}{} / {}", skipped_label(changed, outputs.options.language), again.skipped,
+                     saved.choices.size()));
   }
   outputs.save(&again.trace, again.result);
+  if (real && shop) write_and_tell(*shop, real->shop_file(), outputs.options.language);
   return changed && saved.property ? verdict_on(*saved.property, again.result) : exit_code(again.result);
 }
 
@@ -71,6 +94,8 @@ Command replay_command() {
                      {"--design", "DESIGN", "Try the schedule on another design, such as a mended one"},
                      {"--real", "", "Run it on real Redis servers, and compare each reply"},
                      server_flag(),
+                     {"--sentinel", "", "With --real: let a real Sentinel make the failover, in real time"},
+                     {"--shop", "FILE", "With --real: save the shop as a SQLite database"},
                      {"--trace", "FILE", "Save the run as it went this time"},
                      {"--html", "FILE", "Draw the run as a page"},
                      json_flag()},

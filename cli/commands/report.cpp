@@ -2,15 +2,21 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "reports/script/script.hpp"
 #include "sim/replay.hpp"
 
 namespace locklab::cli {
 namespace {
 
 ExitCode run_report(const Arguments& arguments) {
+  if (!arguments.has("--html") && !arguments.has("--script"))
+    throw InputError("report needs --html FILE, --script FILE or both");
   const Trace saved = open_trace(arguments.text("TRACE"));
   const Outputs outputs(arguments);
+  const std::optional<OutputFile> script = output_file(arguments, "--script");
   const Replay again = replay(saved);
+  const Language spoken = outputs.options.language;
+  if (script) write_and_tell(*script, script_text(again.trace, spoken), spoken);
   outputs.save(&again.trace, again.result);
   if (outputs.json()) outputs.show(again.result);
   return ExitCode::ok;
@@ -21,14 +27,17 @@ ExitCode run_report(const Arguments& arguments) {
 Command report_command() {
   return {
       .name = "report",
-      .summary = "Draw a saved run as a page",
+      .summary = "Draw a saved run as a page, or write it as a shell script",
       .details =
-          "The page is one file that needs no network: a timeline of the run, beside the design's source.",
+          "The page is one file that needs no network: a timeline of the run, beside the design's source.\n"
+          "The script starts its own Redis and reproduces the run with redis-cli. Run it with bash.",
       .parameters = {trace_operand(),
-                     {"--html", "FILE", "The page to write", true},
+                     {"--html", "FILE", "The page to write"},
+                     {"--script", "FILE", "The script to write"},
                      {"--json", "", "Also print the run's verdicts, as one JSON object"}},
       .examples = {"locklab report run.json --html run.html",
-                   "locklab report run.json --html run.html --lang zh"},
+                   "locklab report run.json --html run.html --lang zh",
+                   "locklab report run.json --script run.sh"},
       .run = run_report,
   };
 }

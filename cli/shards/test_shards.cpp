@@ -27,8 +27,17 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
 }
 
 RealStats real_from(const Json& real) {
-  return {real.at("server").get<std::string>(), whole_number(real.at("runs")),
-          whole_number(real.at("commands"))};
+  return {.server = real.at("server").get<std::string>(),
+          .runs = whole_number(real.at("runs")),
+          .commands = whole_number(real.at("commands")),
+          .name = real.value("name", RealStats{}.name),
+          .zookeeper = real.value("zookeeper", "")};
+}
+
+// Shards may have run on different servers: "7.0.15/8.8.0".
+void add_unlisted(std::string& list, const std::string& item) {
+  if (!item.empty() && std::ranges::count(split(list, '/'), item) == 0)
+    list += (list.empty() ? "" : "/") + item;
 }
 
 }  // namespace
@@ -69,8 +78,10 @@ MergedSweep merge_test_shards(const std::vector<ShardFile>& files) {
 }
 
 RealStats sum_of(RealStats one, const RealStats& other) {
-  if (!other.server.empty() && std::ranges::count(split(one.server, '/'), other.server) == 0)
-    one.server += (one.server.empty() ? "" : "/") + other.server;
+  if (one.server.empty()) one.name = other.name;
+  if (!other.server.empty()) add_unlisted(one.name, other.name);
+  add_unlisted(one.server, other.server);
+  add_unlisted(one.zookeeper, other.zookeeper);
   one.runs += other.runs;
   one.commands += other.commands;
   one.mismatches += other.mismatches;

@@ -71,6 +71,7 @@ void Node::lag(int replica) {
 void Node::promote(int replica) {
   lag(replica);
   clients_.reset();
+  if (sentinel_) return await_sentinel(replica);
   std::unique_ptr<Server> successor = replicas_.at(replica)->detach();
   replicas_.erase(replicas_.begin() + replica);
   if (stranded_.contains(replica)) successor.swap(stranded_.at(replica));
@@ -79,6 +80,27 @@ void Node::promote(int replica) {
   set_journal(false);
   if (has_scripts_) master_->order({"SCRIPT", "FLUSH"});
   spares_.push_back(std::move(master_));
+  crown(std::move(successor), false);
+}
+
+void Node::entrust_to_sentinel(int heir) {
+  retire_replicas();
+  sentinel_took_.reset();
+  sentinel_ = std::make_unique<Sentinel>(program_, *master_);
+  while (replicas_.size() < replica_count_) {
+    auto server = std::make_unique<Server>(program_);
+    const int port = sentinel_->admit(*server, std::ssize(replicas_) == heir);
+    replicas_.push_back(std::make_unique<Replica>(std::move(server), *master_, port));
+    replicas_.back()->catch_up();
+  }
+  sentinel_->start();
+}
+
+void Node::await_sentinel(int heir) {
+  sentinel_took_ = sentinel_->replace(std::move(master_));
+  std::unique_ptr<Server> successor = replicas_.at(heir)->detach();
+  replicas_.clear();
+  sentinel_.reset();
   crown(std::move(successor), false);
 }
 
@@ -117,7 +139,7 @@ void Node::attach_replicas() {
   while (replicas_.size() < replica_count_) {
     if (spares_.empty()) spares_.push_back(std::make_unique<Server>(program_));
     replicas_.push_back(
-        std::make_unique<Replica>(std::move(spares_.back()), *master_, std::ssize(replicas_)));
+        std::make_unique<Replica>(std::move(spares_.back()), *master_, std::ssize(replicas_) + 1));
     spares_.pop_back();
     // One at a time: a master that is busy filling one replica leaves the next waiting for up to a second.
     replicas_.back()->catch_up();

@@ -12,6 +12,7 @@
 #include "model/scenario.hpp"
 #include "real/redis/clients.hpp"
 #include "real/redis/replica.hpp"
+#include "real/sentinel/sentinel.hpp"
 
 namespace locklab::real {
 
@@ -35,10 +36,15 @@ class Node {
   void lag_disk();
   void restart();
 
+  // The next promote() is of this replica, and is left to a real Sentinel. The node must not restart first.
+  void entrust_to_sentinel(int heir);
+  [[nodiscard]] std::optional<Millis> sentinel_took() const { return sentinel_took_; }
+
  private:
   [[nodiscard]] bool lagging() const;
   void attach_replicas();
   void retire_replicas();
+  void await_sentinel(int heir);
   void crown(std::unique_ptr<Server> successor, bool keeps_journal);
   void set_journal(bool on);
 
@@ -48,6 +54,8 @@ class Node {
   std::vector<std::unique_ptr<Replica>> replicas_;   // none, or all
   std::map<int, std::unique_ptr<Server>> stranded_;  // replicas that were lagging when their master restarted
   std::vector<std::unique_ptr<Server>> spares_;
+  std::unique_ptr<Sentinel> sentinel_;
+  std::optional<Millis> sentinel_took_;
   std::size_t replica_count_ = 0;
   bool persistent_ = false;
   bool journal_on_ = false;

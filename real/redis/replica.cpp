@@ -16,12 +16,11 @@ Reply role_of(Server& master) {
 
 std::int64_t replication_offset(Server& master) { return role_of(master).items[1].number; }
 
-Replica::Replica(std::unique_ptr<Server> server, Server& master, int number)
+Replica::Replica(std::unique_ptr<Server> server, Server& master, int announced_port)
     : relay_(master.open_socket(), master.patience()),
       server_(std::move(server)),
       master_(master),
-      name_(std::to_string(number + 1)) {
-  // Nothing dials the announced port: it is only the name under which the master lists this replica.
+      name_(std::to_string(announced_port)) {
   server_->order({"CONFIG", "SET", "replica-announce-port", name_});
   server_->order({"REPLICAOF", "127.0.0.1", std::to_string(relay_.port())});
   if (!relay_.accept()) server_->fail("did not connect to its master");

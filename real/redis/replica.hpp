@@ -13,9 +13,9 @@ std::int64_t replication_offset(Server& master);
 
 class Replica {
  public:
-  // Whatever `server` held gives way to the master's data. `number` tells it from the master's other
-  // replicas.
-  Replica(std::unique_ptr<Server> server, Server& master, int number);
+  // Whatever `server` held gives way to the master's data. The master lists it under `announced_port`,
+  // which only a Sentinel would dial.
+  Replica(std::unique_ptr<Server> server, Server& master, int announced_port);
 
   // Returns once it has every write so far, and the master knows that. A lagging replica stays as it is.
   void catch_up();

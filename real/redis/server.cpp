@@ -65,6 +65,7 @@ Server::Server(Program program, const Launch& launch)
       folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
   std::vector<std::string> command = command_line(program_.path, process_.folder());
   command.insert(command.end(), launch.options.begin(), launch.options.end());
+  if (!launch.settings.empty()) command.insert(command.begin() + 1, process_.folder() / launch.settings);
   if (launch.prepare) launch.prepare(process_.folder());
   process_.start(command, launch.real_time ? std::vector<std::string>() : clock_.environment());
   await_start();

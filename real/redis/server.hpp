@@ -19,6 +19,7 @@ struct Launch {
   std::vector<std::string> options;                           // they override locklab's own
   std::function<void(const std::filesystem::path&)> prepare;  // puts files into its folder
   bool real_time = false;
+  std::string settings;  // the name of a configuration file that `prepare` writes
 };
 
 class Server {
@@ -41,6 +42,8 @@ class Server {
   Connection& control() { return *control_; }
   Reply order(const Words& command);
   std::string info(const std::string& section, const std::string& field);
+  // For when the server has closed that connection.
+  void reconnect() { control_ = std::make_unique<Connection>(connect()); }
 
   // Returns once the server has dealt with all that it was sent, and with the time that its clock shows.
   void settle();

@@ -24,7 +24,8 @@ Phrase confirmations(const Matrix& matrix) {
     found += violations;
     if (is_confirmed(cell.result)) confirmed += violations;
   }
-  return msg::kLadderTotals(matrix.plan.rows.size(), found, confirmed);
+  return msg::kLadderTotals(matrix.plan.rows.size(), found, confirmed,
+                            plain(matrix.real.value_or(RealStats{}).name));
 }
 
 }  // namespace

@@ -374,14 +374,46 @@ inline constexpr Message<2> kUnknownAt{"With {0}, {1}.", "取{0}时，{1}。"};
 inline constexpr Message<1> kPastTheMargin{"Past the margin, with {0}:", "越过临界值，取{0}时："};
 inline constexpr Message<1> kAtTheStart{"At the first value checked, {0}:", "最先检查的取值{0}："};
 
+// ---- The script of a run ----
+
+inline constexpr Message<> kScriptDoes{
+    "This script starts its own servers in a temporary folder, sends them the commands of one run with "
+    "redis-cli, and checks each reply. The clients' own code does not run: what they decided is in the "
+    "comments. Set REDIS_SERVER or REDIS_CLI to choose the programs.",
+    "本脚本在临时目录中启动自己的服务器，用 redis-cli "
+    "发送一次运行中的全部命令，并核对每个回复。客户端自身的代码"
+    "不会执行，它们的决定写在注释里。可用 REDIS_SERVER 和 REDIS_CLI 指定程序。"};
+inline constexpr Message<> kScriptTime{
+    "It does not wait for a lease to end. Each command goes out as the client sent it. The script then "
+    "checks "
+    "the TTL and holds it, and lets the key expire at the step where the run's time, or a jump of the "
+    "server's "
+    "clock, passes it.",
+    "脚本不会真的等到租期结束。每条命令都按客户端的原样发送；随后脚本核对 TTL "
+    "并将其冻结，到运行中的时间（或服务器"
+    "时钟的跳变）越过它的那一步，再让键过期。"};
+inline constexpr Message<> kScriptEnds{
+    "It exits 0 if the run was reproduced, 1 if a reply differs, and 2 if a server fails. The run is at the "
+    "end of this file.",
+    "复现成功时退出码为 0，回复不符时为 1，服务器出错时为 2。运行过程在本文件末尾。"};
+inline constexpr Message<> kScriptRun{"---- The run ----", "---- 运行过程 ----"};
+inline constexpr Message<> kScriptAgreed{"Every reply was as expected.", "每个回复都与预期一致。"};
+
 // ---- Real servers ----
 
-inline constexpr Message<1> kConfirmed{"confirmed on real Redis {0}", "已在真实的 Redis {0}上确认"};
+inline constexpr Message<1> kConfirmed{"confirmed on real {0}", "已在真实的{0}上确认"};
 inline constexpr Message<3> kRealAgreed{
-    "Real Redis {0} replayed {1} run{1s} ({2} command{2s}), and agreed with the model.",
-    "真实的 Redis {0}重放了{1}次运行（{2}条命令），结果与模型一致。"};
-inline constexpr Message<2> kRealDisagreed{"real Redis {0} disagreed with the model {1} time{1s}",
-                                           "真实的 Redis {0}与模型有{1}处不一致"};
+    "Real {0} replayed {1} run{1s} ({2} command{2s}), and agreed with the model.",
+    "真实的{0}重放了{1}次运行（{2}条命令），结果与模型一致。"};
+inline constexpr Message<2> kRealDisagreed{"real {0} disagreed with the model {1} time{1s}",
+                                           "真实的{0}与模型有{1}处不一致"};
+inline constexpr Message<3> kSentinelPromoted{
+    "A real Sentinel noticed that the master was killed, and promoted its replica in {0}. The run went in "
+    "real "
+    "time, with a lease of {1} for the trace's {2}.",
+    "真实的 "
+    "Sentinel（哨兵）发现主节点被杀死，用时{0}完成了主从切换。这次运行按真实时间进行，租期为{1}（原记录为{2}"
+    "）。"};
 inline constexpr Message<> kNotReplayed{"not replayed on real Redis", "未在真实的 Redis 上重放"};
 inline constexpr Message<> kNothingToReplay{
     "Nothing was replayed on real Redis: only a counterexample can be, and there is none.",
@@ -530,9 +562,9 @@ inline constexpr Message<1> kUnder{"under {0}", "故障为{0}时"};
 inline constexpr Message<> kUnderNoFault{"with no fault", "无故障时"};
 inline constexpr Message<1> kFound{"found {0}", "发现{0}"};
 inline constexpr Message<1> kSeeTheRun{"See the run, in {0} step{0s}", "查看反例（共{0}步）"};
-inline constexpr Message<3> kLadderTotals{
-    "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real Redis.",
-    "共{0}种设计、{1}个反例，其中{2}个已在真实的 Redis 上确认。"};
+inline constexpr Message<4> kLadderTotals{
+    "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real {3}.",
+    "共{0}种设计、{1}个反例，其中{2}个已在真实的{3}上确认。"};
 inline constexpr Message<> kNotSeenIsNoProof{"What a random search has not seen may still happen.",
                                              "随机搜索未发现，不等于不会发生。"};
 inline constexpr Message<1> kOpenIndex{"Open {0} in a browser.", "请用浏览器打开{0}。"};

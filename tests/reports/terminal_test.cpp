@@ -61,6 +61,9 @@ TEST(Terminal, SaysWhatRealServersConfirmed) {
   result.real = {"7.0.15", 500, 6120, 0};
   EXPECT_TRUE(
       contains(result_text(result, {}), "Real Redis 7.0.15 replayed 500 runs (6,120 commands), and agreed"));
+  result.real->name = "Valkey";
+  result.real->zookeeper = "3.8.0";
+  EXPECT_TRUE(contains(result_text(result, {}), "Real Valkey 7.0.15 and ZooKeeper 3.8.0 replayed"));
   result.real->mismatches = 1;
   EXPECT_TRUE(contains(result_text(result, {}), "disagreed with the model 1 time."));
 }
@@ -124,11 +127,11 @@ TEST(Json, HasThePromisedFields) {
   std::string text = result_json(result);
   std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
   EXPECT_TRUE(text.starts_with(R"({"format":1,"design":"m\ufffd","scenario":{"clients":3,)")) << text;
-  EXPECT_TRUE(
-      text.ends_with(R"("seed":7,"results":[{"property":"double-hold","verdict":"violated","steps":4},)"
-                     R"({"property":"oversell","verdict":"not-found"}],)"
-                     R"("stats":{"runs":20000,"cut_runs":0,"states":0,"seconds":0.25},)"
-                     R"("real":{"server":"7.0.15","runs":500,"commands":6120,"mismatches":0}})"))
+  EXPECT_TRUE(text.ends_with(
+      R"("seed":7,"results":[{"property":"double-hold","verdict":"violated","steps":4},)"
+      R"({"property":"oversell","verdict":"not-found"}],)"
+      R"("stats":{"runs":20000,"cut_runs":0,"states":0,"seconds":0.25},)"
+      R"("real":{"server":"7.0.15","name":"Redis","runs":500,"commands":6120,"mismatches":0}})"))
       << text;
 }
 

@@ -73,6 +73,15 @@ TEST_F(MergeCommand, ShardsOnRealServersAddUp) {
   run_shards(search, 2);
   EXPECT_TRUE(refused(locklab("merge part-*.json"), {"add --real"}));
   EXPECT_EQ(timeless(result_of(1, "merge part-*.json --real")), timeless(result_of(1, search)));
+
+  for (const std::string& file : files()) {
+    nlohmann::ordered_json shard = nlohmann::ordered_json::parse(read(file));
+    shard["shard"]["real"].update({{"name", "Valkey"}, {"zookeeper", "3.9.9"}});
+    write(file, shard.dump());
+  }
+  const nlohmann::json real = result_of(1, "merge part-*.json --real").at("real");
+  EXPECT_EQ(real.at("name"), "Valkey/Redis");
+  EXPECT_EQ(real.at("zookeeper"), "3.9.9");
 }
 
 TEST_F(MergeCommand, ShardsOfAMatrixMergeIntoTheUnsplitResultWithoutTheDesigns) {

@@ -61,6 +61,34 @@ TEST_F(ReplayCommand, FaultThatDoesNotReplayForRealIsRefusedByName) {
   EXPECT_TRUE(refused(locklab("replay run.json --real"), {"cannot replay", "drift"}));
 }
 
+TEST_F(ReplayCommand, ShopIsSavedWithItsOversoldOrders) {
+  ASSERT_TRUE(exits(1, locklab("test none --property oversell --runs 200 --seed 1 --trace run.json")));
+  EXPECT_TRUE(refused(locklab("replay run.json --shop shop.db"), {"add --real"}));
+  EXPECT_TRUE(refused(locklab("replay run.json --real --shop run.json"), {"would overwrite"}));
+  EXPECT_TRUE(exits(1, locklab("replay run.json --real --shop shop.db")));
+  EXPECT_EQ(finish(start("", "exec sqlite3 shop.db 'SELECT count(*) FROM orders'")).out, "2\n");
+}
+
+TEST_F(ReplayCommand, SentinelIsNamedInTheReportAndItsRunCanBeSaved) {
+  ASSERT_TRUE(exits(1, locklab("test watchdog --faults failover --property double-hold --runs 500 --seed 1 "
+                               "--trace run.json")));
+  EXPECT_TRUE(exits(1, locklab("replay run.json --real --sentinel --trace live.json" + noting_server()),
+                    {"Counterexample to double-hold", "A real Sentinel"}));
+  EXPECT_TRUE(servers_are_gone());
+  EXPECT_EQ(result_of(1, "replay live.json").at("scenario").at("lease"), "6s");
+}
+
+TEST_F(ReplayCommand, SentinelRefusesWhatItCannotRunBeforeAServerStarts) {
+  const std::string live = "replay run.json --real --sentinel" + noting_server();
+  EXPECT_TRUE(refused(locklab("replay run.json --sentinel"), {"add --real"}));
+  EXPECT_TRUE(refused(locklab(live), {"needs a trace with a failover"}));
+  EXPECT_TRUE(refused(locklab(live + " --design watchdog"), {"own design"}));
+  ASSERT_TRUE(exits(
+      1, locklab("test setnx --faults failover --property stuck --runs 500 --seed 1 --trace run.json")));
+  EXPECT_TRUE(refused(locklab(live), {"cannot judge stuck"}));
+  EXPECT_EQ(servers_started(), 0);
+}
+
 TEST_F(ReplayCommand, DamagedTraceIsRefused) {
   write("run.json", text_of(kFormat1).substr(0, 900));
   EXPECT_TRUE(refused(locklab("replay run.json"), {"run.json", "cut short"}));

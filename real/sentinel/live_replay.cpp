@@ -1,0 +1,174 @@
+#include "real/sentinel/live_replay.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <thread>
+
+#include "real/real_witness.hpp"
+#include "sim/run.hpp"
+
+namespace locklab::real {
+namespace {
+
+// The holder's work, two thirds of this, outlasts a failover.
+constexpr Millis kLiveLease{6'000};
+// A client that waits for Sentinel to name the new master has a slow message.
+constexpr Millis kLongestOutage{5'000};
+constexpr Millis kLongestLiveRun{60'000};
+
+[[noreturn]] void refuse_sentinel(std::string_view reason) {
+  throw InputError(fmt::format("--sentinel {}: leave it out, and --real replays the run", reason));
+}
+
+Choice only_failover(const Trace& saved) {
+  std::vector<Choice> promotions;
+  for (const TimedChoice& step : saved.choices) {
+    if (step.choice.move == Move::promote) promotions.push_back(step.choice);
+  }
+  if (promotions.empty())
+    throw InputError(
+        "--sentinel needs a trace with a failover, and this one has none: search with --faults failover");
+  if (promotions.size() > 1) refuse_sentinel("makes one failover, and this trace has more");
+  if (saved.property == Property::stuck || saved.property == Property::no_progress)
+    refuse_sentinel(fmt::format("cannot judge {}, which takes waiting without end", name(*saved.property)));
+  for (const TimedChoice& step : saved.choices) {
+    if (step.choice.move == Move::restart && step.choice.node == promotions[0].node)
+      refuse_sentinel("cannot restart the node that Sentinel watches");
+  }
+  return promotions[0];
+}
+
+// Each gap is rounded up by itself, so that what came just after a lease still does.
+Trace scaled_down(Trace run) {
+  const std::int64_t from = run.scenario.lease.count();
+  const std::int64_t to = std::min(from, kLiveLease.count());
+  const auto scale = [&](Millis& span) {
+    const std::int64_t size = (std::abs(span.count()) * to + from - 1) / from;
+    span = Millis{span < Millis{0} ? -size : size};
+  };
+  Scenario& scenario = run.scenario;
+  for (Millis* span :
+       {&scenario.lease, &scenario.work, &scenario.latency, &scenario.timeout, &scenario.downtime})
+    scale(*span);
+  std::ranges::for_each(scenario.jumps, scale);
+  scenario.latency = std::max(scenario.latency, kLongestOutage);
+  Instant saved_time{};
+  Instant scaled_time{};
+  for (TimedChoice& step : run.choices) {
+    Millis gap = step.at - std::exchange(saved_time, step.at);
+    scale(gap);
+    scale(step.choice.amount);
+    step.at = scaled_time += gap;
+  }
+  return run;
+}
+
+void require_short(Instant end) {
+  if (end > Instant{kLongestLiveRun})
+    refuse_sentinel(
+        fmt::format("would take over {} of real time on this trace", duration_text(kLongestLiveRun)));
+}
+
+// Takes the saved choices in their order, each when it is due. A sleep or some work that ends sooner goes
+// first.
+class LiveDriver {
+ public:
+  LiveDriver(Run& run, const Schedule& schedule) : run_(run), pending_(schedule.begin(), schedule.end()) {}
+
+  // Gives the number of choices that were no longer open.
+  int drive() {
+    int skipped = 0;
+    while (!pending_.empty()) {
+      const Option* option = run_.find(pending_.front().choice);
+      const Instant due = pending_.front().at + slip_;
+      const Instant at = std::max({due, real_now(), option != nullptr ? run_.earliest(*option) : run_.now()});
+      if (at > run_.deadline()) {
+        take_overdue();
+        continue;
+      }
+      const TimedChoice step = std::move(pending_.front());
+      pending_.pop_front();
+      if (option == nullptr) {
+        ++skipped;
+        continue;
+      }
+      // Later choices keep their distance from one that ran late, unless it was the failover that held it up.
+      if (due > outage_end_) slip_ += at - due;
+      take(step, at);
+    }
+    return skipped;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  [[nodiscard]] Instant real_now() const {
+    return Instant{std::chrono::floor<Millis>(Clock::now() - start_)};
+  }
+
+  void take(const TimedChoice& step, Instant at) {
+    require_short(at);
+    std::this_thread::sleep_until(start_ + at.time_since_epoch());
+    run_.take(step.choice, at, step.draws);
+    if (step.choice.move != Move::promote) return;
+    outage_end_ = real_now();
+    if (outage_end_ - at > kLongestOutage) {
+      throw InputError(fmt::format("Sentinel took over {}: try again when this machine is less busy",
+                                   duration_text(kLongestOutage)));
+    }
+  }
+
+  void take_overdue() {
+    const Choice urgent = run_.most_urgent()->choice;
+    const auto saved = std::ranges::find(pending_, urgent, &TimedChoice::choice);
+    if (saved != pending_.end()) {
+      const TimedChoice step = std::move(*saved);
+      pending_.erase(saved);
+      return take(step, run_.deadline());
+    }
+    take({.choice = urgent}, run_.deadline());
+    // The trace has no word on the calls that follow, so they go at once.
+    const auto is_its_message = [&](const Option& option) {
+      return option.choice.thread == urgent.thread && is_message(option.choice.move) && option.latest &&
+             !option.earliest;
+    };
+    for (;;) {
+      const auto message = std::ranges::find_if(run_.options(), is_its_message);
+      if (message == run_.options().end()) return;
+      take({.choice = message->choice}, std::clamp(real_now(), run_.now(), run_.deadline()));
+      require_short(real_now());
+    }
+  }
+
+  Run& run_;
+  std::deque<TimedChoice> pending_;
+  Clock::time_point start_ = Clock::now();
+  Millis slip_{};
+  Instant outage_end_ = Instant::min();
+};
+
+}  // namespace
+
+Replay replay_live(const Trace& saved, const std::shared_ptr<NodePool>& pool) {
+  replay(saved);  // refuses a damaged trace
+  const Choice failover = only_failover(saved);
+  const Trace scaled = scaled_down(saved);
+  require_short(scaled.choices.back().at);
+
+  RealWitness witness(pool, scaled.scenario);
+  int skipped = 0;
+  Replay live = replay_with(scaled, scaled.design, &witness, [&](Run& run) {
+    Node& node = witness.node(failover.node);
+    node.entrust_to_sentinel(failover.replica);
+    skipped = LiveDriver(run, scaled.choices).drive();
+    const std::optional<Millis> took = node.sentinel_took();
+    if (!took) refuse_sentinel("never reached this trace's failover");
+    pool->count({.sentinel = SentinelStats{*took, saved.scenario.lease}});
+  });
+  live.skipped = skipped;
+  return live;
+}
+
+}  // namespace locklab::real
