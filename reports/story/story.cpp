@@ -340,7 +340,9 @@ class Teller {
 
 }  // namespace
 
-Story tell(const Trace& run) { return fold_repeats(Teller(run).tell(), run.events); }
+Story tell_in_full(const Trace& run) { return Teller(run).tell(); }
+
+Story tell(const Trace& run) { return fold_repeats(tell_in_full(run), run.events); }
 
 const StoryLine* loop_start(const Story& story, const Trace& run) {
   if (run.property != Property::stuck) return nullptr;

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include "cli/commands/all.hpp"
+#include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "cli/scenario_flags.hpp"
+#include "reports/explorer/page.hpp"
+
+namespace locklab::cli {
+namespace {
+
+Property goal_among(Properties asked) {
+  if (asked.has(Property::oversell)) return Property::oversell;
+  for (const Property property : kProperties) {
+    if (asked.has(property) && property != Property::stuck && property != Property::no_progress)
+      return property;
+  }
+  throw InputError(
+      "a game ends with a step, and stuck and no-progress never do: choose another --property, such as "
+      "oversell");
+}
+
+ExitCode run_explore(const Arguments& arguments) {
+  const Design design = open_design(arguments.text("DESIGN"));
+  Settings settings = given_settings(arguments);
+  settings.insert(design.defaults.begin(), design.defaults.end());
+  settings.insert({{"clients", "2"}, {"attempts", "1"}});
+  const Scenario scenario = scenario_for(design, settings);
+  const Property goal = goal_among(scenario.properties);
+  const OutputFile page(arguments.text("--html"));
+  if (same_file(page.path(), arguments.text("DESIGN")))
+    throw InputError(fmt::format("--html {} would overwrite the design: name another file", page.path()));
+  const Game game = make_game(design, scenario, goal);
+  page.write(explorer_page(game, language(arguments)));
+  note(fmt::format(fmt::runtime(pick(language(arguments), "Wrote {}, a game of {} positions.",
+                                     "已写入 {}，共 {} 个局面。")),
+                   page.path(), game.positions.size()));
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command explore_command() {
+  return {
+      .name = "explore",
+      .summary = "Write a page on which the reader is the scheduler",
+      .details =
+          "The reader chooses who moves, when time passes and which fault strikes, and tries to oversell, or "
+          "to\n"
+          "violate the first --property. Unless they are set, there are two clients with one attempt each.\n"
+          "Messages take no time.",
+      .parameters = with_scenario_flags({design_operand(), {"--html", "FILE", "The page to write", true}}),
+      .examples = {"locklab explore token-lua --html game.html",
+                   "locklab explore watchdog --faults failover --property double-hold --html game.html"},
+      .run = run_explore,
+  };
+}
+
+}  // namespace locklab::cli

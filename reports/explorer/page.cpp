@@ -1,0 +1,172 @@
+#include "reports/explorer/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "reports/explorer/labels.hpp"
+#include "reports/explorer/words.hpp"
+#include "reports/story/story.hpp"
+#include "reports/web/markup.hpp"
+#include "reports/words/characters.hpp"
+#include "reports/words/messages.hpp"
+#include "sim/run.hpp"
+
+namespace locklab {
+namespace {
+
+// Pieces of markup, each kept once. The graph itself is only numbers, which name them.
+class Pieces {
+ public:
+  std::size_t number_of(std::string markup) {
+    const auto [known, fresh] = numbers_.try_emplace(std::move(markup), numbers_.size());
+    if (fresh) all_ += known->first + '\n';
+    return known->second;
+  }
+  [[nodiscard]] const std::string& all() const { return all_; }
+
+ private:
+  std::map<std::string, std::size_t> numbers_;
+  std::string all_;
+};
+
+// What is told of these depends on the way by which a position was reached, and not only on the position.
+bool looks_back(const Event& event) {
+  return std::holds_alternative<event::Woke>(event.what) ||
+         std::holds_alternative<event::Received>(event.what);
+}
+
+void append(Trace& run, Instant& now, const Game::Turn& turn) {
+  for (Event event : turn.events) {
+    event.at += now.time_since_epoch();
+    if (auto* change = std::get_if<event::KeyChanged>(&event.what); change != nullptr && change->expires)
+      *change->expires += now.time_since_epoch();
+    if (!looks_back(event)) run.events.push_back(std::move(event));
+  }
+  now += turn.passes;
+}
+
+class Writer {
+ public:
+  explicit Writer(const Game& game) : game_(game), with_zookeeper_(uses_zookeeper(game)) {}
+
+  // [turns to win or -1, [cell...], [[button, story, next position]...]]
+  std::string position_json(std::size_t place) {
+    const Game::Position& position = game_.positions[place];
+    std::vector<std::size_t> cells;
+    for (const LaneCell& cell : lane_cells(position.state, with_zookeeper_))
+      cells.push_back(pieces.number_of(cell_markup(cell)));
+    std::vector<std::string> turns;
+    const auto [way, now] = way_to(place);
+    for (const Game::Turn& turn : position.turns) {
+      const std::size_t button = pieces.number_of(button_markup(turn));
+      turns.push_back(
+          fmt::format("[{},{},{}]", button, pieces.number_of(story_markup(way, now, turn)), turn.to));
+    }
+    return fmt::format("[{},[{}],[{}]]", position.to_win ? static_cast<int>(*position.to_win) : -1,
+                       fmt::join(cells, ","), fmt::join(turns, ","));
+  }
+
+  Pieces pieces;
+
+ private:
+  static std::string cell_markup(const LaneCell& cell) {
+    return fmt::format(R"(<div class="cell {}{}{}"><span>{}</span><small>{}</small></div>)",
+                       colour_class(cell.client), cell.client ? " owned" : "", cell.paused ? " paused" : "",
+                       html(cell.text), html(cell.detail));
+  }
+
+  [[nodiscard]] std::string button_markup(const Game::Turn& turn) const {
+    const bool of_client = turn.choice && is_thread_move(turn.choice->move);
+    const char* other = turn.choice ? "fault" : "time";
+    return fmt::format(R"(<button type="button" class="{}" data-kind="{}" data-passes="{}">{}</button>)",
+                       of_client ? colour_class(turn.choice->thread.client) : "",
+                       of_client ? "client" : other, turn.passes.count(),
+                       html(turn_label(turn, game_.scenario)));
+  }
+
+  [[nodiscard]] std::pair<Trace, Instant> way_to(std::size_t place) const {
+    std::vector<const Game::Turn*> turns;
+    for (; place != 0; place = game_.positions[place].parent)
+      turns.push_back(
+          &game_.positions[game_.positions[place].parent].turns[game_.positions[place].parents_turn]);
+    Trace run{.scenario = game_.scenario, .events = game_.setup};
+    Instant now{};
+    for (const Game::Turn* turn : std::views::reverse(turns)) append(run, now, *turn);
+    return {std::move(run), now};
+  }
+
+  [[nodiscard]] std::string story_markup(Trace run, Instant now, const Game::Turn& turn) const {
+    const std::size_t first = run.events.size();
+    append(run, now, turn);
+    std::vector<Phrase> sentences;
+    if (!turn.choice) sentences.push_back(sentence(msg::kTimePassed(turn.passes)));
+    int design_line = 0;
+    for (const StoryLine& line : tell_in_full(run)) {
+      if (line.event < first) continue;
+      sentences.push_back(label_of(line).empty() ? line.text : msg::kTagged(label_of(line), line.text));
+      if (design_line == 0) design_line = line.design_line;
+    }
+    if (sentences.empty()) sentences.push_back(sentence(turn_label(turn, game_.scenario)));
+    return fmt::format(R"(<p data-line="{}">{}</p>)", design_line, html(join(sentences, msg::kNextSentence)));
+  }
+
+  const Game& game_;
+  bool with_zookeeper_;
+};
+
+Phrase goal_of(const Game& game) {
+  const bool last_item = game.goal == Property::oversell && game.scenario.stock == 1;
+  return last_item ? msg::kSellTwice() : msg::kBringAbout(meaning(game.goal));
+}
+
+}  // namespace
+
+std::string explorer_page(const Game& game, Language language) {
+  Writer writer(game);
+  std::vector<std::string> positions;
+  positions.reserve(game.positions.size());
+  for (std::size_t place = 0; place < game.positions.size(); ++place)
+    positions.push_back(writer.position_json(place));
+  std::string lanes;
+  for (const Phrase& name : lane_names(game))
+    lanes += fmt::format(R"(<tr><th scope="row">{}</th></tr>)", html(capitalised(name)));
+  std::string source;
+  for (const std::string& line : printable_lines(game.design.source))
+    source += fmt::format("<li>{}</li>\n", html(plain(line)));
+  std::vector<Fact> facts = size_facts(game.scenario);
+  facts.push_back(faults_fact(fault_names(game.scenario), game.scenario));
+  const std::string body =
+      fill_template("explorer.html", {{"design", html(design_heading(game.design))},
+                                      {"role", html(msg::kYouSchedule())},
+                                      {"goal", html(goal_of(game))},
+                                      {"help", html(msg::kHowToPlay())},
+                                      {"timeline_heading", html(msg::kTimeline())},
+                                      {"time_column", html(msg::kTimeColumn())},
+                                      {"lanes", lanes},
+                                      {"moves_heading", html(msg::kNextMoves())},
+                                      {"client_moves", html(msg::kClientMoves())},
+                                      {"time_moves", html(msg::kTimeMoves())},
+                                      {"fault_moves", html(msg::kFaultMoves())},
+                                      {"time_stands", html(msg::kTimeStands())},
+                                      {"undo", html(msg::kUndo())},
+                                      {"restart", html(msg::kStartAgain())},
+                                      {"hint", html(msg::kHint())},
+                                      {"hinted", html(msg::kHinted())},
+                                      {"undo_to_win", html(msg::kUndoToWin())},
+                                      {"cannot_win", html(msg::kCannotWin())},
+                                      {"won", html(msg::kYouWin())},
+                                      {"lesson", html(plain(game.design.lesson))},
+                                      {"over", html(msg::kGameOver())},
+                                      {"story_heading", html(msg::kSoFar())},
+                                      {"source_heading", html(msg::kDesign())},
+                                      {"source", source},
+                                      {"facts", fact_items(facts)},
+                                      {"pieces", writer.pieces.all()},
+                                      {"positions", fmt::format("[{}]", fmt::join(positions, ","))}});
+  return page_html({design_heading(game.design), body, {"explorer.css"}, "explorer.js"}, language);
+}
+
+}  // namespace locklab

@@ -1,0 +1,12 @@
+// The page on which the reader is the scheduler. It embeds a game, and its script only walks that graph.
+#pragma once
+#include <string>
+
+#include "reports/language.hpp"
+#include "sim/game.hpp"
+
+namespace locklab {
+
+std::string explorer_page(const Game& game, Language language);
+
+}  // namespace locklab
