@@ -73,7 +73,7 @@ class Writer {
 
  private:
   static std::string cell_markup(const LaneCell& cell) {
-    return fmt::format(R"(<div class="cell {}{}{}"><span>{}</span><small>{}</small></div>)",
+    return fmt::format(R"(<div class="cell {}{}{}"><p><span>{}</span><small>{}</small></p></div>)",
                        colour_class(cell.client), cell.client ? " owned" : "", cell.paused ? " paused" : "",
                        html(cell.text), html(cell.detail));
   }

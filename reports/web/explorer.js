@@ -34,7 +34,7 @@ function drawLanes() {
     let last = '';
     for (const [, cells] of visited()) {
       const cell = piece(cells[lane]);
-      const look = `${cell.className} ${cell.children[0].textContent}`;
+      const look = `${cell.className} ${cell.querySelector('span')?.textContent}`;
       const bar = /** @type {HTMLTableCellElement} */ (
         look === last ? row.lastElementChild : row.appendChild(document.createElement('td')));
       bar.colSpan += look === last ? 1 : 0;
@@ -70,6 +70,7 @@ function drawMoves() {
     });
     one(`[data-for="${button.dataset.kind}"]`).append(button);
   }
+  one('#moves').hidden = turns.length === 0;
   one('#time-stands').hidden = one('[data-for="time"]').childElementCount > 0;
   for (const id of ['#undo', '#restart']) one(id).toggleAttribute('disabled', played.length === 0);
   one('#hint').toggleAttribute('disabled', toWin === 0);
