@@ -21,11 +21,10 @@ declare -A process port input output || fail 2 'This script needs bash 4.1 or la
 clean_up() {
   local child
   trap '' HUP INT PIPE TERM
-  {
-    for child in $(jobs -p); do kill -KILL "$child"; done
-    wait
-  } 2>/dev/null
-  [[ -z $folder ]] || rm -rf -- "$folder"
+  exec 3>&2 2>/dev/null
+  for child in $(jobs -p); do kill -KILL "$child"; done
+  wait
+  [[ -z $folder ]] || rm -rf -- "$folder" 2>&3
 }
 folder=
 trap clean_up EXIT

@@ -55,13 +55,21 @@ TEST_F(ReportScript, FaultsOfServersAndMessagesAreReproduced) {
            {"wait-for-one-replica --faults failover --property double-hold", "'WAIT 1"},
            {"setnx --faults lost-reply --property stuck", "is lost"},
            {"set-nx-px --faults delay --property foreign-release", "[FAULT]"},
-           {"setnx --faults partition --property stuck", "cut off"},
-           {"redisson-lease --faults slow-work --property double-hold", "\nage redis"}}) {
+           {"setnx --faults partition --property stuck", "cut off"}}) {
     SCOPED_TRACE(search);
     ASSERT_TRUE(exits(0, script_of(search)));
     EXPECT_TRUE(contains(read("run.sh"), {sign}));
     EXPECT_TRUE(exits(0, run_script(), {"[VIOLATED]"}));
   }
+}
+
+TEST_F(ReportScript, KeyIsAgedBeforeItsTtlIsRead) {
+  ASSERT_TRUE(exits(
+      0, script_with("redis.call('SET', 'k', 1, 'PX', 30000, 'NX') sleep(10000) redis.call('PTTL', 'k')")));
+  EXPECT_TRUE(contains(read("run.sh"), {"\nage redis k 20000\n"}));
+  const Outcome outcome = run_script();
+  EXPECT_TRUE(exits(0, outcome, {"PTTL k"}));
+  EXPECT_EQ(outcome.err, "");
 }
 
 TEST_F(ReportScript, AnyBytesStayText) {
