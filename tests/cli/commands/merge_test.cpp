@@ -75,6 +75,7 @@ TEST_F(MergeCommand, ShardsOnRealServersAddUp) {
   EXPECT_EQ(timeless(result_of(1, "merge part-*.json --real")), timeless(result_of(1, search)));
 
   for (const std::string& file : files()) {
+    if (!file.starts_with("part-")) continue;
     nlohmann::ordered_json shard = nlohmann::ordered_json::parse(read(file));
     shard["shard"]["real"].update({{"name", "Valkey"}, {"zookeeper", "3.9.9"}});
     write(file, shard.dump());

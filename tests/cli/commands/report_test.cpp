@@ -12,8 +12,8 @@ namespace {
 class ReportScript : public Program {
  protected:
   [[nodiscard]] int start_script() const {
-    const std::string flag = noting_server();
-    return start("", "export REDIS_SERVER=" + flag.substr(flag.find_first_of("'/")) + "; exec bash run.sh");
+    return start("", "export REDIS_SERVER=" + server_flag_.substr(server_flag_.find_first_of("'/")) +
+                         "; exec bash run.sh");
   }
   [[nodiscard]] Outcome run_script() const { return finish(start_script()); }
   [[nodiscard]] Outcome shellcheck() const { return finish(start("", "exec shellcheck run.sh")); }
@@ -28,6 +28,9 @@ class ReportScript : public Program {
     write("mine.lua", "function release() end function acquire()\n" + statements + "\nreturn true end");
     return script_of("mine.lua --clients 2 --faults none --property double-hold", more);
   }
+
+ private:
+  std::string server_flag_ = noting_server();
 };
 
 TEST_F(ReportScript, EachCounterexampleOfTheLadderShowsItsViolation) {
@@ -119,17 +122,16 @@ TEST_F(ReportScript, InterruptedScriptLeavesNothing) {
 
 TEST_F(ReportScript, WhatAScriptCannotExpressIsRefusedByName) {
   for (const auto& [statements, named] : std::initializer_list<std::pair<std::string, std::string>>{
-           {R"(redis.call('EVAL', "return redis.call('time')", 0))", "TIME"},
+           {R"lua(redis.call('EVAL', "return redis.call('time')", 0))lua", "TIME"},
            {"redis.call('SET', 'k', 1, 'PXAT', now() + 9000)", "PXAT"},
            {"redis.call('SET', 'k', 1, 'PX', 5)", "only 5ms"},
            {"redis.call('BLPOP', 'k', 0.001)", "BLPOP that blocks"},
            {"redis.subscribe('news')", "subscription"},
            {"db.begin() db.commit()", "db.begin"}}) {
-             EXPECT_TRUE(
-                 refused(script_with(statements, "--html run.html"), {"a script cannot express", named}));
-           }
-           EXPECT_EQ(files(), (std::set<std::string>{"mine.lua", "run.json"}));
-           EXPECT_TRUE(refused(locklab("report run.json --script run.json"), {"would overwrite"}));
+    EXPECT_TRUE(refused(script_with(statements, "--html run.html"), {"a script cannot express", named}));
+  }
+  EXPECT_EQ(files(), (std::set<std::string>{"mine.lua", "run.json"}));
+  EXPECT_TRUE(refused(locklab("report run.json --script run.json"), {"would overwrite"}));
 }
 
 }  // namespace
