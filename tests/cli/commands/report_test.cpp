@@ -55,7 +55,7 @@ TEST_F(ReportScript, FaultsOfServersAndMessagesAreReproduced) {
            {"token-lua --faults restart --persistence everysec --property double-hold", "save_to_disk"},
            {"token-lua --faults server-clock --property double-hold", "\nexpire redis lock"},
            {"token-lua --faults eviction --property double-hold", "'DEL lock'"},
-           {"wait-for-one-replica --faults failover --property double-hold", "'WAIT 1"},
+           {"wait-for-one-replica --faults failover --property double-hold", "'WAIT 2 1000'"},
            {"setnx --faults lost-reply --property stuck", "is lost"},
            {"set-nx-px --faults delay --property foreign-release", "[FAULT]"},
            {"setnx --faults partition --property stuck", "cut off"}}) {
