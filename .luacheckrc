@@ -14,6 +14,7 @@ stds.design = {
 -- A design's functions all take `lock`, whether they use it or not.
 local designs = { std = "+design", ignore = { "212/lock" } }
 files["model/designs/"] = designs
+files["course/"] = designs
 files["tests/"] = designs
 
 -- The prelude replaces parts of Lua's own library, to make them repeatable and bounded.

@@ -46,6 +46,8 @@ Parameter design_operand() {
 
 Parameter trace_operand() { return {"TRACE", "", "A run that --trace or the demo saved", true}; }
 
+Parameter junit_flag() { return {"--junit", "FILE", "Write the verdicts as JUnit XML"}; }
+
 Parameter json_flag() { return {"--json", "", "Print one JSON object in place of the text"}; }
 
 Language language(const Arguments& arguments) { return parse_language(arguments.text("--lang", "en")); }

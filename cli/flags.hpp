@@ -15,6 +15,7 @@ inline constexpr std::uint64_t kMostShards = 100'000;
 Parameter design_operand();
 Parameter trace_operand();
 Parameter json_flag();
+Parameter junit_flag();
 
 Language language(const Arguments& arguments);
 

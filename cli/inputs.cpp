@@ -37,10 +37,18 @@ bool names_a_file(const std::string& design) {
 
 Design open_design(const std::string& design) {
   if (names_a_file(design)) {
-    return load_design(std::filesystem::path(design).stem(), design,
-                       read_file(design, "design", kDesignLimitKib));
+    return load_design(std::filesystem::path(design).stem(), design, read_design_file(design));
   }
   return open_built_in(built_in(design));
+}
+
+std::string read_design_file(const std::string& path) { return read_file(path, "design", kDesignLimitKib); }
+
+Lab open_lab(const std::string& lab) {
+  if (folded(lab).ends_with(".json"))
+    return parse_lab(std::filesystem::path(lab).stem(), read_file(lab, "lab", kDesignLimitKib), lab);
+  const BuiltInLab& entry = find_lab(lab);
+  return parse_lab(std::string(entry.name), entry.checks, entry.name);
 }
 
 Design open_built_in(const BuiltIn& entry) {

@@ -5,6 +5,7 @@
 
 #include "model/catalogue.hpp"
 #include "model/design.hpp"
+#include "model/lab.hpp"
 #include "model/trace.hpp"
 
 namespace locklab::cli {
@@ -13,10 +14,14 @@ namespace locklab::cli {
 bool names_a_file(const std::string& design);
 
 Design open_design(const std::string& design);
+std::string read_design_file(const std::string& path);
 Design open_built_in(const BuiltIn& entry);
 
 // The designs that demo and matrix show.
 std::vector<Design> ladder_designs();
+
+// A built-in one, or a path that ends in .json.
+Lab open_lab(const std::string& lab);
 
 // The trace has no events until it is replayed.
 Trace open_trace(const std::string& path);

@@ -9,6 +9,7 @@
 #include "cli/inputs.hpp"
 #include "model/error.hpp"
 #include "reports/dot.hpp"
+#include "reports/junit.hpp"
 #include "reports/result_json.hpp"
 #include "reports/run_page.hpp"
 #include "reports/terminal.hpp"
@@ -25,8 +26,9 @@ std::optional<OutputFile> output_file(const Arguments& arguments, std::string_vi
 }  // namespace
 
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path) {
-  for (const std::string_view other : {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario",
-                                       "--server", "--trace", "--html", "--dot"}) {
+  for (const std::string_view other :
+       {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario", "--server", "--trace", "--html",
+        "--dot", "--junit", "--csv", "--gradescope", "LAB"}) {
     const bool design = other.starts_with("DESIGN") || other == "--design";
     for (const std::string& given : arguments.texts(other)) {
       if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
@@ -43,7 +45,8 @@ Outputs::Outputs(const Arguments& arguments)
       json_(arguments.has("--json") || arguments.has("--shard")),
       trace_(output_file(arguments, "--trace")),
       page_(output_file(arguments, "--html")),
-      graph_(output_file(arguments, "--dot")) {
+      graph_(output_file(arguments, "--dot")),
+      junit_(output_file(arguments, "--junit")) {
   for (const char* flag : {"--max-states", "--max-memory", "--no-reduce"}) {
     if (arguments.has(flag)) options.check_flags[flag] = arguments.text(flag);
   }
@@ -65,6 +68,7 @@ void Outputs::save(const Trace* run, const Result& result) const {
 void Outputs::save(const Result& result) const {
   const Finding* first = first_violation(result);
   save(first != nullptr && first->counterexample ? &*first->counterexample : nullptr, result);
+  if (junit_) junit_->write(junit_xml({junit_suite(result, options.language)}));
   if (!graph_) return;
   if (result.graph) graph_->write(dot_text(*result.graph, result));
   const std::string_view said =

@@ -1,4 +1,5 @@
-// Where the result of a search or a replay goes: standard output, and the files of --trace, --html and --dot.
+// Where the result of a search or a replay goes: standard output, and the files of --trace, --html, --dot and
+// --junit.
 #pragma once
 #include <optional>
 
@@ -33,6 +34,7 @@ class Outputs {
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> page_;
   std::optional<OutputFile> graph_;
+  std::optional<OutputFile> junit_;
 };
 
 // Throws an InputError if `path`, which `flag` would write, is a file that another argument names.

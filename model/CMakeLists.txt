@@ -12,6 +12,9 @@ target_link_libraries(locklab_model PRIVATE utf8cpp)
 file(GLOB designs CONFIGURE_DEPENDS designs/*.lua)
 locklab_embed(locklab_model design_files ${designs})
 
+file(GLOB labs CONFIGURE_DEPENDS ../course/labs/*.json ../course/labs/*.lua)
+locklab_embed(locklab_model lab_files ${labs})
+
 # In the order in which they are loaded.
 locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/servers.lua
               lua/requests.lua lua/invariant.lua lua/open_time.lua)

@@ -155,9 +155,6 @@ std::vector<Claim> pop_claims(lua_State* lua) {
 }
 
 void read_design_table(lua_State* lua, Design& design) {
-  const int invariant = push_field(lua, "invariant");
-  lua_pop(lua, 1);
-  design.has_invariant = invariant == LUA_TFUNCTION;
   const int type = push_field(lua, "design");
   if (type == LUA_TNIL) return;
   if (type != LUA_TTABLE) throw DesignMistake("design must be a table, as in design = {title = 'My lock'}");
@@ -219,8 +216,12 @@ std::string describe(const DesignMistake& mistake, const Design& design) {
   return fmt::format("{}:{}: {}", design.file, mistake.line, mistake.what());
 }
 
-Design load_design(std::string name, std::string file, std::string source) {
-  Design design{.name = std::move(name), .file = std::move(file), .source = std::move(source)};
+Design load_design(std::string name, std::string file, std::string source,
+                   std::optional<std::string> harness) {
+  Design design{.name = std::move(name),
+                .file = std::move(file),
+                .source = std::move(source),
+                .harness = std::move(harness)};
   try {
     if (design.source.starts_with("\xFF\xFE") || design.source.starts_with("\xFE\xFF")) {
       throw DesignMistake("the file is saved as UTF-16: save it as UTF-8");
@@ -234,6 +235,7 @@ Design load_design(std::string name, std::string file, std::string source) {
         throw DesignMistake("the top level raised an error: " + action.text);
       }
     }
+    design.has_invariant = vm.has_invariant();
     read_design_table(vm.push_globals(), design);
   } catch (const DesignMistake& mistake) {
     throw InputError(describe(mistake, design));

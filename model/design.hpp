@@ -1,5 +1,7 @@
 // A lock design: one Lua file, and what its `design` table says of it.
 #pragma once
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,13 +34,22 @@ struct Design {
   std::string origin;     // where the design or its failure was described
   std::string mended_by;  // a built-in design that survives its failure
   bool has_invariant = false;
+  // A lab's own Lua, which is trusted, and keeps the design from the calling code and the stock
+  // (docs/grading.md).
+  std::optional<std::string> harness;
+  // If set, all Lua that runs for this design counts it down, and throws OutOfInstructions. For one thread
+  // only.
+  std::shared_ptr<std::int64_t> instructions_left;
   Settings defaults;
   std::vector<Claim> claims;
   bool operator==(const Design&) const = default;
 };
 
+struct OutOfInstructions {};
+
 // Runs the file's top level and reads its `design` table. A mistake is an InputError with file and line.
-Design load_design(std::string name, std::string file, std::string source);
+Design load_design(std::string name, std::string file, std::string source,
+                   std::optional<std::string> harness = std::nullopt);
 
 // The settings, laid over the design's defaults. A property that cannot be judged there is an InputError.
 Scenario scenario_for(const Design& design, Settings settings = {});

@@ -195,7 +195,8 @@ Trace read_trace(const Field& root) {
   });
   const Field design = root["design"];
   trace.design =
-      load_design(read_bytes(design["name"]), read_bytes(design["file"]), read_source(design["source"]));
+      load_design(read_bytes(design["name"]), read_bytes(design["file"]), read_source(design["source"]),
+                  design.has("harness") ? std::optional(read_source(design["harness"])) : std::nullopt);
   return trace;
 }
 
@@ -208,6 +209,9 @@ std::string trace_text(const Trace& trace) {
   for (const Event& event : trace.events) events.push_back(event_json(event));
   const Json property = trace.property ? Json(name(*trace.property)) : Json();
 
+  const std::string harness =
+      trace.design.harness ? ",\n    \"harness\": " + list_text(source_json(*trace.design.harness), 4) : "";
+
   constexpr std::string_view kLayout = R"({{
   "format": {},
   "property": {},
@@ -215,7 +219,7 @@ std::string trace_text(const Trace& trace) {
   "design": {{
     "name": {},
     "file": {},
-    "source": {}
+    "source": {}{}
   }},
   "choices": {},
   "events": {}
@@ -223,7 +227,7 @@ std::string trace_text(const Trace& trace) {
 )";
   return fmt::format(kLayout, kFormat, property.dump(), scenario_json(trace.scenario).dump(),
                      bytes_json(trace.design.name).dump(), bytes_json(trace.design.file).dump(),
-                     list_text(source_json(trace.design.source), 4), list_text(choices, 2),
+                     list_text(source_json(trace.design.source), 4), harness, list_text(choices, 2),
                      list_text(events, 2));
 }
 

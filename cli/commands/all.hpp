@@ -15,15 +15,16 @@ Command check_command();
 Command margin_command();
 Command matrix_command();
 Command explore_command();
+Command grade_command();
 Command merge_command();
 Command replay_command();
 Command report_command();
 
 // In the order of --help.
 inline std::vector<Command> all_commands() {
-  return {demo_command(),    list_command(),  show_command(),   new_command(),
-          test_command(),    check_command(), margin_command(), matrix_command(),
-          explore_command(), merge_command(), replay_command(), report_command()};
+  return {demo_command(),   list_command(),   show_command(),   new_command(),     test_command(),
+          check_command(),  margin_command(), matrix_command(), explore_command(), merge_command(),
+          replay_command(), report_command(), grade_command()};
 }
 
 }  // namespace locklab::cli

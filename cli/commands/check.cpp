@@ -50,6 +50,7 @@ Command check_command() {
           {"--trace", "FILE", "Save the first counterexample, for replay and report"},
           {"--html", "FILE", "Draw the first counterexample as a page"},
           {"--dot", "FILE", "Write the states of a small search as a graph for Graphviz"},
+          junit_flag(),
           json_flag(),
       })),
       .examples =

@@ -14,11 +14,25 @@ namespace {
 
 constexpr std::string_view kStarter = "token-lua";
 
+ExitCode start_lab(const Arguments& arguments, const std::string& path) {
+  if (arguments.has("--from"))
+    throw InputError("--lab and --from each name a file to start from: give one of them");
+  const BuiltInLab& lab = find_lab(arguments.text("--lab"));
+  OutputFile(path).create(lab.starter);
+  const std::string_view said =
+      pick(language(arguments),
+           "Wrote {0}, the start of the lab {1}. Mend it, then run:\n  locklab grade {1} {2}\n",
+           "已写入 {0}（实验 {1} 的起点）。修改之后运行：\n  locklab grade {1} {2}\n");
+  print(fmt::format(fmt::runtime(said), path, lab.name, shell_quoted(path)));
+  return ExitCode::ok;
+}
+
 ExitCode run_new(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
   if (!folded(path).ends_with(".lua")) {
     throw InputError(fmt::format("the name of a design's file ends in .lua: write {}.lua", path));
   }
+  if (arguments.has("--lab")) return start_lab(arguments, path);
   const Design design = open_design(arguments.text("--from", kStarter));
   OutputFile(path).create(design.source);
   const std::string_view said =
@@ -36,7 +50,8 @@ Command new_command() {
       .summary = "Start a design of your own",
       .details = "It copies a design into a new Lua file for you to edit, and never overwrites a file.",
       .parameters = {{"FILE", "", "The .lua file to write", true},
-                     {"--from", "DESIGN", fmt::format("The design to copy ({})", kStarter)}},
+                     {"--from", "DESIGN", fmt::format("The design to copy ({})", kStarter)},
+                     {"--lab", "NAME", "Copy the starter file of a lab, such as expiry"}},
       .examples = {"locklab new my-lock.lua", "locklab new my-redlock.lua --from redlock"},
       .run = run_new,
   };

@@ -104,6 +104,7 @@ Command test_command() {
           server_flag(),
           {"--trace", "FILE", "Save the first counterexample, for replay and report"},
           {"--html", "FILE", "Draw the first counterexample as a page"},
+          junit_flag(),
           json_flag(),
       }),
       .examples =

@@ -25,13 +25,18 @@ bool is_glue(Op op) {
 
 }  // namespace
 
-CompiledDesign::CompiledDesign(const Design& design, Values seen_as) : values(seen_as) {
+CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
+    : values(seen_as), instructions_left(design.instructions_left) {
   for (const EmbeddedFile& file : runtime_files()) {
     if (values != Values::exact) {
       runtime_chunks.push_back(code.add(file.text, "runtime"));
     } else if (file.name != "open_time.lua") {
       runtime_chunks.push_back(compile_stripped(file.text, "runtime"));
     }
+  }
+  if (design.harness) {
+    harness_chunk = values == Values::exact ? compile_stripped(*design.harness, "harness")
+                                            : code.add(*design.harness, "harness");
   }
   design_address = static_cast<int>(code.instructions.size());
   design_chunk = code.add(without_mark(design.source), "design");

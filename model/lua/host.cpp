@@ -159,13 +159,19 @@ int unrepresentable(lua_State* lua) {
                         Host::of(lua).line};
 }
 
-// The design's top level, as a function with the given globals.
-int design(lua_State* lua) {
-  const std::string& chunk = Host::of(lua).design.design_chunk;
+// A top level, as a function whose globals are the first argument.
+int push_chunk(lua_State* lua, const std::string& chunk) {
   ensure(luaL_loadbufferx(lua, chunk.data(), chunk.size(), "", "b") == LUA_OK, "a compiled design loads");
   lua_pushvalue(lua, 1);
   lua_setupvalue(lua, -2, 1);
   return 1;
+}
+
+int design(lua_State* lua) { return push_chunk(lua, Host::of(lua).design.design_chunk); }
+
+int harness(lua_State* lua) {
+  const std::optional<std::string>& chunk = Host::of(lua).design.harness_chunk;
+  return chunk ? push_chunk(lua, *chunk) : 0;
 }
 
 AtomPlace atom_at(lua_State* lua, std::size_t from = 0) {
@@ -192,6 +198,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"mistake", mistake},
     {"unrepresentable", unrepresentable},
     {"design", design},
+    {"harness", harness},
     {"disguise", disguise},
     {"length", [](lua_State* lua) { return push_integer(lua, first_border(lua, 1)); }},
     {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},

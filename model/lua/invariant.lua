@@ -4,7 +4,7 @@ local host, env, state = runtime.host, runtime.env, runtime.state
 
 -- What an invariant will see of a lock that is held. A missing field is an empty word.
 function runtime.shown(lock)
-  if env.invariant == nil or type(lock) ~= 'table' then return {} end
+  if runtime.invariant() == nil or type(lock) ~= 'table' then return {} end
   return { lock.token and env.tostring(lock.token) or '', lock.fence and env.tostring(lock.fence) or '' }
 end
 
@@ -38,9 +38,9 @@ local function world_in(picture)
 end
 
 function runtime.judge(picture)
-  if env.invariant == nil then return end
+  if runtime.invariant() == nil then return end
   state.loading = 'an invariant'
-  local ran, holds, message = pcall(env.invariant, world_in(picture))
+  local ran, holds, message = pcall(runtime.invariant(), world_in(picture))
   if not ran then
     local cause, is_mistake = runtime.caught(holds)
     if is_mistake then host.mistake(cause) end

@@ -5,28 +5,32 @@ local host, env, state = runtime.host, runtime.env, runtime.state
 local blame = runtime.blame
 local format, pack, remove, unpack = string.format, table.pack, table.remove, table.unpack
 
-function env.request(lock)
-  for attempt = 1, lock.attempts do
-    if env.acquire(lock) then
-      local ok, err = env.pcall(env.purchase, lock)
-      env.release(lock)
-      if not ok then env.error(err, 0) end
-      return
+-- `globals` are the design's, or those of a lab's harness.
+local function add_calling_code(globals)
+  function globals.request(lock)
+    for attempt = 1, lock.attempts do
+      if globals.acquire(lock) then
+        local ok, err = globals.pcall(globals.purchase, lock)
+        globals.release(lock)
+        if not ok then globals.error(err, 0) end
+        return
+      end
+      host.own_line()
+      if attempt < lock.attempts then globals.sleep(lock.retry) end
     end
+  end
+
+  function globals.purchase(lock)
     host.own_line()
-    if attempt < lock.attempts then env.sleep(lock.retry) end
+    local stock = globals.db.stock(lock.fence)
+    globals.work()
+    if stock > 0 then globals.db.sell(stock - 1, lock.fence) end
   end
 end
-
-function env.purchase(lock)
-  host.own_line()
-  local stock = env.db.stock(lock.fence)
-  env.work()
-  if stock > 0 then env.db.sell(stock - 1, lock.fence) end
-end
+add_calling_code(env)
 
 local function key_of(lock)
-  return runtime.text_of(type(lock) == 'table' and lock.key or state.current.request.key)
+  return runtime.text_of(not state.sealed and type(lock) == 'table' and lock.key or state.current.request.key)
 end
 
 -- Of a request's nested holds on a key, the one that counts: the first that is not shared, or else the first.
@@ -48,7 +52,8 @@ local function enter(thread, lock)
   local request, key = thread.request, key_of(lock)
   if request.over then return end
   local before = strongest(request, key)
-  request.holds[#request.holds + 1] = { lock = lock, key = key, shared = type(lock) == 'table' and lock.shared }
+  local shared = not state.sealed and type(lock) == 'table' and lock.shared
+  request.holds[#request.holds + 1] = { lock = lock, key = key, shared = shared }
   announce(thread, key, before)
 end
 
@@ -108,15 +113,45 @@ state.watched = {}
 setmetatable(env, {
   __index = state.watched,
   __newindex = function(_, name, value)
-    if not WATCHERS[name] then return rawset(env, name, value) end
+    if state.sealed or not WATCHERS[name] then return rawset(env, name, value) end
     state.watched[name] = type(value) == 'function' and WATCHERS[name](value) or nil
   end,
   __metatable = false,
 })
 
+local function copy_of(original)
+  local copy = {}
+  for name, value in next, original do copy[name] = value end
+  return copy
+end
+
+local function refuse_shop() blame("in this lab only the calling code may use the shop's stock and transactions") end
+
+-- A harness has the API to itself, as it was before the design could change it. Unless it says otherwise, it also
+-- has the calling code, and its calls alone begin and end a hold.
+local function load_harness()
+  local globals = {}
+  local chunk = host.harness(globals)
+  if not chunk then return end
+  for name, value in next, env do globals[name] = value end
+  globals.db, state.harness = copy_of(env.db), globals
+  add_calling_code(globals)
+  chunk()
+  if globals.own_calling_code then return end
+  state.sealed = true
+  globals.acquire = watched_acquire(function(lock) return env.acquire(lock) end)
+  globals.release = watched_release(function(lock) return env.release(lock) end)
+  for name in next, globals.db do
+    if name ~= 'insert_lock' and name ~= 'delete_lock' then env.db[name] = refuse_shop end
+  end
+end
+
+function runtime.invariant() return (state.harness or env).invariant end
+
 local function load_design()
   local chunk = host.design(env)
   state.loading = 'the top level of a design'
+  load_harness()
   chunk()
   state.loading, state.loaded = nil, true
   for _, name in ipairs({ 'acquire', 'release', 'request', 'purchase' }) do
@@ -153,7 +188,7 @@ end
 function runtime.serve(job)
   if not state.loaded then load_design() end
   host.own_line()
-  if job == 'request' then return env.request(new_lock(state.current)) end
+  if job == 'request' then return (state.sealed and state.harness or env).request(new_lock(state.current)) end
   if type(job) == 'table' then return runtime.judge(job) end
   if job == 'setup' and env.setup ~= nil then return env.setup() end
 end

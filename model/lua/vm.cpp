@@ -125,6 +125,8 @@ std::vector<Action> Vm::resume(int slot, const Reply& input, Answerer& answerer)
     refusal.line = host_.line;
     throw;
   }
+  const std::shared_ptr<std::int64_t>& allowance = host_.design.instructions_left;
+  if (allowance && (*allowance -= kMostInstructions - host_.instructions_left) < 0) throw OutOfInstructions{};
   return std::move(host_.actions);
 }
 
@@ -134,6 +136,14 @@ Fingerprint Vm::fingerprint() {
   } catch (const Arena::Full&) {
     throw out_of_memory(host_.line);
   }
+}
+
+bool Vm::has_invariant() {
+  lua_getfield(lua_, kRuntime, "invariant");
+  lua_call(lua_, 0, 1);
+  const bool has = lua_isfunction(lua_, -1);
+  lua_pop(lua_, 1);
+  return has;
 }
 
 lua_State* Vm::push_globals() {

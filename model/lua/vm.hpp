@@ -31,6 +31,9 @@ class Vm {
   // Which of the design's instructions have ever run here, by address.
   [[nodiscard]] const std::vector<bool>& ran() const { return host_.ran; }
 
+  // Once the design has been loaded.
+  bool has_invariant();
+
   // Pushes the design's globals, for a caller that only reads them.
   lua_State* push_globals();
 

@@ -93,4 +93,10 @@ Phrase join(std::span<const Phrase> parts, const Message<2>& pair, const Message
   return whole;
 }
 
+std::string unmarked(const Phrase& phrase, Language language) {
+  std::string text = phrase.in(language);
+  for (char& byte : text) byte = byte == kCodeBegins || byte == kCodeEnds ? '`' : byte;
+  return text;
+}
+
 }  // namespace locklab

@@ -32,6 +32,9 @@ Phrase plain(std::string_view bytes);
 Phrase plain(const Bilingual& text);
 Phrase code(std::string_view bytes);
 
+// In one language, with backquotes round its code.
+std::string unmarked(const Phrase& phrase, Language language);
+
 // Begins with a capital, and ends with a full stop.
 Phrase sentence(const Phrase& clause);
 Phrase capitalised(Phrase phrase);

@@ -1,0 +1,158 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands/all.hpp"
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "cli/isolated.hpp"
+#include "cli/outputs.hpp"
+#include "model/text.hpp"
+#include "reports/grading/formats.hpp"
+#include "reports/grading/words.hpp"
+#include "reports/run_page.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::size_t kMostSubmissions = 10'000;
+
+// macOS packs a "._name" of its own beside every file.
+bool is_submission(const std::filesystem::directory_entry& entry) {
+  const std::string name = entry.path().filename();
+  return folded(name).ends_with(".lua") && !name.starts_with("._") && !entry.is_directory();
+}
+
+std::vector<std::string> submissions_in(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    if (!fs::exists(path)) throw InputError(fmt::format("there is no file or folder named {}", path));
+    const std::size_t before = files.size();
+    if (!fs::is_directory(path)) files.push_back(path);
+    for (const auto& entry : fs::is_directory(path) ? fs::recursive_directory_iterator(
+                                                          path, fs::directory_options::skip_permission_denied)
+                                                    : fs::recursive_directory_iterator()) {
+      if (is_submission(entry)) files.push_back(entry.path());
+      if (files.size() > kMostSubmissions)
+        throw InputError(
+            fmt::format("there are over {} submissions: grade fewer at a time", kMostSubmissions));
+    }
+    if (files.size() == before) throw InputError(fmt::format("the folder {} has no .lua file", path));
+    std::sort(files.begin() + static_cast<std::ptrdiff_t>(before), files.end());
+  }
+  return files;
+}
+
+// With a `folder`, each counterexample is written there as a page and a trace.
+Sheet grade_file(const Lab& lab, const std::string& file, std::size_t number, const std::string& folder,
+                 Language spoken) {
+  std::string source;
+  try {
+    // A link could show a student any file of the teacher's, and a pipe would never end.
+    if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file)))
+      throw InputError(fmt::format("{} is a link or a device: hand in the file itself", file));
+    source = read_design_file(file);
+  } catch (const InputError& error) {
+    return failed_sheet(lab, file, plain(error.what()));
+  }
+  const std::vector<Mark> marks = grade(lab, file, source);
+  Sheet sheet = make_sheet(lab, file, marks, spoken);
+  for (std::size_t place = 0; place < marks.size() && !folder.empty(); ++place) {
+    const std::optional<Result>& result = marks[place].result;
+    const Finding* finding = result ? first_violation(*result) : nullptr;
+    if (finding == nullptr || !finding->counterexample) continue;
+    const std::string name = fmt::format("{}-{}", number + 1, lab.checks[place].id);
+    const OutputFile trace(fmt::format("{}/{}.json", folder, name));
+    trace.write(trace_text(*finding->counterexample));
+    sheet.lines[place].page = name + ".html";
+    OutputFile(fmt::format("{}/{}.html", folder, name))
+        .write(run_page(*finding->counterexample, *result, {.language = spoken, .trace_file = trace.path()}));
+  }
+  return sheet;
+}
+
+ExitCode run_grade(const Arguments& arguments) {
+  const Lab lab = open_lab(arguments.text("LAB"));
+  const std::vector<std::string> files = submissions_in(arguments.texts("FILE..."));
+  const Language spoken = language(arguments);
+  const auto least = arguments.number("--pass", 0, lab.points());
+  if (arguments.has("--gradescope") && files.size() > 1)
+    throw InputError(
+        fmt::format("--gradescope is for one submission, and there are {}: name one file", files.size()));
+
+  std::vector<std::pair<OutputFile, std::string (*)(const Gradebook&)>> outputs;
+  for (const auto& [flag, format] : {std::pair("--gradescope", &grades_for_gradescope),
+                                     {"--junit", &grades_junit},
+                                     {"--csv", &grades_csv}}) {
+    if (!arguments.has(flag)) continue;
+    refuse_to_overwrite(arguments, flag, arguments.text(flag));
+    if (std::ranges::any_of(files, [&, name = flag](const std::string& file) {
+          return same_file(file, arguments.text(name));
+        }))
+      throw InputError(fmt::format("{} would overwrite a submission: choose another name", flag));
+    outputs.emplace_back(OutputFile(arguments.text(flag)), format);
+  }
+  const std::string folder = arguments.text("--html");
+  if (!folder.empty()) {
+    make_folder(folder);
+    outputs.emplace_back(OutputFile(folder + "/index.html"), grades_page);
+    outputs.emplace_back(OutputFile(folder + "/grades.csv"), grades_csv);
+  }
+
+  std::vector<Sheet> sheets;
+  {
+    Progress progress(files.size(), std::string(pick(spoken, "submissions", "份作业")));
+    const auto job = [&](std::size_t number) {
+      return sheet_bytes(grade_file(lab, files[number], number, folder, spoken));
+    };
+    for (const auto& bytes :
+         run_isolated(files.size(), jobs(arguments), job, [&](std::size_t done) { progress.update(done); })) {
+      const std::string& file = files[sheets.size()];
+      sheets.push_back(bytes ? sheet_from(file, *bytes)
+                             : failed_sheet(lab, file, msg::kMarkLost(plain(file))));
+    }
+  }
+  const Gradebook book{lab, sheets, spoken};
+  print(arguments.has("--json") ? grades_json(book) : grades_text(book));
+  for (const auto& [file, format] : outputs) {
+    file.write(format(book));
+    note(fmt::format(fmt::runtime(pick(spoken, "Wrote {}", "已写入 {}")), file.path()));
+  }
+  const auto falls_short = [&](const Sheet& sheet) {
+    return std::cmp_less(sheet.score(), least.value_or(0));
+  };
+  return std::ranges::any_of(sheets, falls_short) ? ExitCode::violation : ExitCode::ok;
+}
+
+std::string lab_names() {
+  std::vector<std::string_view> names;
+  for (const BuiltInLab& lab : built_in_labs()) names.push_back(lab.name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Command grade_command() {
+  return {
+      .name = "grade",
+      .summary = "Mark the locks that students wrote for a lab",
+      .details = fmt::format(
+          "It judges behaviour, and gives the counterexample for each mark that is lost.\nThe labs are {}.",
+          lab_names()),
+      .parameters = {{"LAB", "", "A lab's name, or a .json file of your own", true},
+                     {"FILE...", "", "Submissions, or folders of them", true},
+                     jobs_flag(),
+                     {"--pass", "N", "Exit 1 if a submission scores less"},
+                     {"--html", "DIR", "Write a page and a CSV for the class, and each counterexample"},
+                     {"--csv", "FILE", "Write a row for each submission"},
+                     {"--gradescope", "FILE", "Write Gradescope's results.json"},
+                     junit_flag(),
+                     json_flag()},
+      .examples = {"locklab new lab1.lua --lab expiry", "locklab grade expiry lab1.lua --html marks"},
+      .run = run_grade,
+  };
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,18 @@
+-- Lab renewal. What if the work takes longer than lock.ttl?
+-- 如果业务比 lock.ttl 还久，会怎样？
+-- locklab grade renewal FILE
+
+-- Only the owner may delete the key.
+local UNLOCK = [[
+  if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end
+  return 0
+]]
+
+function acquire(lock)
+  lock.token = uuid()
+  return redis.call('SET', lock.key, lock.token, 'NX', 'PX', lock.ttl)
+end
+
+function release(lock)
+  redis.call('EVAL', UNLOCK, 1, lock.key, lock.token)
+end

@@ -1,0 +1,203 @@
+#include "reports/grading/formats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "model/text.hpp"
+#include "reports/grading/words.hpp"
+#include "reports/junit.hpp"
+#include "reports/result_json.hpp"
+#include "reports/web/markup.hpp"
+#include "reports/words/characters.hpp"
+
+namespace locklab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+bool is_earned(const Sheet::Line& line) { return Mark{line.outcome}.earned(); }
+
+std::string_view outcome_name(Mark::Outcome outcome) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"passed", "unrefuted", "violated", "unreached", "mistaken", "too-slow", "skipped"});
+  return kNames.at(static_cast<std::size_t>(outcome));
+}
+
+Phrase heading_of(const Lab& lab) { return msg::kLabHeading(plain(lab.name), plain(lab.title)); }
+
+std::string check_name(const Gradebook& book, std::size_t place) {
+  return unmarked(plain(book.lab.checks[place].name), book.language);
+}
+
+// The place of the first check that was not earned.
+std::size_t first_loss(const Sheet& sheet) {
+  return std::ranges::find_if_not(sheet.lines, is_earned) - sheet.lines.begin();
+}
+
+Phrase class_summary(const Gradebook& book) {
+  std::vector<int> scores;
+  for (const Sheet& sheet : book.sheets) scores.push_back(sheet.score());
+  std::ranges::sort(scores);
+  const double median = (scores[scores.size() / 2] + scores[(scores.size() - 1) / 2]) / 2.0;
+  return msg::kClassSummary(scores.size(),
+                            static_cast<std::uint64_t>(std::ranges::count(scores, book.lab.points())),
+                            plain(fmt::format("{}", median)));
+}
+
+std::string sheet_text(const Gradebook& book, const Sheet& sheet) {
+  std::string text;
+  for (std::size_t place = 0; const Sheet::Line& line : sheet.lines) {
+    text += fmt::format("  {} {:3} / {:<3} {}\n", is_earned(line) ? "✓" : "✗", line.score,
+                        book.lab.checks[place].points, check_name(book, place));
+    if (!line.reason.empty()) text += fmt::format("{:14}{}\n", "", unmarked(line.reason, book.language));
+    if (!line.story.empty()) text += fmt::format("\n{}\n", line.story);
+    ++place;
+  }
+  return text + fmt::format("\n{}: {} / {}\n", printable(sheet.file), sheet.score(), book.lab.points());
+}
+
+Json checks_json(const Gradebook& book, const Sheet& sheet) {
+  Json checks = Json::array();
+  for (const Sheet::Line& line : sheet.lines) {
+    const std::size_t place = checks.size();
+    Json& check = checks.emplace_back(Json{{"id", book.lab.checks[place].id},
+                                           {"name", check_name(book, place)},
+                                           {"score", line.score},
+                                           {"max_score", book.lab.checks[place].points},
+                                           {"outcome", outcome_name(line.outcome)}});
+    if (!line.reason.empty()) check["reason"] = unmarked(line.reason, book.language);
+    if (!line.property.empty()) check["property"] = line.property;
+    if (!line.story.empty()) check["counterexample"] = line.story;
+  }
+  return checks;
+}
+
+// A spreadsheet would take text that begins with one of these for a formula.
+std::string csv_field(std::string_view bytes) {
+  const std::string text = printable(bytes);
+  const std::size_t first = text.find_first_not_of(' ');
+  std::string field = first != std::string::npos && text.find_first_of("=+-@") == first ? "\"'" : "\"";
+  for (const char byte : text) field.append(byte == '"' ? 2 : 1, byte);
+  return field + '"';
+}
+
+std::string cell_html(const Sheet::Line& line) {
+  const std::string mark = fmt::format("{} {}", is_earned(line) ? "✓" : "✗", line.score);
+  if (line.outcome == Mark::Outcome::skipped) return "<td>–</td>";
+  return fmt::format(
+      R"(<td class="{}">{}<small>{}</small></td>)", is_earned(line) ? "earned" : "lost",
+      line.page.empty() ? mark : fmt::format(R"(<a href="{}">{}</a>)", url_of_file(line.page), mark),
+      html(line.reason));
+}
+
+}  // namespace
+
+std::string grades_text(const Gradebook& book) {
+  std::string text = unmarked(heading_of(book.lab), book.language) + "\n\n";
+  if (book.sheets.size() == 1) return text + sheet_text(book, book.sheets.front());
+  for (const Sheet& sheet : book.sheets) {
+    text += fmt::format("  {:3} / {}  {}\n", sheet.score(), book.lab.points(), printable(sheet.file));
+    if (const std::size_t lost = first_loss(sheet); lost < sheet.lines.size())
+      text += fmt::format("{:13}{}\n", "", unmarked(sheet.lines[lost].reason, book.language));
+  }
+  return fmt::format("{}\n{}\n", text, unmarked(class_summary(book), book.language));
+}
+
+std::string grades_json(const Gradebook& book) {
+  Json submissions = Json::array();
+  int total = 0;
+  for (const Sheet& sheet : book.sheets) {
+    total += sheet.score();
+    submissions.push_back({{"file", as_utf8(sheet.file)},
+                           {"score", sheet.score()},
+                           {"max_score", book.lab.points()},
+                           {"checks", checks_json(book, sheet)}});
+  }
+  return json_text({{"format", 1},
+                    {"lab", as_utf8(book.lab.name)},
+                    {"score", total},
+                    {"max_score", book.lab.points() * book.sheets.size()},
+                    {"submissions", submissions}});
+}
+
+std::string grades_for_gradescope(const Gradebook& book) {
+  const Sheet& sheet = book.sheets.front();
+  Json tests = Json::array();
+  for (const Sheet::Line& line : sheet.lines) {
+    const std::size_t place = tests.size();
+    tests.push_back(
+        {{"name", check_name(book, place)},
+         {"score", line.score},
+         {"max_score", book.lab.checks[place].points},
+         {"status", is_earned(line) ? "passed" : "failed"},
+         {"output", unmarked(line.reason, book.language) + (line.story.empty() ? "" : "\n\n" + line.story)},
+         {"output_format", "text"},
+         {"visibility", "visible"}});
+  }
+  return json_text({{"score", sheet.score()}, {"tests", tests}});
+}
+
+std::string grades_junit(const Gradebook& book) {
+  std::vector<JunitSuite> suites;
+  for (const Sheet& sheet : book.sheets) {
+    std::vector<JunitCase>& cases = suites.emplace_back(JunitSuite{sheet.file}).cases;
+    for (const Sheet::Line& line : sheet.lines) {
+      auto outcome = is_earned(line) ? JunitCase::Outcome::passed : JunitCase::Outcome::failure;
+      if (line.outcome == Mark::Outcome::skipped) outcome = JunitCase::Outcome::skipped;
+      cases.push_back(
+          {book.lab.checks[cases.size()].id, outcome, unmarked(line.reason, book.language), line.story});
+    }
+  }
+  return junit_xml(suites);
+}
+
+// Excel reads UTF-8 only after a byte-order mark.
+std::string grades_csv(const Gradebook& book) {
+  std::string csv =
+      "\xEF\xBB\xBF"
+      "file,score,max_score";
+  for (const LabCheck& check : book.lab.checks) csv += ',' + csv_field(check.id);
+  csv += ",first_loss\r\n";
+  for (const Sheet& sheet : book.sheets) {
+    csv += fmt::format("{},{},{}", csv_field(sheet.file), sheet.score(), book.lab.points());
+    for (const Sheet::Line& line : sheet.lines) csv += fmt::format(",{}", line.score);
+    const std::size_t lost = first_loss(sheet);
+    csv += fmt::format(
+        ",{}\r\n",
+        csv_field(lost < sheet.lines.size() ? unmarked(sheet.lines[lost].reason, book.language) : ""));
+  }
+  return csv;
+}
+
+std::string grades_page(const Gradebook& book) {
+  std::string heads;
+  std::string passes;
+  for (std::size_t place = 0; place < book.lab.checks.size(); ++place) {
+    const LabCheck& check = book.lab.checks[place];
+    heads += fmt::format(R"(<th scope="col">{} ({})</th>)", html(plain(check.name)), check.points);
+    passes += fmt::format(
+        "<td>{} / {}</td>",
+        std::ranges::count_if(book.sheets, [&](const Sheet& it) { return is_earned(it.lines[place]); }),
+        book.sheets.size());
+  }
+  std::string rows;
+  for (const Sheet& sheet : book.sheets) {
+    rows += fmt::format(R"(<tr><th scope="row">{}</th><td><b>{}</b></td>)", html(plain(sheet.file)),
+                        sheet.score());
+    for (const Sheet::Line& line : sheet.lines) rows += cell_html(line);
+    rows += "</tr>\n";
+  }
+  const std::string body = fill_template("grades.html", {{"heading", html(heading_of(book.lab))},
+                                                         {"summary", html(class_summary(book))},
+                                                         {"submission", html(msg::kSubmissionColumn())},
+                                                         {"score", html(msg::kScoreColumn())},
+                                                         {"heads", heads},
+                                                         {"passed", html(msg::kPassedRow())},
+                                                         {"passes", passes},
+                                                         {"rows", rows}});
+  return page_html({heading_of(book.lab), body, {"grades.css"}}, book.language);
+}
+
+}  // namespace locklab

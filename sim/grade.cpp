@@ -1,0 +1,47 @@
+#include "sim/grade.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/check.hpp"
+#include "sim/random_search.hpp"
+#include "sim/replay.hpp"
+
+namespace locklab {
+namespace {
+
+Mark mark(const LabCheck& asked, const Design& design) {
+  Result result = check(design, asked.scenario, {.max_states = kGradingStates, .random_fallback = false});
+  const bool open = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;
+  if (open && first_violation(result) == nullptr)
+    result = random_search(design, asked.scenario, {.runs = kGradingRuns});
+  const bool violated = first_violation(result) != nullptr;
+  if (asked.reaches) return {violated ? Mark::Outcome::passed : Mark::Outcome::unreached};
+  if (violated) return {Mark::Outcome::violated, std::move(result)};
+  return {open ? Mark::Outcome::unrefuted : Mark::Outcome::passed};
+}
+
+}  // namespace
+
+std::vector<Mark> grade(const Lab& lab, const std::string& file, const std::string& source) {
+  const auto allowance = std::make_shared<std::int64_t>(kGradingInstructions);
+  std::vector<Mark> marks;
+  for (const LabCheck& asked : lab.checks) {
+    try {
+      Design design = load_design(std::filesystem::path(file).stem(), file, source, asked.harness);
+      design.instructions_left = allowance;
+      marks.push_back(mark(asked, design));
+    } catch (const MistakenRun& mistake) {
+      marks.push_back({Mark::Outcome::mistaken, std::nullopt, mistake.what(), mistake.run});
+    } catch (const InputError& error) {
+      marks.push_back({Mark::Outcome::mistaken, std::nullopt, error.what()});
+    } catch (const OutOfInstructions&) {
+      marks.push_back({Mark::Outcome::too_slow});
+    }
+    if (asked.required && !marks.back().earned()) break;
+  }
+  marks.resize(lab.checks.size(), {Mark::Outcome::skipped});
+  return marks;
+}
+
+}  // namespace locklab
