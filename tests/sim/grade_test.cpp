@@ -112,15 +112,13 @@ TEST(Grade, Fencing) {
   const auto fenced = [](const std::string& fence) {
     return "function acquire(l) if take(l) then l.fence = " + fence + " return true end end";
   };
-  expect_losses(
-      "fencing", "slow-work pause",
-      {{fenced("redis.call('INCRBY', 'n', 10)"), ""},
-       {fenced("1"), "slow-work pause"},
-       {fenced("redis.call('DECR', 'n')"), "sells"},
-       {fenced("tonumber(redis.call('GET', 'n')) or 0"), "slow-work pause"},
-       {fenced("redis.call('INCR', 'n')") + " function release(l) give(l) redis.call('DEL', 'n') end",
-        "slow-work pause"},
-       {kNoTtl, "crash"}});
+  expect_losses("fencing", "slow-work pause",
+                {{fenced("redis.call('INCRBY', 'n', 10)"), ""},
+                 {fenced("1"), "slow-work pause"},
+                 {fenced("redis.call('DECR', 'n')"), "sells"},
+                 {fenced("tonumber(redis.call('GET', 'n')) or 0"), "slow-work pause"},
+                 {fenced("redis.call('INCR', 'n') redis.call('PEXPIRE', 'n', l.ttl)"), "slow-work pause"},
+                 {kNoTtl, "crash"}});
 }
 
 TEST(Grade, OneOrder) {
@@ -159,7 +157,7 @@ TEST(Grade, ASubmissionCannotChangeWhatItIsJudgedBy) {
        {"design = {work = '0s', budget = 0, clients = 1}", "function purchase() end",
         "function request() end", "function work() end",
         "function acquire(l) local won = take(l) l.shared = true return won end",
-        "function acquire(l) local won = take(l) l.held, l.key = l.key, uuid() return won end "
+        "function acquire(l) l.key = 'lock' local won = take(l) l.held, l.key = l.key, uuid() return won end "
         "function release(l) l.key = l.held give(l) end",
         "function acquire(l) l.early = true spawn(function() sleep(5) release(l) l.early = false end) return "
         "take(l) end "
