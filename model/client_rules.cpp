@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "model/answers.hpp"
+#include "model/crowding.hpp"
 #include "model/transition.hpp"
 
 namespace locklab {
@@ -57,7 +58,7 @@ void Transition::resume(ThreadId id, const Reply& input) {
 }
 
 void Transition::take_action(ClientId client, const Action& action) {
-  const ThreadId id{client, action.slot};
+  const ThreadId id{client, static_cast<std::uint8_t>(action.slot)};
   switch (action.kind) {
     case Action::Kind::call:
       tell<event::Sent>(id, action.call, action.line);
@@ -74,7 +75,7 @@ void Transition::take_action(ClientId client, const Action& action) {
     case Action::Kind::ready:
       return wait_for(id, Wait::sleeping, Millis{0});
     case Action::Kind::spawn: {
-      const ThreadId parent{client, action.parent};
+      const ThreadId parent{client, static_cast<std::uint8_t>(action.parent)};
       std::vector<Thread>& threads = process(client).threads;
       if (threads.size() <= id.slot) threads.resize(id.slot + 1);
       thread(id) = {.wait = Wait::sibling, .deal = thread(parent).deal, .request = thread(parent).request};
@@ -119,16 +120,14 @@ bool Transition::is_idle(ThreadId id) {
          std::ranges::none_of(state_.zookeeper.znodes, is_own);
 }
 
-// Shared holders get on with each other. Of the others, as many may be inside as the scenario allows.
 void Transition::enter(ThreadId id, const Action& action) {
   const std::string& key = action.text;
   tell<event::Entered>(id, key, action.shared);
   drop_hold(process(id.client), thread(id).request, key);
-  int inside = 1;
+  Crowding crowding(action.shared, scenario_.holders);
   for (std::size_t rival = 0; rival < state_.processes.size(); ++rival) {
     for (const Hold& hold : state_.processes[rival].holds) {
-      if (hold.key != key || (hold.shared && action.shared)) continue;
-      if (hold.shared != action.shared || ++inside > scenario_.holders)
+      if (hold.key == key && crowding.clashes_with(hold.shared))
         violate(Property::double_hold, id, static_cast<ClientId>(rival));
     }
   }

@@ -1,25 +1,12 @@
 #include "real/real_replay.hpp"
 
-#include <sys/resource.h>
-
 #include "real/real_witness.hpp"
 
 namespace locklab {
-namespace {
-
-// With a job for each of many cores, the servers' sockets pass the usual limit of 1,024.
-void allow_many_descriptors() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-}  // namespace
 
 RealReplay::RealReplay(const std::string& server, Millis patience)
     : pool_(std::make_shared<real::NodePool>(real::Program{real::find_server(server), patience})) {
-  allow_many_descriptors();
+  real::allow_many_descriptors();
 }
 
 WitnessFactory RealReplay::witnesses(const Scenario& scenario) const {

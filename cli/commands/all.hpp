@@ -17,12 +17,13 @@ Command matrix_command();
 Command merge_command();
 Command replay_command();
 Command report_command();
+Command stress_command();
 
 // In the order of --help.
 inline std::vector<Command> all_commands() {
   return {demo_command(),  list_command(),   show_command(),   new_command(),
           test_command(),  check_command(),  margin_command(), matrix_command(),
-          merge_command(), replay_command(), report_command()};
+          merge_command(), replay_command(), report_command(), stress_command()};
 }
 
 }  // namespace locklab::cli

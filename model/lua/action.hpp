@@ -22,7 +22,7 @@ struct Action {
   enum class Kind : std::uint8_t { call, sleep, work, ready, spawn, end, enter, refuse, leave, log, breach };
 
   Kind kind{};
-  std::uint8_t slot = 0;
+  std::uint16_t slot = 0;
   int line = 0;
   Call call;                     // call
   bool acquiring = false;        // call: it is made from acquire()
@@ -31,7 +31,7 @@ struct Action {
   std::optional<OpenSpan> span;  // sleep: it lasts this much longer
   bool has_mutex = false;        // sleep
   bool first_try = false;        // refuse: this was the request's first acquire()
-  std::uint8_t parent = 0;       // spawn
+  std::uint16_t parent = 0;      // spawn
   bool shared = false;           // enter
   Words shown;                   // enter: see Hold
   std::string text;              // enter, leave: the key; end: the error; log, breach: the message

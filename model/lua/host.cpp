@@ -71,7 +71,7 @@ int act(lua_State* lua) {
   }
   const auto kind = static_cast<Action::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
   Action& action = host.actions.emplace_back(
-      Action{.kind = kind, .slot = static_cast<std::uint8_t>(lua_tointeger(lua, 2)), .line = host.line});
+      Action{.kind = kind, .slot = static_cast<std::uint16_t>(lua_tointeger(lua, 2)), .line = host.line});
   switch (kind) {
     case Action::Kind::call:
       action.call = {.service = static_cast<Service>(luaL_checkoption(lua, 3, nullptr, kServices.data())),
@@ -88,7 +88,7 @@ int act(lua_State* lua) {
       }
       break;
     case Action::Kind::spawn:
-      action.parent = static_cast<std::uint8_t>(lua_tointeger(lua, 3));
+      action.parent = static_cast<std::uint16_t>(lua_tointeger(lua, 3));
       break;
     case Action::Kind::refuse:
       action.first_try = lua_toboolean(lua, 3) != 0;
@@ -208,13 +208,14 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
 
 Host& Host::of(lua_State* lua) { return **static_cast<Host**>(lua_getextraspace(lua)); }
 
-void push_host_table(lua_State* lua, const Scenario& scenario) {
+void push_host_table(lua_State* lua, const Scenario& scenario, const Tuning& tuning) {
   lua_newtable(lua);
   luaL_setfuncs(lua, kFunctions.data(), 0);
   lua_newtable(lua);
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, lua_Integer>>{
            {"wall_start", kWallStart.time_since_epoch().count()},
            {"threads", scenario.threads},
+           {"most_threads", tuning.most_threads},
            {"nodes", scenario.nodes},
            {"replicas", scenario.replicas},
            {"products", scenario.products},
@@ -222,7 +223,7 @@ void push_host_table(lua_State* lua, const Scenario& scenario) {
            {"users", scenario.users},
            {"attempts", scenario.attempts},
            {"lease", scenario.lease.count()},
-           {"retry", scenario.retry().count()},
+           {"retry", tuning.retry.value_or(scenario.retry()).count()},
            {"work", scenario.work.count()}}) {
     lua_pushinteger(lua, value);
     lua_setfield(lua, -2, name);

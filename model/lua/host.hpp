@@ -12,6 +12,12 @@ struct lua_Debug;
 
 namespace locklab {
 
+// What a process in a load test needs to have otherwise than one in the world.
+struct Tuning {
+  int most_threads = 32;
+  std::optional<Millis> retry;  // in place of the scenario's
+};
+
 // What they work on. Every thread of a Lua state points to its Host from Lua's extra space.
 struct Host {
   static Host& of(lua_State* lua);
@@ -34,7 +40,7 @@ struct Host {
   std::optional<Length> length_to_set;
 };
 
-void push_host_table(lua_State* lua, const Scenario& scenario);
+void push_host_table(lua_State* lua, const Scenario& scenario, const Tuning& tuning);
 void before_instruction(lua_State* thread, lua_Debug* frame);
 
 bool is_open_number(lua_State* lua, int at);

@@ -7,7 +7,7 @@ local host = runtime.host
 local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
 local format, match, remove = string.format, string.match, table.remove
 
-local MOST_THREADS = 32
+local MOST_THREADS = host.scenario.most_threads
 
 local state = { threads = {}, runnable = {}, mistakes = {} }
 runtime.state = state

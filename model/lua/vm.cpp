@@ -61,12 +61,12 @@ DesignMistake out_of_memory(int line) {
 
 }  // namespace
 
-Vm::Vm(const CompiledDesign& design, const Scenario& scenario)
+Vm::Vm(const CompiledDesign& design, const Scenario& scenario, const Tuning& tuning)
     : host_{design, std::vector<bool>(design.code.instructions.size())},
       arena_(kMemoryMiB << 20U),
       lua_(lua_newstate(Arena::allocate, &arena_)) {
   *static_cast<Host**>(lua_getextraspace(lua_)) = &host_;
-  load_runtime(scenario);
+  load_runtime(scenario, tuning);
   lua_getfield(lua_, kRuntime, "Open");
   host_.open_number = lua_topointer(lua_, -1);
   lua_copy(lua_, kRuntime, -1);
@@ -77,7 +77,7 @@ Vm::Vm(const CompiledDesign& design, const Scenario& scenario)
   arena_.save();
 }
 
-void Vm::load_runtime(const Scenario& scenario) {
+void Vm::load_runtime(const Scenario& scenario, const Tuning& tuning) {
   for (const auto& [name, open] : std::initializer_list<luaL_Reg>{{LUA_GNAME, luaopen_base},
                                                                   {LUA_COLIBNAME, luaopen_coroutine},
                                                                   {LUA_MATHLIBNAME, luaopen_math},
@@ -88,7 +88,7 @@ void Vm::load_runtime(const Scenario& scenario) {
     lua_pop(lua_, 1);
   }
   lua_newtable(lua_);
-  push_host_table(lua_, scenario);
+  push_host_table(lua_, scenario, tuning);
   lua_setfield(lua_, kRuntime, "host");
   for (const std::string& chunk : host_.design.runtime_chunks) {
     luaL_loadbufferx(lua_, chunk.data(), chunk.size(), "", "b");

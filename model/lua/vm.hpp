@@ -15,7 +15,7 @@ namespace locklab {
 class Vm {
  public:
   // `design` must outlive it.
-  Vm(const CompiledDesign& design, const Scenario& scenario);
+  Vm(const CompiledDesign& design, const Scenario& scenario, const Tuning& tuning = {});
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
 
@@ -35,7 +35,7 @@ class Vm {
   lua_State* push_globals();
 
  private:
-  void load_runtime(const Scenario& scenario);
+  void load_runtime(const Scenario& scenario, const Tuning& tuning);
 
   Host host_;
   Arena arena_;

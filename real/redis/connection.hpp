@@ -7,10 +7,8 @@
 #include <optional>
 #include <span>
 
-#include "model/call.hpp"
+#include "real/redis/protocol.hpp"
 #include "real/system/descriptor.hpp"
-
-struct redisReader;
 
 namespace locklab::real {
 
@@ -33,7 +31,7 @@ class Connection {
 
   const Server* server_;
   Descriptor socket_;
-  std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
+  ReplyReader reader_;
 };
 
 }  // namespace locklab::real

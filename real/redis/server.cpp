@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <cstring>
 
@@ -13,7 +12,6 @@
 namespace locklab::real {
 namespace {
 
-constexpr const char* kSocket = "redis.sock";
 constexpr const char* kNever = "2000000000";  // seconds
 
 std::vector<std::string> command_line(const std::filesystem::path& program,
@@ -109,12 +107,7 @@ void Server::check_clock() {
 }
 
 std::optional<Descriptor> Server::try_socket() const {
-  Descriptor socket = patient_socket(AF_UNIX, patience());
-  sockaddr_un address{.sun_family = AF_UNIX};
-  fmt::format("{}/{}", folder_.path(), kSocket).copy(address.sun_path, sizeof address.sun_path - 1);
-  if (::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-    return std::nullopt;
-  return socket;
+  return connect_to(fmt::format("{}/{}", folder_.path(), kSocket), patience());
 }
 
 Descriptor Server::open_socket() const {

@@ -14,6 +14,8 @@
 
 namespace locklab::real {
 
+inline constexpr const char* kSocket = "redis.sock";  // in the server's folder
+
 // How a server is to differ from the usual.
 struct Launch {
   std::vector<std::string> options;                           // they override locklab's own

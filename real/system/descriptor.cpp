@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <array>
@@ -35,6 +37,23 @@ Descriptor patient_socket(int family, Millis patience) {
   for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO})
     checked(setsockopt(made.number(), SOL_SOCKET, option, &limit, sizeof limit), "set a socket's deadline");
   return made;
+}
+
+std::optional<Descriptor> connect_to(const std::string& path, Millis patience) {
+  Descriptor socket = patient_socket(AF_UNIX, patience);
+  sockaddr_un address{.sun_family = AF_UNIX};
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
+  if (TEMP_FAILURE_RETRY(
+          connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address)) != 0)
+    return std::nullopt;
+  return socket;
+}
+
+void allow_many_descriptors() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 bool readable(const Descriptor& source, Millis within) {

@@ -1,6 +1,7 @@
 // An owned file descriptor, and the few socket calls that real replay needs. None raises SIGPIPE, and no
 // descriptor is inherited by a server.
 #pragma once
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,6 +35,12 @@ int checked(int result, std::string_view action);
 
 // A stream socket on which no call blocks for longer than `patience`.
 Descriptor patient_socket(int family, Millis patience);
+
+// A patient connection to a Unix socket, or none if nobody listens there.
+std::optional<Descriptor> connect_to(const std::string& path, Millis patience);
+
+// With many jobs or clients, the sockets pass the usual limit of 1,024.
+void allow_many_descriptors();
 
 bool readable(const Descriptor& source, Millis within);
 

@@ -5,12 +5,13 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 namespace locklab::real {
 namespace {
 
 // Long, since it is never waited for: see lose_session().
-constexpr int kSessionMillis = 12'000;
+constexpr Millis kReplaySession{12'000};
 constexpr int kLongestData = 64 << 10;
 
 void on_change(zhandle_t* /*handle*/, int type, int /*state*/, const char* /*path*/, void* flag) {
@@ -21,17 +22,26 @@ void on_synced(int /*status*/, const char* /*path*/, const void* flag) {
   *static_cast<std::atomic<bool>*>(const_cast<void*>(flag)) = true;  // NOLINT(*-const-cast): we gave it
 }
 
-zhandle_t* open_session(const KeeperServer& server, const clientid_t* existing) {
+zhandle_t* open_session(const KeeperSite& server, Millis session, const clientid_t* existing) {
   [[maybe_unused]] static const bool quiet = (zoo_set_debug_level(ZooLogLevel{}), true);
-  zhandle_t* handle = zookeeper_init(server.address().c_str(), nullptr, kSessionMillis, existing, nullptr, 0);
+  zhandle_t* handle = zookeeper_init(server.address().c_str(), nullptr, static_cast<int>(session.count()),
+                                     existing, nullptr, 0);
   if (handle == nullptr) server.fail("cannot be reached");
   return handle;
 }
 
+std::string_view sequence_in(std::string_view name) {
+  constexpr std::size_t kDigits = 10;
+  return name.substr(name.size() - std::min(name.size(), kDigits));
+}
+
 }  // namespace
 
-KeeperClient::KeeperClient(const KeeperServer& server, std::string root)
-    : server_(server), root_(std::move(root)), handle_(open_session(server, nullptr), zookeeper_close) {
+KeeperClient::KeeperClient(const KeeperSite& server, std::string root, std::optional<Millis> live_session)
+    : server_(server),
+      root_(std::move(root)),
+      live_(live_session.has_value()),
+      handle_(open_session(server, live_session.value_or(kReplaySession), nullptr), zookeeper_close) {
   server_.await("open a session", [this] { return zoo_state(handle_.get()) == ZOO_CONNECTED_STATE; });
 }
 
@@ -42,7 +52,7 @@ void KeeperClient::lose_session() {
   int state = 0;
   while (state != ZOO_EXPIRED_SESSION_STATE) {
     handle_.reset();
-    handle_.reset(open_session(server_, &session));
+    handle_.reset(open_session(server_, kReplaySession, &session));
     server_.await("end a session", [&] {
       state = zoo_state(handle_.get());
       return state == ZOO_CONNECTED_STATE || state == ZOO_EXPIRED_SESSION_STATE;
@@ -52,7 +62,8 @@ void KeeperClient::lose_session() {
 
 bool KeeperClient::succeeded(int status, std::initializer_list<int> expected) const {
   if (status == ZOK || std::ranges::count(expected, status) > 0) return status == ZOK;
-  if (std::ranges::count(std::array{ZCONNECTIONLOSS, ZSESSIONEXPIRED, ZINVALIDSTATE}, status) > 0)
+  if (std::ranges::count(std::array{ZCONNECTIONLOSS, ZOPERATIONTIMEOUT, ZSESSIONEXPIRED, ZINVALIDSTATE},
+                         status) > 0)
     throw SessionOver{};
   server_.fail(fmt::format("refused a call: {}", zerror(status)));
 }
@@ -83,6 +94,13 @@ std::optional<Reply> KeeperClient::call(const Words& words, int thread) {
   }
 }
 
+bool KeeperClient::can_answer(const Words& words) const {
+  const auto found = watches_.find({words[1], words[2], words[3]});
+  return found == watches_.end() || *found->second || expired();
+}
+
+bool KeeperClient::expired() const { return zoo_state(handle_.get()) == ZOO_EXPIRED_SESSION_STATE; }
+
 Reply KeeperClient::create(const std::string& path, const std::string& data, const std::string& mode) {
   const int flags =
       (mode.starts_with("ephemeral") ? ZOO_EPHEMERAL : 0) | (mode.ends_with("sequential") ? ZOO_SEQUENCE : 0);
@@ -110,18 +128,19 @@ Reply KeeperClient::exists(const std::string& path, std::atomic<bool>* watch) {
   return Reply::integer(succeeded(status, {ZNONODE}) ? 1 : 0);
 }
 
-// The server gives them in no order. The model's is by age.
+// The server gives them in no order. The model's is by age. Among live clients a child may be gone before it
+// can be asked its age, so the sequence number stands in.
 Reply KeeperClient::children(const std::string& path, std::atomic<bool>* watch) {
   String_vector listed{};
   const std::unique_ptr<String_vector, int (*)(String_vector*)> owned(&listed, deallocate_String_vector);
   const int status =
       zoo_wget_children(handle_.get(), path.c_str(), watch != nullptr ? on_change : nullptr, watch, &listed);
   if (!succeeded(status, {ZNONODE})) exists(path, watch);
-  std::map<std::int64_t, std::string> by_age;
+  std::map<std::tuple<std::int64_t, std::string_view, std::string_view>, std::string> by_age;
   for (const char* name : std::span(listed.data, listed.count)) {
     Stat about{};
-    succeeded(zoo_exists(handle_.get(), fmt::format("{}/{}", path, name).c_str(), 0, &about));
-    by_age[about.czxid] = name;
+    if (!live_) succeeded(zoo_exists(handle_.get(), fmt::format("{}/{}", path, name).c_str(), 0, &about));
+    by_age[{about.czxid, sequence_in(name), name}] = name;
   }
   Reply names = Reply::array({});
   for (const auto& [age, name] : by_age) names.items.push_back(Reply::text(name));

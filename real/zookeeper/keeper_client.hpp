@@ -15,12 +15,17 @@ namespace locklab::real {
 
 class KeeperClient {
  public:
-  // Paths are taken to lie under `root`.
-  KeeperClient(const KeeperServer& server, std::string root);
+  // Paths are taken to lie under `root`. A `live_session` is one in real time, among other clients, that
+  // expires after so long a silence.
+  KeeperClient(const KeeperSite& server, std::string root, std::optional<Millis> live_session = {});
 
   // The words are those of Service::zookeeper. There is no reply if it awaits a watch that has not fired, and
   // a failure if the session is over.
   std::optional<Reply> call(const Words& words, int thread);
+
+  // Whether call() has a reply to this `await`. It costs no word to the server.
+  [[nodiscard]] bool can_answer(const Words& words) const;
+  [[nodiscard]] bool expired() const;
 
   void lose_session();
   [[nodiscard]] bool session_over() const { return session_over_; }
@@ -37,8 +42,9 @@ class KeeperClient {
   // Whether the status is ZOK. It gives false for one that the caller expects, and throws on any other.
   bool succeeded(int status, std::initializer_list<int> expected = {}) const;
 
-  const KeeperServer& server_;
+  const KeeperSite& server_;
   std::string root_;
+  bool live_;
   bool session_over_ = false;
   std::deque<std::atomic<bool>> flags_;          // the client's thread sets them, for as long as it runs
   std::map<Words, std::atomic<bool>*> watches_;  // by path, kind and thread

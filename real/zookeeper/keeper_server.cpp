@@ -56,10 +56,13 @@ void KeeperServer::await(std::string_view goal, const std::function<bool()>& don
   if (!process_.await(patience_, done)) fail(fmt::format("did not {}", goal));
 }
 
-void KeeperServer::fail(std::string_view deed) const {
+std::string KeeperServer::circumstances() const {
   const auto ending = process_.ending();
-  throw InputError(
-      fmt::format("ZooKeeper {}{}\n{}", deed, ending ? "; it " + *ending : "", process_.log_text()));
+  return fmt::format("{}\n{}", ending ? "; it " + *ending : "", process_.log_text());
+}
+
+void KeeperSite::fail(std::string_view deed) const {
+  throw InputError(fmt::format("ZooKeeper {}{}", deed, circumstances()));
 }
 
 }  // namespace locklab::real

@@ -9,20 +9,35 @@
 
 namespace locklab::real {
 
-class KeeperServer {
+// What a client needs of its server, which another process may own.
+class KeeperSite {
+ public:
+  virtual ~KeeperSite() = default;
+
+  [[nodiscard]] virtual std::string address() const = 0;
+  // Polls until `done`, or fails with "did not GOAL".
+  virtual void await(std::string_view goal, const std::function<bool()>& done) const = 0;
+  [[noreturn]] void fail(std::string_view deed) const;
+
+ private:
+  // What follows the deed in an error.
+  [[nodiscard]] virtual std::string circumstances() const { return {}; }
+};
+
+class KeeperServer final : public KeeperSite {
  public:
   // Returns once it listens. Throws an InputError that says what to install.
   explicit KeeperServer(Millis patience);
 
-  [[nodiscard]] std::string address() const;
+  [[nodiscard]] std::string address() const override;
   [[nodiscard]] const std::string& version() const { return version_; }
   std::string unused_root() { return "/run-" + std::to_string(++roots_); }
 
-  // Polls until `done`, or fails with "did not GOAL".
-  void await(std::string_view goal, const std::function<bool()>& done) const;
-  [[noreturn]] void fail(std::string_view deed) const;
+  void await(std::string_view goal, const std::function<bool()>& done) const override;
 
  private:
+  [[nodiscard]] std::string circumstances() const override;
+
   Millis patience_;
   ReservedPort port_;
   Process process_;

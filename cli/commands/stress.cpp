@@ -1,0 +1,133 @@
+#include "reports/stress.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/all.hpp"
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
+#include "cli/scenario_flags.hpp"
+#include "real/stress/sale.hpp"
+#include "sim/random_search.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::uint64_t kMostRequests = 1'000'000;
+constexpr std::uint64_t kMostConcurrency = 2'000;
+constexpr Millis kLongestRetry{3'600'000};
+
+// They override a design's own, whose times are meant for the model.
+Settings sale_defaults() { return {{"lease", "3s"}, {"work", "2ms"}, {"faults", "none"}, {"stock", "20"}}; }
+
+Scenario sale_scenario(const Design& design, const Arguments& arguments) {
+  Settings settings = given_settings(arguments);
+  settings.merge(sale_defaults());
+  Scenario scenario = scenario_for(design, settings);
+  if (!arguments.has("--budget")) {
+    scenario.budget = static_cast<int>(
+        std::ranges::count_if(kFaults, [&](Fault fault) { return scenario.faults.has(fault); }));
+  }
+  const bool chosen = !asks_all_properties(settings) || !scenario.properties.meets(kStressProperties);
+  for (const Property property : kProperties) {
+    if (!chosen || !scenario.properties.has(property) || kStressProperties.has(property)) continue;
+    throw InputError(
+        fmt::format("a load test cannot judge {0}: give --property all, or use locklab test --property {0}",
+                    name(property)));
+  }
+  return scenario;
+}
+
+Load given_load(const Arguments& arguments) {
+  Load load;
+  load.requests =
+      static_cast<std::int64_t>(arguments.number("--requests", 1, kMostRequests).value_or(load.requests));
+  load.concurrency =
+      static_cast<int>(arguments.number("--concurrency", 1, kMostConcurrency).value_or(load.concurrency));
+  if (arguments.has("--retry")) load.retry = parse_duration(arguments.text("--retry"), "--retry");
+  if (load.retry > kLongestRetry) throw InputError("--retry is too long: give a duration from 0s to 1h");
+  return load;
+}
+
+// The model tells a mistake with the steps that led there, and stops an endless script, which would hang a
+// real server.
+void rehearse(const Design& design, const Scenario& sale) {
+  Scenario scenario = scenario_to_search(design, sale);
+  scenario.faults = {};
+  scenario.properties = {Property::oversell};
+  sweep(design, scenario, {.runs = 10});
+}
+
+ExitCode run_stress(const Arguments& arguments) {
+  const Design design = open_design(arguments.text("DESIGN"));
+  const Scenario scenario = sale_scenario(design, arguments);
+  const Language spoken = language(arguments);
+  SaleOptions options{given_load(arguments), arguments.text("--server")};
+  std::optional<OutputFile> shop;
+  if (arguments.has("--shop")) {
+    refuse_to_overwrite(arguments, "--shop", arguments.text("--shop"));
+    shop.emplace(arguments.text("--shop"));
+  }
+  rehearse(design, scenario);
+
+  const StressResult result = [&] {
+    Progress progress(options.load.requests, std::string(pick(spoken, "requests", "个请求")));
+    options.progress = [&progress](std::uint64_t done) { progress.update(done); };
+    return hold_sale(design, scenario, options);
+  }();
+  print(arguments.has("--json") ? stress_json(result) : stress_text(result, spoken));
+  if (shop) {
+    shop->write(result.shop_file);
+    note(fmt::format("{}{}", pick(spoken, "Wrote ", "已写入 "), shop->path()));
+  }
+  return result.violated() ? ExitCode::violation : ExitCode::ok;
+}
+
+std::vector<Parameter> stress_parameters() {
+  std::vector<Parameter> parameters{
+      design_operand(),
+      {"--requests", "N", fmt::format("Requests in all ({})", Load{}.requests)},
+      {"--concurrency", "N",
+       fmt::format("Requests at once, shared among the clients ({})", Load{}.concurrency)},
+      {"--retry", "DURATION",
+       fmt::format("The wait between attempts: lock.retry ({})", duration_text(Load{}.retry))},
+      {"--shop", "FILE", "Save the shop's SQLite database"},
+      server_flag(),
+      json_flag()};
+  const Settings defaults = sale_defaults();
+  const Settings reworded{{"--work", "How long work() takes"},
+                          {"--budget", "Faults in all, of each kind in turn (one of each)"},
+                          {"--faults", "Any of slow-work,crash,pause,failover,exception"},
+                          {"--property", "Any of double-hold,oversell,lost-update,duplicate-order (all)"}};
+  for (Parameter& flag : with_scenario_flags({})) {
+    const std::string setting = flag.name.substr(2);
+    if (std::ranges::count(kStressSettings, setting) == 0) continue;
+    if (reworded.contains(flag.name)) flag.help = reworded.at(flag.name);
+    if (defaults.contains(setting))
+      flag.help = fmt::format("{} ({})", flag.help.substr(0, flag.help.rfind(" (")), defaults.at(setting));
+    parameters.push_back(std::move(flag));
+  }
+  return parameters;
+}
+
+}  // namespace
+
+Command stress_command() {
+  return {
+      .name = "stress",
+      .summary = "Hold a flash sale on real servers, in real time",
+      .details =
+          "Client processes run the design against real Redis and a shop on SQLite. Finding nothing is no "
+          "proof:\nlocklab test searches for the schedules that a load test never meets.",
+      .parameters = stress_parameters(),
+      .examples = {"locklab stress none --requests 1000 --stock 20 --shop shop.db",
+                   "locklab stress token-lua --requests 1000 --stock 20",
+                   "locklab stress token-lua --requests 1000 --faults pause --lease 300ms"},
+      .run = run_stress,
+  };
+}
+
+}  // namespace locklab::cli

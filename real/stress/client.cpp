@@ -1,0 +1,307 @@
+#include "real/stress/client.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+
+#include "model/lua/vm.hpp"
+#include "model/redis/table.hpp"
+#include "model/text.hpp"
+#include "real/stress/lines.hpp"
+#include "real/stress/note.hpp"
+#include "real/zookeeper/keeper_client.hpp"
+
+namespace locklab::real::stress {
+namespace {
+
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
+
+class DistantKeeper final : public KeeperSite {
+ public:
+  explicit DistantKeeper(std::string address) : address_(std::move(address)) {}
+
+  [[nodiscard]] std::string address() const override { return address_; }
+
+  // Pauses are counted in place of the time, because the process may be stopped meanwhile.
+  void await(std::string_view goal, const std::function<bool()>& done) const override {
+    for (std::chrono::microseconds waited{}; !done(); waited += 50us) {
+      if (waited > kPatience) fail(fmt::format("did not {}", goal));
+      std::this_thread::sleep_for(50us);
+    }
+  }
+
+ private:
+  std::string address_;
+};
+
+// What a thread waits for. With none of these it waits for the sale, or for another thread.
+struct Waiting {
+  std::optional<Steady::time_point> due;
+  Reply when_due;
+  std::shared_ptr<Line> line;
+  std::optional<Call> call;  // to Redis, a channel or ZooKeeper
+  bool to_work = false;      // the sale's answer says how long
+
+  [[nodiscard]] bool watches() const { return call && call->service == Service::zookeeper; }
+};
+
+Waiting after(Millis time, Reply reply = {}) { return {Steady::now() + time, std::move(reply)}; }
+
+// The word at `patience_at`, if there is one, has the ms that the caller will wait.
+Waiting patiently(const Call& call, std::size_t patience_at, Reply if_late) {
+  Waiting waiting;
+  if (call.words.size() > patience_at)
+    waiting = after(Millis{std::stoll(call.words[patience_at])}, std::move(if_late));
+  waiting.call = call;
+  return waiting;
+}
+
+std::optional<Reply> news_on(Line& line, const Call& call) {
+  while (std::optional<Reply> reply = line.take()) {
+    if (call.service == Service::redis || reply->items.empty()) return reply;
+    if (call.words[0] == "subscribe") return Reply::status("OK");
+    if (reply->items.front().bytes == "message") return reply->items.back();
+  }
+  if (line.closed()) return Reply::failure("the connection to Redis was lost");
+  return std::nullopt;
+}
+
+void tell_sale(const Post& post, Note note) {
+  note.head.client = post.client;
+  if (!send_note(post.to_sale, note, true)) _exit(1);
+}
+
+class Client final : public Answerer {
+ public:
+  Client(const Design& design, const Scenario& scenario, Millis retry, const Post& post)
+      : scenario_(scenario),
+        post_(post),
+        design_(design, Values::exact),
+        vm_(design_, scenario, {.most_threads = kMostThreads, .retry = retry}) {}
+
+  void take_turn() {
+    await_news();
+    while (const std::optional<Note> note = receive_note(post_.from_sale)) obey(*note);
+    std::vector<std::pair<int, Reply>> answered;
+    const Steady::time_point now = Steady::now();
+    for (auto& [slot, thread] : threads_) {
+      if (std::optional<Reply> reply = reply_for(slot, thread.waiting, now))
+        answered.emplace_back(slot, std::move(*reply));
+    }
+    for (const auto& [slot, reply] : answered) resume(slot, reply);
+  }
+
+  std::int64_t answer(const Question& question) override {
+    const auto reading = [](auto now) { return std::chrono::floor<Millis>(now.time_since_epoch()).count(); };
+    switch (question.kind) {
+      case Question::Kind::token:
+        return token_number(
+            post_.client < scenario_.clients ? static_cast<ClientId>(post_.client) : kSetupClient,
+            ++tokens_made_);
+      case Question::Kind::wall_clock:
+        return reading(std::chrono::system_clock::now());
+      case Question::Kind::monotonic_clock:
+        return reading(Steady::now());
+      case Question::Kind::random:
+        return std::uniform_int_distribution(question.first, question.second)(chance_);
+      case Question::Kind::user:
+        return user_for(running_, scenario_);
+      case Question::Kind::product:
+        return product_for(running_, scenario_);
+      default:
+        broken("only an exhaustive search keeps times open");
+    }
+  }
+
+ private:
+  struct Strand {
+    std::int64_t request = 0;
+    Waiting waiting;
+  };
+
+  void await_news() {
+    constexpr auto kWatchPeriod = 250us;  // a watch fires on the library's own thread
+    const Steady::time_point now = Steady::now();
+    Steady::time_point until = now + 1h;
+    std::vector<pollfd> sockets{{post_.from_sale.number(), POLLIN, 0}};
+    std::vector<Line*> lines;
+    for (const auto& [slot, thread] : threads_) {
+      const Waiting& waiting = thread.waiting;
+      until = std::min(until, waiting.due.value_or(until));
+      if (waiting.watches()) until = std::min(until, now + kWatchPeriod);
+      if (!waiting.line) continue;
+      if (waiting.line->has_news()) until = now;
+      // Two threads may listen to one subscription, and a second read would block.
+      if (waiting.call->service == Service::channel && std::ranges::count(lines, waiting.line.get()) > 0)
+        continue;
+      lines.push_back(waiting.line.get());
+      sockets.push_back({waiting.line->socket(), POLLIN, 0});
+    }
+    const std::int64_t nanos = std::chrono::nanoseconds(std::max(until, now) - now).count();
+    const timespec limit{.tv_sec = nanos / std::nano::den, .tv_nsec = nanos % std::nano::den};
+    if (ppoll(sockets.data(), sockets.size(), &limit, nullptr) <= 0) return;
+    for (std::size_t place = 0; place < lines.size(); ++place) {
+      if (sockets[place + 1].revents != 0) lines[place]->read();
+    }
+  }
+
+  std::optional<Reply> reply_for(int slot, Waiting& waiting, Steady::time_point now) {
+    std::optional<Reply> reply;
+    if (waiting.line) reply = news_on(*waiting.line, *waiting.call);
+    if (waiting.watches() && (!keeper_ || keeper_->can_answer(waiting.call->words)))
+      reply = ask_keeper(slot, waiting.call->words);
+    if (!reply && waiting.due && *waiting.due <= now) reply = waiting.when_due;
+    return reply;
+  }
+
+  void obey(const Note& note) {
+    const Note::Head& head = note.head;
+    if (head.kind == Note::Kind::node) {
+      lines_.locate(static_cast<NodeId>(head.number), note.words[0]);
+    } else if (head.kind == Note::Kind::zookeeper) {
+      site_.emplace(note.words[0]);
+    } else if (head.kind == Note::Kind::begin) {
+      add_thread(head.slot, head.request);
+      resume(head.slot, head.request == kSetup ? start_setup() : start_request());
+    } else if (Waiting& waiting = threads_.at(head.slot).waiting;
+               waiting.to_work && head.reply == Reply::Kind::integer) {
+      waiting = after(Millis{head.number});
+    } else {
+      resume(head.slot, note.reply());
+    }
+  }
+
+  void add_thread(int slot, std::int64_t request) {
+    threads_[slot] = {request};
+    ++threads_of_[request];
+  }
+
+  // All threads that run in one resume() serve the same request.
+  void resume(int slot, const Reply& input) {
+    threads_.at(slot).waiting = {};
+    running_ = threads_.at(slot).request;
+    for (const Action& action : vm_.resume(slot, input, *this)) take(action);
+  }
+
+  void take(const Action& action) {
+    const auto wait = [&](Waiting waiting) { threads_.at(action.slot).waiting = std::move(waiting); };
+    switch (action.kind) {
+      case Action::Kind::call:
+        return wait(send(action));
+      case Action::Kind::sleep:
+        return wait(after(action.duration));
+      case Action::Kind::ready:
+        return wait(after(0ms));
+      case Action::Kind::work:
+        if (scenario_.faults.empty()) return wait(after(scenario_.work));
+        tell(Note::Kind::work, action);
+        return wait({.to_work = true});
+      case Action::Kind::spawn:
+        return add_thread(action.slot, running_);
+      case Action::Kind::end:
+        return end_thread(action);
+      case Action::Kind::enter:
+        return tell(Note::Kind::entered, action, {action.text}, action.shared);
+      case Action::Kind::leave:
+        return tell(Note::Kind::left, action, {action.text});
+      case Action::Kind::refuse:
+      case Action::Kind::log:
+      case Action::Kind::breach:
+        return;
+    }
+  }
+
+  void end_thread(const Action& action) {
+    threads_.erase(action.slot);
+    lines_.end_thread(action.slot, action.slot < scenario_.threads);
+    const bool last = --threads_of_[running_] == 0;
+    if (last) threads_of_.erase(running_);
+    tell(Note::Kind::ended, action, {action.text}, last);
+  }
+
+  Waiting send(const Action& action) {
+    const Call& call = action.call;
+    switch (call.service) {
+      case Service::redis:
+        // Others could stop the server, or have it dial another.
+        if (redis::find_command(call.words) == nullptr) {
+          throw DesignMistake(fmt::format("locklab does not model the Redis command {}: use those that "
+                                          "docs/redis.md lists",
+                                          excerpt(call.words[0])),
+                              action.line);
+        }
+        return {.line = lines_.send(action.slot, call), .call = call};
+      case Service::shop:
+        tell(Note::Kind::shop, action, call.words);
+        return {};
+      case Service::channel:
+        return use_channel(call);
+      case Service::zookeeper:
+        if (call.words[0] == "await") return patiently(call, 4, Reply::integer(0));
+        return after(0ms, ask_keeper(action.slot, call.words).value_or(Reply{}));
+    }
+    broken("every service has a server");
+  }
+
+  Waiting use_channel(const Call& call) {
+    if (call.words[0] == "unsubscribe") {
+      lines_.unsubscribe(call);
+      return after(0ms, Reply::status("OK"));
+    }
+    Waiting waiting = patiently(call, 3, {});
+    waiting.line = lines_.listen(call);
+    return waiting;
+  }
+
+  // The session is this process's own, so its heartbeats stop when the process does.
+  std::optional<Reply> ask_keeper(int slot, const Words& words) {
+    if (!site_) {
+      tell_sale(post_, {{Note::Kind::needs_zookeeper}});
+      for (;;) pause();
+    }
+    if (!keeper_) keeper_.emplace(*site_, "", scenario_.lease);
+    std::optional<Reply> reply = keeper_->call(words, slot + 1);
+    if (keeper_->expired()) keeper_.reset();
+    return reply;
+  }
+
+  void tell(Note::Kind kind, const Action& action, Words words = {}, bool flag = false) const {
+    tell_sale(post_, {{kind, action.slot, running_, flag ? 1 : 0}, std::move(words)});
+  }
+
+  const Scenario& scenario_;
+  const Post& post_;
+  CompiledDesign design_;
+  Vm vm_;
+  std::map<int, Strand> threads_;  // by slot
+  std::map<std::int64_t, int> threads_of_;
+  std::int64_t running_ = 0;  // the request
+  int tokens_made_ = 0;
+  std::mt19937_64 chance_{std::random_device{}()};
+  Lines lines_;
+  std::optional<DistantKeeper> site_;
+  std::optional<KeeperClient> keeper_;
+};
+
+}  // namespace
+
+void serve_requests(const Design& design, const Scenario& scenario, Millis retry, const Post& post) {
+  try {
+    Client client(design, scenario, retry, post);
+    for (;;) client.take_turn();
+  } catch (const DesignMistake& mistake) {
+    tell_sale(post, {{.kind = Note::Kind::mistake, .number = mistake.line}, {mistake.what()}});
+  } catch (const std::exception& error) {
+    tell_sale(post, {{Note::Kind::trouble}, {error.what()}});
+  } catch (...) {
+    _exit(1);  // nothing may unwind into the parent's code
+  }
+  for (;;) pause();
+}
+
+}  // namespace locklab::real::stress

@@ -1,0 +1,53 @@
+// The client processes of a sale. The kernel kills them when locklab ends, however it ends.
+//
+// They are forked, so make them before any thread or server.
+#pragma once
+#include <sys/types.h>
+
+#include <deque>
+#include <vector>
+
+#include "model/design.hpp"
+#include "real/stress/note.hpp"
+
+namespace locklab::real::stress {
+
+class Crew {
+ public:
+  // The scenario's clients, and after them one for setup().
+  Crew(const Design& design, const Scenario& scenario, Millis retry);
+
+  // It never waits, since the client may be stopped.
+  void send(int client, Note note);
+  void send_to_all(const Note& note);
+  // Sends what had to wait, and waits so long for a note. Throws an InputError if a client has died by
+  // itself.
+  void await(Millis limit);
+  // The notes that a client wrote before it was killed are dropped.
+  std::optional<Note> receive();
+
+  void stop(int client) const;
+  void resume(int client) const;
+  void kill(int client) { members_[client].end(); }
+
+ private:
+  struct Member {
+    Member() = default;
+    Member(const Member&) = delete;
+    Member& operator=(const Member&) = delete;
+    ~Member() { end(); }
+
+    void flush();
+    void signal(int number) const;
+    void end();
+
+    pid_t process = 0;
+    Descriptor socket;
+    std::deque<Note> outbox;
+  };
+
+  std::vector<Member> members_;
+  Descriptor inbox_;
+};
+
+}  // namespace locklab::real::stress

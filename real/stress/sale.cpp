@@ -1,0 +1,306 @@
+#include "real/stress/sale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "real/stress/crew.hpp"
+#include "real/stress/fault_plan.hpp"
+#include "real/stress/ledger.hpp"
+#include "real/stress/masters.hpp"
+#include "real/stress/timings.hpp"
+#include "real/zookeeper/keeper_client.hpp"
+
+namespace locklab::real::stress {
+namespace {
+
+constexpr int kMostAtOnce =
+    500;  // in one client: a mutex wakes all who wait, and a step's actions are limited
+
+struct NeedsZooKeeper {};
+
+// It deals the requests, serves the shop and strikes the faults, all on one thread.
+class Sale {
+ public:
+  Sale(const Design& design, const Scenario& scenario, const SaleOptions& options, bool with_zookeeper)
+      : result_{design, scenario, options.load},
+        scenario_(scenario),
+        options_(options),
+        crew_(design, scenario, options.load.retry),
+        masters_({find_server(options.server), kPatience}, scenario),
+        ledger_(scenario,
+                [this](const Note::Head& caller, const Reply& reply) {
+                  crew_.send(caller.client, Note::answer(caller.slot, reply));
+                }),
+        plan_(scenario, options.load.requests) {
+    for (int node = 0; node < scenario.nodes; ++node) announce(static_cast<NodeId>(node));
+    if (with_zookeeper) crew_.send_to_all({{Note::Kind::zookeeper}, {keeper_.emplace(kPatience).address()}});
+    for (int place = 0; place < options.load.concurrency; ++place)
+      free_.push_back({place % scenario.clients, place / scenario.clients});
+  }
+
+  StressResult run() {
+    set_up();
+    prepare_fault();
+    start_ = std::chrono::steady_clock::now();
+    while (result_.requests.ended + result_.requests.lost < result_.load.requests && !stands_still()) {
+      follow_plan();
+      deal();
+      listen();
+      if (options_.progress) options_.progress(result_.requests.ended);
+    }
+    result_.duration = now();
+    return close();
+  }
+
+ private:
+  struct Place {
+    int client = 0;
+    int slot = 0;
+  };
+  struct Running {
+    int client = 0;
+    Micros began{};
+    bool granted = false;
+  };
+
+  // It stands at zero during setup().
+  [[nodiscard]] Micros now() const {
+    return start_ ? std::chrono::ceil<Micros>(std::chrono::steady_clock::now() - *start_) : Micros{};
+  }
+
+  void announce(NodeId node) {
+    crew_.send_to_all({{.kind = Note::Kind::node, .number = static_cast<std::int64_t>(index(node))},
+                       {masters_.address(node)}});
+  }
+
+  void set_up() {
+    const int client = scenario_.clients;
+    running_[kSetup] = {client};
+    crew_.send(client, {{.kind = Note::Kind::begin, .request = kSetup}});
+    while (!running_.empty()) {
+      if (stands_still()) throw InputError(describe(DesignMistake("setup() does not end"), result_.design));
+      listen();
+    }
+    crew_.kill(client);
+    ledger_.client_died(client, now());
+  }
+
+  void deal() {
+    const std::int64_t admitted = plan_.admitted(now());
+    for (std::size_t left = free_.size(); left > 0 && begun_ < admitted; --left) {
+      const Place place = free_.front();
+      free_.pop_front();
+      if (place.client == stopped_) {
+        free_.push_back(place);
+        continue;
+      }
+      running_[++begun_] = {place.client, now()};
+      crew_.send(place.client, {{Note::Kind::begin, place.slot, begun_}});
+    }
+  }
+
+  void listen() {
+    constexpr Millis kTick{5};
+    constexpr Millis kLongestTurn{100};  // so that Ctrl-Z is not taken for a sale that stands still
+    constexpr Millis kCheckPeriod{500};
+    constexpr int kNotesATurn = 32;
+    const auto began = std::chrono::steady_clock::now();
+    crew_.await(kTick);
+    for (int count = 0; count < kNotesATurn; ++count) {
+      const std::optional<Note> note = crew_.receive();
+      if (!note) break;
+      hear(*note);
+    }
+    const auto ended = std::chrono::steady_clock::now();
+    quiet_ += std::min<Micros>(std::chrono::ceil<Micros>(ended - began), kLongestTurn);
+    if (ended < next_check_) return;
+    masters_.check();
+    next_check_ = ended + kCheckPeriod;
+  }
+
+  [[nodiscard]] bool stands_still() const {
+    return quiet_ >
+           3 * scenario_.lease + scenario_.work + scenario_.attempts * result_.load.retry + Millis{2'000};
+  }
+
+  void hear(const Note& note) {
+    switch (note.head.kind) {
+      case Note::Kind::shop:
+        return ledger_.shop(note, now());
+      case Note::Kind::work:
+        return begin_work(note.head);
+      case Note::Kind::entered:
+        running_.at(note.head.request).granted = true;
+        return ledger_.entered(note);
+      case Note::Kind::left:
+        return ledger_.left(note);
+      case Note::Kind::ended:
+        if (note.head.slot < scenario_.threads) end_request(note);
+        return ledger_.ended(note, now());
+      case Note::Kind::mistake:
+        throw InputError(
+            describe(DesignMistake(note.words[0], static_cast<int>(note.head.number)), result_.design));
+      case Note::Kind::trouble:
+        throw InputError(note.words[0]);
+      case Note::Kind::needs_zookeeper:
+        throw NeedsZooKeeper{};
+      case Note::Kind::node:
+      case Note::Kind::zookeeper:
+      case Note::Kind::begin:
+      case Note::Kind::answer:
+        broken("a client gives no orders");
+    }
+  }
+
+  void end_request(const Note& note) {
+    const Running request = running_.extract(note.head.request).mapped();
+    quiet_ = {};
+    if (note.head.request == kSetup) return;
+    const Micros at = now();
+    timed_.push_back({at, at - request.began});
+    ++result_.requests.ended;
+    if (request.granted) ++result_.requests.granted;
+    if (!note.words[0].empty()) ++result_.requests.failed;
+    free_.push_back({note.head.client, note.head.slot});
+  }
+
+  // Faults strike as work() begins, since that is when a lock is held.
+  void begin_work(const Note::Head& worker) {
+    Reply reply = Reply::integer(scenario_.work.count());
+    std::optional<Fault> fault = start_ ? plan_.due() : std::nullopt;
+    if (fault == Fault::crash && crashed_ + 1 == scenario_.clients) fault.reset();
+    if (fault == Fault::slow_work) reply.number += plan_.length().count();
+    if (fault == Fault::exception) reply = Reply::failure("work() raised an exception");
+    if (fault == Fault::pause) crew_.stop(stopped_ = worker.client);
+    if (fault == Fault::crash) crash(worker.client);
+    if (fault == Fault::failover) {
+      fail_over();
+    } else if (fault) {
+      record({.fault = *fault, .client = static_cast<ClientId>(worker.client)});
+    }
+    crew_.send(worker.client, Note::answer(worker.slot, reply));
+  }
+
+  void record(StressResult::Strike strike) {
+    strike.at = std::chrono::floor<Millis>(now());
+    result_.strikes.push_back(strike);
+    plan_.strike(now());
+  }
+
+  void crash(int client) {
+    crew_.kill(client);
+    ++crashed_;
+    ledger_.client_died(client, now());
+    std::erase_if(free_, [&](const Place& place) { return place.client == client; });
+    result_.requests.lost += static_cast<std::int64_t>(
+        std::erase_if(running_, [&](const auto& entry) { return entry.second.client == client; }));
+  }
+
+  [[nodiscard]] NodeId doomed_node() const { return static_cast<NodeId>(failovers_ % scenario_.nodes); }
+
+  void prepare_fault() {
+    if (plan_.due() == Fault::failover) masters_.lag(doomed_node());
+  }
+
+  void fail_over() {
+    const NodeId node = doomed_node();
+    ++failovers_;
+    record({.fault = Fault::failover, .node = node});
+    masters_.fail_over(node);
+    announce(node);
+  }
+
+  void follow_plan() {
+    const Micros at = now();
+    if (plan_.in_force(at)) {
+      quiet_ = {};
+      return;
+    }
+    if (stopped_ != kNone) crew_.resume(std::exchange(stopped_, kNone));
+    // No work came. A design that uses WAIT lets none begin while a replica lags.
+    if (plan_.due() && running_.empty() && begun_ == plan_.admitted(at))
+      plan_.due() == Fault::failover ? fail_over() : plan_.pass_over();
+    if (plan_.advance(at, begun_)) prepare_fault();
+  }
+
+  // Clients take a dead server for a fault, so a sale that outlived one has no result.
+  StressResult close() {
+    for (int client = 0; client < scenario_.clients; ++client) crew_.kill(client);
+    masters_.check();
+    if (keeper_) {
+      const KeeperClient proof_of_life(*keeper_, "");
+      result_.zookeeper_version = keeper_->version();
+    }
+    result_.server_name = masters_.first().name();
+    result_.server_version = masters_.first().version();
+    result_.requests.unfinished = result_.load.requests - result_.requests.ended - result_.requests.lost;
+    ledger_.close(result_);
+    add_timings(result_, timed_, ledger_.order_times());
+    return std::move(result_);
+  }
+
+  static constexpr int kNone = -1;
+
+  StressResult result_;
+  const Scenario& scenario_;
+  const SaleOptions& options_;
+  Crew crew_;
+  Masters masters_;
+  std::optional<KeeperServer> keeper_;
+  Ledger ledger_;
+  FaultPlan plan_;
+
+  std::optional<std::chrono::steady_clock::time_point> start_;
+  std::chrono::steady_clock::time_point next_check_;
+  Micros quiet_{};  // since a request ended or a fault was in force
+  std::deque<Place> free_;
+  std::map<std::int64_t, Running> running_;
+  std::int64_t begun_ = 0;
+  std::vector<Timed> timed_;
+  int stopped_ = kNone;
+  int crashed_ = 0;
+  int failovers_ = 0;
+};
+
+void require_possible(const Scenario& scenario) {
+  for (const Fault fault : kFaults) {
+    if (!scenario.faults.has(fault) || kStressFaults.has(fault)) continue;
+    throw InputError(fmt::format(
+        "stress cannot strike the fault {0}: choose from slow-work, crash, pause, failover and exception, or "
+        "use locklab test --faults {0}",
+        name(fault)));
+  }
+  if (scenario.faults.has(Fault::failover) && scenario.replicas == 0)
+    throw InputError("a failover needs a replica to promote: add --replicas 1");
+  if (scenario.faults.has(Fault::crash) && scenario.clients == 1)
+    throw InputError(
+        "a crash would leave no client to go on with the sale: give --clients and --concurrency of 2 or "
+        "more");
+  if (scenario.threads > kMostAtOnce) {
+    throw InputError(fmt::format(
+        "a client process serves at most {} requests at once: lower --concurrency, or raise --clients",
+        kMostAtOnce));
+  }
+}
+
+}  // namespace
+}  // namespace locklab::real::stress
+
+namespace locklab {
+
+StressResult hold_sale(const Design& design, Scenario scenario, const SaleOptions& options) {
+  using real::stress::Sale;
+  scenario.clients = std::min(scenario.clients, options.load.concurrency);
+  scenario.threads = (options.load.concurrency + scenario.clients - 1) / scenario.clients;
+  real::stress::require_possible(scenario);
+  real::allow_many_descriptors();
+  try {
+    return Sale(design, scenario, options, false).run();
+  } catch (const real::stress::NeedsZooKeeper&) {
+    // It takes seconds to start, which must not count as latency, so the sale begins afresh.
+    return Sale(design, scenario, options, true).run();
+  }
+}
+
+}  // namespace locklab
