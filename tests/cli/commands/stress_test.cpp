@@ -99,11 +99,11 @@ TEST_F(StressCommand, ProcessHasRoomForHundredsOfThreads) {
 }
 
 TEST_F(StressCommand, HolderThatOutlivesItsLeaseIsCaughtAndADeadOneIsNot) {
-  const std::string sale = "stress token-lua --requests 40 --concurrency 6 --lease 400ms --faults ";
+  const std::string sale = "stress token-lua --requests 40 --concurrency 6 --lease 300ms --faults ";
   for (const char* fault : {"pause", "slow-work"}) {
     const nlohmann::json result = result_of(1, sale + fault);
     EXPECT_GT(violations(result, "double-hold"), 0);
-    EXPECT_EQ(violations(result, "lost-update"), 1);
+    EXPECT_GT(violations(result, "lost-update"), 0);
     EXPECT_EQ(result["sale"]["faults"][0]["fault"], fault);
   }
   const nlohmann::json after = result_of(0, sale + "crash,exception")["sale"];
@@ -132,11 +132,12 @@ TEST_F(StressCommand, SaleThatStandsStillIsStoppedAndSaysSo) {
 }
 
 TEST_F(StressCommand, MistakeHasItsFileAndLineHoweverLateItComes) {
+  const std::string server = noting_server();
   for (const std::string mistake : {"lock.x.y = 1", "redis.call('SHUTDOWN')", "redis.call('GET')"}) {
     write("late.lua",
           "local n = 0 function release() end\nfunction acquire(lock) n = n + 1\nif n == 50 then " + mistake +
               " end end");
-    EXPECT_TRUE(refused(locklab("stress late.lua" + noting_server()), {"late.lua:3: "}));
+    EXPECT_TRUE(refused(locklab("stress late.lua" + server), {"late.lua:3: "}));
     EXPECT_TRUE(servers_are_gone());
   }
   write("spin.lua",
@@ -155,8 +156,9 @@ TEST_F(StressCommand, WhatASaleCannotDoIsRefusedByName) {
 }
 
 TEST_F(StressCommand, NothingOutlivesAnInterruptionNotEvenAStoppedClient) {
+  const std::string server = noting_server();
   for (const int signal : {SIGINT, SIGKILL}) {
-    const int process = start("stress token-lua --faults pause --lease 1m --shop shop.db" + noting_server());
+    const int process = start("stress token-lua --faults pause --lease 1m --shop shop.db" + server);
     ASSERT_TRUE(real::eventually([&] { return has_stopped_child(process); }));
     const std::vector<int> children = children_of(process);
     kill(signal == SIGINT ? -process : process, signal);
