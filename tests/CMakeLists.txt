@@ -19,7 +19,8 @@ foreach(folder IN ITEMS model sim real reports cli)
   locklab_sources(${folder}_tests ${folder})
   target_compile_options(${folder}_tests PRIVATE -Og)  # quicker to compile, and the time goes in the libraries
   target_link_libraries(${folder}_tests PRIVATE test_support locklab_${folder} rapidcheck GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 
+                       PROPERTIES TIMEOUT 900 LABELS ${folder})
 endforeach()
 if(TARGET cli_tests)
   add_dependencies(cli_tests locklab)

@@ -116,10 +116,7 @@ ExitCode run_grade(const Arguments& arguments) {
   }
   const Gradebook book{lab, sheets, spoken};
   print(arguments.has("--json") ? grades_json(book) : grades_text(book));
-  for (const auto& [file, format] : outputs) {
-    file.write(format(book));
-    note(fmt::format(fmt::runtime(pick(spoken, "Wrote {}", "已写入 {}")), file.path()));
-  }
+  for (const auto& [file, format] : outputs) write_and_tell(file, format(book), spoken);
   const auto falls_short = [&](const Sheet& sheet) {
     return std::cmp_less(sheet.score(), least.value_or(0));
   };
