@@ -43,7 +43,7 @@ class MarginSearch {
   MarginSearch(const Design& design, const Scenario& scenario, const Dial& dial, const MarginOptions& options)
       : design_(design),
         options_(options),
-        settings_(settings_for(scenario, design.defaults)),
+        settings_(settings_for(scenario)),
         margin_(margin_range(dial, dial.read(scenario), options)) {
     settings_["work"] = duration_text(scenario.work);
   }
@@ -101,7 +101,7 @@ class MarginSearch {
   Verdict probe(std::int64_t value) {
     if (options_.before_probe) options_.before_probe(value);
     settings_[std::string(margin_.dial.name)] = margin_.dial.text(value);
-    Result result = check(design_, scenario_for(design_, settings_), options_.check);
+    Result result = check(design_, make_scenario(settings_), options_.check);
     const Verdict verdict = worst_verdict(result);
     margin_.probes.push_back({value, verdict, std::move(result)});
     return verdict;
