@@ -7,6 +7,13 @@
 #include "reports/words/messages.hpp"
 
 namespace locklab::cli {
+namespace {
+
+void witness(Trace& run, const RealReplay& real) {
+  run.witnessed = replay(run, real.witnesses(run.scenario)().get()).trace.witnessed;
+}
+
+}  // namespace
 
 void CheckMeter::restart(std::string label) {
   label_ = std::move(label);
@@ -26,8 +33,8 @@ void CheckMeter::update(const CheckProgress& progress) {
 
 std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs) {
   try {
-    for (const Finding& finding : result.findings) {
-      if (finding.counterexample) replay(*finding.counterexample, real.witnesses(result.scenario)().get());
+    for (Finding& finding : result.findings) {
+      if (finding.counterexample) witness(*finding.counterexample, real);
     }
   } catch (const Mismatch& mismatch) {
     result.findings.clear();
@@ -39,15 +46,15 @@ std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real,
 }
 
 void confirm_if_possible(Result& result, const RealReplay& real) {
-  std::vector<const Trace*> runs;
-  for (const Finding& finding : result.findings) {
+  std::vector<Trace*> runs;
+  for (Finding& finding : result.findings) {
     if (finding.counterexample) runs.push_back(&*finding.counterexample);
   }
   result.real = RealStats{};
   if (runs.empty() || !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(*run); }))
     return;
   const RealStats before = real.stats();
-  for (const Trace* run : runs) replay(*run, real.witnesses(run->scenario)().get());
+  for (Trace* run : runs) witness(*run, real);
   result.real = real.stats();
   result.real->runs -= before.runs;
   result.real->commands -= before.commands;

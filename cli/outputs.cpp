@@ -7,8 +7,10 @@
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
+#include "cli/mender.hpp"
 #include "model/error.hpp"
 #include "reports/dot.hpp"
+#include "reports/margin.hpp"
 #include "reports/result_json.hpp"
 #include "reports/run_page.hpp"
 #include "reports/terminal.hpp"
@@ -26,7 +28,7 @@ std::optional<OutputFile> output_file(const Arguments& arguments, std::string_vi
 
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path) {
   for (const std::string_view other : {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario",
-                                       "--server", "--trace", "--html", "--dot"}) {
+                                       "--server", "--trace", "--svg", "--html", "--dot"}) {
     const bool design = other.starts_with("DESIGN") || other == "--design";
     for (const std::string& given : arguments.texts(other)) {
       if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
@@ -43,6 +45,7 @@ Outputs::Outputs(const Arguments& arguments)
       json_(arguments.has("--json") || arguments.has("--shard")),
       trace_(output_file(arguments, "--trace")),
       page_(output_file(arguments, "--html")),
+      picture_(output_file(arguments, "--svg")),
       graph_(output_file(arguments, "--dot")) {
   for (const char* flag : {"--max-states", "--max-memory", "--no-reduce"}) {
     if (arguments.has(flag)) options.check_flags[flag] = arguments.text(flag);
@@ -51,13 +54,14 @@ Outputs::Outputs(const Arguments& arguments)
 
 void Outputs::save(const Trace* run, const Result& result) const {
   if (run != nullptr && trace_) trace_->write(trace_text(*run));
-  if (run != nullptr && page_) page_->write(run_page(*run, result, options));
+  if (run != nullptr && page_) page_->write(run_page(*run, result, options, Mender().mends_for(*run)));
+  if (run != nullptr && picture_) picture_->write(run_svg(*run, options.language));
 
   const std::string_view said =
       run != nullptr
           ? pick(options.language, "Wrote {}", "已写入 {}")
           : pick(options.language, "Did not write {}: there is no counterexample", "没有反例，未写入 {}");
-  for (const auto* file : {&trace_, &page_}) {
+  for (const auto* file : {&trace_, &page_, &picture_}) {
     if (*file) note(fmt::format(fmt::runtime(said), (*file)->path()));
   }
 }
@@ -72,6 +76,18 @@ void Outputs::save(const Result& result) const {
                    : pick(options.language, "Did not write {}: the states could not be searched",
                           "无法穷举状态，未写入 {}");
   note(fmt::format(fmt::runtime(said), graph_->path()));
+}
+
+void Outputs::save(const Margin& margin, const Result& shown) const {
+  Outputs others = *this;
+  others.page_.reset();
+  others.save(shown);
+  if (!page_) return;
+  const Finding* first = first_violation(shown);
+  const Mends mends =
+      first != nullptr && first->counterexample ? Mender().mends_for(*first->counterexample) : Mends{};
+  page_->write(margin_page(margin, shown, options, mends));
+  note(fmt::format(fmt::runtime(pick(options.language, "Wrote {}", "已写入 {}")), page_->path()));
 }
 
 void Outputs::show(const Result& result) const {

@@ -1,4 +1,5 @@
-// Where the result of a search or a replay goes: standard output, and the files of --trace, --html and --dot.
+// Where the result of a search or a replay goes: standard output, and the files of --trace, --html, --svg and
+// --dot.
 #pragma once
 #include <optional>
 
@@ -6,6 +7,7 @@
 #include "cli/files.hpp"
 #include "real/mismatch.hpp"
 #include "reports/options.hpp"
+#include "sim/margin.hpp"
 #include "sim/replay.hpp"
 
 namespace locklab::cli {
@@ -19,6 +21,8 @@ class Outputs {
   void save(const Trace* run, const Result& result) const;
   // Saves the first counterexample of a search, and its graph.
   void save(const Result& result) const;
+  // Saves the first counterexample of `shown`, and a page that has a chart of the margin too.
+  void save(const Margin& margin, const Result& shown) const;
   // The result as text, or as JSON.
   void show(const Result& result) const;
   // `attempt` has no findings: a model that a server contradicts gives no verdict.
@@ -32,6 +36,7 @@ class Outputs {
   bool json_;
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> page_;
+  std::optional<OutputFile> picture_;
   std::optional<OutputFile> graph_;
 };
 

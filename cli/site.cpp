@@ -24,7 +24,8 @@ void Site::add(const std::string& name, const Trace& run, const Result& result) 
   const OutputFile trace = file(name + ".json");
   trace.write(trace_text(run));
   file(name + ".html")
-      .write(run_page(run, result, {.language = language(arguments_), .trace_file = trace.path()}));
+      .write(run_page(run, result, {.language = language(arguments_), .trace_file = trace.path()},
+                      mender_.mends_for(run)));
 }
 
 void Site::add(const Matrix& matrix) const {

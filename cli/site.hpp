@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/files.hpp"
+#include "cli/mender.hpp"
 #include "reports/language.hpp"
 #include "sim/matrix.hpp"
 
@@ -30,6 +31,7 @@ class Site {
   Arguments arguments_;
   std::filesystem::path folder_;
   OutputFile index_;
+  mutable Mender mender_;
 };
 
 }  // namespace locklab::cli

@@ -3,6 +3,7 @@
 // The design, the scenario and the choices decide the run. The events follow from them: they are written
 // for readers and tools, and made again by running the choices when a file is opened.
 #pragma once
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,12 @@
 
 namespace locklab {
 
+// What the model and a real server each answered to one call.
+struct WitnessedReply {
+  Reply modelled;
+  Reply real;
+};
+
 struct Trace {
   Design design;
   Scenario scenario;
@@ -23,6 +30,8 @@ struct Trace {
   // A counterexample's events end with its Violated. For one that never gets the lock they show its first
   // tries, which then repeat.
   std::vector<Event> events;
+  // By the place of their Answered event, if real servers replayed the run. They are not saved.
+  std::map<std::size_t, WitnessedReply> witnessed;
 };
 
 // The same trace always gives the same bytes.

@@ -109,6 +109,7 @@ Reply RealWitness::answer(Instant at, const event::Answered& modelled) {
   const Call& call = modelled.call;
   const ThreadId connection = modelled.message ? abandoned_connection(*modelled.message) : modelled.thread;
   std::optional<Reply> real = ask(connection, call, modelled.was_blocked);
+  heard_ = modelled.message ? std::nullopt : real;  // nobody hears the reply to an abandoned call
   if (modelled.message) {
     clients_of(call.node).disconnect(connection);
     // What it would have waited for is of use to nobody.

@@ -19,6 +19,7 @@ class RealWitness final : public Witness {
 
   void begin() override;
   Reply answer(Instant at, const event::Answered& modelled) override;
+  [[nodiscard]] std::optional<Reply> last_heard() const override { return heard_; }
   void see(const Event& event) override;
   void end(Instant at, Properties violated) override;
 
@@ -47,6 +48,7 @@ class RealWitness final : public Witness {
   std::vector<WatchedNode> nodes_;
   ShopReplay shop_;
   std::optional<KeeperReplay> zookeeper_;
+  std::optional<Reply> heard_;
   bool shop_unchecked_ = false;
   bool znodes_unchecked_ = false;
   Instant at_{};

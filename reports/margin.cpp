@@ -7,9 +7,12 @@
 
 #include "reports/doubt.hpp"
 #include "reports/result_json.hpp"
+#include "reports/run_page.hpp"
 #include "reports/terminal.hpp"
+#include "reports/web/markup.hpp"
 #include "reports/words/console.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/page_messages.hpp"
 
 namespace locklab {
 namespace {
@@ -71,15 +74,33 @@ Phrase margin_assumptions(const Margin& margin) {
 }
 
 // The doubt of the probe that is shown is told with it.
-void write_doubts(Console& console, const Margin& margin) {
+std::vector<Phrase> other_doubts(const Margin& margin) {
+  std::vector<Phrase> doubts;
   for (const MarginProbe& probe : margin.probes) {
     const Doubt* doubt = first_doubt(probe.result);
     if (probe.verdict != Verdict::unknown || doubt == nullptr || &probe == &margin.shown()) continue;
     const Stats& stats = probe.result.stats;
-    console.write(
+    doubts.push_back(
         msg::kNextSentence(msg::kUnknownAt(dial_flag(margin, probe.value), doubt_reason(*doubt, stats)),
                            doubt_advice(*doubt, stats)));
   }
+  return doubts;
+}
+
+std::string probe_rows(const Margin& margin) {
+  const std::int64_t greatest = std::max<std::int64_t>(1, margin.probes.back().value);
+  std::string rows;
+  for (const MarginProbe& probe : margin.probes) {
+    const bool flips = margin.flip && probe.value == std::max(margin.flip->holds, margin.flip->violated);
+    const char* sign = probe.verdict == Verdict::holds ? "✓" : probe.verdict == Verdict::violated ? "✗" : "?";
+    rows += fill_template("probe.html", {{"verdict", std::string(name(probe.verdict))},
+                                         {"flip", flips ? " flip" : ""},
+                                         {"sign", sign},
+                                         {"value", html(dial_value(margin, probe.value))},
+                                         {"percent", std::to_string(100 * probe.value / greatest)},
+                                         {"states", html(as_phrase(probe.result.stats.states))}});
+  }
+  return rows;
 }
 
 }  // namespace
@@ -92,12 +113,34 @@ std::string margin_text(const Margin& margin, const Result& shown, const ReportO
   write_probes(console, margin);
   console.line();
   console.write(margin_assumptions(margin));
-  write_doubts(console, margin);
+  for (const Phrase& doubt : other_doubts(margin)) console.write(doubt);
   console.line();
   const Phrase flag = dial_flag(margin, margin.shown().value);
   console.write(margin.flip ? msg::kPastTheMargin(flag) : msg::kAtTheStart(flag));
   console.line();
   return console.text() + result_text(shown, options);
+}
+
+std::string margin_page(const Margin& margin, const Result& shown, const ReportOptions& options,
+                        const Mends& mends) {
+  const Phrase flag = dial_flag(margin, margin.shown().value);
+  const std::string chart = fill_template(
+      "margin.html", {{"design", html(design_heading(shown.design))},
+                      {"answer", html(margin_answer(margin))},
+                      {"checked", html(msg::kValuesChecked(margin.probes.size()))},
+                      {"setting", html(plain(margin.dial.name))},
+                      {"verdict_column", html(msg::kVerdictColumn())},
+                      {"scale_column", html(msg::kToScaleColumn())},
+                      {"states_column", html(msg::kStatesColumn())},
+                      {"probes", probe_rows(margin)},
+                      {"assumptions", html(margin_assumptions(margin))},
+                      {"doubts", html(join(other_doubts(margin), msg::kNextSentence))},
+                      {"shown", html(margin.flip ? msg::kPastTheMargin(flag) : msg::kAtTheStart(flag))}});
+  if (const Finding* first = first_violation(shown); first != nullptr && first->counterexample)
+    return run_page(*first->counterexample, shown, options, mends, chart);
+  const std::string facts = fmt::format("<dl>\n{}</dl>\n", fact_items(page_facts(shown)));
+  return page_html({design_heading(shown.design), chart + facts, {"run.css", "margin.css"}, ""},
+                   options.language);
 }
 
 std::string margin_json(const Margin& margin, const Result& shown) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "reports/command.hpp"
+#include "reports/run/mend_section.hpp"
+#include "reports/run/states.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/summary.hpp"
@@ -12,13 +14,10 @@
 #include "reports/words/cast.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/page_messages.hpp"
 
 namespace locklab {
 namespace {
-
-std::string chip(std::optional<ClientId> client, const Phrase& label) {
-  return fmt::format(R"(<span class="chip {}">{}</span> )", colour_class(client), html(label));
-}
 
 std::string belief_chips(const Board& board, const Cast& cast) {
   std::string chips;
@@ -62,7 +61,29 @@ std::string_view row_class(StoryLine::Kind kind) {
   return "note";
 }
 
-std::string story_rows(const Story& story, const Trace& run) {
+std::string real_server_of(const Call& call, const RealStats& real) {
+  if (call.service == Service::shop) return "SQLite";
+  return call.service == Service::zookeeper ? "ZooKeeper " + real.zookeeper : real.name + " " + real.server;
+}
+
+std::string both_replies(const StoryLine& line, const Trace& run, const Result& result) {
+  const auto found = run.witnessed.find(line.event);
+  const auto* answered = std::get_if<event::Answered>(&run.events[line.event].what);
+  if (!result.real || found == run.witnessed.end() || answered == nullptr || line.repeats > 0) return "";
+  return fmt::format(R"( <small>{} {} · {} {} {}</small>)", html(msg::kModelSaid()),
+                     html(code(reply_text(found->second.modelled))), html(msg::kRealSaid()),
+                     html(plain(real_server_of(answered->call, *result.real))),
+                     html(code(reply_text(found->second.real))));
+}
+
+// The events are most of a trace's bytes, and follow from the rest.
+std::string trace_to_save(Trace run) {
+  run.events.clear();
+  return verbatim(trace_text(run));
+}
+
+std::string story_rows(const Story& story, const ServerStates& states, const Trace& run,
+                       const Result& result) {
   const Scenario& scenario = run.scenario;
   const StoryLine* loop = loop_start(story, run);
   std::string rows;
@@ -71,6 +92,8 @@ std::string story_rows(const Story& story, const Trace& run) {
     rows += fill_template("step.html",
                           {{"kind", std::string(row_class(line.kind))},
                            {"design_line", std::to_string(line.design_line)},
+                           {"state", states.shown.at(&line - story.data())},
+                           {"replies", both_replies(line, run, result)},
                            {"number", line.number > 0 ? std::to_string(line.number) : ""},
                            {"time", html(as_phrase(line.at))},
                            {"text", (label.empty() ? "" : "<b>" + html(label) + "</b> ") + html(line.text)},
@@ -90,7 +113,14 @@ std::string source_lines(std::string_view source) {
   return items;
 }
 
-// An exhaustive search also says what holds, and how far that goes.
+std::string verdict_badge(const Trace& run) {
+  if (!run.property) return "";
+  return fmt::format(R"(<span class="badge bad">✗ {}</span>)",
+                     html(msg::kColon(plain(name(*run.property)), meaning(*run.property))));
+}
+
+}  // namespace
+
 std::vector<Fact> page_facts(const Result& result) {
   std::vector<Fact> facts = search_facts(result);
   if (result.method != Method::check) return facts;
@@ -104,16 +134,10 @@ std::vector<Fact> page_facts(const Result& result) {
   return facts;
 }
 
-std::string verdict_badge(const Trace& run) {
-  if (!run.property) return "";
-  return fmt::format(R"(<span class="badge bad">✗ {}</span>)",
-                     html(msg::kColon(plain(name(*run.property)), meaning(*run.property))));
-}
-
-}  // namespace
-
-std::string run_page(const Trace& run, const Result& result, const ReportOptions& options) {
+std::string run_page(const Trace& run, const Result& result, const ReportOptions& options, const Mends& mends,
+                     const std::string& preface) {
   const Story story = tell(run);
+  const ServerStates states = server_states(run, story);
   const Phrase why = cause(run);
   const Phrase lesson = plain(run.design.lesson);
   const std::string body = fill_template(
@@ -133,14 +157,26 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                    {"event_column", html(msg::kEventColumn())},
                    {"belief_column", html(msg::kBeliefColumn())},
                    {"keys_column", html(msg::kKeysColumn())},
-                   {"steps", story_rows(story, run)},
+                   {"steps", story_rows(story, states, run, result)},
+                   {"state_heading", html(msg::kServersHave())},
+                   {"state_rows", states.rows},
+                   {"no_line", html(msg::kNoDesignLine())},
+                   {"mend", mend_section(run, mends)},
+                   {"save_trace", html(msg::kSaveTrace())},
+                   {"save_timeline", html(msg::kSaveTimeline())},
+                   {"trace", trace_to_save(run)},
                    {"source_heading", html(msg::kDesign())},
                    {"source", source_lines(run.design.source)},
                    {"reproduce_heading", html(msg::kReproduce())},
                    {"command", html(plain(reproducing_command(run, result, options)))},
                    {"real_account", html(real_account(result))},
                    {"facts", fact_items(page_facts(result))}});
-  return page_html({design_heading(run.design), body, {"run.css"}, "run.js"}, options.language);
+  return page_html({design_heading(run.design), preface + body, {"run.css", "margin.css"}, "run.js"},
+                   options.language);
+}
+
+std::string run_svg(const Trace& run, Language language) {
+  return chart::svg(chart::make_chart(run, tell(run)), language) + '\n';
 }
 
 }  // namespace locklab

@@ -11,18 +11,22 @@ namespace {
 
 class Recorder final : public Observer {
  public:
-  Recorder(std::vector<Event>& events, Witness* witness) : events_(events), witness_(witness) {}
+  Recorder(Trace& trace, Witness* witness) : trace_(trace), witness_(witness) {}
 
   Reply answer(Instant at, const event::Answered& modelled) override {
-    return witness_ != nullptr ? witness_->answer(at, modelled) : modelled.reply;
+    if (witness_ == nullptr) return modelled.reply;
+    Reply reply = witness_->answer(at, modelled);
+    if (auto real = witness_->last_heard())
+      trace_.witnessed[trace_.events.size()] = {modelled.reply, std::move(*real)};
+    return reply;
   }
   void see(const Event& event) override {
-    events_.push_back(event);
+    trace_.events.push_back(event);
     if (witness_ != nullptr) witness_->see(event);
   }
 
  private:
-  std::vector<Event>& events_;
+  Trace& trace_;
   Witness* witness_;
 };
 
@@ -55,7 +59,7 @@ EventIterator end_of_first_tries(EventIterator begin, EventIterator violation, T
 Retold retell(const Design& design, const Scenario& scenario, Witness* witness,
               const std::function<void(Run&)>& drive) {
   Retold retold{.trace = {.design = design, .scenario = scenario}};
-  Recorder recorder(retold.trace.events, witness);
+  Recorder recorder(retold.trace, witness);
   std::optional<Stage> stage;
   std::optional<Run> run;
   try {

@@ -11,6 +11,8 @@ namespace locklab {
 class Witness : public Observer {
  public:
   virtual void begin() = 0;
+  // What its server really said to the call that it answered last; none if it said nothing.
+  [[nodiscard]] virtual std::optional<Reply> last_heard() const { return std::nullopt; }
   // `at` is when the run ended, and `violated` is what the model found in it.
   virtual void end(Instant at, Properties violated) = 0;
 };

@@ -60,7 +60,7 @@ ExitCode run_margin(const Arguments& arguments) {
   Result shown = margin.shown().result;
   if (const auto refuted = real ? confirm_for_real(shown, *real, outputs) : std::nullopt) return *refuted;
   print(outputs.json() ? margin_json(margin, shown) : margin_text(margin, shown, outputs.options));
-  outputs.save(shown);
+  outputs.save(margin, shown);
   return margin.blocked() ? ExitCode::unknown : ExitCode::ok;
 }
 
@@ -80,20 +80,20 @@ Command margin_command() {
           fmt::format("It runs check with values on both sides of the scenario's, and narrows the first "
                       "flip that it meets.\nThe settings are {}.",
                       dial_names()),
-      .parameters =
-          with_check_flags(with_scenario_flags({
-                               design_operand(),
-                               {"--vary", "NAME", "The setting to vary, such as lease or clients", true},
-                               {"--from", "VALUE", "The least value to try"},
-                               {"--to", "VALUE", "The greatest value to try"},
-                               jobs_flag(),
-                               {"--real", "", "Replay the counterexample on real Redis servers"},
-                               server_flag(),
-                               {"--trace", "FILE", "Save the counterexample just past the margin"},
-                               {"--html", "FILE", "Draw that counterexample as a page"},
-                               json_flag(),
-                           }),
-                           probe_defaults()),
+      .parameters = with_check_flags(
+          with_scenario_flags({
+              design_operand(),
+              {"--vary", "NAME", "The setting to vary, such as lease or clients", true},
+              {"--from", "VALUE", "The least value to try"},
+              {"--to", "VALUE", "The greatest value to try"},
+              jobs_flag(),
+              {"--real", "", "Replay the counterexample on real Redis servers"},
+              server_flag(),
+              {"--trace", "FILE", "Save the counterexample just past the margin"},
+              {"--html", "FILE", "Draw the values checked, and that counterexample, as a page"},
+              json_flag(),
+          }),
+          probe_defaults()),
       .examples = {"locklab margin token-lua --faults none --work 20s --property double-hold --vary lease",
                    "locklab margin token-lua --faults pause --property oversell --vary clients --to 4"},
       .run = run_margin,

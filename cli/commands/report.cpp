@@ -8,6 +8,8 @@ namespace locklab::cli {
 namespace {
 
 ExitCode run_report(const Arguments& arguments) {
+  if (!arguments.has("--html") && !arguments.has("--svg"))
+    throw InputError("report needs --html FILE, --svg FILE or both");
   const Trace saved = open_trace(arguments.text("TRACE"));
   const Outputs outputs(arguments);
   const Replay again = replay(saved);
@@ -25,10 +27,12 @@ Command report_command() {
       .details =
           "The page is one file that needs no network: a timeline of the run, beside the design's source.",
       .parameters = {trace_operand(),
-                     {"--html", "FILE", "The page to write", true},
+                     {"--html", "FILE", "The page to write"},
+                     {"--svg", "FILE", "The timeline to write, as a picture"},
                      {"--json", "", "Also print the run's verdicts, as one JSON object"}},
       .examples = {"locklab report run.json --html run.html",
-                   "locklab report run.json --html run.html --lang zh"},
+                   "locklab report run.json --html run.html --lang zh",
+                   "locklab report run.json --svg run.svg"},
       .run = run_report,
   };
 }

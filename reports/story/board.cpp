@@ -53,6 +53,10 @@ std::vector<Belief> Board::company_of(const Belief& belief) const {
 
 bool Board::is_misled(ClientId client) const { return std::ranges::count(losses_, client, &Loss::owner) > 0; }
 
+Phrase Board::kind_lost_by(ClientId client) const {
+  return Cast::kind_of_key(std::ranges::find(losses_, client, &Loss::owner)->node);
+}
+
 const StoredKey* Board::find(NodeId node, const std::string& key) const {
   const auto found =
       std::ranges::find_if(keys_, [&](const auto& at) { return at.node == node && at.key == key; });

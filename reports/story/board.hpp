@@ -72,6 +72,8 @@ class Board {
   [[nodiscard]] std::vector<Belief> company_of(const Belief& belief) const;
   // It has lost a key that it still counts on.
   [[nodiscard]] bool is_misled(ClientId client) const;
+  // What it has lost first: "key", "lock row" or "znode". It must be misled.
+  [[nodiscard]] Phrase kind_lost_by(ClientId client) const;
 
   [[nodiscard]] const std::vector<StoredKey>& keys() const { return keys_; }
   [[nodiscard]] const StoredKey* find(NodeId node, const std::string& key) const;

@@ -120,7 +120,8 @@ class Teller {
     const auto& so_do = others.size() == 1 ? msg::kSoDoes : msg::kSoDo;
     if (!others.empty())
       add((alike ? so_do : msg::kAlsoInside)(join(others, msg::kListComma, msg::kListAnd)));
-    if (board_.is_misled(entered.thread.client)) add(msg::kAlreadyLost(cast_.tag(entered.thread)));
+    if (board_.is_misled(entered.thread.client))
+      add(msg::kAlreadyLost(cast_.tag(entered.thread), board_.kind_lost_by(entered.thread.client)));
   }
   void hear(const event::Refused& refused) { begin(Kind::note, msg::kRefused(cast_.name(refused.thread))); }
   void hear(const event::Left& left) {

@@ -274,7 +274,9 @@ class Charter {
       const bool stale = board.is_misled(thread.client);
       const auto& sound = shared ? msg::kSharedBar : msg::kBeliefBar;
       add(fmt::format("{} {}", shared, key), lane(thread),
-          (stale ? msg::kStaleBar : sound)(cast_.tag(thread)), stale ? "stale" : "belief", thread.client);
+          stale ? msg::kStaleBar(cast_.tag(thread), board.kind_lost_by(thread.client))
+                : sound(cast_.tag(thread)),
+          stale ? "stale" : "belief", thread.client);
     }
     for (const StoredKey& key : board.keys()) {
       const Instant expires = key.expires.value_or(Instant::max());

@@ -9,6 +9,7 @@
 
 namespace locklab::chart {
 
-std::string svg(const Chart& chart);
+// A picture that stands alone is given its `language`.
+std::string svg(const Chart& chart, std::optional<Language> language = {});
 
 }  // namespace locklab::chart

@@ -83,6 +83,16 @@ std::string colour_class(std::optional<ClientId> client) {
   return client && is_client(client) ? fmt::format("c{}", index(*client) % kColours) : "";
 }
 
+std::string chip(std::optional<ClientId> client, const Phrase& label) {
+  return fmt::format(R"(<span class="chip {}">{}</span> )", colour_class(client), html(label));
+}
+
+std::string verbatim(std::string_view text) {
+  std::string markup;
+  for (const char byte : text) markup += byte == '"' ? std::string(1, byte) : escaped({&byte, 1});
+  return markup;
+}
+
 std::string real_badge(const Result& result) {
   return fmt::format(R"(<span class="badge{}">{}</span>)", is_confirmed(result) ? " confirmed" : "",
                      html(capitalised(real_status(result))));

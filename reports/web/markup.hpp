@@ -26,6 +26,12 @@ std::string url_of_file(std::string_view name);
 // The style class that gives a client its colour.
 std::string colour_class(std::optional<ClientId> client);
 
+// A label in a client's colour, and a space.
+std::string chip(std::optional<ClientId> client, const Phrase& label);
+
+// Valid UTF-8 as the text of an element, from which a script gets it back byte for byte.
+std::string verbatim(std::string_view text);
+
 // Says whether real servers confirmed the result.
 std::string real_badge(const Result& result);
 

@@ -124,8 +124,8 @@ inline constexpr Message<1> kSoDoes{"so does {0}", "{0}也这样认为"};
 inline constexpr Message<1> kSoDo{"so do {0}", "{0}也都这样认为"};
 inline constexpr Message<1> kStillBelieves{"{0} still believes that it holds the lock",
                                            "{0}仍认为自己持有锁"};
-inline constexpr Message<1> kAlreadyLost{"{0} does not know that a key it wrote is gone",
-                                         "{0}并不知道自己写入的键已经没了"};
+inline constexpr Message<2> kAlreadyLost{"{0} does not know that a {1} it wrote is gone",
+                                         "{0}并不知道自己写入的{1}已经没了"};
 inline constexpr Message<1> kRefused{"{0} does not get the lock", "{0}加锁失败"};
 inline constexpr Message<1> kLeaves{"{0} leaves the critical section", "{0}离开临界区"};
 inline constexpr Message<1> kNewcomer{"a newcomer, {0}, arrives and keeps trying, with no fault from here on",
@@ -421,7 +421,7 @@ inline constexpr Message<> kShopLane{"Shop", "数据库"};
 inline constexpr Message<1> kReplicaLane{"↳ replica {0}", "↳ 从节点{0}"};
 inline constexpr Message<> kBackgroundLane{"↳ thread", "↳ 子线程"};
 inline constexpr Message<1> kBeliefBar{"{0} believes it holds the lock", "{0}认为自己持有锁"};
-inline constexpr Message<1> kStaleBar{"{0} believes it, but lost a key", "{0}的键已丢，仍认为持有锁"};
+inline constexpr Message<2> kStaleBar{"{0} believes it, but lost a {1}", "{0}的{1}已丢，仍认为持有锁"};
 inline constexpr Message<> kWorkBar{"work", "业务"};
 inline constexpr Message<> kSleepBar{"sleep", "休眠"};
 inline constexpr Message<> kLagBar{"gets no writes", "收不到写入"};

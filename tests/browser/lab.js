@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, afterEach } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
 const program = fileURLToPath(new URL('../../build/locklab', import.meta.url));
@@ -57,6 +58,18 @@ export async function open(file, viewport = PROJECTOR) {
   });
   await page.goto(site + file);
   return page;
+}
+
+/**
+ * What axe-core finds serious or critical.
+ * @param {import('playwright-core').Page} page
+ */
+export async function accessFlaws(page) {
+  await page.evaluate(axe.source);
+  /** @type {import('axe-core').AxeResults} */
+  const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
+  return violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
 /**

@@ -105,7 +105,35 @@ TEST(RunPage, IsTheSameForASourceSavedOnWindows) {
   clean.design.source = "a = 1\n\n-- b\n";
   Trace windows = clean;
   windows.design.source = "\uFEFFa = 1\r\n\r\n-- b\r\n";
-  EXPECT_EQ(run_page(windows, result_with(clean), {}), run_page(clean, result_with(clean), {}));
+  // The trace that the page can save keeps the source byte for byte.
+  const auto shown = [&](const Trace& run) {
+    const std::string page = run_page(run, result_with(clean), {});
+    return page.substr(0, page.find(R"(<pre id="trace")"));
+  };
+  EXPECT_EQ(shown(windows), shown(clean));
+}
+
+TEST(RunPage, GivesTheRealReplyBesideTheModels) {
+  Trace run = RunWriter().call(kA, {"INCR", "lock"}, Reply::error("ERR ours")).run();
+  Result result = result_with(run);
+  result.real = {"7.0.15", 1, 1, 0};
+  EXPECT_FALSE(contains(run_page(run, result, {}), "<small>"));
+  run.witnessed[1] = {Reply::error("ERR ours"), Reply::error("ERR theirs")};
+  EXPECT_TRUE(contains(run_page(run, result, {}), "Redis 7.0.15 <code>ERR theirs</code>"));
+}
+
+TEST(RunPage, ShowsAMendOnlyIfItHolds) {
+  const Trace run = paused_holder();
+  for (const Verdict verdict : {Verdict::holds, Verdict::violated, Verdict::unknown}) {
+    const Mend mend{.design = {.name = "other", .source = "-- a lock\nmore()\n"}, .verdict = verdict};
+    const std::string page = run_page(run, result_with(run), {}, {mend});
+    EXPECT_EQ(contains(page, "<span>-- a lock</span><ins>more()</ins>"), verdict == Verdict::holds);
+    EXPECT_EQ(contains(page, "No built-in design"), verdict != Verdict::holds);
+  }
+}
+
+TEST(Timeline, SaysWhatKindOfKeyWasLost) {
+  EXPECT_EQ(bar_of(chart_of(expired_session()), "stale", kA).label.en, "A believes it, but lost a znode");
 }
 
 TEST(Pages, KeepUsersTextAsText) {

@@ -1,0 +1,69 @@
+#include "reports/run/mend_section.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <dtl/dtl.hpp>
+
+#include "reports/command.hpp"
+#include "reports/web/markup.hpp"
+#include "reports/words/characters.hpp"
+#include "reports/words/messages.hpp"
+#include "reports/words/page_messages.hpp"
+
+namespace locklab {
+namespace {
+
+// Without the `design` table, whose title and claims always differ and explain nothing.
+std::vector<std::string> code_lines(const Design& design) {
+  std::vector<std::string> lines = printable_lines(design.source);
+  const auto begin = std::ranges::find(lines, "design = {");
+  if (const auto end = std::find(begin, lines.end(), "}"); end != lines.end()) lines.erase(begin, end + 1);
+  lines.erase(lines.begin(), std::ranges::find_if_not(lines, &std::string::empty));
+  return lines;
+}
+
+std::string diff_lines(const Design& broken, const Design& mended) {
+  dtl::Diff<std::string> diff(code_lines(broken), code_lines(mended));
+  diff.compose();
+  std::string markup;
+  for (const auto& [line, edit] : diff.getSes().getSequence()) {
+    const char* element = edit.type == dtl::SES_ADD ? "ins" : edit.type == dtl::SES_DELETE ? "del" : "span";
+    markup += fmt::format("<{0}>{1}</{0}>", element, html(plain(line)));
+  }
+  return markup;
+}
+
+Phrase mend_claim(const Mend& mend) {
+  const Phrase faults = fault_names(mend.scenario);
+  return msg::kMendHolds(
+      design_heading(mend.design), property_names(mend.scenario.properties), mend.scenario.clients,
+      faults.empty() ? msg::kWithNoFault() : msg::kWithFaults(faults, mend.scenario.budget));
+}
+
+}  // namespace
+
+std::string mend_section(const Trace& run, const Mends& mends) {
+  if (mends.empty()) return "";
+  std::vector<Phrase> sentences;
+  for (const Mend& mend : mends) {
+    if (mend.verdict == Verdict::holds) break;
+    const auto& says = mend.verdict == Verdict::violated ? msg::kMendFails : msg::kMendUnsettled;
+    sentences.push_back(says(code(mend.design.name)));
+  }
+  const Mend& last = mends.back();
+  const bool mended = last.verdict == Verdict::holds;
+  sentences.push_back(mended ? mend_claim(last) : msg::kNoMend());
+  const std::string proof =
+      !mended
+          ? ""
+          : fill_template("run-mend.html",
+                          {{"command", html(plain(scenario_command("check", last.design, last.scenario)))},
+                           {"caveat", last.avoids_redis ? html(msg::kMendAvoidsRedis()) : ""},
+                           {"help", html(msg::kDiffHelp(code(run.design.name), code(last.design.name)))},
+                           {"lines", diff_lines(run.design, last.design)}});
+  return fmt::format("<section id=\"mend\">\n<h2>{}</h2>\n<p>{}</p>\n{}</section>", html(msg::kMendHeading()),
+                     html(join(sentences, msg::kNextSentence)), proof);
+}
+
+}  // namespace locklab

@@ -1,0 +1,46 @@
+// What only the page of a run and the page of a margin say. The rules of messages.hpp hold here too.
+#pragma once
+#include "reports/words/phrase.hpp"
+
+namespace locklab::msg {
+
+// ---- A step ----
+
+inline constexpr Message<> kServersHave{"What the servers have", "服务端的状态"};
+inline constexpr Message<> kNothingStored{"nothing", "空"};
+inline constexpr Message<> kIsNew{"new", "新增"};
+inline constexpr Message<> kIsChanged{"changed", "已变"};
+inline constexpr Message<> kIsGone{"gone", "已消失"};
+inline constexpr Message<> kNoDesignLine{"No line of the design acts here.", "这一步没有执行锁的代码。"};
+inline constexpr Message<> kModelSaid{"model", "模型"};
+inline constexpr Message<> kRealSaid{"real", "真实的"};
+inline constexpr Message<> kSaveTrace{"Save the trace", "保存运行记录"};
+inline constexpr Message<> kSaveTimeline{"Save the timeline (SVG)", "保存时间线（SVG）"};
+
+// ---- The mend ----
+
+inline constexpr Message<> kMendHeading{"What mends this failure", "如何修复这个问题"};
+inline constexpr Message<4> kMendHolds{
+    "With {0}, no schedule violates {1}, for {2} client{2s} and {3}. Nothing is claimed beyond these bounds. "
+    "To check it:",
+    "改用{0}后，任何调度都不违反{1}（{2}个客户端，{3}）。超出这一范围则不作保证。验证命令："};
+inline constexpr Message<> kWithNoFault{"no fault", "无故障"};
+inline constexpr Message<2> kWithFaults{"up to {1} fault{1s} ({0})", "至多{1}次故障：{0}"};
+inline constexpr Message<> kMendAvoidsRedis{
+    "It keeps no lock in Redis, and the model has no such fault of the database or of ZooKeeper.",
+    "它没有把锁放在 Redis 里，而模型中的数据库和 ZooKeeper 不会发生这类故障。"};
+inline constexpr Message<1> kMendFails{"{0} has this failure too.", "{0}同样有这个问题。"};
+inline constexpr Message<1> kMendUnsettled{"A short search could not decide whether {0} mends it.",
+                                           "简短的搜索无法判定{0}能否修复它。"};
+inline constexpr Message<> kNoMend{"No built-in design that follows this one was shown to mend it.",
+                                   "在它之后的内置方案中，没有一个经验证能修复这个问题。"};
+inline constexpr Message<2> kDiffHelp{"Lines with − are only in {0}, and lines with + only in {1}.",
+                                      "标有 − 的行只在{0}中，标有 + 的行只在{1}中。"};
+
+// ---- The chart of a margin ----
+
+inline constexpr Message<> kVerdictColumn{"Verdict", "结论"};
+inline constexpr Message<> kToScaleColumn{"To scale", "按比例"};
+inline constexpr Message<> kStatesColumn{"States", "状态数"};
+
+}  // namespace locklab::msg
