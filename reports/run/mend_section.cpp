@@ -38,7 +38,7 @@ Phrase mend_claim(const Mend& mend) {
   const Phrase faults = fault_names(mend.scenario);
   return msg::kMendHolds(
       design_heading(mend.design), property_names(mend.scenario.properties), mend.scenario.clients,
-      faults.empty() ? msg::kWithNoFault() : msg::kWithFaults(faults, mend.scenario.budget));
+      faults.empty() ? msg::kWithoutFaults() : msg::kWithFaults(faults, mend.scenario.budget));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ inline constexpr Message<4> kMendHolds{
     "With {0}, no schedule violates {1}, for {2} client{2s} and {3}. Nothing is claimed beyond these bounds. "
     "To check it:",
     "改用{0}后，任何调度都不违反{1}（{2}个客户端，{3}）。超出这一范围则不作保证。验证命令："};
-inline constexpr Message<> kWithNoFault{"no fault", "无故障"};
+inline constexpr Message<> kWithoutFaults{"no fault", "无故障"};
 inline constexpr Message<2> kWithFaults{"up to {1} fault{1s} ({0})", "至多{1}次故障：{0}"};
 inline constexpr Message<> kMendAvoidsRedis{
     "It keeps no lock in Redis, and the model has no such fault of the database or of ZooKeeper.",
