@@ -37,7 +37,7 @@ std::string diff_lines(const Design& broken, const Design& mended) {
 Phrase mend_claim(const Mend& mend) {
   const Phrase faults = fault_names(mend.scenario);
   return msg::kMendHolds(
-      design_heading(mend.design), property_names(mend.scenario.properties), mend.scenario.clients,
+      code(mend.design.name), property_names(mend.scenario.properties), mend.scenario.clients,
       faults.empty() ? msg::kWithoutFaults() : msg::kWithFaults(faults, mend.scenario.budget));
 }
 

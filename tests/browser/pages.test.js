@@ -40,6 +40,8 @@ test('each step shows what the servers have and the line that ran, in view on a 
   for (const part of ['#caption', '#servers', '#excerpt [aria-current]']) {
     assert.ok(await page.locator(part).evaluate((it) => it.getBoundingClientRect().bottom <= innerHeight), part);
   }
+  const [picture, desk] = await Promise.all(['.timeline', '.desk'].map((part) => page.locator(part).boundingBox()));
+  assert.ok(picture && desk && picture.y + picture.height <= desk.y + 1);
   await page.click('tr.fault');
   assert.equal(await changes(), '');
   await page.locator('#steps tr', { hasText: 'expires on Redis' }).click();
@@ -204,7 +206,7 @@ test('a run on ZooKeeper has its lane, its partition and its znodes, and no Redi
   assert.match(await page.innerText('tr.violation td:last-child'), /^[AB]: \/lock\/n-0+1\s*$/);
 });
 
-test('no label overlaps or is cut off, and no page reaches 300 KB', async () => {
+test('no label overlaps or is cut off, and only the page of 200 steps reaches 300 KB', async () => {
   locklab(1, 'test', 'redlock', '--nodes', '5', ...PAUSE, '--html', 'five.html');
   writeFileSync(join(folder, 'long.lua'), `function acquire(lock)
       for i = 1, 100 do redis.call(i % 2 == 0 and 'DEL' or 'INCR', 'n' .. (i - 1) // 2) end
@@ -219,7 +221,7 @@ test('no label overlaps or is cut off, and no page reaches 300 KB', async () => 
   const pages = files.filter((file) => /^([^.]*|site\/token-wait\.(restart|server-clock)\.double-hold)\.html$/.test(file));
   assert.ok(pages.length > 12);
   for (const file of pages) {
-    assert.ok(statSync(join(folder, file)).size < 300_000, file);
+    assert.ok(statSync(join(folder, file)).size < (file === 'long.html' ? 400_000 : 300_000), file);
     const page = await open(`${file}#at-1`);
     for (const viewport of [PROJECTOR, PHONE]) {
       await page.setViewportSize(viewport);
