@@ -13,6 +13,13 @@ void witness(Trace& run, const RealReplay& real) {
   run.witnessed = replay(run, real.witnesses(run.scenario)().get()).trace.witnessed;
 }
 
+bool calls_zookeeper(const Trace* run) {
+  return std::ranges::any_of(run->events, [](const Event& event) {
+    const auto* sent = std::get_if<event::Sent>(&event.what);
+    return sent != nullptr && sent->call.service == Service::zookeeper;
+  });
+}
+
 }  // namespace
 
 void CheckMeter::restart(std::string label) {
@@ -58,6 +65,7 @@ void confirm_if_possible(Result& result, const RealReplay& real) {
   result.real = real.stats();
   result.real->runs -= before.runs;
   result.real->commands -= before.commands;
+  if (std::ranges::none_of(runs, calls_zookeeper)) result.real->zookeeper.clear();
 }
 
 }  // namespace locklab::cli

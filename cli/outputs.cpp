@@ -10,6 +10,7 @@
 #include "cli/mender.hpp"
 #include "model/error.hpp"
 #include "reports/dot.hpp"
+#include "reports/junit.hpp"
 #include "reports/margin.hpp"
 #include "reports/result_json.hpp"
 #include "reports/run_page.hpp"
@@ -18,17 +19,26 @@
 namespace locklab::cli {
 namespace {
 
+constexpr std::string_view kWroteEn = "Wrote {}";
+constexpr std::string_view kWroteZh = "已写入 {}";
+
+}  // namespace
+
 std::optional<OutputFile> output_file(const Arguments& arguments, std::string_view flag) {
   if (!arguments.has(flag)) return std::nullopt;
   refuse_to_overwrite(arguments, flag, arguments.text(flag));
   return OutputFile(arguments.text(flag));
 }
 
-}  // namespace
+void write_and_tell(const OutputFile& file, std::string_view text, Language language) {
+  file.write(text);
+  note(fmt::format(fmt::runtime(pick(language, kWroteEn, kWroteZh)), file.path()));
+}
 
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path) {
-  for (const std::string_view other : {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario",
-                                       "--server", "--trace", "--svg", "--html", "--dot"}) {
+  for (const std::string_view other :
+       {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario", "--server", "--trace", "--html",
+        "--svg", "--dot", "--script", "--shop", "--junit", "--csv", "--gradescope", "LAB"}) {
     const bool design = other.starts_with("DESIGN") || other == "--design";
     for (const std::string& given : arguments.texts(other)) {
       if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
@@ -46,7 +56,8 @@ Outputs::Outputs(const Arguments& arguments)
       trace_(output_file(arguments, "--trace")),
       page_(output_file(arguments, "--html")),
       picture_(output_file(arguments, "--svg")),
-      graph_(output_file(arguments, "--dot")) {
+      graph_(output_file(arguments, "--dot")),
+      junit_(output_file(arguments, "--junit")) {
   for (const char* flag : {"--max-states", "--max-memory", "--no-reduce"}) {
     if (arguments.has(flag)) options.check_flags[flag] = arguments.text(flag);
   }
@@ -59,7 +70,7 @@ void Outputs::save(const Trace* run, const Result& result) const {
 
   const std::string_view said =
       run != nullptr
-          ? pick(options.language, "Wrote {}", "已写入 {}")
+          ? pick(options.language, kWroteEn, kWroteZh)
           : pick(options.language, "Did not write {}: there is no counterexample", "没有反例，未写入 {}");
   for (const auto* file : {&trace_, &page_, &picture_}) {
     if (*file) note(fmt::format(fmt::runtime(said), (*file)->path()));
@@ -69,10 +80,11 @@ void Outputs::save(const Trace* run, const Result& result) const {
 void Outputs::save(const Result& result) const {
   const Finding* first = first_violation(result);
   save(first != nullptr && first->counterexample ? &*first->counterexample : nullptr, result);
+  if (junit_) junit_->write(junit_xml({junit_suite(result, options.language)}));
   if (!graph_) return;
   if (result.graph) graph_->write(dot_text(*result.graph, result));
   const std::string_view said =
-      result.graph ? pick(options.language, "Wrote {}", "已写入 {}")
+      result.graph ? pick(options.language, kWroteEn, kWroteZh)
                    : pick(options.language, "Did not write {}: the states could not be searched",
                           "无法穷举状态，未写入 {}");
   note(fmt::format(fmt::runtime(said), graph_->path()));
@@ -86,8 +98,7 @@ void Outputs::save(const Margin& margin, const Result& shown) const {
   const Finding* first = first_violation(shown);
   const Mends mends =
       first != nullptr && first->counterexample ? Mender().mends_for(*first->counterexample) : Mends{};
-  page_->write(margin_page(margin, shown, options, mends));
-  note(fmt::format(fmt::runtime(pick(options.language, "Wrote {}", "已写入 {}")), page_->path()));
+  write_and_tell(*page_, margin_page(margin, shown, options, mends), options.language);
 }
 
 void Outputs::show(const Result& result) const {

@@ -1,5 +1,5 @@
-// Where the result of a search or a replay goes: standard output, and the files of --trace, --html, --svg and
-// --dot.
+// Where the result of a search or a replay goes: standard output, and the files of --trace, --html, --svg,
+// --dot and --junit.
 #pragma once
 #include <optional>
 
@@ -38,7 +38,12 @@ class Outputs {
   std::optional<OutputFile> page_;
   std::optional<OutputFile> picture_;
   std::optional<OutputFile> graph_;
+  std::optional<OutputFile> junit_;
 };
+
+// The file that `flag` names, if it is given. It is refused as those of Outputs are.
+std::optional<OutputFile> output_file(const Arguments& arguments, std::string_view flag);
+void write_and_tell(const OutputFile& file, std::string_view text, Language language);
 
 // Throws an InputError if `path`, which `flag` would write, is a file that another argument names.
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path);

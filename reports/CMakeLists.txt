@@ -6,3 +6,4 @@ target_include_directories(locklab_reports SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 
 file(GLOB web_files CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 locklab_embed(locklab_reports web_files ${web_files})
+locklab_embed(locklab_reports script_tools script/tools.sh)

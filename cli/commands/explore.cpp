@@ -2,9 +2,9 @@
 
 #include "cli/commands/all.hpp"
 #include "cli/console.hpp"
-#include "cli/files.hpp"
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/scenario_flags.hpp"
 #include "reports/explorer/page.hpp"
 
@@ -29,9 +29,8 @@ ExitCode run_explore(const Arguments& arguments) {
   settings.insert({{"clients", "2"}, {"attempts", "1"}});
   const Scenario scenario = scenario_for(design, settings);
   const Property goal = goal_among(scenario.properties);
+  refuse_to_overwrite(arguments, "--html", arguments.text("--html"));
   const OutputFile page(arguments.text("--html"));
-  if (same_file(page.path(), arguments.text("DESIGN")))
-    throw InputError(fmt::format("--html {} would overwrite the design: name another file", page.path()));
   const Game game = make_game(design, scenario, goal);
   page.write(explorer_page(game, language(arguments)));
   note(fmt::format(fmt::runtime(pick(language(arguments), "Wrote {}, a game of {} positions.",

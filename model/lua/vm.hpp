@@ -15,7 +15,7 @@ namespace locklab {
 class Vm {
  public:
   // `design` must outlive it.
-  Vm(const CompiledDesign& design, const Scenario& scenario);
+  Vm(const CompiledDesign& design, const Scenario& scenario, const Tuning& tuning = {});
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
 
@@ -31,11 +31,14 @@ class Vm {
   // Which of the design's instructions have ever run here, by address.
   [[nodiscard]] const std::vector<bool>& ran() const { return host_.ran; }
 
+  // Once the design has been loaded.
+  bool has_invariant();
+
   // Pushes the design's globals, for a caller that only reads them.
   lua_State* push_globals();
 
  private:
-  void load_runtime(const Scenario& scenario);
+  void load_runtime(const Scenario& scenario, const Tuning& tuning);
 
   Host host_;
   Arena arena_;

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <cstring>
 
@@ -13,7 +12,6 @@
 namespace locklab::real {
 namespace {
 
-constexpr const char* kSocket = "redis.sock";
 constexpr const char* kNever = "2000000000";  // seconds
 
 std::vector<std::string> command_line(const std::filesystem::path& program,
@@ -65,6 +63,7 @@ Server::Server(Program program, const Launch& launch)
       folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
   std::vector<std::string> command = command_line(program_.path, process_.folder());
   command.insert(command.end(), launch.options.begin(), launch.options.end());
+  if (!launch.settings.empty()) command.insert(command.begin() + 1, process_.folder() / launch.settings);
   if (launch.prepare) launch.prepare(process_.folder());
   process_.start(command, launch.real_time ? std::vector<std::string>() : clock_.environment());
   await_start();
@@ -109,12 +108,7 @@ void Server::check_clock() {
 }
 
 std::optional<Descriptor> Server::try_socket() const {
-  Descriptor socket = patient_socket(AF_UNIX, patience());
-  sockaddr_un address{.sun_family = AF_UNIX};
-  fmt::format("{}/{}", folder_.path(), kSocket).copy(address.sun_path, sizeof address.sun_path - 1);
-  if (::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-    return std::nullopt;
-  return socket;
+  return connect_to(fmt::format("{}/{}", folder_.path(), kSocket), patience());
 }
 
 Descriptor Server::open_socket() const {
