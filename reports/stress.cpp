@@ -7,9 +7,12 @@
 
 #include "reports/command.hpp"
 #include "reports/result_json.hpp"
+#include "reports/sale_chart.hpp"
 #include "reports/summary.hpp"
+#include "reports/web/markup.hpp"
 #include "reports/words/console.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/page_messages.hpp"
 #include "reports/words/stress.hpp"
 
 namespace locklab {
@@ -167,6 +170,30 @@ std::string stress_text(const StressResult& result, Language language) {
   console.write(result.violated() ? msg::sale::kSeeTheSteps() : msg::sale::kCannotShow());
   console.line("  " + search_after(result));
   return console.text();
+}
+
+std::string stress_page(const StressResult& result, Language language) {
+  std::string verdicts;
+  for (const StressResult::Judgement& judgement : result.judgements) {
+    const Phrase said = msg::kColon(plain(name(judgement.property)), sale_evidence(judgement));
+    verdicts += fmt::format(R"(<span class="badge{}{}</span> )",
+                            judgement.violations > 0 ? R"( bad">✗ )" : R"(">)", html(said));
+  }
+  const std::vector<Fact> figures = figures_of_sale(result);
+  const std::array advice{
+      result.requests.unfinished > 0 ? msg::sale::kStoodStill(result.requests.unfinished) : Phrase{},
+      result.not_judged.empty() ? Phrase{} : msg::sale::kNotJudged(property_names(result.not_judged)),
+      result.violated() ? msg::sale::kSeeTheSteps() : msg::sale::kCannotShow()};
+  const std::string body =
+      fill_template("sale.html", {{"design", html(design_heading(result.design))},
+                                  {"orders", html(figures.front().text)},
+                                  {"verdicts", verdicts},
+                                  {"charts", sale_charts(result)},
+                                  {"strikes_help", result.strikes.empty() ? "" : html(msg::kStrikesHelp())},
+                                  {"facts", fact_items(terms_of_sale(result)) + fact_items(figures)},
+                                  {"advice", html(join(advice, msg::kNextSentence))},
+                                  {"command", html(plain(search_after(result)))}});
+  return page_html({design_heading(result.design), body, {"run.css", "sale.css"}, ""}, language);
 }
 
 std::string stress_json(const StressResult& result) {

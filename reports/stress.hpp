@@ -12,6 +12,7 @@ namespace locklab {
 Scenario scenario_to_search(const Design& design, const Scenario& sale);
 
 std::string stress_text(const StressResult& result, Language language);
+std::string stress_page(const StressResult& result, Language language);
 std::string stress_json(const StressResult& result);
 
 }  // namespace locklab

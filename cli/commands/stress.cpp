@@ -71,6 +71,7 @@ ExitCode run_stress(const Arguments& arguments) {
     refuse_to_overwrite(arguments, "--shop", arguments.text("--shop"));
     shop.emplace(arguments.text("--shop"));
   }
+  const std::optional<OutputFile> page = output_file(arguments, "--html");
   rehearse(design, scenario);
 
   const StressResult result = [&] {
@@ -83,6 +84,7 @@ ExitCode run_stress(const Arguments& arguments) {
     shop->write(result.shop_file);
     note(fmt::format("{}{}", pick(spoken, "Wrote ", "已写入 "), shop->path()));
   }
+  if (page) write_and_tell(*page, stress_page(result, spoken), spoken);
   return result.violated() ? ExitCode::violation : ExitCode::ok;
 }
 
@@ -95,6 +97,7 @@ std::vector<Parameter> stress_parameters() {
       {"--retry", "DURATION",
        fmt::format("The wait between attempts: lock.retry ({})", duration_text(Load{}.retry))},
       {"--shop", "FILE", "Save the shop's SQLite database"},
+      {"--html", "FILE", "Chart the sale as a page"},
       server_flag(),
       json_flag()};
   const Settings defaults = sale_defaults();

@@ -1,4 +1,4 @@
-// What only the page of a run and the page of a margin say. The rules of messages.hpp hold here too.
+// What only the pages of a run, a margin and a sale say. The rules of messages.hpp hold here too.
 #pragma once
 #include "reports/words/phrase.hpp"
 
@@ -42,5 +42,13 @@ inline constexpr Message<2> kDiffHelp{"Lines with − are only in {0}, and lines
 inline constexpr Message<> kVerdictColumn{"Verdict", "结论"};
 inline constexpr Message<> kToScaleColumn{"To scale", "按比例"};
 inline constexpr Message<> kStatesColumn{"States", "状态数"};
+
+// ---- The charts of a sale ----
+
+inline constexpr Message<1> kOrdersChart{"Orders so far. The line is the stock of {0}.",
+                                         "累计订单数，横线为库存{0}"};
+inline constexpr Message<1> kRequestsChart{"Requests that ended, in each {0}", "每{0}内结束的请求数"};
+inline constexpr Message<> kLatencyChart{"Their p99 latency, in ms", "这些请求的 p99 延迟（毫秒）"};
+inline constexpr Message<> kStrikesHelp{"A dashed line is a fault.", "虚线表示故障发生的时刻。"};
 
 }  // namespace locklab::msg

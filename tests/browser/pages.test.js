@@ -84,6 +84,16 @@ test("a margin's page charts its probes, with or without a counterexample", asyn
   assert.match(await (await open('flat.html')).innerText('h1'), /^No flip/);
 });
 
+test("a sale's page charts its orders, and shows the design's text as text", async () => {
+  writeFileSync(join(folder, 'shop.lua'), 'design = { title = "<img src=x>" } function acquire() return true end function release() end');
+  locklab(0, 'stress', 'shop.lua', '--requests', '30', '--concurrency', '1', '--clients', '1', '--html', 'sale.html');
+  const page = await open('sale.html', PHONE);
+  assert.equal(await page.innerText('h1'), '20 orders; final stock 0');
+  assert.match(await page.locator('.area').first().getAttribute('d') ?? '', /V0.0H100.00V100z$/);
+  assert.match(await page.innerText('.kicker'), /<img src=x>/);
+  assert.deepEqual([...await layoutFlaws(page), ...await accessFlaws(page)], []);
+});
+
 test('axe-core finds nothing serious on any kind of page, light or dark', async () => {
   locklab(0, 'explore', 'token-lua', '--faults', 'none', '--html', 'game.html');
   locklab(0, 'matrix', 'none', '--clients', '2', '--html', 'one');
