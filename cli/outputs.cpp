@@ -7,9 +7,11 @@
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
+#include "cli/mender.hpp"
 #include "model/error.hpp"
 #include "reports/dot.hpp"
 #include "reports/junit.hpp"
+#include "reports/margin.hpp"
 #include "reports/result_json.hpp"
 #include "reports/run_page.hpp"
 #include "reports/terminal.hpp"
@@ -36,7 +38,7 @@ void write_and_tell(const OutputFile& file, std::string_view text, Language lang
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path) {
   for (const std::string_view other :
        {"DESIGN", "DESIGN...", "--design", "TRACE", "FILE...", "--scenario", "--server", "--trace", "--html",
-        "--dot", "--script", "--shop", "--junit", "--csv", "--gradescope", "LAB"}) {
+        "--svg", "--dot", "--script", "--shop", "--junit", "--csv", "--gradescope", "LAB"}) {
     const bool design = other.starts_with("DESIGN") || other == "--design";
     for (const std::string& given : arguments.texts(other)) {
       if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
@@ -53,6 +55,7 @@ Outputs::Outputs(const Arguments& arguments)
       json_(arguments.has("--json") || arguments.has("--shard")),
       trace_(output_file(arguments, "--trace")),
       page_(output_file(arguments, "--html")),
+      picture_(output_file(arguments, "--svg")),
       graph_(output_file(arguments, "--dot")),
       junit_(output_file(arguments, "--junit")) {
   for (const char* flag : {"--max-states", "--max-memory", "--no-reduce"}) {
@@ -62,13 +65,14 @@ Outputs::Outputs(const Arguments& arguments)
 
 void Outputs::save(const Trace* run, const Result& result) const {
   if (run != nullptr && trace_) trace_->write(trace_text(*run));
-  if (run != nullptr && page_) page_->write(run_page(*run, result, options));
+  if (run != nullptr && page_) page_->write(run_page(*run, result, options, Mender().mends_for(*run)));
+  if (run != nullptr && picture_) picture_->write(run_svg(*run, options.language));
 
   const std::string_view said =
       run != nullptr
           ? pick(options.language, kWroteEn, kWroteZh)
           : pick(options.language, "Did not write {}: there is no counterexample", "没有反例，未写入 {}");
-  for (const auto* file : {&trace_, &page_}) {
+  for (const auto* file : {&trace_, &page_, &picture_}) {
     if (*file) note(fmt::format(fmt::runtime(said), (*file)->path()));
   }
 }
@@ -84,6 +88,17 @@ void Outputs::save(const Result& result) const {
                    : pick(options.language, "Did not write {}: the states could not be searched",
                           "无法穷举状态，未写入 {}");
   note(fmt::format(fmt::runtime(said), graph_->path()));
+}
+
+void Outputs::save(const Margin& margin, const Result& shown) const {
+  Outputs others = *this;
+  others.page_.reset();
+  others.save(shown);
+  if (!page_) return;
+  const Finding* first = first_violation(shown);
+  const Mends mends =
+      first != nullptr && first->counterexample ? Mender().mends_for(*first->counterexample) : Mends{};
+  write_and_tell(*page_, margin_page(margin, shown, options, mends), options.language);
 }
 
 void Outputs::show(const Result& result) const {

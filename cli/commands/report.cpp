@@ -9,8 +9,8 @@ namespace locklab::cli {
 namespace {
 
 ExitCode run_report(const Arguments& arguments) {
-  if (!arguments.has("--html") && !arguments.has("--script"))
-    throw InputError("report needs --html FILE, --script FILE or both");
+  if (!arguments.has("--html") && !arguments.has("--svg") && !arguments.has("--script"))
+    throw InputError("report needs --html FILE, --svg FILE or --script FILE");
   const Trace saved = open_trace(arguments.text("TRACE"));
   const Outputs outputs(arguments);
   const std::optional<OutputFile> script = output_file(arguments, "--script");
@@ -33,11 +33,12 @@ Command report_command() {
           "The script starts its own Redis and reproduces the run with redis-cli. Run it with bash.",
       .parameters = {trace_operand(),
                      {"--html", "FILE", "The page to write"},
+                     {"--svg", "FILE", "The timeline to write, as a picture"},
                      {"--script", "FILE", "The script to write"},
                      {"--json", "", "Also print the run's verdicts, as one JSON object"}},
       .examples = {"locklab report run.json --html run.html",
                    "locklab report run.json --html run.html --lang zh",
-                   "locklab report run.json --script run.sh"},
+                   "locklab report run.json --svg run.svg", "locklab report run.json --script run.sh"},
       .run = run_report,
   };
 }
