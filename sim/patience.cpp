@@ -87,9 +87,7 @@ class Waiter {
   // slow.
   [[nodiscard]] bool messages_are_slow() const {
     if (run_.schedule().size() < hurry_until_) return false;
-    return (long_waits_ + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) %
-               2 ==
-           0;
+    return (long_waits_ + (run_.schedule().size() - paced_from_) / kStepsAtOnePace) % 2 == 0;
   }
 
   [[nodiscard]] Instant time_for(const Option& option) const {
@@ -115,7 +113,8 @@ class Waiter {
     sleeps_ += choice.move == Move::wake && !option.latest ? 1 : 0;
     if (long_wait || choice.move == Move::arrive) sleeps_ = 0;
     // Time passes mostly in slow tries, so a deadline would otherwise never fall in a quick one.
-    if (choice.move == Move::wake && abs(horizon(run_) - at) <= kMessagesOfATry * run_.world().scenario().latency)
+    if (choice.move == Move::wake &&
+        abs(horizon(run_) - at) <= kMessagesOfATry * run_.world().scenario().latency)
       hurry_until_ = run_.schedule().size() + kStepsAtOnePace;
     last_mover_ = choice.thread;
     run_.take(choice, at);
