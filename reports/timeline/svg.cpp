@@ -24,7 +24,7 @@ class Painter {
         language ? fmt::format(R"( data-lang="{}")", language == Language::zh ? "zh" : "en") : "";
     out_ = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" class="timeline" aria-hidden="true" )"
-        R"(viewBox="0 0 {0} {1}" width="{0}" height="{1}" style="--width:{0}px;--aspect:calc({0}/{1})"{4}><style>{2}{3}</style>)",
+        R"(viewBox="0 0 {0} {1}" width="{0}" height="{1}" style="--aspect:calc({0}/{1});--width:{0}px"{4}><style>{2}{3}</style>)",
         layout_.width, layout_.height, web_file("colours.css"), web_file("timeline.css"), shown);
     out_ += R"(<defs><pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse">)"
             R"(<path d="M-2 2L2-2M0 8L8 0M6 10L10 6"/></pattern></defs>)";
