@@ -96,8 +96,8 @@ end
         "return node.call('SET', lock.key, lock.token, 'NX', 'PX', lease(lock))",
         "return node.try('SET', lock.key, lock.token, 'NX', 'EX', lease(lock) // 1000 + 1)",
         "return node.call('SETNX', lock.key, lock.token) == 1",
-        "return node.call('SETNX', lock.key, lock.token) == 1 and node.call('PEXPIRE', lock.key, "
-        "lease(lock))",
+        R"(return node.call('SETNX', lock.key, lock.token) == 1
+    and node.call('PEXPIRE', lock.key, lease(lock)))",
         R"(local won = node.call('SETNX', lock.key, lock.token) == 1
   if won or node.call('TTL', lock.key) == -1 then node.call('PEXPIRE', lock.key, lease(lock)) end
   return won)",
@@ -184,8 +184,8 @@ end
   std::string retry() {
     return any({"return try(lock)", "return try(lock)", "return try(lock)", "return try(lock) or try(lock)",
                 "while not try(lock) do sleep(50) end return true",
-                "local give_up = now() + 15000\n"
-                "  repeat if try(lock) then return true end sleep(10000) until now() > give_up"});
+                R"(local give_up = now() + 15000
+  repeat if try(lock) then return true end sleep(10000) until now() > give_up)"});
   }
 
   std::string purchase() {

@@ -9,11 +9,12 @@ using Json = nlohmann::json;
 using MatrixCommand = Program;
 
 TEST_F(MatrixCommand, PrintsATableAndExitsWithZeroDespiteViolations) {
+  const std::string table =
+      "Design     none   crash   pause\n"
+      "setnx      holds  ....S.  holds\n"
+      "set-nx-px  holds  holds   DOLF..\n";
   EXPECT_TRUE(exits(0, locklab("matrix setnx --faults crash,pause --clients 2 set-nx-px"),
-                    {"Design     none   crash   pause\n"
-                     "setnx      holds  ....S.  holds\n"
-                     "set-nx-px  holds  holds   DOLF..\n",
-                     "S  stuck", "2 clients", "at most 1 a run", "says nothing of more clients"}));
+                    {table, "S  stuck", "2 clients", "at most 1 a run", "says nothing of more clients"}));
   EXPECT_TRUE(
       exits(0, locklab("matrix setnx --faults none --lang zh"), {"设计", "该性质成立", "结论未必成立"}));
   EXPECT_TRUE(files().empty());
