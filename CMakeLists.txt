@@ -39,6 +39,7 @@ add_subdirectory(sim)
 add_subdirectory(real)
 add_subdirectory(reports)
 add_subdirectory(cli)
+include(cmake/install.cmake)
 
 if(LOCKLAB_TESTS)
   enable_testing()
