@@ -21,7 +21,7 @@ void Masters::install(Group& group, std::unique_ptr<Server> master) {
   folders_.emplace_back(open(group.master->folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder");
   group.address = folders_.back().path() + '/' + kSocket;
   for (int number = 0; number < replicas_; ++number)
-    group.replicas.emplace_back(std::make_unique<Replica>(start(), *group.master, number))->catch_up();
+    group.replicas.emplace_back(std::make_unique<Replica>(start(), *group.master, number + 1))->catch_up();
 }
 
 void Masters::fail_over(NodeId node) {
