@@ -1,9 +1,6 @@
 locklab_folder(reports)
 target_link_libraries(locklab_reports PUBLIC locklab_sim)
 
-find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
-target_include_directories(locklab_reports SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
-
 file(GLOB web_files CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 locklab_embed(locklab_reports web_files ${web_files})
 locklab_embed(locklab_reports script_tools script/tools.sh)

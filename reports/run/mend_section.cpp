@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
 
 #include "reports/command.hpp"
 #include "reports/web/markup.hpp"
@@ -23,13 +22,27 @@ std::vector<std::string> code_lines(const Design& design) {
   return lines;
 }
 
+// By their longest common subsequence. The table is small, since a built-in design is short.
 std::string diff_lines(const Design& broken, const Design& mended) {
-  dtl::Diff<std::string> diff(code_lines(broken), code_lines(mended));
-  diff.compose();
+  const std::vector<std::string> old = code_lines(broken);
+  const std::vector<std::string> fresh = code_lines(mended);
+  std::vector common(old.size() + 1, std::vector<int>(fresh.size() + 1));  // from these lines to the ends
+  for (std::size_t i = old.size(); i-- > 0;) {
+    for (std::size_t j = fresh.size(); j-- > 0;)
+      common[i][j] =
+          old[i] == fresh[j] ? common[i + 1][j + 1] + 1 : std::max(common[i + 1][j], common[i][j + 1]);
+  }
   std::string markup;
-  for (const auto& [line, edit] : diff.getSes().getSequence()) {
-    const char* element = edit.type == dtl::SES_ADD ? "ins" : edit.type == dtl::SES_DELETE ? "del" : "span";
-    markup += fmt::format("<{0}>{1}</{0}>", element, html(plain(line)));
+  for (std::size_t i = 0, j = 0; i < old.size() || j < fresh.size();) {
+    const bool both = i < old.size() && j < fresh.size();
+    if (both && old[i] == fresh[j]) {
+      markup += "<span>" + html(plain(old[i++])) + "</span>";
+      ++j;
+    } else if (both ? common[i + 1][j] >= common[i][j + 1] : i < old.size()) {
+      markup += "<del>" + html(plain(old[i++])) + "</del>";
+    } else {
+      markup += "<ins>" + html(plain(fresh[j++])) + "</ins>";
+    }
   }
   return markup;
 }
