@@ -33,7 +33,7 @@ KeeperServer::KeeperServer(Millis patience) : patience_(3 * patience) {
     throw InputError(
         "this design needs a real ZooKeeper: install it (on Debian or Ubuntu, sudo apt-get install "
         "zookeeper, which "
-        "enables no service), set LOCKLAB_ZOOKEEPER to its class path, or leave out --real");
+        "enables no service), or set LOCKLAB_ZOOKEEPER to its class path");
   }
   const std::filesystem::path settings = process_.folder() / "zoo.cfg";
   std::ofstream(settings) << fmt::format(
