@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <vector>
@@ -14,6 +15,27 @@ namespace locklab {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+// What people write that JSON forbids. `before` and `rest` meet at the byte at fault.
+std::string_view likely_cause(std::string_view before, std::string_view rest) {
+  if ((rest.starts_with('}') || rest.starts_with(']')) && folded(before).ends_with(','))
+    return "\nRemove the comma after the last value.";
+  if (rest.starts_with('/') || rest.starts_with('#')) return "\nJSON has no comments: remove it.";
+  if (rest.starts_with('\'')) return "\nWrite names and text in double quotes.";
+  if (static_cast<unsigned char>(rest.front()) >= 0x80)
+    return "\nOutside a string, write spaces, quotes and punctuation in ASCII, and not full-width.";
+  return "";
+}
+
+// JSON has one kind of number, and some programs write 2 as 2.0.
+void make_whole_numbers_integers(Json& value) {
+  constexpr double kExactUpTo = 0x1p53;
+  if (value.is_structured()) std::for_each(value.begin(), value.end(), make_whole_numbers_integers);
+  if (!value.is_number_float()) return;
+  const double number = value.get<double>();
+  if (number != std::trunc(number) || std::abs(number) >= kExactUpTo) return;
+  value = number < 0 ? Json(static_cast<std::int64_t>(number)) : Json(static_cast<std::uint64_t>(number));
+}
 
 // Reads the text once without keeping it. The library's values recurse on depth, look fields up one by
 // one, and silently keep the last of two fields with one name.
@@ -47,12 +69,13 @@ class Inspector : public Json::json_sax_t {
     if (read > text_.size()) throw InputError("the file ends too soon: it was cut short, or is not JSON");
     const std::string_view before = text_.substr(0, read - 1);
     const std::size_t line_start = before.rfind('\n') + 1;
-    const std::string_view line = text_.substr(line_start, text_.find('\n', before.size()) - line_start);
+    const std::string_view line =
+        text_.substr(line_start, text_.find_first_of("\r\n", before.size()) - line_start);
     const auto number = std::ranges::count(before, '\n') + 1;
     if (as_utf8(line) != line)
       throw InputError(fmt::format("line {} is not UTF-8: save the file as UTF-8", number));
-    throw InputError(
-        fmt::format("line {} is not valid JSON at column {}: {}", number, read - line_start, excerpt(line)));
+    throw InputError(fmt::format("line {} is not valid JSON at column {}: {}{}", number, read - line_start,
+                                 excerpt(line), likely_cause(before, text_.substr(before.size()))));
   }
 
  private:
@@ -83,7 +106,9 @@ Json parse_json_file(std::string_view text) {
     throw InputError("the file holds zero bytes, so it is UTF-16 or not text: save it as UTF-8");
   Inspector inspector(text);
   Json::sax_parse(text, &inspector);
-  return Json::parse(text);
+  Json root = Json::parse(text);
+  make_whole_numbers_integers(root);
+  return root;
 }
 
 }  // namespace locklab

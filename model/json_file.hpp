@@ -10,8 +10,8 @@ inline constexpr std::size_t kMaxJsonBytes = std::size_t{16} << 20U;
 inline constexpr int kMaxJsonDepth = 64;
 inline constexpr std::size_t kMaxJsonFields = 100;  // in one object
 
-// A UTF-8 byte order mark and CRLF are fine. Text that is not JSON, repeats a field or passes a limit is
-// an InputError, which leaves it to the caller to name the file.
+// A UTF-8 byte order mark and CRLF are fine, and 2.0 is the integer 2. Text that is not JSON, repeats a field
+// or passes a limit is an InputError, which leaves it to the caller to name the file.
 nlohmann::ordered_json parse_json_file(std::string_view text);
 
 }  // namespace locklab

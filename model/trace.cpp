@@ -70,7 +70,16 @@ class Field {
   Field(const Json& value, std::string path) : value_(value), path_(std::move(path)) {}
 
   [[nodiscard]] const Json& json() const { return value_; }
-  [[nodiscard]] bool has(const char* key) const { return value_.contains(key); }
+
+  // Unknown fields are ignored, but to ignore "Draws" would give another run.
+  [[nodiscard]] bool has(const char* key) const {
+    if (!value_.is_object() || value_.contains(key)) return value_.contains(key);
+    for (const auto& field : value_.items()) {
+      if (folded(field.key()) == key)
+        throw InputError(fmt::format("the field {} must be spelt {}", excerpt(field.key()), key));
+    }
+    return false;
+  }
 
   [[nodiscard]] Field operator[](const char* key) const {
     if (!value_.is_object()) refuse("an object");

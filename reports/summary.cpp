@@ -141,7 +141,7 @@ std::vector<Phrase> caveats(const Result& result) {
 
 std::vector<SourceLine> lines_never_run(const Result& result) {
   if (!result.dead_lines) return {};
-  const std::vector<std::string_view> source = split(result.design.source, '\n');
+  const std::vector<std::string_view> source = lines_of(result.design.source);
   std::vector<SourceLine> lines;
   for (const int number : *result.dead_lines) {
     const bool in_source = number > 0 && std::cmp_less_equal(number, source.size());

@@ -37,12 +37,20 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
-std::vector<std::string> printable_lines(std::string_view file) {
+std::vector<std::string_view> lines_of(std::string_view file) {
   if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
-  if (file.ends_with('\n')) file.remove_suffix(1);
+  std::vector<std::string_view> lines;
+  do {
+    lines.push_back(file.substr(0, file.find_first_of("\r\n")));
+    file.remove_prefix(lines.back().size());
+    file.remove_prefix(file.starts_with("\r\n") || file.starts_with("\n\r") ? 2 : file.empty() ? 0 : 1);
+  } while (!file.empty());
+  return lines;
+}
+
+std::vector<std::string> printable_lines(std::string_view file) {
   std::vector<std::string> lines;
-  for (std::string_view bytes : split(file, '\n')) {
-    if (bytes.ends_with('\r')) bytes.remove_suffix(1);
+  for (const std::string_view bytes : lines_of(file)) {
     std::string line;
     for (const char byte : bytes) line += byte == '\t' ? "  " : std::string(1, byte);
     lines.push_back(printable(line));

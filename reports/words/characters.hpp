@@ -14,7 +14,10 @@ struct Character {
 // Valid UTF-8 on one line. Control characters, and those that reorder text, are spelt out: \n, \x1b, \u202e.
 std::string printable(std::string_view bytes);
 
-// The lines of a file, each printable, with a tab as two spaces.
+// The lines of a design as Lua numbers them: LF, CR or a pair of the two ends one.
+std::vector<std::string_view> lines_of(std::string_view file);
+
+// The same, each printable, with a tab as two spaces.
 std::vector<std::string> printable_lines(std::string_view file);
 
 // Each run of white space as one space, and none at the ends.

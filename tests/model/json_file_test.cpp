@@ -26,6 +26,20 @@ TEST(JsonFile, ASyntaxErrorIsShownWhereItIs) {
   EXPECT_EQ(json_refusal("[1e999]"), "line 1 is not valid JSON at column 6: [1e999]");
 }
 
+TEST(JsonFile, AHabitFromOtherLanguagesIsNamed) {
+  EXPECT_EQ(json_refusal("{\"a\": 1,\r\n}\r\n"),
+            "line 2 is not valid JSON at column 1: }\nRemove the comma after the last value.");
+  EXPECT_TRUE(json_refusal("// mine\n{}").ends_with("no comments: remove it."));
+  EXPECT_TRUE(json_refusal("{'a': 1}").ends_with("in double quotes."));
+  for (const char* text : {"[1，2]", "{“a”: 1}", "[1,\u00a02]"})
+    EXPECT_TRUE(json_refusal(text).ends_with("not full-width.")) << text;
+}
+
+TEST(JsonFile, AWholeNumberMayHaveAPoint) {
+  EXPECT_EQ(parse_json_file(R"({"a": [2.0, -3.0, 1e3, 2.5, 1e30]})").dump(),
+            R"({"a":[2,-3,1000,2.5,1e+30]})");
+}
+
 TEST(JsonFile, AFileThatEndsEarlySaysSo) {
   EXPECT_EQ(json_refusal(""), "the file is empty");
   EXPECT_EQ(json_refusal("{\"a\": [1,"), "the file ends too soon: it was cut short, or is not JSON");
