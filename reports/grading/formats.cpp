@@ -87,9 +87,25 @@ std::string cell_html(const Sheet::Line& line) {
   const std::string mark = fmt::format("{} {}", is_earned(line) ? "✓" : "✗", line.score);
   if (line.outcome == Mark::Outcome::skipped) return "<td>–</td>";
   return fmt::format(
-      R"(<td class="{}">{}<small>{}</small></td>)", is_earned(line) ? "earned" : "lost",
-      line.page.empty() ? mark : fmt::format(R"(<a href="{}">{}</a>)", url_of_file(line.page), mark),
-      html(line.reason));
+      R"(<td class="{}">{}</td>)", is_earned(line) ? "earned" : "lost",
+      line.page.empty() ? mark : fmt::format(R"(<a href="{}">{}</a>)", url_of_file(line.page), mark));
+}
+
+// Under the marks stands the reason for the first loss, and any other that has no page to tell it.
+std::string sheet_html(const Sheet& sheet) {
+  std::string cells;
+  std::string reasons;
+  for (std::size_t place = 0; const Sheet::Line& line : sheet.lines) {
+    cells += cell_html(line);
+    const bool untold = line.page.empty() && !line.reason.empty() && line.outcome != Mark::Outcome::skipped;
+    if (untold || place == first_loss(sheet))
+      reasons += fmt::format(R"(<li value="{}">{}</li>)", place + 1, html(line.reason));
+    ++place;
+  }
+  if (!reasons.empty())
+    reasons = fmt::format(R"(<tr><td colspan="{}"><ol>{}</ol></td></tr>)", sheet.lines.size() + 2, reasons);
+  return fmt::format("<tbody><tr><th scope=\"row\">{}</th><td><b>{}</b></td>{}</tr>{}</tbody>\n",
+                     html(plain(sheet.file)), sheet.score(), cells, reasons);
 }
 
 }  // namespace
@@ -172,30 +188,29 @@ std::string grades_csv(const Gradebook& book) {
 }
 
 std::string grades_page(const Gradebook& book) {
+  std::string checks;
   std::string heads;
-  std::string passes;
   for (std::size_t place = 0; place < book.lab.checks.size(); ++place) {
     const LabCheck& check = book.lab.checks[place];
-    heads += fmt::format(R"(<th scope="col">{} ({})</th>)", html(plain(check.name)), check.points);
-    passes += fmt::format(
-        "<td>{} / {}</td>",
-        std::ranges::count_if(book.sheets, [&](const Sheet& it) { return is_earned(it.lines[place]); }),
+    const auto passed =
+        std::ranges::count_if(book.sheets, [&](const Sheet& it) { return is_earned(it.lines[place]); });
+    checks += fmt::format(
+        R"(<tr><th scope="row">{0}. {1}</th><td>{2}</td><td class="share" style="--share: {3}%">{4} / {5}</td></tr>)",
+        place + 1, html(plain(check.name)), check.points, 100 * passed / std::ssize(book.sheets), passed,
         book.sheets.size());
+    heads += fmt::format(R"(<th scope="col">{}</th>)", place + 1);
   }
   std::string rows;
-  for (const Sheet& sheet : book.sheets) {
-    rows += fmt::format(R"(<tr><th scope="row">{}</th><td><b>{}</b></td>)", html(plain(sheet.file)),
-                        sheet.score());
-    for (const Sheet::Line& line : sheet.lines) rows += cell_html(line);
-    rows += "</tr>\n";
-  }
+  for (const Sheet& sheet : book.sheets) rows += sheet_html(sheet);
   const std::string body = fill_template("grades.html", {{"heading", html(heading_of(book.lab))},
                                                          {"summary", html(class_summary(book))},
                                                          {"submission", html(msg::kSubmissionColumn())},
                                                          {"score", html(msg::kScoreColumn())},
                                                          {"heads", heads},
-                                                         {"passed", html(msg::kPassedRow())},
-                                                         {"passes", passes},
+                                                         {"passed", html(msg::kPassedColumn())},
+                                                         {"check", html(msg::kCheckColumn())},
+                                                         {"points", html(msg::kPointsColumn())},
+                                                         {"checks", checks},
                                                          {"rows", rows}});
   return page_html({heading_of(book.lab), body, {"grades.css"}}, book.language);
 }

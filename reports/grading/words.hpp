@@ -21,6 +21,8 @@ inline constexpr Message<3> kClassSummary{
     "共{0}份作业，其中{1}份满分，中位数为{2}。"};
 inline constexpr Message<> kSubmissionColumn{"Submission", "作业"};
 inline constexpr Message<> kScoreColumn{"Score", "得分"};
-inline constexpr Message<> kPassedRow{"Passed by", "通过人数"};
+inline constexpr Message<> kCheckColumn{"Check", "检查项"};
+inline constexpr Message<> kPointsColumn{"Points", "分值"};
+inline constexpr Message<> kPassedColumn{"Passed by", "通过人数"};
 
 }  // namespace locklab::msg
