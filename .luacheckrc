@@ -17,5 +17,8 @@ files["model/designs/"] = designs
 files["course/"] = designs
 files["tests/"] = designs
 
+-- The editor's definitions declare the API, in functions with no body.
+files["share/lua/"] = { allow_defined_top = true, unused_args = false, ignore = { "131" } }
+
 -- The prelude replaces parts of Lua's own library, to make them repeatable and bounded.
 files["model/lua/"] = { ignore = { "122" } }

@@ -8,3 +8,5 @@ set_source_files_properties(command_line.cpp PROPERTIES
 
 add_executable(locklab main.cpp)
 target_link_libraries(locklab PRIVATE locklab_cli)
+add_custom_command(TARGET locklab POST_BUILD COMMAND locklab manual > ${PROJECT_BINARY_DIR}/locklab.1
+                   BYPRODUCTS ${PROJECT_BINARY_DIR}/locklab.1)

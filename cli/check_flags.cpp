@@ -74,6 +74,7 @@ std::vector<Parameter> with_check_flags(std::vector<Parameter> parameters, const
   add("--max-memory", "SIZE",
       fmt::format("Give up when the states take so much, such as 500MB ({}MB)", defaults.max_bytes >> 20U));
   add("--no-reduce", "LIST", "Search without symmetry, tokens, partial-order or abstraction; or all");
+  parameters.back() = parameters.back().among(kReductionNames);
   return parameters;
 }
 

@@ -9,6 +9,19 @@
 
 namespace locklab::cli {
 
+Parameter language_flag() {
+  return Parameter{"--lang", "en|zh", "The language of results and pages (en)"}.among(std::array{"en", "zh"});
+}
+
+std::string Command::usage() const {
+  std::string line = "locklab " + name;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.required) line += " " + parameter.form();
+    if (!parameter.required && !parameter.is_flag()) line += " [" + parameter.name + "]";
+  }
+  return line + " [OPTIONS]";
+}
+
 std::string Arguments::text(std::string_view name, std::string_view otherwise) const {
   const auto found = values_.find(name);
   return found == values_.end() ? std::string(otherwise) : found->second.front();

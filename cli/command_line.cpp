@@ -11,20 +11,12 @@
 namespace locklab::cli {
 namespace {
 
-constexpr const char* kAbout =
-    "locklab finds the schedule that breaks a distributed lock, shrinks it, proves it on real Redis\n"
-    "and draws it.\n";
-
-constexpr const char* kFooter = R"(Start with `locklab demo`. Each command has a --help, with examples.
-
-Exit codes:
-  0  nothing was violated
-  1  a property was violated
-  2  bad usage, input or set-up
-  3  a limit was reached, so a verdict is unknown
-  4  a real server disagreed with the model)";
-
-Parameter language_flag() { return {"--lang", "en|zh", "The language of results and pages (en)"}; }
+std::string footer() {
+  std::string text = "Start with `locklab demo`. Each command has a --help, with examples.\n\nExit codes:";
+  for (int code = 0; const std::string_view meaning : kExitMeanings)
+    text += fmt::format("\n  {}  {}", code++, meaning);
+  return text;
+}
 
 // CLI11 takes whatever it is given: the checks below say more than its own messages would.
 void declare(CLI::App& app, const Parameter& parameter) {
@@ -43,15 +35,6 @@ void declare(CLI::App& app, const Parameter& parameter) {
   }
 }
 
-std::string usage(const Command& command) {
-  std::string line = "locklab " + command.name;
-  for (const Parameter& parameter : command.parameters) {
-    if (parameter.required) line += " " + parameter.name + (parameter.is_flag() ? " " + parameter.value : "");
-    if (!parameter.required && !parameter.is_flag()) line += " [" + parameter.name + "]";
-  }
-  return line + " [OPTIONS]";
-}
-
 // The summary stands in the list of commands, so a command's own help adds its details here.
 class CommandHelp final : public CLI::Formatter {
  public:
@@ -61,7 +44,7 @@ class CommandHelp final : public CLI::Formatter {
     return fmt::format("{}.\n\n{}\n\n", command_->summary, command_->details);
   }
   std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
-    return fmt::format("Usage: {}\n", usage(*command_));
+    return fmt::format("Usage: {}\n", command_->usage());
   }
 
  private:
@@ -105,7 +88,7 @@ void refuse_extra_words(const CLI::App& app, const Command& command) {
   }
   const bool takes_lists = std::ranges::count(command.parameters, "LIST", &Parameter::value) > 0;
   throw InputError(fmt::format("{} is one word too many: the usage is {}{}", excerpt(words.front()),
-                               usage(command), takes_lists ? ", and a list has commas and no spaces" : ""));
+                               command.usage(), takes_lists ? ", and a list has commas and no spaces" : ""));
 }
 
 void collect(const CLI::App& app, const Parameter& parameter, Arguments& arguments) {
@@ -145,8 +128,8 @@ std::string_view version() { return LOCKLAB_VERSION; }
 
 std::optional<Invocation> parse_command_line(std::span<const Command> commands, int argc,
                                              const char* const* argv) {
-  CLI::App program(kAbout, "locklab");
-  program.allow_extras()->require_subcommand(0, 1)->footer(kFooter);
+  CLI::App program(std::string(kAbout), "locklab");
+  program.allow_extras()->require_subcommand(0, 1)->footer(footer());
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.set_help_flag("-h,--help", "Show this help");
   program.set_version_flag("--version", "locklab " LOCKLAB_VERSION, "Show the version");

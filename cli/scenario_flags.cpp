@@ -15,6 +15,13 @@ constexpr std::size_t kScenarioLimitKib = 64;
 
 std::string flag_for(const SettingInfo& setting) { return fmt::format("--{}", setting.name); }
 
+Parameter with_choices(const Parameter& flag) {
+  const auto named = [](auto member) { return name(member); };
+  if (flag.name == "--faults") return flag.among(kFaults, named).among(std::array{"all", "none"});
+  if (flag.name == "--property") return flag.among(kProperties, named).among(std::array{"all"});
+  return flag.name == "--persistence" ? flag.among(kPersistences, named) : flag;
+}
+
 Settings read_scenario_file(const std::string& path) {
   const std::string text = read_file(path, "scenario", kScenarioLimitKib);
   try {
@@ -34,7 +41,7 @@ std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters) {
   for (const SettingInfo& setting : setting_infos()) {
     const std::string help = fmt::format("{}{}({})", setting.help, setting.kind == "LIST" ? "\n" : " ",
                                          defaults.find(setting.name)->second);
-    parameters.push_back({flag_for(setting), std::string(setting.kind), help, false, group});
+    parameters.push_back(with_choices({flag_for(setting), std::string(setting.kind), help, false, group}));
   }
   parameters.push_back(
       {"--scenario", "FILE", "A JSON object with these names; flags override it", false, group});

@@ -138,7 +138,8 @@ Command grade_command() {
       .details = fmt::format(
           "It judges behaviour, and gives the counterexample for each mark that is lost.\nThe labs are {}.",
           lab_names()),
-      .parameters = {{"LAB", "", "A lab's name, or a .json file of your own", true},
+      .parameters = {Parameter{"LAB", "", "A lab's name, or a .json file of your own", true}.among(
+                         built_in_labs(), &BuiltInLab::name),
                      {"FILE...", "", "Submissions, or folders of them", true},
                      jobs_flag(),
                      {"--pass", "N", "Exit 1 if a submission scores less"},

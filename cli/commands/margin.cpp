@@ -83,7 +83,8 @@ Command margin_command() {
       .parameters = with_check_flags(
           with_scenario_flags({
               design_operand(),
-              {"--vary", "NAME", "The setting to vary, such as lease or clients", true},
+              Parameter{"--vary", "NAME", "The setting to vary, such as lease or clients", true}.among(
+                  dials(), &Dial::name),
               {"--from", "VALUE", "The least value to try"},
               {"--to", "VALUE", "The greatest value to try"},
               jobs_flag(),

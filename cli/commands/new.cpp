@@ -51,7 +51,8 @@ Command new_command() {
       .details = "It copies a design into a new Lua file for you to edit, and never overwrites a file.",
       .parameters = {{"FILE", "", "The .lua file to write", true},
                      {"--from", "DESIGN", fmt::format("The design to copy ({})", kStarter)},
-                     {"--lab", "NAME", "Copy the starter file of a lab, such as expiry"}},
+                     Parameter{"--lab", "NAME", "Copy the starter file of a lab, such as expiry"}.among(
+                         built_in_labs(), &BuiltInLab::name)},
       .examples = {"locklab new my-lock.lua", "locklab new my-redlock.lua --from redlock"},
       .run = run_new,
   };

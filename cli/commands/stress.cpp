@@ -109,6 +109,10 @@ std::vector<Parameter> stress_parameters() {
     const std::string setting = flag.name.substr(2);
     if (std::ranges::count(kStressSettings, setting) == 0) continue;
     if (reworded.contains(flag.name)) flag.help = reworded.at(flag.name);
+    // A sale has fewer faults and properties than the model.
+    std::erase_if(flag.choices, [&](const std::string& choice) {
+      return flag.help.starts_with("Any of") && flag.help.find(choice) == std::string::npos;
+    });
     if (defaults.contains(setting))
       flag.help = fmt::format("{} ({})", flag.help.substr(0, flag.help.rfind(" (")), defaults.at(setting));
     parameters.push_back(std::move(flag));
