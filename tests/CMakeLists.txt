@@ -3,7 +3,8 @@ find_package(benchmark REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-add_compile_definitions(LOCKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LOCKLAB_PROGRAM="${PROJECT_BINARY_DIR}/locklab")
+add_compile_definitions(LOCKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LOCKLAB_BINARY_DIR="${PROJECT_BINARY_DIR}"
+                        LOCKLAB_PROGRAM="${PROJECT_BINARY_DIR}/locklab")
 
 # What several test programs share.
 add_library(test_support STATIC)

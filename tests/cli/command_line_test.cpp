@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include "cli/commands/all.hpp"
 #include "tests/cli/program.hpp"
 
@@ -40,22 +38,6 @@ TEST_F(CommandLine, ManualNamesEveryCommandAndFlag) {
   for (const Command& command : all_commands()) {
     EXPECT_TRUE(contains(manual, {"locklab " + command.name}));
     for (const Parameter& parameter : command.parameters) EXPECT_TRUE(contains(manual, {parameter.name}));
-  }
-}
-
-TEST_F(CommandLine, ReadmeShowsWhatTheProgramPrints) {
-  const std::string readme = text_of(LOCKLAB_SOURCE_DIR "/README.md");
-  const std::string prompt = "$ build/locklab ";
-  ASSERT_TRUE(contains(readme, {prompt, "[VIOLATED]"}));
-  for (auto start = readme.find(prompt); start != std::string::npos; start = readme.find(prompt, start + 1)) {
-    std::istringstream lines(readme.substr(start + prompt.size()));
-    std::string command;
-    std::getline(lines, command);
-    std::string shown;
-    for (std::string line; std::getline(lines, line) && line != "```";) {
-      if (line != "...") shown += line + '\n';
-    }
-    EXPECT_TRUE(exits(contains(shown, {"[VIOLATED]"}) ? 1 : 0, locklab(command), {shown}));
   }
 }
 

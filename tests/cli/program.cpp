@@ -46,10 +46,18 @@ std::string text_of(const fs::path& file) {
 Program::Program() { fs::create_directory(aside_.path() / "tmp"); }
 
 int Program::start(const std::string& words, const std::string& before) const {
+  return start_script(fmt::format("{}; exec {} {}", before, shell_quoted(LOCKLAB_PROGRAM), words));
+}
+
+Outcome Program::shell(const std::string& command) const {
+  return finish(start_script(fmt::format("export HOME=$PWD PATH={}:$PATH; exec bash -c {}",
+                                         shell_quoted(LOCKLAB_BINARY_DIR), shell_quoted(command))));
+}
+
+int Program::start_script(const std::string& commands) const {
   const std::string script =
-      fmt::format("cd {0}; export TMPDIR={1}/tmp; exec </dev/null >{1}/out 2>{1}/err; {2}; exec {3} {4}",
-                  shell_quoted(home_.path().string()), shell_quoted(aside_.path().string()), before,
-                  shell_quoted(LOCKLAB_PROGRAM), words);
+      fmt::format("cd {0}; export TMPDIR={1}/tmp; exec </dev/null >{1}/out 2>{1}/err; {2}",
+                  shell_quoted(home_.path().string()), shell_quoted(aside_.path().string()), commands);
   const pid_t process = fork();
   ensure(process >= 0, "a test can start a process");
   if (process > 0) return process;

@@ -38,6 +38,8 @@ class Program : public ::testing::Test {
   // `words` follow the program's name in a shell. `before` is a command of the same shell, such as ulimit.
   [[nodiscard]] int start(const std::string& words, const std::string& before = ":") const;
   [[nodiscard]] Outcome finish(int process) const;
+  // Any command of bash, with the built program on its PATH and the folder as its HOME.
+  Outcome shell(const std::string& command) const;
   Outcome locklab(const std::string& words) const { return finish(start(words)); }
   // Parsing fails unless standard output is one JSON value and nothing else.
   nlohmann::json result_of(int code, const std::string& words) const {
@@ -60,6 +62,8 @@ class Program : public ::testing::Test {
   [[nodiscard]] bool servers_are_gone() const;
 
  private:
+  [[nodiscard]] int start_script(const std::string& commands) const;
+
   real::ScratchFolder home_;
   real::ScratchFolder aside_;
 };

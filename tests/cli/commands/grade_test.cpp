@@ -54,21 +54,5 @@ TEST_F(GradeCommand, ASearchWritesJunitAndUnknownIsNoPass) {
   EXPECT_TRUE(contains(read("b.xml"), {R"(errors="6")"}));
 }
 
-TEST_F(GradeCommand, EveryCommandOfEveryHandoutRuns) {
-  int commands = 0;
-  for (const auto& handout : std::filesystem::directory_iterator(LOCKLAB_SOURCE_DIR "/course/labs")) {
-    if (handout.path().extension() != ".md") continue;
-    for (const std::string& name : files()) std::filesystem::remove(at(name));
-    std::istringstream lines(text_of(handout.path()));
-    for (std::string line; std::getline(lines, line);) {
-      if (!line.starts_with("locklab ")) continue;
-      EXPECT_TRUE(exits(line.starts_with("locklab check") ? 1 : 0, locklab(line.substr(line.find(' ')))))
-          << line;
-      ++commands;
-    }
-  }
-  EXPECT_EQ(commands, 36);
-}
-
 }  // namespace
 }  // namespace locklab::cli

@@ -1,0 +1,49 @@
+#include "tests/support/fuzz.hpp"
+
+#include "cli/shards/matrix_shards.hpp"
+#include "cli/shards/test_shards.hpp"
+#include "model/text.hpp"
+#include "reports/matrix/text.hpp"
+#include "reports/run_page.hpp"
+#include "reports/script/script.hpp"
+#include "reports/terminal.hpp"
+#include "sim/replay.hpp"
+#include "tests/cli/program.hpp"
+
+namespace locklab::cli {
+namespace {
+
+using FileFuzz = Program;
+
+void expect_utf8(const std::string& text) { EXPECT_EQ(as_utf8(text), text); }
+
+TEST_F(FileFuzz, ATraceThatReplaysCanBeTold) {
+  testing::fuzz(testing::sample_traces(), 300, [](const std::string& text) {
+    const Replay again = replay(parse_trace(text, "run.json"));
+    expect_utf8(result_text(again.result, {}));
+    expect_utf8(run_page(again.trace, again.result, {}));
+    script_text(again.trace, Language::en);
+  });
+}
+
+TEST_F(FileFuzz, ShardsOfATestAreMergedOrRefused) {
+  const std::string shard =
+      locklab("test setnx --faults crash --property stuck --clients 1 --runs 10 --seed 1 --shard 1/1").out;
+  testing::fuzz({shard}, 200, [&](const std::string& text) {
+    write("part.json", text);
+    const MergedSweep merged = merge_test_shards(open_shards({at("part.json")}));
+    expect_utf8(result_text(explain(merged.design, merged.scenario, merged.options, merged.swept), {}));
+  });
+}
+
+TEST_F(FileFuzz, ShardsOfAMatrixAreMergedOrRefused) {
+  const std::string shard =
+      locklab("matrix setnx --faults crash --clients 2 --max-states 100 --shard 1/1").out;
+  testing::fuzz({shard}, 200, [&](const std::string& text) {
+    write("part.json", text);
+    expect_utf8(matrix_text(merge_matrix_shards(open_shards({at("part.json")})), Language::en));
+  });
+}
+
+}  // namespace
+}  // namespace locklab::cli
