@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
 #include "cli/outputs.hpp"
+#include "cli/watchdog.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -20,10 +21,13 @@ ExitCode fail(ExitCode code, const std::exception& error) {
 
 ExitCode run(const Invocation& invocation) {
   const Language spoken = language(invocation.arguments);
+  watch_lua_steps();
   try {
     return invocation.command->run(invocation.arguments);
   } catch (const MistakenRun& mistake) {
     return show_mistake(mistake, spoken);
+  } catch (const InputError& error) {
+    return show_error(error, spoken);
   }
 }
 

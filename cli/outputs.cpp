@@ -8,6 +8,7 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "cli/mender.hpp"
+#include "model/advice.hpp"
 #include "model/error.hpp"
 #include "reports/dot.hpp"
 #include "reports/junit.hpp"
@@ -116,8 +117,15 @@ ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const 
   return ExitCode::mismatch;
 }
 
+ExitCode show_error(const InputError& error, Language language) {
+  note(fmt::format("locklab: {}", error.what()));
+  const std::string_view chinese = advice_in_chinese(error.what());
+  if (language == Language::zh && !chinese.empty()) note(std::string(chinese));
+  return ExitCode::bad_input;
+}
+
 ExitCode show_mistake(const MistakenRun& mistake, Language language) {
-  note(fmt::format("locklab: {}", mistake.what()));
+  show_error(mistake, language);
   if (const std::string steps = story_text(mistake.run, language); !steps.empty()) {
     note(fmt::format("\n{}\n{}", pick(language, "The steps that led there:", "出错之前的步骤："), steps));
   }

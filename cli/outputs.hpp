@@ -48,6 +48,8 @@ void write_and_tell(const OutputFile& file, std::string_view text, Language lang
 // Throws an InputError if `path`, which `flag` would write, is a file that another argument names.
 void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, const std::string& path);
 
+// On standard error.
+ExitCode show_error(const InputError& error, Language language);
 // The file, the line, the cause and the steps that led there, on standard error.
 ExitCode show_mistake(const MistakenRun& mistake, Language language);
 

@@ -6,6 +6,7 @@
 #include <lua.hpp>
 
 #include "model/error.hpp"
+#include "model/lua/misspellings.hpp"
 #include "model/lua/vm.hpp"
 #include "model/text.hpp"
 
@@ -229,6 +230,7 @@ Design load_design(std::string name, std::string file, std::string source,
     // The top level may name any node that a scenario could have.
     const CompiledDesign compiled(design, Values::exact);
     Vm vm(compiled, Scenario{.nodes = kMaxNodes});
+    refuse_misspellings(compiled, design.source, vm.global_names());
     AnyAnswer answerer;
     for (const Action& action : vm.resume(0, Reply::status("load"), answerer)) {
       if (action.kind == Action::Kind::end && action.slot == 0 && !action.text.empty()) {

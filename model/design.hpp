@@ -1,11 +1,11 @@
 // A lock design: one Lua file, and what its `design` table says of it.
 #pragma once
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/lua/allowance.hpp"
 #include "model/scenario.hpp"
 
 namespace locklab {
@@ -37,15 +37,11 @@ struct Design {
   // A lab's own Lua, which is trusted, and keeps the design from the calling code and the stock
   // (docs/grading.md).
   std::optional<std::string> harness;
-  // If set, all Lua that runs for this design counts it down, and throws OutOfInstructions. For one thread
-  // only.
-  std::shared_ptr<std::int64_t> instructions_left;
+  Allowance instructions_left;  // for client code and scripts together
   Settings defaults;
   std::vector<Claim> claims;
   bool operator==(const Design&) const = default;
 };
-
-struct OutOfInstructions {};
 
 // Runs the file's top level and reads its `design` table. A mistake is an InputError with file and line.
 Design load_design(std::string name, std::string file, std::string source,

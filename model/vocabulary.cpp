@@ -129,20 +129,25 @@ Persistence parse_persistence(std::string_view text) {
   return parse_member<Persistence>(text, kPersistences, "persistence");
 }
 
-std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
+std::string_view nearest(std::string_view typed, std::span<const std::string_view> names) {
   const std::string wanted = folded(excerpt(typed));
   // Near means that at most a third of the letters are wrong.
   std::size_t least = std::max<std::size_t>(wanted.size() / 3, 1) + 1;
-  std::string_view nearest;
+  std::string_view found;
   for (const std::string_view candidate : names) {
-    const std::size_t distance = edit_distance(wanted, folded(candidate));
+    const std::size_t distance = edit_distance(wanted, folded(excerpt(candidate)));
     if (distance < least) {
       least = distance;
-      nearest = candidate;
+      found = candidate;
     }
   }
-  if (nearest.empty()) return fmt::format("choose from {}", fmt::join(names, ", "));
-  return fmt::format("did you mean {}?", nearest);
+  return found;
+}
+
+std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
+  const std::string_view near = nearest(typed, names);
+  if (near.empty()) return fmt::format("choose from {}", fmt::join(names, ", "));
+  return fmt::format("did you mean {}?", near);
 }
 
 }  // namespace locklab

@@ -35,7 +35,7 @@ struct Stage {
   const Fidelity fidelity;
   std::unique_ptr<Programs> own_programs;
   Programs& programs;
-  Scripts scripts;
+  Scripts scripts{programs.allowance()};
 };
 
 struct Option {

@@ -37,7 +37,7 @@ Arena::Arena(std::size_t capacity) : capacity_(capacity), bytes_(new std::byte[c
 Arena::Header& Arena::header() { return *std::launder(reinterpret_cast<Header*>(bytes_.get())); }
 
 void* Arena::take(std::size_t size) {
-  if (size > capacity_) throw Full{};
+  if (size > capacity_ || (handed_out_ += size) > kMostTurns * capacity_) throw Full{};
   Header& head = header();
   void*& free_list = head.free_lists.at(size_class(size));
   if (void* block = free_list) {
@@ -72,6 +72,9 @@ void* Arena::allocate(void* arena, void* block, std::size_t old_size, std::size_
 
 void Arena::save() { saved_.assign(bytes_.get(), bytes_.get() + header().used); }
 
-void Arena::restore() { std::memcpy(bytes_.get(), saved_.data(), saved_.size()); }
+void Arena::restore() {
+  std::memcpy(bytes_.get(), saved_.data(), saved_.size());
+  restart_count();
+}
 
 }  // namespace locklab

@@ -4,6 +4,7 @@
 // is reused after an exception has been thrown through it. The state needs no lua_close.
 #pragma once
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -14,10 +15,18 @@ class Arena {
   // Thrown by allocate(). A null result would be a Lua error instead, which pcall could swallow.
   struct Full {};
 
+  // It is also full once it has handed out this many times its capacity, since a restore or a new count.
+  // Filling memory takes time that no count of instructions shows.
+  static constexpr std::size_t kMostTurns = 16;
+
   explicit Arena(std::size_t capacity);
 
   // A lua_Alloc, whose user data is the Arena.
   static void* allocate(void* arena, void* block, std::size_t old_size, std::size_t new_size);
+
+  void restart_count() { handed_out_ = 0; }
+  // What filling that memory took, in Lua instructions.
+  [[nodiscard]] std::int64_t effort() const { return static_cast<std::int64_t>(handed_out_ / 64); }
 
   void save();
   void restore();
@@ -29,6 +38,7 @@ class Arena {
   void give_back(void* block, std::size_t size);
 
   std::size_t capacity_;
+  std::size_t handed_out_ = 0;
   std::unique_ptr<std::byte[]> bytes_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page
   std::vector<std::byte> saved_;
 };

@@ -1,30 +1,34 @@
 #include "model/lua/bytecode.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <lua.hpp>
 #include <memory>
 
 #include "model/error.hpp"
+#include "model/lua/syntax_slips.hpp"
+#include "model/text.hpp"
 
 namespace locklab {
 namespace {
 
 // Lua's message is "NAME:LINE: cause".
-[[noreturn]] void throw_syntax_error(std::string_view message, std::string_view name) {
+[[noreturn]] void throw_syntax_error(std::string_view message, std::string_view name,
+                                     std::string_view source) {
   int line = 0;
   if (message.starts_with(name)) {
     message.remove_prefix(name.size() + 1);
     std::from_chars(message.data(), message.data() + message.size(), line);
     message.remove_prefix(message.find(": ") + 2);
   }
-  throw DesignMistake(std::string(message), line);
+  throw syntax_slip(source, line).value_or(DesignMistake(as_utf8(message), line));
 }
 
 std::string compile(std::string_view source, const std::string& name, bool strip) {
   const std::unique_ptr<lua_State, decltype(&lua_close)> lua(luaL_newstate(), lua_close);
   if (luaL_loadbufferx(lua.get(), source.data(), source.size(), ("=" + name).c_str(), "t") != LUA_OK) {
-    throw_syntax_error(lua_tostring(lua.get(), -1), name);
+    throw_syntax_error(lua_tostring(lua.get(), -1), name, source);
   }
   std::string chunk;
   const auto append = [](lua_State*, const void* bytes, std::size_t size, void* out) {
@@ -84,9 +88,7 @@ class Renumberer {
     put_number(number);
     return number;
   }
-  void copy_string() {
-    if (const int size = copy_number(); size > 0) copy(size - 1);
-  }
+  std::string_view copy_string() { return copy(std::max(copy_number() - 1, 0)); }
 
   int function() {
     const int self = static_cast<int>(code_.prototypes.size());
@@ -103,7 +105,7 @@ class Renumberer {
     for (int pc = 0; pc < prototype.size; ++pc) {
       std::memcpy(&code_.instructions.emplace_back().word, copy(4).data(), 4);
     }
-    constants(prototype);
+    const std::vector<std::string_view> texts = constants(prototype);
     for (int left = copy_number(); left > 0; --left) {
       const std::string_view upvalue = copy(3);
       if (upvalue[0] != 0) prototype.captures.push_back(static_cast<std::uint8_t>(upvalue[1]));
@@ -111,7 +113,7 @@ class Renumberer {
     for (int left = copy_number(); left > 0; --left) prototype.children.push_back(function());
     take_lines(prototype, first_line);
     put_addresses(prototype);
-    names();
+    list_globals(prototype, texts, names());
     code_.prototypes[self] = std::move(prototype);
     return self;
   }
@@ -123,12 +125,14 @@ class Renumberer {
     return static_cast<double>(number);
   }
 
-  void constants(const Prototype& prototype) {
+  // Gives the strings among them, by number.
+  std::vector<std::string_view> constants(const Prototype& prototype) {
     std::vector<std::optional<double>> numbers(copy_number());
+    std::vector<std::string_view> texts;
     for (std::optional<double>& number : numbers) {
       // The low bits are the type. The high ones tell a float from an integer.
       const unsigned tag = static_cast<std::uint8_t>(copy(1)[0]);
-      if ((tag & 0x0FU) == LUA_TSTRING) copy_string();
+      texts.push_back((tag & 0x0FU) == LUA_TSTRING ? copy_string() : "");
       if ((tag & 0x0FU) == LUA_TNUMBER)
         number = tag == LUA_TNUMBER ? copy_raw<lua_Integer>() : copy_raw<lua_Number>();
     }
@@ -136,6 +140,7 @@ class Renumberer {
       Instruction& instruction = code_.instructions[prototype.address + 1 + pc];
       if (instruction.op() == Op::eqk) instruction.constant = numbers[instruction.b()];
     }
+    return texts;
   }
 
   void take_lines(const Prototype& prototype, int line) {
@@ -164,13 +169,30 @@ class Renumberer {
     }
   }
 
-  void names() {
+  // Gives those of the upvalues.
+  std::vector<std::string_view> names() {
     for (int locals = copy_number(); locals > 0; --locals) {
       copy_string();
       copy_number();
       copy_number();
     }
-    for (int upvalues = copy_number(); upvalues > 0; --upvalues) copy_string();
+    std::vector<std::string_view> upvalues(copy_number());
+    for (std::string_view& name : upvalues) name = copy_string();
+    return upvalues;
+  }
+
+  void list_globals(const Prototype& prototype, const std::vector<std::string_view>& texts,
+                    const std::vector<std::string_view>& upvalues) {
+    const auto env = std::ranges::find(upvalues, "_ENV") - upvalues.begin();
+    for (int address = prototype.address + 1; address <= prototype.address + prototype.size; ++address) {
+      const Instruction& it = code_.instructions[address];
+      if (it.op() == Op::gettabup && it.b() == env)
+        code_.globals.push_back({std::string(texts[it.c()]), address});
+      if (it.op() == Op::settabup && it.a() == env)
+        code_.globals.push_back({std::string(texts[it.b()]), address, true});
+      if ((it.op() == Op::getupval || it.op() == Op::setupval) && it.b() == env)
+        code_.last_use_of_env = address;
+    }
   }
 
   std::string_view in_;

@@ -45,10 +45,18 @@ struct Prototype {
   std::vector<int> children;  // indices into Code::prototypes
 };
 
+struct GlobalUse {
+  std::string name;
+  int address = 0;
+  bool written = false;
+};
+
 // The instructions of several chunks, by address.
 struct Code {
   std::vector<Instruction> instructions{Instruction{}};
   std::vector<Prototype> prototypes;
+  std::vector<GlobalUse> globals;
+  int last_use_of_env = 0;  // where the table of globals is reached in a way that `globals` cannot list
 
   // Compiles `source` at the next free addresses, and gives the binary chunk. Lua's messages will call it
   // `name`. A syntax error is a DesignMistake.

@@ -26,12 +26,12 @@ bool is_glue(Op op) {
 }  // namespace
 
 CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
-    : values(seen_as), instructions_left(design.instructions_left) {
-  for (const EmbeddedFile& file : runtime_files()) {
+    : file(design.file), values(seen_as), instructions_left(design.instructions_left) {
+  for (const EmbeddedFile& part : runtime_files()) {
     if (values != Values::exact) {
-      runtime_chunks.push_back(code.add(file.text, "runtime"));
-    } else if (file.name != "open_time.lua") {
-      runtime_chunks.push_back(compile_stripped(file.text, "runtime"));
+      runtime_chunks.push_back(code.add(part.text, "runtime"));
+    } else if (part.name != "open_time.lua") {
+      runtime_chunks.push_back(compile_stripped(part.text, "runtime"));
     }
   }
   if (design.harness) {

@@ -22,11 +22,12 @@ struct CompiledDesign {
 
   [[nodiscard]] bool renames_tokens() const { return values == Values::open_times_and_tokens; }
 
+  std::string file;
   Values values;
   Code code;
   std::vector<std::string> runtime_chunks;
   std::optional<std::string> harness_chunk;
-  std::shared_ptr<std::int64_t> instructions_left;
+  Allowance instructions_left;
   int design_address = 0;  // the design's instructions are this one and all later ones
   std::string design_chunk;
   std::vector<FrameShape> shapes;  // unless values are exact

@@ -39,6 +39,8 @@ class ExactPrograms final : public Programs {
 
   const Action& call(const ProgramState& state, int slot) override { return *nodes_[state.node].calls[slot]; }
 
+  [[nodiscard]] Allowance allowance() const override { return design_.instructions_left; }
+
   void trim() override {
     constexpr std::size_t kMostBytes = 16 << 20;
     if (bytes_ <= kMostBytes) return;

@@ -6,7 +6,11 @@
 #include <charconv>
 #include <lua.hpp>
 
+#include "model/advice.hpp"
 #include "model/error.hpp"
+#include "model/lua/meters.hpp"
+#include "model/lua/misspellings.hpp"
+#include "model/lua/syntax_slips.hpp"
 #include "model/unrepresentable.hpp"
 
 namespace locklab {
@@ -150,7 +154,22 @@ int mistake(lua_State* lua) {
     std::from_chars(message.data() + at + kMark.size(), message.data() + message.size(), line);
     if (at == 0 && line > 0) message.remove_prefix(message.find(": ") + 2);
   }
+  constexpr std::string_view kGlobal = "a nil value (global '";
+  const std::size_t name = std::min(message.find(kGlobal), message.size()) + kGlobal.size();
+  if (name < message.size() && is_withheld(message.substr(name, message.find('\'', name) - name)))
+    throw DesignMistake(fmt::format("{}: {}", message, advice::kSealed.en), line);
   throw DesignMistake(std::string(message), line);
+}
+
+int zero_granted(lua_State* lua) {
+  throw DesignMistake(fmt::format("acquire returned 0: {}", advice::kZeroIsTrue.en),
+                      static_cast<int>(lua_tointeger(lua, 1)));
+}
+
+// What to add to Redis's complaint about a script that does not compile, given the script and the line.
+int script_slip(lua_State* lua) {
+  const auto slip = syntax_slip(view_at(lua, 1), static_cast<int>(lua_tointeger(lua, 2)));
+  return push_text(lua, slip ? fmt::format(". In line {} of the script, {}", slip->line, slip->what()) : "");
 }
 
 int unrepresentable(lua_State* lua) {
@@ -196,6 +215,13 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"line", line},
     {"own_line", own_line},
     {"mistake", mistake},
+    {"zero_granted", zero_granted},
+    {"script_slip", script_slip},
+    {"meter_libraries",
+     [](lua_State* lua) {
+       meter_libraries(lua);
+       return 0;
+     }},
     {"unrepresentable", unrepresentable},
     {"design", design},
     {"harness", harness},

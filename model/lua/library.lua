@@ -2,10 +2,11 @@
 -- no result depends on an address or on the order of a hash table.
 local runtime = ...
 local host, blame = runtime.host, runtime.blame
-local find, format, gmatch, rep = string.find, string.format, string.gmatch, string.rep
+local find, format = string.find, string.format
+host.meter_libraries()
+local gmatch = string.gmatch
 local move, pack, sort, unpack = table.move, table.pack, table.sort, table.unpack
 
-local LONGEST_MOVE = 1 << 20
 local KEY_RANK = { number = 1, string = 2, boolean = 3 }
 
 local env = {
@@ -101,17 +102,6 @@ function string.gmatch(...)
     if matches[at] then return unpack(matches[at], 1, matches[at].n) end
     return nil
   end
-end
-
--- These two would loop inside C, where instructions are not counted.
-function string.rep(text, count, separator)
-  if text == '' and (separator or '') == '' then return '' end
-  return rep(text, count, separator)
-end
-
-function table.move(from, first, last, ...)
-  if last + 0.0 - first > LONGEST_MOVE then blame('table.move was asked to move over a million values') end
-  return move(from, first, last, ...)
 end
 
 -- A merge sort, because Lua's own picks its pivots by the real clock.

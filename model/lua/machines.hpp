@@ -30,6 +30,8 @@ class Machines {
   void keep(const History& step) { last_->at = &step; }
   void forget();
 
+  [[nodiscard]] const CompiledDesign& design() const { return design_; }
+
   // Marks, by address, the design's instructions that have run here.
   void add_ran(std::vector<bool>& ran) const;
 

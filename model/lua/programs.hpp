@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/lua/action.hpp"
+#include "model/lua/allowance.hpp"
 
 namespace locklab {
 
@@ -26,6 +27,9 @@ class Programs {
 
   // The call that thread `slot` is waiting on.
   virtual const Action& call(const ProgramState& state, int slot) = 0;
+
+  // The design's.
+  [[nodiscard]] virtual Allowance allowance() const = 0;
 
   // Keeps memory bounded. It may forget every state, so call it only when no World is in use.
   virtual void trim() {}

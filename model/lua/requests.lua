@@ -83,6 +83,10 @@ local function watched_acquire(acquire)
     thread.acquiring, thread.request.tried = true, true
     local results = pack(pcall(acquire, lock, ...))
     thread.acquiring = nil
+    if results[1] and rawequal(results[2], 0) then
+      -- After `return redis.call(...)` no line of the design has run since the call.
+      host.zero_granted(host.line() > 0 and host.line() or state.replied_at)
+    end
     if results[1] and results[2] then enter(thread, lock) else host.act('refuse', thread.slot, first_try) end
     return pass_on(results)
   end

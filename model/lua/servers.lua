@@ -2,7 +2,7 @@
 local runtime = ...
 local host, env, state = runtime.host, runtime.env, runtime.state
 local blame, wait, whole = runtime.blame, runtime.wait, runtime.whole
-local format, pack, tointeger = string.format, table.pack, math.tointeger
+local format, match, pack, tointeger = string.format, string.match, table.pack, math.tointeger
 
 local function word(value)
   if runtime.to_word then value = runtime.to_word(value) end
@@ -22,19 +22,19 @@ function runtime.patience(ms)
 end
 
 local function send(service, node, words)
-  local thread = state.current
+  local thread, line = state.current, host.line()
   thread.words, thread.node = words, node
   local value, problem = wait('call', service, node, words, thread.acquiring, thread.releasing)
-  thread.words, thread.node = nil, nil
+  thread.words, thread.node, state.replied_at = nil, nil, line
   return value, problem
 end
 
 local function insist(service, node, words)
-  local line = host.line()
   local value, problem = send(service, node, words)
   if problem == 'failure' then runtime.raise(value) end
-  if problem then blame(value, line) end
-  return value
+  if not problem then return value end
+  local script_line = match(value, '^ERR Error compiling script.- user_script:(%d+):')
+  blame(value .. (script_line and host.script_slip(words[2] or '', tonumber(script_line)) or ''), state.replied_at)
 end
 
 -- Redis

@@ -102,5 +102,5 @@ end
 function runtime.resume(slot, value, problem)
   run(state.threads[slot] or add_thread(slot, runtime.serve, { holds = {} }), value, problem)
   while state.runnable[1] do run(remove(state.runnable, 1)) end
-  state.current, state.stamps = nil, nil
+  state.current, state.stamps, state.replied_at = nil, nil, nil
 end

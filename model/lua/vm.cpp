@@ -5,6 +5,7 @@
 #include <lua.hpp>
 
 #include "model/error.hpp"
+#include "model/lua/step_watcher.hpp"
 #include "model/unrepresentable.hpp"
 
 namespace locklab {
@@ -54,8 +55,9 @@ const char* problem_of(const Reply& reply) {
 DesignMistake out_of_memory(int line) {
   return DesignMistake(
       fmt::format(
-          "a process may use {} MiB: look for endless recursion, or a table or string that keeps growing",
-          kMemoryMiB),
+          "a process may use {} MiB, and go through {} MiB between two waits: look for endless recursion, "
+          "or a table or string that keeps growing",
+          kMemoryMiB, kMemoryMiB * Arena::kMostTurns),
       line);
 }
 
@@ -66,6 +68,7 @@ Vm::Vm(const CompiledDesign& design, const Scenario& scenario, const Tuning& tun
       arena_(kMemoryMiB << 20U),
       lua_(lua_newstate(Arena::allocate, &arena_)) {
   *static_cast<Host**>(lua_getextraspace(lua_)) = &host_;
+  host_.instructions_left = kMostInstructions;
   load_runtime(scenario, tuning);
   lua_getfield(lua_, kRuntime, "Open");
   host_.open_number = lua_topointer(lua_, -1);
@@ -107,6 +110,8 @@ std::vector<Action> Vm::resume(int slot, const Reply& input, Answerer& answerer)
   host_.questions_left = kMostQuestions;
   host_.line = 0;
   host_.length_to_set.reset();
+  arena_.restart_count();
+  const WatchedStep watched(host_.design.file, host_.line);
   try {
     lua_getfield(lua_, kRuntime, "resume");
     lua_pushinteger(lua_, slot);
@@ -125,12 +130,12 @@ std::vector<Action> Vm::resume(int slot, const Reply& input, Answerer& answerer)
     refusal.line = host_.line;
     throw;
   }
-  const std::shared_ptr<std::int64_t>& allowance = host_.design.instructions_left;
-  if (allowance && (*allowance -= kMostInstructions - host_.instructions_left) < 0) throw OutOfInstructions{};
+  spend(host_.design.instructions_left, kMostInstructions - host_.instructions_left + arena_.effort());
   return std::move(host_.actions);
 }
 
 Fingerprint Vm::fingerprint() {
+  arena_.restart_count();
   try {
     return take_fingerprint(lua_, kRuntime, constants_, host_.design.shapes, host_.design.renames_tokens());
   } catch (const Arena::Full&) {
@@ -144,6 +149,15 @@ bool Vm::has_invariant() {
   const bool has = lua_isfunction(lua_, -1);
   lua_pop(lua_, 1);
   return has;
+}
+
+std::set<std::string> Vm::global_names() {
+  std::set<std::string> names;
+  for (lua_pushnil(push_globals()); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
+    if (lua_type(lua_, -2) == LUA_TSTRING) names.insert(lua_tostring(lua_, -2));
+  }
+  lua_pop(lua_, 1);
+  return names;
 }
 
 lua_State* Vm::push_globals() {

@@ -4,6 +4,8 @@
 // else. Limits and mistakes are C++ exceptions thrown through Lua, so that no pcall can catch them; after
 // any exception the state must be reset().
 #pragma once
+#include <set>
+#include <string>
 #include <vector>
 
 #include "model/lua/arena.hpp"
@@ -33,6 +35,8 @@ class Vm {
 
   // Once the design has been loaded.
   bool has_invariant();
+
+  std::set<std::string> global_names();
 
   // Pushes the design's globals, for a caller that only reads them.
   lua_State* push_globals();

@@ -17,8 +17,7 @@ inline constexpr std::int64_t kMaxMillis = 100'000'000'000'000'000;
 inline constexpr int kMaxScriptInstructions = 100'000;
 inline constexpr std::size_t kMaxScriptBytes = std::size_t{2} * 1024 * 1024;
 inline constexpr std::int64_t kMaxLibrarySteps = 500'000'000;  // inside library functions, in one script
-inline constexpr std::size_t kMaxPatternBytes = 256;
-inline constexpr int kMaxReplyItems = 2000;  // nested ones included
+inline constexpr int kMaxReplyItems = 2000;                    // nested ones included
 inline constexpr int kMaxReplyDepth = 32;
 
 }  // namespace locklab::redis

@@ -24,9 +24,11 @@ class CachedScript {
     arena_.save();
   }
 
-  Reply run(const lua51::Input& input) {
+  Reply run(const lua51::Input& input, const Allowance& allowance) {
     arena_.restore();
-    return script_.run(input);
+    Reply reply = script_.run(input);
+    spend(allowance, script_.effort() + arena_.effort());
+    return reply;
   }
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
@@ -46,10 +48,10 @@ auto with_script(ScriptCache& cache, const std::string& source, Use use) {
   try {
     return use(cache.try_emplace(source, source).first->second);
   } catch (const Arena::Full&) {
-    throw DesignMistake(
-        fmt::format("an EVAL script needs more than {} KiB of memory: look for a table, a string or a "
-                    "recursion that grows without end",
-                    redis::kMaxScriptBytes / 1024));
+    throw DesignMistake(fmt::format(
+        "an EVAL script needs more than {} KiB of memory, or goes through {} times that: look for "
+        "a table, a string or a recursion that grows without end",
+        redis::kMaxScriptBytes / 1024, Arena::kMostTurns));
   }
 }
 
@@ -66,15 +68,17 @@ std::string sha1_hex(std::string_view text) {
 }
 
 struct Scripts::State {
+  Allowance allowance;
   ScriptCache by_source;
   std::map<std::string, std::string> shas;
 };
 
-Scripts::Scripts() : state_(std::make_unique<State>()) {}
+Scripts::Scripts(Allowance allowance) : state_(std::make_unique<State>(State{std::move(allowance)})) {}
 Scripts::~Scripts() = default;
 
 Reply Scripts::run(const std::string& source, const lua51::Input& input) {
-  return with_script(state_->by_source, source, [&](CachedScript& script) { return script.run(input); });
+  return with_script(state_->by_source, source,
+                     [&](CachedScript& script) { return script.run(input, state_->allowance); });
 }
 
 std::optional<Reply> Scripts::compile_error(const std::string& source) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/lua/allowance.hpp"
 #include "model/redis/lua51/script.hpp"
 #include "model/redis/script_habits.hpp"
 
@@ -16,7 +17,7 @@ std::string sha1_hex(std::string_view text);
 
 class Scripts {
  public:
-  Scripts();
+  explicit Scripts(Allowance allowance = nullptr);
   ~Scripts();
   Scripts(const Scripts&) = delete;
   Scripts& operator=(const Scripts&) = delete;

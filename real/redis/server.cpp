@@ -39,6 +39,8 @@ std::vector<std::string> command_line(const std::filesystem::path& program,
   };
   std::vector<std::string> words{as_server(program, folder)};
   for (const auto& [option, value] : options) words.insert(words.end(), {option, value});
+  // Of the commands that a script may call, this one alone reaches outside the server.
+  words.insert(words.end(), {"--rename-command", "MIGRATE", ""});
   return words;
 }
 

@@ -13,8 +13,8 @@ inline constexpr Message<1> kMarkTooSlow{"{0} computes too much to be graded: lo
                                          "{0}的计算量太大，无法评分：请检查是否有很长的循环。"};
 inline constexpr Message<> kMarkSkipped{"Not tried: mend the check above first.",
                                         "未检查：请先通过上面的那一项。"};
-inline constexpr Message<1> kMarkLost{"locklab failed while it graded {0}. Please report this.",
-                                      "locklab 在评阅{0}时出错，请报告这个问题。"};
+inline constexpr Message<1> kMarkLost{"{0} could not be graded. To see why, run locklab test on it.",
+                                      "{0}无法评分。请对它运行 locklab test 查看原因。"};
 inline constexpr Message<2> kLabHeading{"Lab {0}: {1}", "实验{0}：{1}"};
 inline constexpr Message<3> kClassSummary{
     "{0} submission{0s}, of which {1} earned full marks. The median is {2}.",

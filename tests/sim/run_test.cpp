@@ -185,6 +185,41 @@ TEST(LuaApi, NoLoopOrAllocationEscapesTheLimits) {
   EXPECT_THAT(mistake_in("while true do spawn(work) end"), HasSubstr("threads at once"));
 }
 
+TEST(LuaApi, NorDoesWorkInsideTheLibrary) {
+  const std::string big = "local s, t = ('a'):rep(1 << 20), {} for i = 1, 100000 do t[i] = i end ";
+  for (const char* loop :
+       {"s = s:upper()", "local _ = s .. 'x'", "s:find('b', 1, true)", "utf8.len(s)",
+        "table.insert(t, 1, table.remove(t, 1))", "table.unpack(t)", "table.move(t, 1, #t, 1)"})
+    EXPECT_THAT(mistake_in(big + "while true do " + loop + " end"), HasSubstr("MiB")) << loop;
+  EXPECT_THAT(mistake_in("string.rep('', 1 << 60)"), HasSubstr("huge string"));
+  EXPECT_THAT(mistake_in("table.insert(setmetatable({}, {__len = function() return 1 << 60 end}), 1, 1)"),
+              HasSubstr("huge string or table"));
+  for (const std::string function : {"find", "match", "gmatch", "gsub"}) {
+    EXPECT_THAT(mistake_in("pcall(string." + function + ", ('a'):rep(40), ('a*'):rep(40) .. 'b', nil)"),
+                StartsWith("mine.lua:2: this pattern could take"));
+  }
+  EXPECT_THAT(
+      logged("log((('x'):rep(90) .. ':1:2:3-4,y,z'):match('^%w+:%d+:%d+:(%d+)%-(%d+),([^,]*),(.*)$'))"),
+      ElementsAre("3 4 y z"));
+}
+
+TEST(LuaApi, WhatIsWithheldIsExplained) {
+  EXPECT_THAT(mistake_in("os.time()"), HasSubstr("(global 'os'): a design has no files"));
+  EXPECT_THAT(mistake_in("require('redis')"), HasSubstr("a design has no files"));
+}
+
+TEST(LuaApi, AnAcquireThatReturnsZeroIsAMistakeAtItsLine) {
+  for (const std::string result : {"0", "redis.call('EXISTS', 'k')", "redis.try('EXISTS', 'k')"}) {
+    EXPECT_THAT(mistake_in("function acquire() sleep(1)\nreturn " + result + "\nend pcall(acquire, lock)"),
+                StartsWith("mine.lua:3: acquire returned 0"));
+  }
+}
+
+TEST(LuaApi, ASlipInAScriptIsNamedToo) {
+  EXPECT_THAT(mistake_in("redis.call('EVAL', 'local a\\nif a != 1 then end', 0)"),
+              HasSubstr("In line 2 of the script, != is not Lua"));
+}
+
 // No step of the test's design draws twice.
 struct RepeatingTimeline : KnownTimeline {
   std::int64_t draw(std::int64_t /*low*/, std::int64_t /*high*/) override { return step->draws.at(0); }

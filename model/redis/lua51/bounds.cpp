@@ -5,8 +5,10 @@
 #include <array>
 #include <cmath>
 #include <lua.hpp>
+#include <new>
 #include <span>
 
+#include "model/lua/pattern_cost.hpp"
 #include "model/redis/limits.hpp"
 #include "model/redis/lua51/convert.hpp"
 #include "model/redis/lua51/sandbox.hpp"
@@ -40,44 +42,12 @@ double insert_cost(lua_State* lua) {
   return lua_gettop(lua) < 3 ? 0 : walk_cost(lua) + kStepsPerElement * std::abs(lua_tonumber(lua, 2));
 }
 
-// Where the set that opens at `start` closes. Its first member may be a ']'.
-std::size_t end_of_set(std::string_view pattern, std::size_t start) {
-  std::size_t at = start + (pattern.substr(start).starts_with("[^") ? 2 : 1);
-  for (const std::size_t first = at; at < pattern.size() && (at == first || pattern[at] != ']'); ++at) {
-    if (pattern[at] == '%') ++at;
-  }
-  return at;
-}
-
-// How many items of a pattern may match stretches of differing lengths. A free start is one.
-int elastic_items(std::string_view pattern) {
-  int count = pattern.starts_with('^') ? 0 : 1;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern.substr(at).starts_with("%b")) {
-      ++count;
-      at += 3;
-    } else if (pattern[at] == '%') {
-      ++at;
-    } else if (pattern[at] == '[') {
-      at = end_of_set(pattern, at);
-    } else if (std::string_view("*+-?").find(pattern[at]) != std::string_view::npos) {
-      ++count;
-    }
-  }
-  return count;
-}
-
-// At worst, the matcher tries every way to share the subject among the elastic items.
 double match_cost(lua_State* lua) {
   const std::string_view pattern = text_at(lua, 2);
-  if (pattern.size() > redis::kMaxPatternBytes) {  // the matcher recurses, with no check of its own
-    stop_script(
-        lua, fmt::format("a pattern may have at most {} bytes: use a shorter one", redis::kMaxPatternBytes));
+  if (pattern.size() > kMaxPatternBytes) {  // the matcher recurses, with no check of its own
+    stop_script(lua, fmt::format("a pattern may have at most {} bytes: use a shorter one", kMaxPatternBytes));
   }
-  const double subject = size_at(lua, 1);
-  double ways = 1;
-  for (int item = elastic_items(pattern); item > 0; --item) ways *= (subject + item) / item;
-  return ways * static_cast<double>(pattern.size() + 1);
+  return pattern_steps(pattern, size_at(lua, 1));
 }
 
 double find_cost(lua_State* lua) {
@@ -111,12 +81,12 @@ double encode_cost(lua_State* lua) {
 
 double parse_cost(lua_State* lua) { return kStepsPerElement * scan_cost(lua); }
 
-// Upvalue 1 is the library's function, and upvalue 2 the steps that are left.
+// Upvalue 1 is the library's function, and upvalue 2 the Meter.
 template <double (*cost)(lua_State*)>
 int metered(lua_State* lua) {
-  double& steps_left = *static_cast<double*>(lua_touserdata(lua, lua_upvalueindex(2)));
-  steps_left -= cost(lua);
-  if (steps_left < 0 || std::isnan(steps_left)) {
+  double& steps = static_cast<Meter*>(lua_touserdata(lua, lua_upvalueindex(2)))->library_steps;
+  steps += cost(lua);
+  if (steps > redis::kMaxLibrarySteps || std::isnan(steps)) {
     stop_script(lua, fmt::format("library functions could take more than {} steps: use shorter strings "
                                  "or simpler patterns",
                                  redis::kMaxLibrarySteps));
@@ -153,7 +123,7 @@ constexpr auto kJsonMeters = std::to_array<luaL_Reg>({
 
 constexpr auto kRedisMeters = std::to_array<luaL_Reg>({{"sha1hex", metered<parse_cost>}});
 
-// The steps that are left are on top of the stack.
+// The Meter is on top of the stack.
 void install(lua_State* lua, const char* library, std::span<const luaL_Reg> meters) {
   lua_getglobal(lua, library);
   if (lua_isnil(lua, -1)) return lua_pop(lua, 1);
@@ -166,7 +136,14 @@ void install(lua_State* lua, const char* library, std::span<const luaL_Reg> mete
   lua_pop(lua, 1);
 }
 
-void stop_at_limit(lua_State* lua, lua_Debug* /*event*/) {
+constexpr int kInstructionsPerTick = 1'000;
+constexpr const char* kMeterField = "meter";  // in the registry
+
+void tick(lua_State* lua, lua_Debug* /*event*/) {
+  lua_getfield(lua, LUA_REGISTRYINDEX, kMeterField);
+  Meter& meter = *static_cast<Meter*>(lua_touserdata(lua, -1));
+  lua_pop(lua, 1);
+  if ((meter.instructions += kInstructionsPerTick) < redis::kMaxScriptInstructions) return;
   stop_script(lua,
               fmt::format("it has run {} instructions, which is the limit: look for an endless loop. Time "
                           "stands still in a script, so wait in the client",
@@ -175,17 +152,16 @@ void stop_at_limit(lua_State* lua, lua_Debug* /*event*/) {
 
 }  // namespace
 
-void bound_instructions(lua_State* lua) {
-  lua_sethook(lua, stop_at_limit, LUA_MASKCOUNT, redis::kMaxScriptInstructions);
-}
+void bound_instructions(lua_State* lua) { lua_sethook(lua, tick, LUA_MASKCOUNT, kInstructionsPerTick); }
 
-void bound_libraries(lua_State* lua) {
-  *static_cast<double*>(lua_newuserdata(lua, sizeof(double))) = redis::kMaxLibrarySteps;
+const Meter* bound_libraries(lua_State* lua) {
+  const Meter* meter = new (lua_newuserdata(lua, sizeof(Meter))) Meter;
   install(lua, "string", kStringMeters);
   install(lua, "table", kTableMeters);
   install(lua, "cjson", kJsonMeters);
   install(lua, "redis", kRedisMeters);
-  lua_pop(lua, 1);
+  lua_setfield(lua, LUA_REGISTRYINDEX, kMeterField);
+  return meter;
 }
 
 }  // namespace locklab::lua51

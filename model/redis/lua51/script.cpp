@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "model/error.hpp"
-#include "model/redis/lua51/bounds.hpp"
 #include "model/redis/lua51/convert.hpp"
 #include "model/redis/lua51/extra_libraries.hpp"
 #include "model/redis/lua51/redis_library.hpp"
@@ -59,7 +58,7 @@ Script::Script(Allocate* allocate, void* memory, std::string_view source, std::s
   lua_pushvalue(lua_, LUA_GLOBALSINDEX);
   set_list(lua_, "KEYS", {});
   set_list(lua_, "ARGV", {});
-  bound_libraries(lua_);
+  meter_ = bound_libraries(lua_);
   seal_globals(lua_);
   lua_pushcfunction(lua_, locate_error);
   if (luaL_loadbuffer(lua_, source.data(), source.size(), "@user_script") != 0) {

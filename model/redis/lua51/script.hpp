@@ -14,6 +14,7 @@
 #include <string_view>
 
 #include "model/call.hpp"
+#include "model/redis/lua51/bounds.hpp"
 
 struct lua_State;
 
@@ -38,12 +39,16 @@ class Script {
   // Before each run, the owner puts `memory` back as the constructor left it.
   Reply run(const Input& input);
 
+  // About how many instructions the last run was worth.
+  [[nodiscard]] std::int64_t effort() const { return meter_->effort(); }
+
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return compile_error_; }
 
  private:
   Reply runtime_error();
 
   lua_State* lua_;
+  const Meter* meter_ = nullptr;
   std::string sha_;
   std::optional<Reply> compile_error_;
   const Input* input_ = nullptr;  // of the run in progress

@@ -93,6 +93,16 @@ TEST(Server, OneThatHangsIsGivenUpAndEnded) {
   EXPECT_FALSE(is_running(folder.noted_processes().at(0)));
 }
 
+TEST(Server, LetsNoScriptReachOutsideIt) {
+  Server server({find_server(""), 10s});
+  for (const std::string command :
+       {"'MIGRATE', 'x', 1, 'absent', 0, 1", "'CONFIG', 'GET', 'dir'", "'SAVE'", "'BGSAVE'",
+        "'DEBUG', 'RELOAD'", "'REPLICAOF', 'NO', 'ONE'", "'MODULE', 'LIST'"}) {
+    EXPECT_THAT(server.control().call({"EVAL", "return redis.call(" + command + ")", "0"}).bytes,
+                testing::ContainsRegex("Unknown.* command|not allowed from script"));
+  }
+}
+
 TEST(Server, WorksInALongOddTemporaryFolderAndLeavesItEmpty) {
   const ScratchFolder folder;
   const fs::path odd = folder.path() / ("临时 a:b'$c\"" + std::string(150, 'x'));
