@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/words/messages.hpp"
+#include "sim/endless.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -36,6 +37,12 @@ void CheckMeter::update(const CheckProgress& progress) {
   line_.show(
       label_ +
       msg::kCheckProgress(states_, static_cast<std::uint64_t>(rate), progress.bytes >> 20U).in(language_));
+}
+
+bool warn_if_endless(const Design& design, const Scenario& scenario) {
+  const std::optional<std::string> warning = endless_request(design, scenario);
+  if (warning) note("locklab: " + *warning);
+  return warning.has_value();
 }
 
 std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs) {

@@ -28,6 +28,9 @@ class CheckMeter {
   StatusLine line_;
 };
 
+// Whether the search is to be kept short (sim/endless.hpp). If so, it says why.
+bool warn_if_endless(const Design& design, const Scenario& scenario);
+
 // Replays each counterexample on real servers, and notes that in `result`. If a server disagrees, it shows
 // that, and gives the exit code.
 std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "sim/check.hpp"
+#include "sim/endless.hpp"
 #include "sim/random_search.hpp"
 #include "sim/replay.hpp"
 
@@ -11,13 +12,17 @@ namespace locklab {
 namespace {
 
 Mark mark(const LabCheck& asked, const Design& design) {
-  Result result = check(design, asked.scenario, {.max_states = kGradingStates, .random_fallback = false});
+  const std::optional<std::string> endless = endless_request(design, asked.scenario);
+  Result result =
+      check(design, asked.scenario,
+            {.max_states = endless ? kStatesIfEndless : kGradingStates, .random_fallback = false});
   const bool open = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;
   if (open && first_violation(result) == nullptr)
-    result = random_search(design, asked.scenario, {.runs = kGradingRuns});
+    result = random_search(design, asked.scenario, {.runs = endless ? kRunsIfEndless : kGradingRuns});
   const bool violated = first_violation(result) != nullptr;
   if (asked.reaches) return {violated ? Mark::Outcome::passed : Mark::Outcome::unreached};
   if (violated) return {Mark::Outcome::violated, std::move(result)};
+  if (open && endless) return {Mark::Outcome::mistaken, std::nullopt, *endless};
   return {open ? Mark::Outcome::unrefuted : Mark::Outcome::passed};
 }
 

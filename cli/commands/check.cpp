@@ -5,6 +5,7 @@
 #include "cli/inputs.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/scenario_flags.hpp"
+#include "sim/endless.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -22,7 +23,9 @@ ExitCode run_check(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = scenario_for(design, given_settings(arguments));
   const Outputs outputs(arguments);
-  const CheckOptions options = check_options(arguments, {.graph = arguments.has("--dot")});
+  CheckOptions defaults{.graph = arguments.has("--dot")};
+  if (warn_if_endless(design, scenario)) defaults.max_states = kStatesIfEndless;
+  const CheckOptions options = check_options(arguments, defaults);
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) require_real_replay(scenario);
 

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
@@ -9,6 +10,7 @@
 #include "cli/outputs.hpp"
 #include "cli/scenario_flags.hpp"
 #include "cli/shards/test_shards.hpp"
+#include "sim/endless.hpp"
 #include "sim/random_search.hpp"
 #include "sim/replay.hpp"
 
@@ -46,6 +48,7 @@ ExitCode run_test(const Arguments& arguments) {
   const Language spoken = outputs.options.language;
 
   SearchOptions options{.seed = seed(arguments), .jobs = jobs(arguments), .shard = shard.value_or(Shard{})};
+  if (warn_if_endless(design, scenario)) options.runs = kRunsIfEndless;
   options.runs = outputs.options.runs.value_or(options.runs);
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) {

@@ -32,6 +32,15 @@ Entry* Database::stored(const std::string& key) {
   return found ? &*place : nullptr;
 }
 
+std::size_t Database::bytes() const {
+  std::size_t total = 0;
+  for (const Entry& entry : entries_) {
+    total += entry.key.size() + entry.value.size();
+    for (const Member& member : entry.members) total += member.name.size() + member.value.size();
+  }
+  return total;
+}
+
 Entry& Database::stored_or_new(const std::string& key) {
   const auto [place, found] = place_for(key);
   if (found) return *place;

@@ -54,6 +54,8 @@ class Database {
   // The command's result depends on how `text` is spelt, and not only on what it equals.
   void note_spelling(std::string_view text);
 
+  [[nodiscard]] std::size_t bytes() const;
+
   [[nodiscard]] Timeline& time() const { return context_.time; }
   [[nodiscard]] CommandContext& context() const { return context_; }
 

@@ -63,6 +63,15 @@ bool fits_arity(const Command& command, const Words& words) {
   refuse_word_count(name);
 }
 
+// Short words cannot fill a node before it has too many keys or members, so only long ones cost a count.
+void check_room(const Database& database, const Words& words) {
+  constexpr std::size_t kLongWord = 512;
+  const auto is_long = [](const std::string& word) { return word.size() > kLongWord; };
+  if (std::ranges::none_of(words, is_long) || database.bytes() <= kMaxNodeBytes) return;
+  throw DesignMistake(fmt::format(
+      "a Redis node may hold at most {} KiB: store less, or delete what is done with", kMaxNodeBytes / 1024));
+}
+
 Reply enqueue(Session& session, const Words& words) {
   if (session.queue.size() >= kMaxQueued) {
     throw DesignMistake(
@@ -78,6 +87,7 @@ Reply dispatch(Database& database, const Words& words, Caller caller) {
   const Command* command = find_command(words);
   if (command == nullptr) refuse_unknown(words);
   check_sizes(*command, words);
+  check_room(database, words);
   CommandContext& context = database.context();
   try {
     if (!fits_arity(*command, words)) refuse_arity(*command, context, caller);

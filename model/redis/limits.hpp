@@ -6,9 +6,10 @@
 namespace locklab::redis {
 
 inline constexpr std::size_t kMaxKeys = 1000;
-inline constexpr std::size_t kMaxMembers = 1000;  // of one collection
-inline constexpr std::size_t kMaxQueued = 1000;   // commands in one transaction, or keys that it watches
-inline constexpr std::size_t kMaxUnread = 64;     // messages of one subscription
+inline constexpr std::size_t kMaxNodeBytes = std::size_t{1} << 20U;  // of its keys and values
+inline constexpr std::size_t kMaxMembers = 1000;                     // of one collection
+inline constexpr std::size_t kMaxQueued = 1000;  // commands in one transaction, or keys that it watches
+inline constexpr std::size_t kMaxUnread = 64;    // messages of one subscription
 inline constexpr std::size_t kMaxLoadedScripts = 1000;
 inline constexpr std::size_t kMaxWordBytes = std::size_t{64} * 1024;  // a key, a value or a script's text
 // Far enough from overflow that a timeline may add several such spans.

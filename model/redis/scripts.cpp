@@ -27,7 +27,8 @@ class CachedScript {
   Reply run(const lua51::Input& input, const Allowance& allowance) {
     arena_.restore();
     Reply reply = script_.run(input);
-    spend(allowance, script_.effort() + arena_.effort());
+    // One instruction may compare all the text that the script has made.
+    spend(allowance, script_.effort() * (1 + arena_.effort() / 256) + arena_.effort());
     return reply;
   }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "model/error.hpp"
@@ -39,8 +40,6 @@ std::vector<std::string> command_line(const std::filesystem::path& program,
   };
   std::vector<std::string> words{as_server(program, folder)};
   for (const auto& [option, value] : options) words.insert(words.end(), {option, value});
-  // Of the commands that a script may call, this one alone reaches outside the server.
-  words.insert(words.end(), {"--rename-command", "MIGRATE", ""});
   return words;
 }
 
@@ -65,6 +64,9 @@ Server::Server(Program program, const Launch& launch)
       folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
   std::vector<std::string> command = command_line(program_.path, process_.folder());
   command.insert(command.end(), launch.options.begin(), launch.options.end());
+  // Of the commands that a script may call, this one alone reaches outside the server. A Sentinel lacks it.
+  if (std::ranges::count(launch.options, "--sentinel") == 0)
+    command.insert(command.end(), {"--rename-command", "MIGRATE", ""});
   if (!launch.settings.empty()) command.insert(command.begin() + 1, process_.folder() / launch.settings);
   if (launch.prepare) launch.prepare(process_.folder());
   process_.start(command, launch.real_time ? std::vector<std::string>() : clock_.environment());

@@ -9,10 +9,8 @@ Masters::Masters(Program program, const Scenario& scenario)
   for (Group& group : groups_) install(group, start());
 }
 
-// MIGRATE is the one command by which a script could dial another machine.
 std::unique_ptr<Server> Masters::start() const {
-  return std::make_unique<Server>(program_,
-                                  Launch{.options = {"--rename-command", "MIGRATE", ""}, .real_time = true});
+  return std::make_unique<Server>(program_, Launch{.real_time = true});
 }
 
 void Masters::install(Group& group, std::unique_ptr<Server> master) {

@@ -16,9 +16,24 @@ TEST_F(Untrusted, WorkThatNoCountSeesIsEndedByTheClock) {
   EXPECT_TRUE(refused(locklab("test bad.lua --jobs 1"), {"bad.lua:2: the code computed for 4 s"}));
 }
 
-TEST_F(Untrusted, ScriptsCountAgainstASubmissionsInstructions) {
-  write_lock("while true do redis.call('EVAL', 'for i = 1, 9 do local _ = (\"x\"):rep(4e5) end', 0) end");
-  EXPECT_TRUE(exits(0, locklab("grade expiry bad.lua"), {"bad.lua computes too much"}));
+TEST_F(Untrusted, ALoopOfCommandsOrScriptsThatNeverRestsIsAMistake) {
+  for (const std::string body :
+       {"redis.call('INCR', 'n')", "sleep(0)", "for i = 1, 4e5 do end redis.call('INCR', 'n')",
+        "redis.call('EVAL', 'for i = 1, 9e4 do end', 0)"}) {
+    write_lock("while true do " + body + " end");
+    EXPECT_TRUE(refused(locklab("check bad.lua"), {"bad.lua:2: an endless loop: with no rival"})) << body;
+  }
+  write_lock("while true do redis.call('SET', uuid(), ('x'):rep(6e4)) end");
+  EXPECT_TRUE(refused(locklab("test bad.lua"), {"bad.lua:2: a Redis node may hold at most"}));
+}
+
+TEST_F(Untrusted, ARequestThatSleepsForEverGetsAShortSearchAndItsVerdict) {
+  write_lock("for n = 1, math.huge do sleep(100) end");
+  const Outcome outcome = locklab("test bad.lua --property no-progress");
+  EXPECT_TRUE(exits(1, outcome, {"16 random runs"}));
+  EXPECT_TRUE(contains(outcome.err, {"bad.lua:2: an endless loop", "kept short"}));
+  EXPECT_TRUE(exits(3, locklab("check bad.lua --property double-hold")));
+  EXPECT_EQ(result_of(0, "grade expiry bad.lua")["score"], 0);
 }
 
 TEST_F(Untrusted, ACommandThatTouchesFilesOrSettingsNeverReachesAServer) {

@@ -27,7 +27,7 @@ TEST(Slips, AFullWidthMarkIsNamedInUtf8AndInGbk) {
   expect_messages({
       {"\nlog('a'，'b')", "3: ， is a full-width comma"},
       {"\r\n\r\nlog('a'\xA3\xAC'b')", "4: ， is a full-width comma"},
-      {"\r\rlog('a'）", "4: ） is a full-width bracket"},
+      {" \r\rlog('a'）", "4: ） is a full-width bracket"},
       {"log(“a”)", "2: “ is a full-width quote"},
       {"log(\xA1\xB0x\xA1\xB1)", "2: “ is a full-width quote"},
       {"log('a’, 'b')", "2: ’ is a full-width quote"},

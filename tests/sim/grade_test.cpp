@@ -101,7 +101,8 @@ TEST(Grade, Failover) {
   };
   expect_losses("failover", "failover",
                 {{confirming("redis.call('WAIT', 1, 50) > 0"), ""},
-                 {confirming("redis.call('WAIT', 1, 50)"), "failover"},
+                 {confirming("redis.call('WAIT', 1, 50) ~= nil"), "failover"},
+                 {confirming("redis.call('WAIT', 1, 50)"), "failover! recovers!"},
                  {confirming("redis.call('WAIT', 0, 50) >= 0"), "failover"},
                  {confirming("redis.call('GET', l.key) == l.token"), "failover"},
                  {confirming("redis.call('WAIT', 2, 50) == 2"), "grants"},
