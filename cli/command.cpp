@@ -15,11 +15,16 @@ Parameter language_flag() {
 
 std::string Command::usage() const {
   std::string line = "locklab " + name;
+  std::string program;
   for (const Parameter& parameter : parameters) {
+    if (parameter.is_program()) {
+      program = parameter.required ? " -- " + parameter.name : " [-- " + parameter.name + "]";
+      continue;
+    }
     if (parameter.required) line += " " + parameter.form();
     if (!parameter.required && !parameter.is_flag()) line += " [" + parameter.name + "]";
   }
-  return line + " [OPTIONS]";
+  return line + " [OPTIONS]" + program;
 }
 
 std::string Arguments::text(std::string_view name, std::string_view otherwise) const {

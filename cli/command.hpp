@@ -26,6 +26,8 @@ inline constexpr std::string_view kAbout =
     "locklab finds the schedule that breaks a distributed lock, shrinks it, proves it on real Redis\n"
     "and draws it.\n";
 
+inline constexpr const char* kProgramOperand = "COMMAND...";
+
 struct Parameter {
   std::string name;   // "--runs" for a flag, "DESIGN" for an operand, "FILE..." for any number of them
   std::string value;  // what help calls a flag's value; empty for a switch or an operand
@@ -36,6 +38,8 @@ struct Parameter {
 
   [[nodiscard]] bool is_flag() const { return name.starts_with("--"); }
   [[nodiscard]] bool repeats() const { return name.ends_with("..."); }
+  // All that follows "--" is then its value, word for word.
+  [[nodiscard]] bool is_program() const { return name == kProgramOperand; }
   // Such as "--runs N".
   [[nodiscard]] std::string form() const { return value.empty() ? name : name + " " + value; }
 

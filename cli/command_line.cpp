@@ -107,11 +107,32 @@ void collect(const CLI::App& app, const Parameter& parameter, Arguments& argumen
   }
 }
 
-Arguments arguments_of(const CLI::App& app, const Command& command) {
+// Takes the user's program off the end, where CLI11 would read its brackets and flags.
+std::vector<std::string> split_off_program(std::span<const Command> commands, int& argc,
+                                           const char* const* argv) {
+  const std::vector<std::string> words(argv, argv + argc);
+  const auto dashes = std::ranges::find(words, "--");
+  const auto named = std::ranges::find_first_of(words.begin() + 1, dashes, commands.begin(), commands.end(),
+                                                {}, {}, &Command::name);
+  if (dashes == words.end() || named == dashes) return {};
+  const std::vector<Parameter>& parameters = std::ranges::find(commands, *named, &Command::name)->parameters;
+  // As in `replay -- -odd-name.json`.
+  const bool guards_operand = named + 1 == dashes && !parameters.empty() && !parameters.front().is_program();
+  if (guards_operand || std::ranges::none_of(parameters, &Parameter::is_program)) return {};
+  argc = static_cast<int>(dashes - words.begin());
+  return {dashes + 1, words.end()};
+}
+
+Arguments arguments_of(const CLI::App& app, const Command& command, const std::vector<std::string>& program) {
   Arguments arguments;
   collect(*app.get_parent(), language_flag(), arguments);
   collect(app, language_flag(), arguments);
   for (const Parameter& parameter : command.parameters) collect(app, parameter, arguments);
+  if (arguments.has(kProgramOperand)) {
+    throw InputError(fmt::format("{} is one word too many: the usage is {}",
+                                 excerpt(arguments.text(kProgramOperand)), command.usage()));
+  }
+  for (const std::string& word : program) arguments.add(kProgramOperand, word);
   refuse_extra_words(app, command);
   for (const Parameter& parameter : command.parameters) {
     if (parameter.required && !arguments.has(parameter.name)) {
@@ -136,6 +157,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
   declare(program, language_flag());
   for (const Command& command : commands) declare(program, command);
 
+  const std::vector<std::string> client = split_off_program(commands, argc, argv);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& answered) {
@@ -156,7 +178,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
   }
   for (const Command& command : commands) {
     const CLI::App& app = *program.get_subcommand(command.name);
-    if (app.parsed()) return Invocation{&command, arguments_of(app, command)};
+    if (app.parsed()) return Invocation{&command, arguments_of(app, command, client)};
   }
   throw InputError("no command was given\n\n" + program.help());
 }

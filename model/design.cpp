@@ -1,6 +1,6 @@
 #include "model/design.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <lua.hpp>
@@ -210,6 +210,11 @@ Scenario claimed_scenario(const Design& design, const Claim& claim) {
   scenario.properties |= claim.holds;
   require_meaning(scenario, design);
   return scenario;
+}
+
+Design design_of_program(ClientProgram program) {
+  const std::string name = fmt::format("{}", fmt::join(program.command, " "));
+  return {.name = excerpt(name), .file = name, .program = std::move(program)};
 }
 
 std::string describe(const DesignMistake& mistake, const Design& design) {

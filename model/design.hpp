@@ -25,6 +25,13 @@ struct Claim {
   bool operator==(const Claim&) const = default;
 };
 
+// A user's program, which a probe runs in a design's place.
+struct ClientProgram {
+  std::vector<std::string> command;
+  bool real_time = false;
+  bool operator==(const ClientProgram&) const = default;
+};
+
 struct Design {
   std::string name;  // a label for people; no rule depends on it
   std::string file;  // as the user typed it, for messages and commands; the name, for a built-in one
@@ -37,7 +44,8 @@ struct Design {
   // A lab's own Lua, which is trusted, and keeps the design from the calling code and the stock
   // (docs/grading.md).
   std::optional<std::string> harness;
-  Allowance instructions_left;  // for client code and scripts together
+  Allowance instructions_left;           // for client code and scripts together
+  std::optional<ClientProgram> program;  // it then has a name, and no source
   Settings defaults;
   std::vector<Claim> claims;
   bool operator==(const Design&) const = default;
@@ -46,6 +54,8 @@ struct Design {
 // Runs the file's top level and reads its `design` table. A mistake is an InputError with file and line.
 Design load_design(std::string name, std::string file, std::string source,
                    std::optional<std::string> harness = std::nullopt);
+
+Design design_of_program(ClientProgram program);
 
 // The settings, laid over the design's defaults. A property that cannot be judged there is an InputError.
 Scenario scenario_for(const Design& design, Settings settings = {});

@@ -23,9 +23,9 @@ class Narrator {
   void tell_violation(const event::Violated& violation);
   void tell_clock_jump(NodeId node, Millis amount);
   void tell_changes(const State& state);
+  void tell_changes(NodeId node, const Keyspace& keys);
 
  private:
-  void tell_changes(NodeId node, const Keyspace& keys);
   void tell_changes(const Shop& shop);
   void tell_changes(const ZooKeeper& keeper);
 

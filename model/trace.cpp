@@ -11,7 +11,9 @@
 #include "model/error.hpp"
 #include "model/event_json.hpp"
 #include "model/json_file.hpp"
+#include "model/probe_events.hpp"
 #include "model/text.hpp"
+#include "model/trace_field.hpp"
 
 namespace locklab {
 namespace {
@@ -19,8 +21,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
-// Far beyond any run, and still exact as a JavaScript number once it is added to a wall clock.
-constexpr std::int64_t kMostMillis = 1'000'000'000'000'000;
 
 // ---- Writing ----
 
@@ -62,66 +62,23 @@ std::string list_text(const Json& items, int indent) {
   return text.empty() ? "[]" : fmt::format("[{}\n{:{}}]", text, "", indent);
 }
 
+std::string design_text(const Design& design) {
+  const std::string harness =
+      design.harness ? ",\n    \"harness\": " + list_text(source_json(*design.harness), 4) : "";
+  return fmt::format("\"design\": {{\n    \"name\": {},\n    \"file\": {},\n    \"source\": {}{}\n  }}",
+                     bytes_json(design.name).dump(), bytes_json(design.file).dump(),
+                     list_text(source_json(design.source), 4), harness);
+}
+
+std::string probe_text(const ClientProgram& program, const Trace& trace) {
+  Json probe{{"command", Json::array()},
+             {"real_time", program.real_time},
+             {"server", {{"name", as_utf8(trace.ran_on.first)}, {"version", as_utf8(trace.ran_on.second)}}}};
+  for (const std::string& word : program.command) probe["command"].push_back(bytes_json(word));
+  return "\"probe\": " + probe.dump();
+}
+
 // ---- Reading ----
-
-// A value in the file, which knows its place there so that a refusal can name it.
-class Field {
- public:
-  Field(const Json& value, std::string path) : value_(value), path_(std::move(path)) {}
-
-  [[nodiscard]] const Json& json() const { return value_; }
-
-  // Unknown fields are ignored, but to ignore "Draws" would give another run.
-  [[nodiscard]] bool has(const char* key) const {
-    if (!value_.is_object() || value_.contains(key)) return value_.contains(key);
-    for (const auto& field : value_.items()) {
-      if (folded(field.key()) == key)
-        throw InputError(fmt::format("the field {} must be spelt {}", excerpt(field.key()), key));
-    }
-    return false;
-  }
-
-  [[nodiscard]] Field operator[](const char* key) const {
-    if (!value_.is_object()) refuse("an object");
-    std::string path = path_.empty() ? key : fmt::format("{}.{}", path_, key);
-    if (!has(key)) throw InputError(fmt::format("{} is missing", path));
-    return {value_[key], std::move(path)};
-  }
-
-  template <class Reader>
-  void each(Reader read) const {
-    if (!value_.is_array()) refuse("a list");
-    for (std::size_t i = 0; i < value_.size(); ++i) read(Field(value_[i], fmt::format("{}[{}]", path_, i)));
-  }
-
-  [[nodiscard]] std::string text() const {
-    if (!value_.is_string()) refuse("a string");
-    return value_.get<std::string>();
-  }
-
-  [[nodiscard]] std::int64_t integer(std::int64_t least = std::numeric_limits<std::int64_t>::min(),
-                                     std::int64_t most = std::numeric_limits<std::int64_t>::max()) const {
-    const bool fits = value_.is_number_unsigned() ? std::in_range<std::int64_t>(value_.get<std::uint64_t>())
-                                                  : value_.is_number_integer();
-    if (!fits || value_.get<std::int64_t>() < least || value_.get<std::int64_t>() > most)
-      refuse(fmt::format("a whole number from {} to {}", least, most));
-    return value_.get<std::int64_t>();
-  }
-
-  // One of `count` things, which the file counts from 1 and the program from 0.
-  [[nodiscard]] std::uint8_t ordinal(int count) const {
-    if (count == 0) throw InputError(fmt::format("{} names something of which the scenario has none", path_));
-    return static_cast<std::uint8_t>(integer(1, count) - 1);
-  }
-
-  [[noreturn]] void refuse(std::string_view expected) const {
-    throw InputError(fmt::format("{} must be {}, not {}", path_, expected, excerpt(value_.dump())));
-  }
-
- private:
-  const Json& value_;
-  std::string path_;
-};
 
 std::string read_bytes(const Field& field) {
   if (!field.has("hex")) return field.text();
@@ -151,15 +108,6 @@ Move read_move(const Field& field) {
     names.push_back(form.name);
   }
   field.refuse(fmt::format("a move ({})", suggest(text, names)));
-}
-
-ClientId read_client(const Field& field, const Scenario& scenario) {
-  const std::string text = field.text();
-  // The newcomer has the letter after the scenario's clients.
-  const char last = letter(ClientId{static_cast<std::uint8_t>(scenario.clients)});
-  if (text.size() != 1 || text[0] < 'A' || text[0] > last)
-    field.refuse(fmt::format("a letter from A to {}", last));
-  return ClientId{static_cast<std::uint8_t>(text[0] - 'A')};
 }
 
 NodeId read_node(const Field& field, const Scenario& scenario) {
@@ -193,6 +141,15 @@ void check_format(const Field& root) {
     throw InputError("it has no format or no choices: give a file that was written by --trace");
 }
 
+void read_probe(const Field& root, Trace& trace) {
+  const Field probe = root["probe"];
+  ClientProgram program{.real_time = probe["real_time"].flag()};
+  probe["command"].each([&](const Field& word) { program.command.push_back(read_bytes(word)); });
+  trace.design = design_of_program(std::move(program));
+  trace.ran_on = {probe["server"]["name"].text(), probe["server"]["version"].text()};
+  trace.events = read_probe_events(root["events"], trace.scenario, trace.property);
+}
+
 Trace read_trace(const Field& root) {
   check_format(root);
   Trace trace;
@@ -202,6 +159,10 @@ Trace read_trace(const Field& root) {
     const Instant earliest = trace.choices.empty() ? Instant{} : trace.choices.back().at;
     trace.choices.push_back(read_choice(choice, trace.scenario, earliest));
   });
+  if (root.has("probe")) {
+    read_probe(root, trace);
+    return trace;
+  }
   const Field design = root["design"];
   trace.design =
       load_design(read_bytes(design["name"]), read_bytes(design["file"]), read_source(design["source"]),
@@ -218,26 +179,19 @@ std::string trace_text(const Trace& trace) {
   for (const Event& event : trace.events) events.push_back(event_json(event));
   const Json property = trace.property ? Json(name(*trace.property)) : Json();
 
-  const std::string harness =
-      trace.design.harness ? ",\n    \"harness\": " + list_text(source_json(*trace.design.harness), 4) : "";
-
   constexpr std::string_view kLayout = R"({{
   "format": {},
   "property": {},
   "scenario": {},
-  "design": {{
-    "name": {},
-    "file": {},
-    "source": {}{}
-  }},
+  {},
   "choices": {},
   "events": {}
 }}
 )";
-  return fmt::format(kLayout, kFormat, property.dump(), scenario_json(trace.scenario).dump(),
-                     bytes_json(trace.design.name).dump(), bytes_json(trace.design.file).dump(),
-                     list_text(source_json(trace.design.source), 4), harness, list_text(choices, 2),
-                     list_text(events, 2));
+  return fmt::format(
+      kLayout, kFormat, property.dump(), scenario_json(trace.scenario).dump(),
+      trace.design.program ? probe_text(*trace.design.program, trace) : design_text(trace.design),
+      list_text(choices, 2), list_text(events, 2));
 }
 
 Trace parse_trace(std::string_view text, std::string_view file) {

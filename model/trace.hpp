@@ -1,7 +1,8 @@
 // One run that stands alone, and its file format (docs/trace-format.md).
 //
 // The design, the scenario and the choices decide the run. The events follow from them: they are written
-// for readers and tools, and made again by running the choices when a file is opened.
+// for readers and tools, and made again by running the choices when a file is opened. A probe's events are
+// read from its file, since opening that must start no program.
 #pragma once
 #include <map>
 #include <optional>
@@ -32,13 +33,15 @@ struct Trace {
   std::vector<Event> events;
   // By the place of their Answered event, if real servers replayed the run. They are not saved.
   std::map<std::size_t, WitnessedReply> witnessed;
+  // Of a probe: the name and the version of its real server.
+  std::pair<std::string, std::string> ran_on;
 };
 
 // The same trace always gives the same bytes.
 std::string trace_text(const Trace& trace);
 
-// Loads the design from its source, and leaves `events` empty. A damaged file is an InputError that names
-// `file` and what is wrong.
+// Loads the design from its source, and leaves `events` empty unless it is a probe. A damaged file is an
+// InputError that names `file` and what is wrong.
 Trace parse_trace(std::string_view text, std::string_view file);
 
 }  // namespace locklab

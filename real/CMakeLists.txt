@@ -2,12 +2,15 @@ pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 pkg_check_modules(sqlite3 REQUIRED IMPORTED_TARGET sqlite3)
 find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
 
-# Servers load this library, and they have no sanitizer's runtime, so it takes none of the project's options.
+# Servers and probed programs load these, and have no sanitizer's runtime, so they take none of the project's options.
 add_library(preloaded_clock MODULE system/preloaded_clock.c)
-set_target_properties(preloaded_clock PROPERTIES COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror" LINK_OPTIONS -s)
+add_library(preloaded_time MODULE probe/preloaded_time.c)
+set_target_properties(preloaded_clock preloaded_time PROPERTIES
+                      COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror" LINK_OPTIONS -s)
 
 locklab_folder(real)
 locklab_embed(locklab_real clock_library $<TARGET_FILE:preloaded_clock>)
+locklab_embed(locklab_real time_library $<TARGET_FILE:preloaded_time>)
 locklab_embed(locklab_real keeper_script system/keeper.sh)
 target_link_libraries(locklab_real PUBLIC locklab_sim PRIVATE PkgConfig::hiredis PkgConfig::sqlite3 ${ZOOKEEPER_LIBRARY}
                       Threads::Threads)

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/words/characters.hpp"
+#include "sim/probe_plan.hpp"
 
 namespace locklab {
 namespace {
@@ -27,6 +28,14 @@ std::string replay_command(const Result& result, const ReportOptions& options) {
   return command;
 }
 
+std::string probe_command(const ClientProgram& program, const Scenario& scenario) {
+  Settings flags = settings_for(scenario, usual_probe_settings());
+  std::erase_if(flags, [](const auto& flag) { return !is_probe_setting(flag.first); });
+  std::string command = program.real_time ? "locklab probe --real-time" : "locklab probe";
+  for (const auto& [flag, value] : flags) command += fmt::format(" --{} {}", flag, shell_quoted(value));
+  return command;
+}
+
 std::string search_command(const Trace& run, const Result& result, const ReportOptions& options) {
   // --trace saves the counterexample of the first violated property.
   Scenario scenario = result.scenario;
@@ -35,12 +44,15 @@ std::string search_command(const Trace& run, const Result& result, const ReportO
     scenario.properties = {*run.property};
 
   std::string command =
-      scenario_command(result.method == Method::check ? "check" : "test", result.design, scenario);
+      result.design.program
+          ? probe_command(*result.design.program, scenario)
+          : scenario_command(result.method == Method::check ? "check" : "test", result.design, scenario);
   for (const auto& [flag, value] : options.check_flags)
     command += fmt::format(" {} {}", flag, shell_quoted(value));
   if (options.runs) command += fmt::format(" --runs {}", *options.runs);
   if (result.seed) command += fmt::format(" --seed {}", *result.seed);
-  return command + " --trace " + path_argument(result.design.name + ".trace.json");
+  return command + " --trace " +
+         path_argument((result.design.program ? "probe" : result.design.name) + ".trace.json");
 }
 
 }  // namespace
@@ -59,6 +71,12 @@ std::string shell_quoted(std::string_view word) {
   return quoted + "'";
 }
 
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quoted(word);
+  return line;
+}
+
 std::string scenario_command(std::string_view verb, const Design& design, const Scenario& scenario) {
   Settings flags = settings_for(scenario, design.defaults);
   // An invariant is among the properties that are judged unless a flag names some.
@@ -73,7 +91,9 @@ std::string scenario_command(std::string_view verb, const Design& design, const 
 }
 
 std::string reproducing_command(const Trace& run, const Result& result, const ReportOptions& options) {
-  return options.trace_file.empty() ? search_command(run, result, options) : replay_command(result, options);
+  const std::string command =
+      options.trace_file.empty() ? search_command(run, result, options) : replay_command(result, options);
+  return result.design.program ? command + " -- " + shell_line(result.design.program->command) : command;
 }
 
 }  // namespace locklab

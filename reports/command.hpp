@@ -11,6 +11,8 @@ namespace locklab {
 // One word for a shell, printable whatever its bytes are.
 std::string shell_quoted(std::string_view word);
 
+std::string shell_line(const std::vector<std::string>& words);
+
 // "locklab VERB DESIGN", with the fewest flags that make `scenario`.
 std::string scenario_command(std::string_view verb, const Design& design, const Scenario& scenario);
 

@@ -27,6 +27,8 @@ Json doubt_json(const Doubt& doubt, const Result& result) {
 Json finding_json(const Finding& finding, const Result& result) {
   Json object{{"property", name(finding.property)}, {"verdict", name(finding.verdict)}};
   if (finding.counterexample) object["steps"] = count_steps(finding.counterexample->events);
+  if (finding.repeats)
+    object["repeats"] = {{"seen", finding.repeats->seen}, {"tried", finding.repeats->tried}};
   if (finding.doubt) object.update(doubt_json(*finding.doubt, result));
   return object;
 }
@@ -36,6 +38,8 @@ Json finding_json(const Finding& finding, const Result& result) {
 Json result_object(const Result& result) {
   Json object{
       {"format", kFormat}, {"design", result.design.name}, {"scenario", scenario_json(result.scenario)}};
+  if (const auto& program = result.design.program)
+    object["probe"] = {{"command", program->command}, {"real_time", program->real_time}};
   if (result.seed) object["seed"] = *result.seed;
   object["results"] = Json::array();
   for (const Finding& finding : result.findings) object["results"].push_back(finding_json(finding, result));

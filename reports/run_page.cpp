@@ -15,6 +15,7 @@
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
+#include "reports/words/probe.hpp"
 
 namespace locklab {
 namespace {
@@ -76,9 +77,9 @@ std::string both_replies(const StoryLine& line, const Trace& run, const Result& 
                      html(code(reply_text(found->second.real))));
 }
 
-// The events are most of a trace's bytes, and follow from the rest.
+// The events are most of a trace's bytes, and for a design they follow from the rest.
 std::string trace_to_save(Trace run) {
-  run.events.clear();
+  if (!run.design.program) run.events.clear();
   return verbatim(trace_text(run));
 }
 
@@ -123,6 +124,9 @@ std::string verdict_badge(const Trace& run) {
 
 std::vector<Fact> page_facts(const Result& result) {
   std::vector<Fact> facts = search_facts(result);
+  for (const Finding& finding : result.findings) {
+    if (finding.repeats) facts.push_back({plain(name(finding.property)), evidence(finding, result)});
+  }
   if (result.method != Method::check) return facts;
   for (const Finding& finding : result.findings) {
     facts.push_back({plain(name(finding.property)),
@@ -140,6 +144,7 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
   const ServerStates states = server_states(run, story);
   const Phrase why = cause(run);
   const Phrase lesson = plain(run.design.lesson);
+  const std::optional<ClientProgram>& program = run.design.program;
   const std::string body = fill_template(
       "run.html", {{"design", html(design_heading(run.design))},
                    {"cause", html(why.empty() ? msg::kNothingViolated() : why)},
@@ -160,13 +165,13 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                    {"steps", story_rows(story, states, run, result)},
                    {"state_heading", html(msg::kServersHave())},
                    {"state_rows", states.rows},
-                   {"no_line", html(msg::kNoDesignLine())},
+                   {"no_line", html(program ? msg::kNoProgramLine() : msg::kNoDesignLine())},
                    {"mend", mend_section(run, mends)},
                    {"save_trace", html(msg::kSaveTrace())},
                    {"save_timeline", html(msg::kSaveTimeline())},
                    {"trace", trace_to_save(run)},
-                   {"source_heading", html(msg::kDesign())},
-                   {"source", source_lines(run.design.source)},
+                   {"source_heading", html(program ? msg::kTheProgram() : msg::kDesign())},
+                   {"source", source_lines(program ? shell_line(program->command) : run.design.source)},
                    {"reproduce_heading", html(msg::kReproduce())},
                    {"command", html(plain(reproducing_command(run, result, options)))},
                    {"real_account", html(real_account(result))},

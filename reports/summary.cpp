@@ -8,6 +8,7 @@
 #include "reports/doubt.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/probe.hpp"
 
 namespace locklab {
 namespace {
@@ -23,6 +24,14 @@ Phrase search_account(const Result& result) {
       return msg::kOneSavedRun();
   }
   broken("every method has an account");
+}
+
+std::vector<Fact> probe_facts(const ClientProgram& program, const Scenario& scenario) {
+  const std::array counts{msg::kProbeBounds(scenario.clients, scenario.nodes, scenario.replicas),
+                          scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
+  const Phrase clock = program.real_time ? msg::kRealClock() : msg::kVirtualClock();
+  return {{msg::kBounds(), join(counts, msg::kSemicolon)},
+          {msg::kTimes(), msg::kProbeTimes(scenario.lease, scenario.work, clock)}};
 }
 
 }  // namespace
@@ -62,7 +71,8 @@ Fact faults_fact(const Phrase& faults, const Scenario& scenario) {
 std::vector<Fact> search_facts(const Result& result) {
   const Scenario& scenario = result.scenario;
   const Phrase faults = fault_names(scenario);
-  std::vector<Fact> facts = size_facts(scenario);
+  std::vector<Fact> facts =
+      result.design.program ? probe_facts(*result.design.program, scenario) : size_facts(scenario);
   facts.push_back(faults.empty() ? Fact{msg::kFaults(), msg::kNoFault()}
                                  : faults_fact(msg::kFaultsAre(faults, scenario.budget), scenario));
   facts.push_back({msg::kSearch(), search_account(result)});
@@ -115,13 +125,17 @@ Phrase evidence(const Finding& finding, const Result& result) {
   switch (finding.verdict) {
     case Verdict::violated:
       if (!finding.counterexample) return meaning(finding.property);
-      return msg::kComma(meaning(finding.property),
-                         msg::kInSteps(count_steps(finding.counterexample->events)));
+      return join(
+          std::array{
+              meaning(finding.property), msg::kInSteps(count_steps(finding.counterexample->events)),
+              finding.repeats ? msg::kRepeated(finding.repeats->seen, finding.repeats->tried) : Phrase{}},
+          msg::kComma);
     case Verdict::not_found:
       return result.method == Method::replay ? msg::kNotInThisRun() : msg::kNotInRuns(result.stats.runs);
     case Verdict::holds:
       return msg::kInNoState(result.stats.states);
     case Verdict::unknown:
+      if (finding.repeats) return msg::kNotRepeated(finding.repeats->tried);
       return finding.doubt ? doubt_reason(*finding.doubt, result.stats) : Phrase{};
   }
   broken("every verdict has evidence");
@@ -135,6 +149,8 @@ std::vector<Phrase> caveats(const Result& result) {
     paragraphs.push_back(msg::kHoldsMeans());
   if (const Doubt* doubt = first_doubt(result))
     paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
+  if (result.design.program && std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0)
+    paragraphs.push_back(msg::kUnsteady());
   if (result.stats.cut_runs > 0) paragraphs.push_back(msg::kCutRuns(result.stats.cut_runs));
   return paragraphs;
 }
@@ -162,12 +178,14 @@ Phrase server_names(const RealStats& real) {
 Phrase real_status(const Result& result) {
   if (!result.real || result.real->runs + result.real->mismatches == 0) return msg::kNotReplayed();
   const Phrase server = server_names(*result.real);
+  if (result.design.program) return msg::kRanOn(server);
   return is_confirmed(result) ? msg::kConfirmed(server)
                               : msg::kRealDisagreed(server, result.real->mismatches);
 }
 
 Phrase real_account(const Result& result) {
   if (!result.real) return msg::kHowToConfirm(code("--real"));
+  if (result.design.program) return msg::kProgramRan(server_names(*result.real));
   if (result.method == Method::check && first_violation(result) == nullptr && result.real->mismatches == 0)
     return msg::kNothingToReplay();
   if (!is_confirmed(result)) return sentence(real_status(result));

@@ -45,6 +45,13 @@ Replay replay(const Trace& saved, Witness* witness) {
   return replayed;
 }
 
+Replay recall(const Trace& saved) {
+  Replay recalled{saved, {.method = Method::replay, .design = saved.design, .scenario = saved.scenario}};
+  if (saved.property) recalled.result.findings.push_back({*saved.property, Verdict::violated, saved});
+  recalled.result.real = {.server = saved.ran_on.second, .runs = 1, .name = saved.ran_on.first};
+  return recalled;
+}
+
 Replay replay_against(const Trace& saved, const Design& changed, Witness* witness) {
   int skipped = 0;
   Replay replayed = replay_with(saved, changed, witness, [&](Run& run) {

@@ -29,6 +29,9 @@ Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
 // Throws an InputError if a choice is not open at its time, or the run does not violate what it claims.
 Replay replay(const Trace& saved, Witness* witness = nullptr);
 
+// A probe as its file tells it, with nothing run.
+Replay recall(const Trace& saved);
+
 // Keeps to the saved choices and times as far as `changed` allows, and lets the run finish.
 Replay replay_against(const Trace& saved, const Design& changed, Witness* witness = nullptr);
 

@@ -18,11 +18,18 @@ struct Doubt {
   int line = 0;      // timing: where, if that is known
 };
 
+// How often a probe's violation came again when its schedule was run again.
+struct Repeats {
+  int seen = 0;
+  int tried = 0;
+};
+
 struct Finding {
   Property property{};
   Verdict verdict{};
   std::optional<Trace> counterexample;  // if violated
   std::optional<Doubt> doubt;           // if unknown
+  std::optional<Repeats> repeats;
 };
 
 struct Stats {

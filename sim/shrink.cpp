@@ -11,11 +11,6 @@
 namespace locklab {
 namespace {
 
-struct Candidate {
-  Schedule schedule;
-  Burden burden{};
-};
-
 class StepCounter final : public Observer {
  public:
   void see(const Event& event) override { steps += is_step(event) ? 1 : 0; }
@@ -25,25 +20,6 @@ class StepCounter final : public Observer {
 bool is_odd(Millis time, const Scenario& scenario) {
   const Millis round = std::max(Millis{1}, std::min(Millis{1000}, scenario.lease / 30));
   return time % round != Millis{0};
-}
-
-Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario) {
-  std::set<ClientId> clients;
-  std::int64_t faults = 0;
-  std::int64_t switches = 0;
-  std::set<Instant> odd_times;
-  std::int64_t total_time = 0;
-  ClientId last{};
-  for (const TimedChoice& step : schedule) {
-    faults += is_stroke(step.choice.move) ? 1 : 0;
-    if (is_odd(step.at.time_since_epoch(), scenario)) odd_times.insert(step.at);
-    total_time += (step.at.time_since_epoch() + abs(step.choice.amount)).count();
-    if (!names_client(step.choice.move)) continue;
-    clients.insert(step.choice.thread.client);
-    switches += std::exchange(last, step.choice.thread.client) != step.choice.thread.client ? 1 : 0;
-  }
-  return {steps + faults, std::ssize(clients), std::ssize(schedule), std::ssize(odd_times),
-          switches,       total_time};
 }
 
 class Shrinker {
@@ -66,40 +42,36 @@ class Shrinker {
   }
 
   Schedule shrink(Candidate start) {
-    const auto tree = rc::shrinkable::shrinkRecur(std::move(start), [this](const Candidate& candidate) {
-      return rc::seq::mapMaybe(rc::seq::fromContainer(edits_of(candidate.schedule)),
-                               [this, candidate](const Edit& edit) { return improve(candidate, edit); });
-    });
-    return rc::shrinkable::findLocalMin(tree, [](const Candidate&) { return true; }).first.schedule;
+    return shrink_with(
+        std::move(start), stage_.scenario, [this](const Schedule& edited) -> std::optional<Candidate> {
+          try {
+            return work_left_ > 0 ? attempt(edited) : std::nullopt;
+          } catch (const DesignMistake&) {
+            return std::nullopt;  // some other fault of the design, which is not the one being shrunk
+          }
+        });
   }
 
  private:
-  using Edit = std::function<void(Schedule&)>;
+  Stage& stage_;
+  Property property_;
+  std::int64_t work_left_ = 600'000;  // in choices
+};
 
-  rc::Maybe<Candidate> improve(const Candidate& candidate, const Edit& edit) {
-    if (work_left_ <= 0) return rc::Nothing;
-    Schedule edited = candidate.schedule;
-    edit(edited);
-    work_left_ -= 1;
-    if (edited == candidate.schedule) return rc::Nothing;
-    std::optional<Candidate> result;
-    try {
-      result = attempt(edited);
-    } catch (const DesignMistake&) {
-      return rc::Nothing;  // some other fault of the design, which is not the one being shrunk
-    }
-    if (!result || result->burden >= candidate.burden) return rc::Nothing;
-    return std::move(*result);
-  }
+class Editor {
+ public:
+  explicit Editor(const Scenario& scenario) : scenario_(scenario) {}
 
-  [[nodiscard]] std::vector<Edit> edits_of(const Schedule& schedule) const {
+  [[nodiscard]] std::vector<Edit> edits_of(const Schedule& schedule, const std::vector<Edit>& more) const {
     std::vector<Edit> edits;
     add_removals(edits, schedule);
+    edits.insert(edits.end(), more.begin(), more.end());
     add_retimings(edits, schedule);
     add_reorderings(edits, schedule);
     return edits;
   }
 
+ private:
   void add_removals(std::vector<Edit>& edits, const Schedule& schedule) const {
     const std::size_t size = schedule.size();
     const auto drop_client_from = [](std::size_t first, ClientId client) {
@@ -112,7 +84,7 @@ class Shrinker {
             edited.end());
       };
     };
-    for (int client = 0; client <= stage_.scenario.clients; ++client) {
+    for (int client = 0; client <= scenario_.clients; ++client) {
       edits.emplace_back(drop_client_from(0, static_cast<ClientId>(client)));
     }
     for (std::size_t chunk = size / 2; chunk > 0; chunk /= 2) {
@@ -142,7 +114,7 @@ class Shrinker {
   }
 
   void add_retimings(std::vector<Edit>& edits, const Schedule& schedule) const {
-    const Millis lease = stage_.scenario.lease;
+    const Millis lease = scenario_.lease;
     const Millis second = std::max(Millis{1}, std::min(Millis{1000}, lease / 30));
     const auto shift = [](std::size_t first, std::size_t end, Millis by) {
       return [=](Schedule& edited) {
@@ -184,9 +156,7 @@ class Shrinker {
     }
   }
 
-  Stage& stage_;
-  Property property_;
-  std::int64_t work_left_ = 600'000;  // in choices
+  const Scenario& scenario_;
 };
 
 Schedule in_order_of_arrival(Schedule schedule, int clients) {
@@ -207,6 +177,44 @@ Candidate violating(Shrinker& shrinker, const Schedule& schedule) {
 }
 
 }  // namespace
+
+Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario) {
+  std::set<ClientId> clients;
+  std::int64_t faults = 0;
+  std::int64_t switches = 0;
+  std::set<Instant> odd_times;
+  std::int64_t total_time = 0;
+  ClientId last{};
+  for (const TimedChoice& step : schedule) {
+    faults += is_stroke(step.choice.move) ? 1 : 0;
+    if (is_odd(step.at.time_since_epoch(), scenario)) odd_times.insert(step.at);
+    total_time += (step.at.time_since_epoch() + abs(step.choice.amount)).count();
+    if (!names_client(step.choice.move)) continue;
+    clients.insert(step.choice.thread.client);
+    switches += std::exchange(last, step.choice.thread.client) != step.choice.thread.client ? 1 : 0;
+  }
+  return {steps + faults, std::ssize(clients), std::ssize(schedule), std::ssize(odd_times),
+          switches,       total_time};
+}
+
+Schedule shrink_with(Candidate start, const Scenario& scenario,
+                     const std::function<std::optional<Candidate>(const Schedule&)>& attempt,
+                     const std::function<std::vector<Edit>(const Schedule&)>& more) {
+  const auto improvements = [&](const Candidate& candidate) {
+    const std::vector<Edit> own = more ? more(candidate.schedule) : std::vector<Edit>{};
+    return rc::seq::mapMaybe(rc::seq::fromContainer(Editor(scenario).edits_of(candidate.schedule, own)),
+                             [&attempt, candidate](const Edit& edit) -> rc::Maybe<Candidate> {
+                               Schedule edited = candidate.schedule;
+                               edit(edited);
+                               std::optional<Candidate> result =
+                                   edited == candidate.schedule ? std::nullopt : attempt(edited);
+                               if (!result || result->burden >= candidate.burden) return rc::Nothing;
+                               return std::move(*result);
+                             });
+  };
+  const auto tree = rc::shrinkable::shrinkRecur(std::move(start), improvements);
+  return rc::shrinkable::findLocalMin(tree, [](const Candidate&) { return true; }).first.schedule;
+}
 
 Schedule shrink(Stage& stage, const Schedule& schedule, Property property) {
   Shrinker shrinker(stage, property);

@@ -20,15 +20,16 @@ Command merge_command();
 Command replay_command();
 Command report_command();
 Command stress_command();
+Command probe_command();
 Command manual_command();
 Command complete_command();
 
 // In the order of --help.
 inline std::vector<Command> all_commands() {
-  return {demo_command(),    list_command(),  show_command(),   new_command(),
-          test_command(),    check_command(), margin_command(), matrix_command(),
-          explore_command(), merge_command(), replay_command(), report_command(),
-          stress_command(),  grade_command(), manual_command(), complete_command()};
+  return {demo_command(),   list_command(),    show_command(),   new_command(),     test_command(),
+          check_command(),  margin_command(),  matrix_command(), explore_command(), merge_command(),
+          replay_command(), report_command(),  stress_command(), probe_command(),   grade_command(),
+          manual_command(), complete_command()};
 }
 
 }  // namespace locklab::cli

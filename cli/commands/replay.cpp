@@ -10,6 +10,8 @@
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/scenario_flags.hpp"
+#include "real/probe/probe.hpp"
+#include "reports/command.hpp"
 #include "reports/terminal.hpp"
 
 namespace locklab::cli {
@@ -40,9 +42,40 @@ void require_fitting_flags(const Arguments& arguments) {
   }
 }
 
+void show_replay(const Replay& again, const Outputs& outputs) {
+  outputs.show(again.result);
+  if (!outputs.json() && first_violation(again.result) == nullptr)
+    print("\n" + story_text(again.trace, outputs.options.language));
+}
+
+// A trace may come from anybody, so the program that it names is only ever shown.
+ExitCode replay_a_probe(const Trace& saved, const ClientProgram& named, const Arguments& arguments) {
+  if (!arguments.has(kProgramOperand)) {
+    throw InputError(
+        fmt::format("{0} is a probe, and locklab starts no program that a file names. If you trust it, give "
+                    "the command again:\n"
+                    "  locklab replay {0} -- {1}",
+                    shell_quoted(arguments.text("TRACE")), shell_line(named.command)));
+  }
+  for (const std::string_view flag : {"--design", "--sentinel", "--shop"}) {
+    if (arguments.has(flag))
+      throw InputError(fmt::format("{} does not apply to a probe: leave it out", flag));
+  }
+  const Outputs outputs(arguments);
+  const Design design = design_of_program({arguments.texts(kProgramOperand), named.real_time});
+  const Replay again = replay_probe(saved, design, arguments.text("--server"));
+  show_replay(again, outputs);
+  outputs.save(&again.trace, again.result);
+  return exit_code(again.result);
+}
+
 ExitCode run_replay(const Arguments& arguments) {
   require_fitting_flags(arguments);
   Trace saved = open_trace(arguments.text("TRACE"));
+  if (saved.design.program) return replay_a_probe(saved, *saved.design.program, arguments);
+  if (arguments.has(kProgramOperand))
+    throw InputError(
+        "this trace has a design of its own, and a command is only for one that locklab probe saved");
   const bool changed = arguments.has("--design");
   const Design design = changed ? open_design(arguments.text("--design")) : saved.design;
   if (changed) saved.scenario = scenario_against(saved, design);
@@ -67,10 +100,7 @@ ExitCode run_replay(const Arguments& arguments) {
   }
   if (real) again.result.real = real->stats();
 
-  outputs.show(again.result);
-  if (!outputs.json() && first_violation(again.result) == nullptr) {
-    print("\n" + story_text(again.trace, outputs.options.language));
-  }
+  show_replay(again, outputs);
   if (again.skipped > 0) {
     note(fmt::format("{}{} / {}", skipped_label(changed, outputs.options.language), again.skipped,
                      saved.choices.size()));
@@ -91,6 +121,7 @@ Command replay_command() {
           "as\n"
           "the other design allows, and exits 1 if the trace's own property is still violated.",
       .parameters = {trace_operand(),
+                     {kProgramOperand, "", "For a probe's trace: the program to run, after --"},
                      {"--design", "DESIGN", "Try the schedule on another design, such as a mended one"},
                      {"--real", "", "Run it on real Redis servers, and compare each reply"},
                      server_flag(),

@@ -14,7 +14,9 @@ ExitCode run_report(const Arguments& arguments) {
   const Trace saved = open_trace(arguments.text("TRACE"));
   const Outputs outputs(arguments);
   const std::optional<OutputFile> script = output_file(arguments, "--script");
-  const Replay again = replay(saved);
+  if (script && saved.design.program)
+    throw InputError("--script needs a design: a probe is replayed with its program");
+  const Replay again = saved.design.program ? recall(saved) : replay(saved);
   const Language spoken = outputs.options.language;
   if (script) write_and_tell(*script, script_text(again.trace, spoken), spoken);
   outputs.save(&again.trace, again.result);

@@ -50,12 +50,16 @@ void Node::jump_clock(Millis amount) {
   move_to(at_);
 }
 
-std::optional<Reply> Node::call(ThreadId thread, const Words& command) {
+void Node::expect(const Words& command) {
   has_scripts_ = has_scripts_ || redis::spells(command[0], "EVAL") || redis::spells(command[0], "SCRIPT");
   if (as_wait(command)) {
     attach_replicas();
     for (const auto& replica : replicas_) replica->catch_up();
   }
+}
+
+std::optional<Reply> Node::call(ThreadId thread, const Words& command) {
+  expect(command);
   return clients_->call(thread, command, lagging());
 }
 

@@ -28,6 +28,8 @@ class Node {
   void move_to(Instant at);
   void jump_clock(Millis amount);
 
+  // Makes ready for a command that reaches the master in some other way than call().
+  void expect(const Words& command);
   // The reply, or nothing if the server holds it back.
   std::optional<Reply> call(ThreadId thread, const Words& command);
 

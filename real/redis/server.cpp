@@ -61,6 +61,7 @@ pid_t peer_of(const Descriptor& socket) {
 
 Server::Server(Program program, const Launch& launch)
     : program_(std::move(program)),
+      clock_(launch.clock),
       folder_(open(process_.folder().c_str(), O_PATH | O_CLOEXEC), "open a server's folder") {
   std::vector<std::string> command = command_line(program_.path, process_.folder());
   command.insert(command.end(), launch.options.begin(), launch.options.end());
@@ -106,7 +107,7 @@ std::string Server::info(const std::string& section, const std::string& field) {
 }
 
 void Server::check_clock() {
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(kWallStart.time_since_epoch());
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(clock().time_since_epoch());
   if (order({"TIME"}) != Reply::array({Reply::text(std::to_string(seconds.count())), Reply::text("0")}))
     fail("ignores the virtual clock, which needs a dynamically linked server that is given LD_PRELOAD");
 }

@@ -21,7 +21,8 @@ struct Launch {
   std::vector<std::string> options;                           // they override locklab's own
   std::function<void(const std::filesystem::path&)> prepare;  // puts files into its folder
   bool real_time = false;
-  std::string settings;  // the name of a configuration file that `prepare` writes
+  std::string settings;            // the name of a configuration file that `prepare` writes
+  WallInstant clock = kWallStart;  // whole seconds
 };
 
 class Server {
@@ -36,6 +37,8 @@ class Server {
   [[nodiscard]] redis::Servers kind() const { return kind_; }
   [[nodiscard]] Millis patience() const { return program_.patience; }
   void set_clock(WallInstant reading) { clock_.set(reading); }
+
+  [[nodiscard]] WallInstant clock() const { return clock_.reading(); }
 
   [[nodiscard]] Descriptor open_socket() const;
   [[nodiscard]] Connection connect() const { return {*this, open_socket()}; }

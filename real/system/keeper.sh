@@ -1,13 +1,25 @@
 #!/bin/sh
-# Reads one process or -group a line. When the input ends, as it does however its parent ends, it kills them
-# and removes $KEPT_FOLDER.
+# Reads one process or -group a line, or a NAME=VALUE that marks processes by their environment. When the input
+# ends, as it does however its parent ends, it kills them and removes $KEPT_FOLDER.
 #
 # This text becomes its command line, so it must not name its parent: "pkill -f NAME" has to miss it.
 trap '' HUP INT TERM
 while read -r target; do
-  set -- "$@" "$target"
+  case $target in
+    *=*) mark=$target ;;
+    *) set -- "$@" "$target" ;;
+  esac
 done
 kill -s KILL -- "$@"
+# One of them may start another meanwhile.
+for _ in ${mark:+1 2 3 4 5 6 7 8}; do
+  marked=$(command -p grep -lsxzF -- "$mark" /proc/[0-9]*/environ)
+  [ "$marked" ] || break
+  for file in $marked; do
+    file=${file#/proc/}
+    kill -s KILL "${file%/*}"
+  done
+done
 remove() { command -p rm -rf -- "${KEPT_FOLDER:?}"; }
 # A process that is still dying may add a file.
 remove || { command -p sleep 1 && remove; }

@@ -1,6 +1,4 @@
-// A loopback port that is kept for a server which locklab is about to start.
-//
-// It is bound but does not listen, so the kernel hands it to nobody else, and the server can still take it.
+// Ports of the loopback interface.
 #pragma once
 #include <cstdint>
 #include <optional>
@@ -9,6 +7,12 @@
 
 namespace locklab::real {
 
+// Listens on a free port of 127.0.0.1. Its connections are patient, and send each write at once.
+Descriptor loopback_listener(Millis patience, int backlog);
+std::uint16_t port_of(const Descriptor& socket);
+
+// Kept for a server which locklab is about to start. It is bound but does not listen, so the kernel hands it
+// to nobody else, and the server can still take it.
 class ReservedPort {
  public:
   ReservedPort();

@@ -59,16 +59,16 @@ std::vector<char*> pointers_to(Strings& strings) {
 
 // The shell gets a session of its own, which neither Ctrl-C nor a signal to locklab's group reaches.
 pid_t spawn_shell(std::string_view script, Strings arguments, const Strings& settings,
-                  const Descriptor& input, const std::filesystem::path& output) {
+                  const Descriptor& input, const std::string& output, const std::string& errors) {
   arguments.insert(arguments.begin(), {"sh", "-c", std::string(script), "sh"});
   Strings environment = over_own_environment(settings);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, input.number(), STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
-                                   S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY;
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), kFlags, S_IRUSR | S_IWUSR);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), kFlags, S_IRUSR | S_IWUSR);
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -90,7 +90,7 @@ Process::Process() : folder_(unused_folder_name()) {
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
   lifeline_ = Descriptor(ends[0], "open a socket");
   keeper_ = spawn_shell(keeper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()},
-                        {ends[1], "open a socket"}, "/dev/null");
+                        {ends[1], "open a socket"}, "/dev/null", "/dev/null");
   if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
   const std::string cause = std::generic_category().message(errno);
   stop();
@@ -109,7 +109,15 @@ void Process::stop() {
 
 void Process::start(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
   ensure(program_ == 0, "a process is started once");
-  program_ = spawn_shell(kLauncher, command, environment, lifeline_, folder_ / "log");
+  program_ = spawn_shell(kLauncher, command, environment, lifeline_, folder_ / "log", folder_ / "log");
+}
+
+void Process::start_foreign(const std::vector<std::string>& command, std::vector<std::string> environment,
+                            const std::string& output, const std::string& errors) {
+  ensure(program_ == 0, "a process is started once");
+  environment.push_back("LOCKLAB_CLIENT=" + folder_.filename().string());
+  send_all(lifeline_, environment.back() + '\n');
+  program_ = spawn_shell(kLauncher, command, environment, lifeline_, output, errors);
 }
 
 void Process::adopt(pid_t descendant) {

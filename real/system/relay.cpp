@@ -1,13 +1,14 @@
 #include "real/system/relay.hpp"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+
+#include "real/system/port.hpp"
 
 namespace locklab::real {
 namespace {
@@ -21,26 +22,14 @@ bool pass_on(const Descriptor& from, const Descriptor& to) {
 
 Relay::Relay(Descriptor upstream, Millis patience)
     : upstream_(std::move(upstream)),
-      listener_(patient_socket(AF_INET, patience)),
+      listener_(loopback_listener(patience, 1)),
       stop_(eventfd(0, EFD_CLOEXEC), "make a relay") {
-  const sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  const int yes = 1;
   // A run that ends its link with a reset leaves no port in TIME_WAIT, so a long search cannot use them up.
   const linger reset{.l_onoff = 1, .l_linger = 0};
-  const int socket = listener_.number();
-  checked(setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes), "make a relay");
-  checked(setsockopt(socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset), "make a relay");
-  checked(bind(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address), "listen on 127.0.0.1");
-  checked(listen(socket, 1), "listen on 127.0.0.1");
+  checked(setsockopt(listener_.number(), SOL_SOCKET, SO_LINGER, &reset, sizeof reset), "make a relay");
 }
 
-std::uint16_t Relay::port() const {
-  sockaddr_in address{};
-  socklen_t size = sizeof address;
-  checked(getsockname(listener_.number(), reinterpret_cast<sockaddr*>(&address), &size),
-          "find a relay's port");
-  return ntohs(address.sin_port);
-}
+std::uint16_t Relay::port() const { return port_of(listener_); }
 
 bool Relay::accept() {
   const auto accepted = TEMP_FAILURE_RETRY(accept4(listener_.number(), nullptr, nullptr, SOCK_CLOEXEC));

@@ -33,7 +33,7 @@ Change change_of(const StoredKey& key, const StoredKey* old) {
 }
 
 std::set<NodeId> servers_of(const Trace& run) {
-  std::set<NodeId> servers{kShop};
+  std::set<NodeId> servers{run.design.program ? NodeId{} : kShop};  // a probe has no shop
   for (const Event& event : run.events) {
     const auto* sent = std::get_if<event::Sent>(&event.what);
     if (sent == nullptr) continue;

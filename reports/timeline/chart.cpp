@@ -290,6 +290,7 @@ class Charter {
       const Phrase label = (transaction.wrote ? msg::kUncommittedBar : msg::kTransactionBar)();
       add(label.en, lane(thread), label, transaction.wrote ? "trouble" : "transaction", thread.client);
     }
+    if (run_.design.program) return bars;  // a probe has no shop
     for (const auto& [stock, orders, product] : board.products()) {
       Phrase label = msg::kShopBar(plain(std::to_string(stock)), orders);
       if (run_.scenario.products > 1) label = msg::kColon(msg::kProduct(product), label);

@@ -1,6 +1,7 @@
 #include "sim/check/expander.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "model/unrepresentable.hpp"
 #include "sim/run.hpp"
@@ -210,6 +211,13 @@ bool Expander::request_moved_on() const {
   return false;
 }
 
+// It ticks also between two of its sleeps.
+static bool has_background_thread(const World& world) {
+  return std::ranges::any_of(world.state().processes, [&](const Process& process) {
+    return std::ranges::any_of(process.threads | std::views::drop(world.scenario().threads), &Thread::alive);
+  });
+}
+
 void Expander::finish(const Visit& visit) {
   if (newcomer_away_ && world_->state().phase == Phase::aftermath) {
     world_->state().processes.back() = {};
@@ -231,7 +239,7 @@ void Expander::finish(const Visit& visit) {
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};
   next_.served = world_->state().phase == Phase::served;
-  next_.ticks = std::ranges::count(timings_, Timing::exact) > 0;
+  next_.ticks = std::ranges::count(timings_, Timing::exact) > 0 || has_background_thread(*world_);
   visit(next_);
 }
 

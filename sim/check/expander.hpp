@@ -36,7 +36,7 @@ struct Successor {
   std::vector<Step> steps;
   bool counts = false;  // a reader would count it: it has a command or a fault
   bool served = false;
-  bool ticks = false;  // some thread is in an exact sleep
+  bool ticks = false;  // some thread is in an exact sleep, or runs in the background
   Properties violated;
   bool mistaken = false;  // the design's code failed, so there is no state
   Asleep asleep;

@@ -1,0 +1,90 @@
+#include "real/probe/probe.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "cli/commands/all.hpp"
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "cli/outputs.hpp"
+#include "cli/scenario_flags.hpp"
+#include "sim/probe_plan.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::uint64_t kRealTimeRuns = 20;
+
+ExitCode run_probe(const Arguments& arguments) {
+  const bool real_time = arguments.has("--real-time");
+  const Design design = design_of_program({arguments.texts(kProgramOperand), real_time});
+  const Settings settings = given_settings(arguments);
+  const Scenario scenario = probe_scenario(settings);
+  Outputs outputs(arguments);
+  outputs.options.runs = given_runs(arguments);
+  ProbeOptions options{.seed = given_seed(arguments).value_or(std::random_device{}()),
+                       .jobs = jobs(arguments),
+                       .server = arguments.text("--server"),
+                       .lease_is_given = settings.contains("lease")};
+  options.runs = outputs.options.runs.value_or(real_time ? kRealTimeRuns : options.runs);
+
+  Result result;
+  {
+    Progress progress(
+        options.runs,
+        fmt::format("{} {}", pick(outputs.options.language, "runs, seed", "次运行，种子"), options.seed));
+    options.progress = [&progress](std::uint64_t done) { progress.update(done); };
+    result = probe_program(design, scenario, options);
+  }
+  outputs.show(result);
+  outputs.save(result);
+  return exit_code(result);
+}
+
+std::vector<Parameter> with_probe_settings(std::vector<Parameter> parameters) {
+  const Settings defaults = usual_probe_settings();
+  for (Parameter& flag : with_scenario_flags({})) {
+    const std::string name = flag.name.substr(2);
+    flag.group = "Scenario";
+    if (defaults.contains(name))
+      flag.help = fmt::format("Names with commas between them, or all ({})", defaults.at(name));
+    if (name == "lease") flag.help = "How long the lock lasts (the longest TTL that the program sets)";
+    if (name == "timeout") flag.help = "When a connection breaks, once a fault has silenced it (1s)";
+    if (name == "scenario" || is_probe_setting(name)) parameters.push_back(std::move(flag));
+  }
+  return parameters;
+}
+
+}  // namespace
+
+Command probe_command() {
+  return {
+      .name = "probe",
+      .summary = "Search for a schedule that breaks the lock of your own program",
+      .details =
+          "It starts a copy of the command for each client, with the address of Redis in LOCKLAB_REDIS.\n"
+          "The program prints a line `enter` once it has the lock, and `leave` before it releases it.\n"
+          "The faults are crash, pause, failover, restart, lost-reply, delay and partition.",
+      .parameters = with_probe_settings({
+          {kProgramOperand, "", "The program and its arguments, after --", true},
+          {"--runs", "N",
+           fmt::format("How many schedules to try ({}; in real time {})", ProbeOptions{}.runs,
+                       kRealTimeRuns)},
+          {"--seed", "N", "Try the schedules of an earlier search (random, and printed)"},
+          {"--jobs", "N", "Runs at once (as many as there are cores)"},
+          {"--real-time", "", "Use the real clock, for a program that escapes the virtual one"},
+          server_flag(),
+          {"--trace", "FILE", "Save the first counterexample, for replay and report"},
+          {"--html", "FILE", "Draw the first counterexample as a page"},
+          junit_flag(),
+          json_flag(),
+      }),
+      .examples =
+          {"locklab probe --clients 2 --faults pause --runs 10 -- /usr/bin/python3 examples/redis_py.py",
+           "locklab probe --nodes 3 --faults none --runs 2 -- node examples/redlock.js"},
+      .run = run_probe,
+  };
+}
+
+}  // namespace locklab::cli

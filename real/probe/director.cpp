@@ -1,0 +1,125 @@
+#include "real/probe/director.hpp"
+
+#include <algorithm>
+
+namespace locklab::probe {
+namespace {
+
+class Director {
+ public:
+  Director(const Subject& subject, Properties goals, real::NodePool& pool)
+      : subject_(subject), goals_(goals), session_(subject.design, subject.scenario, pool) {}
+
+  Performance run(const Schedule& schedule) {
+    bool cut = false;
+    std::size_t planned = 0;
+    try {
+      follow(schedule, planned);
+      if (!has_met_goals()) session_.end_faults();
+      run_until(session_.now() + patience(), [&] { return !anybody(&Actor::client); });
+      if (goals_.has(Property::stuck)) try_newcomer();
+    } catch (const Overrun&) {
+      cut = true;
+    }
+    const Properties violated = session_.violated();
+    Trace trace = session_.finish();
+    trace.choices.resize(planned);
+    return {std::move(trace), violated, cut};
+  }
+
+ private:
+  template <class Field>
+  [[nodiscard]] bool anybody(Field field) const {
+    return std::ranges::any_of(session_.actors(),
+                               [&](const Actor& actor) { return static_cast<bool>(actor.*field); });
+  }
+
+  [[nodiscard]] bool has_met_goals() const {
+    return std::ranges::all_of(kProperties,
+                               [&](Property it) { return !goals_.has(it) || session_.violated().has(it); });
+  }
+
+  // Time enough for every lease to end, and for each client to have its turn.
+  [[nodiscard]] Millis patience() const {
+    const Scenario& scenario = subject_.scenario;
+    return 2 * scenario.lease + scenario.downtime + scenario.clients * subject_.habits.whole;
+  }
+
+  template <class Done>
+  void run_until(Instant limit, const Done& done) {
+    while (!has_met_goals() && !done() && session_.step(limit)) {
+    }
+  }
+
+  void wait_until(Instant at) {
+    run_until(at, [&] { return session_.now() >= at; });
+    if (!has_met_goals()) session_.skip_to(at);
+  }
+
+  void await(const Cue& cue) {
+    const int entries = session_.entries();
+    run_until(session_.now() + patience(), [&] {
+      if (cue.anchor < 1 || cue.anchor > subject_.scenario.clients) {
+        return session_.entries() > entries || std::ranges::none_of(session_.actors(), [](const Actor& it) {
+                 return it.client && !it.paused;
+               });
+      }
+      const Actor& anchor = session_.actor(static_cast<ClientId>(cue.anchor - 1));
+      return anchor.moves >= cue.moves || !anchor.client || anchor.paused;
+    });
+  }
+
+  void follow(const Schedule& schedule, std::size_t& taken) {
+    Instant planned{};
+    for (const TimedChoice& step : schedule) {
+      const Cue cue = Cue::of(step);
+      const Millis gap = step.at - std::exchange(planned, step.at);
+      cue.anchor == Cue::kByTime ? wait_until(session_.now() + gap) : await(cue);
+      if (has_met_goals()) return;
+      taken += session_.take(step.choice, cue) ? 1 : 0;
+    }
+  }
+
+  // With no client and no key left, a newcomer would be as the program was alone.
+  void try_newcomer() {
+    const Scenario& scenario = subject_.scenario;
+    const bool real_time = subject_.design.program->real_time;
+    const std::vector<Entry> keys = session_.live_keys();
+    const bool all_expire =
+        std::ranges::all_of(keys, [](const Entry& key) { return key.expires.has_value(); });
+    if (anybody(&Actor::depth) || (all_expire && !anybody(&Actor::client))) return;
+
+    const auto newcomer = static_cast<ClientId>(scenario.clients);
+    const int entries = session_.entries();
+    // The last wait is for deadlines that are stored as values.
+    for (const Millis wait : {scenario.lease, scenario.lease, Millis{std::chrono::days{365}}}) {
+      const bool busy = real_time || std::ranges::any_of(session_.actors(), [](const Actor& actor) {
+                          return actor.client && actor.idle_tries == 0;
+                        });
+      Instant ready = session_.now();
+      for (const Entry& key : session_.live_keys())
+        ready = std::max(ready, KnownTimeline::instant(key.expires.value_or(Moment{})));
+      ready = busy ? std::min(ready, session_.now() + patience()) + scenario.lease : ready + wait;
+      session_.doze_until(ready);
+      wait_until(ready);
+      session_.take({Move::arrive, {newcomer}});
+      run_until(session_.now() + patience(),
+                [&] { return session_.entries() > entries || !session_.actor(newcomer).client; });
+      if (session_.entries() > entries) return;
+    }
+    session_.give_up_on(newcomer);
+  }
+
+  const Subject& subject_;
+  Properties goals_;
+  Session session_;
+};
+
+}  // namespace
+
+Performance perform(const Subject& subject, const Schedule& schedule, Properties goals,
+                    real::NodePool& pool) {
+  return Director(subject, goals, pool).run(schedule);
+}
+
+}  // namespace locklab::probe

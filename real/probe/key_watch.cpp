@@ -1,0 +1,104 @@
+#include "real/probe/key_watch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "model/redis/contents.hpp"
+#include "model/redis/limits.hpp"
+#include "model/timeline.hpp"
+
+namespace locklab::probe {
+namespace {
+
+// One call gives {name, type, TTL, contents} of every live key. A stream shows as its length.
+constexpr const char* kLook = R"(
+local READ = {string = {'GETRANGE', 0, 4095}, hash = {'HGETALL'}, list = {'LRANGE', 0, -1}, set = {'SMEMBERS'},
+              zset = {'ZRANGE', 0, -1, 'WITHSCORES'}, stream = {'XLEN'}}
+local found = {}
+for _, database in ipairs(ARGV) do
+  for _, key in ipairs(redis.pcall('SELECT', database).ok and redis.call('KEYS', '*') or {}) do
+    local kind = redis.call('TYPE', key).ok
+    local read = READ[kind] or {'EXISTS'}
+    local contents = redis.call(read[1], key, unpack(read, 2))
+    found[#found + 1] = {database == '0' and key or 'db' .. database .. '/' .. key, kind, redis.call('PTTL', key),
+                         type(contents) == 'table' and contents or {tostring(contents)}}
+  end
+end
+return found)";
+
+Entry entry_of(const Reply& found, Instant now) {
+  Entry entry{.key = found.items.at(0).bytes};
+  for (const KeyType type : {KeyType::hash, KeyType::list, KeyType::set, KeyType::zset}) {
+    if (type_name(type) == found.items.at(1).bytes) entry.type = type;
+  }
+  if (const std::int64_t left = found.items.at(2).number; left >= 0)
+    entry.expires = Moment{0, now.time_since_epoch() + Millis{left}};
+  const std::vector<Reply>& items = found.items.at(3).items;
+  if (entry.type == KeyType::string) {
+    entry.value = items.at(0).bytes;
+    return entry;
+  }
+  const std::size_t stride = entry.type == KeyType::hash || entry.type == KeyType::zset ? 2 : 1;
+  for (std::size_t at = 0; at < items.size(); at += stride)
+    entry.members.push_back({items[at].bytes, stride == 2 ? items.at(at + 1).bytes : ""});
+  return entry;
+}
+
+}  // namespace
+
+bool is_live(const Entry& entry, Instant now) {
+  return !entry.expires || KnownTimeline::instant(*entry.expires) >= now;
+}
+
+std::map<KeyWatch::Part, RequestId> KeyWatch::parts_of(const Keyspace& keys, Instant now) {
+  std::map<Part, RequestId> parts;
+  for (const Entry& entry : keys.entries) {
+    if (!is_live(entry, now)) continue;
+    if (entry.type == KeyType::string) parts[{entry.key, entry.value}] = entry.writer;
+    for (const Member& member : entry.members) parts[{entry.key, member.name}] = member.writer;
+  }
+  return parts;
+}
+
+KeyWatch::Change KeyWatch::look(real::Server& server, Instant now, std::optional<RequestId> writer) {
+  Words command{"EVAL", kLook, "0"};
+  command.insert(command.end(), databases_.begin(), databases_.end());
+  const Reply found = server.order(command);
+  if (found.items.size() > redis::kMaxKeys)
+    throw InputError(fmt::format("the program keeps over {} keys: probe its lock alone", redis::kMaxKeys));
+
+  Change change;
+  const std::map<Part, RequestId> before = parts_of(keys_, now);
+  const auto writer_of = [&](const Part& part) {
+    if (const auto old = before.find(part); old != before.end()) return old->second;
+    change.wrote = true;
+    RequestId& last = last_writers_.try_emplace(part, kNobody).first->second;
+    return last = writer.value_or(last);
+  };
+  Keyspace fresh;
+  for (const Reply& item : found.items) {
+    Entry& entry = fresh.entries.emplace_back(entry_of(item, now));
+    if (entry.type == KeyType::string) entry.writer = writer_of({entry.key, entry.value});
+    for (Member& member : entry.members) entry.writer = member.writer = writer_of({entry.key, member.name});
+  }
+  std::ranges::sort(fresh.entries, {}, &Entry::key);
+
+  for (const auto& [part, owner] : before) {
+    const bool foreign =
+        writer && owner != kNobody && owner.client != writer->client && owner.serial != kWhileReleasing;
+    if (foreign && std::ranges::count(fresh.entries, part.first, &Entry::key) == 0)
+      change.victim = owner.client;
+  }
+  std::erase_if(keys_.entries, [&](const Entry& entry) { return !is_live(entry, now); });
+  change.any = std::exchange(keys_, fresh) != fresh;
+  return change;
+}
+
+bool KeyWatch::has_key_of(ClientId client, Instant now) const {
+  return std::ranges::any_of(parts_of(keys_, now),
+                             [&](const auto& part) { return part.second.client == client; });
+}
+
+}  // namespace locklab::probe

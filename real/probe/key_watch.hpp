@@ -1,0 +1,41 @@
+// The keys of one real node, and who wrote each, found by looking after every command.
+#pragma once
+#include <map>
+#include <set>
+
+#include "model/redis/keyspace.hpp"
+#include "real/redis/server.hpp"
+
+namespace locklab::probe {
+
+// The serial of a writer that was releasing. What it leaves is a signal to others, and no lock.
+inline constexpr std::uint16_t kWhileReleasing = 1;
+
+bool is_live(const Entry& entry, Instant now);
+
+class KeyWatch {
+ public:
+  struct Change {
+    bool any = false;
+    bool wrote = false;              // there is a new value or member
+    std::optional<ClientId> victim;  // another client, whose live key is gone
+  };
+
+  void include_database(const std::string& number) { databases_.insert(number); }
+  // With no `writer`, a fault has changed the keys, and a value is whose it was before.
+  Change look(real::Server& server, Instant now, std::optional<RequestId> writer);
+
+  [[nodiscard]] const Keyspace& keys() const { return keys_; }
+  [[nodiscard]] bool has_key_of(ClientId client, Instant now) const;
+
+ private:
+  // A string's value or a collection's member, under its key.
+  using Part = std::pair<std::string, std::string>;
+  static std::map<Part, RequestId> parts_of(const Keyspace& keys, Instant now);
+
+  std::set<std::string> databases_{"0"};
+  Keyspace keys_;
+  std::map<Part, RequestId> last_writers_;
+};
+
+}  // namespace locklab::probe
