@@ -6,5 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['reports/web/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['examples/*.js'], languageOptions: { globals: globals.node } },
   { files: ['tests/browser/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -21,6 +21,7 @@ constexpr const char* kTimeLibrary = "locklab-time";
 
 ClientClock::ClientClock(Instant at, int seed) {
   page_->seed = std::int64_t{seed} << 16U;
+  page_->lead = seed * 10'000;
   move_to(at);
 }
 

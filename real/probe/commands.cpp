@@ -17,7 +17,7 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> na
 
 bool is_plumbing(const Words& command) {
   return is_one_of(command[0], {"auth", "client", "command", "config", "echo", "hello", "info", "ping",
-                                "quit", "readonly", "role", "select"});
+                                "quit", "readonly", "role", "script", "select"});
 }
 
 bool is_subscription(const Words& command) { return folded(command[0]).ends_with("subscribe"); }

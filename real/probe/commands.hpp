@@ -7,7 +7,7 @@
 
 namespace locklab::probe {
 
-// It only sets up or tests a connection, so it is no step of a run.
+// It only sets up or tests a connection, or loads a script, so it is no step of a run.
 bool is_plumbing(const Words& command);
 bool is_subscription(const Words& command);
 

@@ -63,7 +63,8 @@ static int64_t later_by(int64_t start, const struct timespec* span) {
 static int64_t after(const struct timespec* span) { return later_by(LOAD(page()->now), span); }
 static int64_t after_millis(int millis) { return millis < 0 ? kNever : LOAD(page()->now) + millis; }
 static int64_t when(clockid_t clock, const struct timespec* reading) {
-  return later_by(is_wall(clock) ? 0 : kBoot, reading);
+  return later_by(is_wall(clock) ? 0 : kBoot,
+                  &(struct timespec){reading->tv_sec, reading->tv_nsec - page()->lead});
 }
 static bool has_come(int64_t until) { return until <= LOAD(page()->now); }
 
@@ -150,7 +151,7 @@ int clock_gettime(clockid_t clock, struct timespec* reading) {
   if (!is_virtual(clock)) return (int)syscall(SYS_clock_gettime, clock, reading);
   notice_spinning();
   const int64_t millis = LOAD(page()->now) - (is_wall(clock) ? 0 : kBoot);
-  *reading = (struct timespec){millis / 1000, millis % 1000 * 1000000};
+  *reading = (struct timespec){millis / 1000, millis % 1000 * 1000000 + page()->lead};
   return 0;
 }
 

@@ -205,6 +205,13 @@ void Session::answer(Link& link, Frame frame) {
 
   const ThreadId sender{link.client};
   Actor& actor = actors_[index(link.client)];
+  // The first half of loading a script is no step either.
+  if (frame.bytes.starts_with("-NOSCRIPT") &&
+      std::holds_alternative<event::Sent>(trace_.events.back().what)) {
+    trace_.events.pop_back();
+    --actor.moves;
+    return board_.send_back(link, Message::Kind::reply, now_, std::move(frame));
+  }
   narrator_.tell(event::Answered{sender, call, frame.value, 0, link.blocked,
                                  link.abandoned ? std::optional(0) : std::nullopt});
   const bool releasing = (actor.releasing & bit_of(link.node)) != 0;

@@ -15,6 +15,7 @@ struct LocklabWaiter {
 struct LocklabTimePage {
   int64_t now;    // in ms since 1970
   int64_t seed;   // differs from client to client
+  int32_t lead;   // in ns, by which its clocks are ahead: no two clients make the same token of a time
   int32_t timer;  // set if the program has a timer that locklab cannot fire
   struct LocklabWaiter waiters[LOCKLAB_MOST_WAITERS];
 };

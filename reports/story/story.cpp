@@ -180,7 +180,8 @@ class Teller {
           failed.line);
   }
   void hear(const event::Received& received) {
-    if (now() - answered_at_[received.thread] <= run_.scenario.latency) return;
+    const Millis jitter{run_.design.program && run_.design.program->real_time ? 20 : 0};
+    if (now() - answered_at_[received.thread] <= run_.scenario.latency + jitter) return;
     const Call* call = call_under_way(run_.events, index_, received.thread);
     const std::string answer = call != nullptr ? answer_text(*call, received.reply) : "";
     begin(Kind::note, msg::kLateReply(cast_.name(received.thread),

@@ -14,6 +14,7 @@ namespace {
 constexpr int kWordRoom = 40;
 constexpr int kCallRoom = 140;
 constexpr int kLabelRoom = 22;
+constexpr int kDigestRoom = 9;
 
 std::string upper(std::string_view text) {
   std::string result(text);
@@ -117,6 +118,7 @@ std::string call_text(const Call& call) {
   }
   Words texts = word_texts(call);
   if (is_eval(call)) texts[1] = script_text(call.words[1]);
+  if (texts.size() > 1 && upper(texts[0]) == "EVALSHA") texts[1] = shortened(texts[1], kDigestRoom);
   return shortened(fmt::format("{}", fmt::join(texts, " ")), kCallRoom);
 }
 

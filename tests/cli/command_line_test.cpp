@@ -20,6 +20,7 @@ TEST_F(CommandLine, HelpNamesEveryCommandAndFlag) {
 
 // In order, since later examples read the files of earlier ones. The demo has a test of its own.
 TEST_F(CommandLine, ExamplesInTheHelpRun) {
+  std::filesystem::create_directory_symlink(LOCKLAB_SOURCE_DIR "/examples", at("examples"));
   for (const Command& command : all_commands()) {
     if (command.name == "demo") continue;
     for (std::string example : command.examples) {

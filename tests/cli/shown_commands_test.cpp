@@ -75,7 +75,8 @@ class ShownCommands : public Program, public ::testing::WithParamInterface<std::
   void run_locklab(const Shown& shown) const {
     const std::string& verb = shown.words.at(1);
     const Outcome outcome = shell(shown.line);
-    const bool judges = verb == "test" || verb == "check" || verb == "replay" || verb == "stress";
+    const bool judges =
+        verb == "test" || verb == "check" || verb == "replay" || verb == "stress" || verb == "probe";
     EXPECT_TRUE(exits(judges && contains(outcome.out, {"violated"}) ? 1 : 0, outcome));
     std::size_t from = 0;
     for (const std::string& piece : shown.output) {
@@ -92,6 +93,7 @@ class ShownCommands : public Program, public ::testing::WithParamInterface<std::
 
 TEST_P(ShownCommands, Run) {
   std::filesystem::create_directory_symlink(LOCKLAB_BINARY_DIR, at("build"));
+  std::filesystem::create_directory_symlink(LOCKLAB_SOURCE_DIR "/examples", at("examples"));
   const std::vector<Shown> commands = commands_shown_in(text_of(LOCKLAB_SOURCE_DIR "/" + GetParam()));
   EXPECT_FALSE(commands.empty());
   for (const Shown& shown : commands) {

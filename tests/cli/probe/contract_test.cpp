@@ -1,0 +1,120 @@
+// Programs that break the probe's contract, its saved runs, and what it leaves behind.
+#include <csignal>
+#include <sstream>
+
+#include "model/trace.hpp"
+#include "reports/run_page.hpp"
+#include "sim/replay.hpp"
+#include "tests/cli/probe/fixture.hpp"
+#include "tests/support/fuzz.hpp"
+
+namespace locklab::cli {
+namespace {
+
+const std::string kSavedProbe = LOCKLAB_SOURCE_DIR "/tests/cli/saved/format-1-probe.json";
+
+TEST_F(Probing, AProgramThatFailsAloneIsToldWhyWithItsOutput) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"pass", "never connected"},
+      {"take()", "never printed enter"},
+      {"take(); print('enter')", "never printed leave"},
+      {"take(); inside(); raise SystemExit(7)", "exited with status 7"},
+      {"take(); os.abort()", "killed by signal 6"},
+      {"call('BLPOP', 'empty', 0)", "hangs: it waits for ever"},
+      {"take(); inside()\nwhile True: time.sleep(3600)", "close its connections and exit"},
+      {"take(); call('DEL', 'lock'); print('enter'); print('leave')", "Flush its output"},
+  };
+  for (const auto& [code, cause] : cases)
+    EXPECT_TRUE(
+        refused(locklab("probe" + program("print('last words')\n" + code)), {cause, "\n  last words"}))
+        << code;
+}
+
+TEST_F(Probing, AProgramThatComputesForEverIsStopped) {
+  EXPECT_TRUE(refused(locklab("probe -- sh -c 'while :; do :; done'"), {"hangs: it computed for 10s"}));
+}
+
+TEST_F(Probing, BadUsageIsRefusedWithItsCure) {
+  EXPECT_TRUE(refused(locklab("probe"), {"needs COMMAND"}));
+  EXPECT_TRUE(refused(locklab("probe python3 lock.py"), {"-- COMMAND..."}));
+  EXPECT_TRUE(refused(locklab("probe -- 'python3 lock.py'"), {"each word of the command by itself"}));
+  EXPECT_TRUE(refused(locklab("probe --faults eviction -- true"), {"cannot inject eviction"}));
+  EXPECT_TRUE(refused(locklab("probe --property oversell -- true"), {"cannot judge oversell"}));
+  write("shop.json", R"({"stock": 2})");
+  EXPECT_TRUE(refused(locklab("probe --scenario shop.json -- true"), {"--stock does not apply"}));
+  EXPECT_TRUE(refused(locklab("probe --real-time" + program("take(); inside()")), {"30s is too long"}));
+  EXPECT_TRUE(refused(locklab("probe -- printf '<%s>' '[a,b]' '' --json"), {"<[a,b]><><--json>"}));
+}
+
+TEST_F(Probing, AProgramThatEscapesTheClockIsSentToRealTime) {
+  write("static.c", "#include <stdio.h>\n#include <unistd.h>\nint main() { puts(\"up\"); pause(); }");
+  ASSERT_TRUE(exits(0, shell("cc -static static.c -o static")));
+  EXPECT_TRUE(refused(locklab("probe -- ./static"), {"linked statically", "--real-time"}));
+  EXPECT_TRUE(refused(locklab("probe" + program("import signal; signal.sigtimedwait([signal.SIGUSR1], 1)")),
+                      {"escapes the virtual clock", "--real-time"}));
+  EXPECT_TRUE(refused(locklab("probe" + program(R"(
+import signal
+signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(signal.ITIMER_REAL, 0.3); signal.pause()
+take(); inside())")),
+                      {"escapes the virtual clock", "--real-time"}));
+}
+
+TEST_F(Probing, AViolationThatDoesNotRepeatIsUnknown) {
+  // The rehearsal and the two clients of the first run skip the lock.
+  const std::string flaky = program(R"(
+with open('starts', 'a') as starts: starts.write('.')
+if call('GET', 'lock') is None and os.path.getsize('starts') <= 3 or take(): inside(lambda: time.sleep(100 if os.path.getsize('starts') <= 3 else 0)))");
+  EXPECT_TRUE(
+      exits(3, locklab("probe --clients 2 --runs 1 --seed 1 --faults none --property double-hold" + flaky),
+            {"unknown", "not again in 3 repeats"}));
+}
+
+TEST_F(Probing, OpeningATraceNeverStartsItsProgram) {
+  nlohmann::json trace = nlohmann::json::parse(text_of(kSavedProbe));
+  trace["probe"]["command"] = {"touch", "ran"};
+  write("run.json", trace.dump());
+  EXPECT_TRUE(refused(locklab("replay run.json --real"), {"locklab replay run.json -- touch ran"}));
+  EXPECT_TRUE(exits(0, locklab("report run.json --html run.html --svg run.svg")));
+  EXPECT_TRUE(contains(read("run.html"), {"Client A was paused", "Ran on real Redis"}));
+  EXPECT_TRUE(exits(1, locklab("replay run.json" + program("if take(): inside(lambda: time.sleep(5))"))));
+  EXPECT_TRUE(exits(0, locklab("replay run.json" + program("if call('SETNX', 'lock', TOKEN): inside()"))));
+  EXPECT_FALSE(files().contains("ran"));
+}
+
+TEST(SavedProbe, IsWrittenBackByteForByteAndSurvivesDamage) {
+  const std::string saved = text_of(kSavedProbe);
+  EXPECT_EQ(trace_text(parse_trace(saved, "saved")), saved);
+  testing::fuzz({saved}, 600, [](const std::string& input) {
+    const Replay told = recall(parse_trace(input, "damaged"));
+    run_page(told.trace, told.result, {});
+  });
+}
+
+TEST_F(Probing, NoClientOutlivesItHoweverItEnds) {
+  const std::string daemonises = program(R"(
+if os.fork() == 0:
+    os.setsid()
+    if os.fork() > 0: os._exit(0)
+    with open('pids', 'a') as pids: print(os.getpid(), file=pids)
+    import signal; signal.pause()
+with open('pids', 'a') as pids: print(os.getpid(), file=pids)
+while not take(300): time.sleep(0.05)
+inside(lambda: time.sleep(0.1)))");
+  const auto noted = [&] {
+    std::istringstream pids(read("pids"));
+    return std::vector<int>(std::istream_iterator<int>(pids), {});
+  };
+  for (const auto& [flags, signal] :
+       {std::pair("", SIGKILL), {"", SIGINT}, {" --real-time --faults pause", SIGKILL}}) {
+    write("pids", "");
+    const int process = start("probe --runs 100000" + noting_server() + flags + daemonises);
+    EXPECT_TRUE(real::eventually([&] { return noted().size() > 12; })) << errors();
+    kill(process, signal);
+    EXPECT_EQ(finish(process).code, 128 + signal);
+    EXPECT_TRUE(real::eventually(
+        [&] { return std::ranges::none_of(noted(), real::is_running) && servers_are_gone(); }));
+  }
+}
+
+}  // namespace
+}  // namespace locklab::cli
