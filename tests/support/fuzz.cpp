@@ -77,7 +77,9 @@ class Mutator {
     if (parent.empty()) return;
     const auto place = std::next(parent.begin(), static_cast<std::ptrdiff_t>(below(parent.size())));
     const Json sibling = *std::next(parent.begin(), static_cast<std::ptrdiff_t>(below(parent.size())));
-    // No reader looks at a trace's events.
+    // Of a trace, the choices reach the most code, and the events none.
+    if (parent.contains("choices") && parent["choices"].is_array() && below(2) == 0)
+      return change_json(parent["choices"]);
     if (parent.is_object() && place.key() == "events" && parent.size() > 1) return change_json(parent);
     if (place->is_structured() && below(5) > 0) return change_json(*place);
     const std::size_t kind = below(8);

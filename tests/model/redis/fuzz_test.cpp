@@ -16,10 +16,10 @@ TEST_F(RedisFuzz, EveryCommandGetsAReply) {
       "0",
       "HSET h a 1 b 2\nHINCRBY h a 3\nHGETALL h\nHDEL h a\nSADD s a b\nSREM s a\nSMEMBERS s\nEXISTS h s",
       "RPUSH l a b c\nLRANGE l 0 -1\nLINDEX l 1\nLREM l -1 a\nLPOP l 2\nBLPOP l 0.5\nRPOP l",
-      ("ZADD z NX 1 a 2.5 b\nZRANGE z 0 -1 WITHSCORES\nZRANGEBYSCORE z (1 +inf LIMIT 0 1\nZINCRBY z 1 a\n"
-       "ZINTERSTORE y 1 z WEIGHTS 2\nZREMRANGEBYRANK z 0 0\nZREMRANGEBYSCORE z -inf 2\nZRANK z a"),
-      ("WATCH k\nMULTI\nINCR k\nEXEC\nEVAL return(redis.call('INCRBY',KEYS[1],ARGV[1])) 1 k 2\nPUBLISH c m\n"
-       "SCRIPT LOAD return{1,2.5,cjson.encode({1}),string.rep('a',3)}\nEVAL return(tonumber(ARGV[1])) 0 7")};
+      "ZADD z NX 1 a 2.5 b\nZRANGE z 0 -1 WITHSCORES\nZRANGEBYSCORE z (1 +inf LIMIT 0 1\nZINCRBY z 1 a",
+      "ZADD z 1 a 2 b\nZINTERSTORE y 1 z WEIGHTS 2\nZREMRANGEBYRANK z 0 0\nZREMRANGEBYSCORE z -inf 2",
+      "WATCH k\nMULTI\nINCR k\nEXEC\nEVAL return(redis.call('INCRBY',KEYS[1],ARGV[1])) 1 k 2\nPUBLISH c m",
+      "EVAL return{1,2.5,cjson.encode({1}),string.rep('a',3)} 0\nSCRIPT LOAD return(tonumber(ARGV[1]))"};
   testing::fuzz(sessions, 3'000, [&](const std::string& session) {
     keys = {};
     memory = {};
