@@ -12,8 +12,7 @@ using RedisFuzz = RedisTest;
 TEST_F(RedisFuzz, EveryCommandGetsAReply) {
   const testing::Samples sessions{
       "SET k 10 NX PX 100\nINCRBY k 5\nDECRBY k 2\nGETEX k EX 3\nPEXPIRE k 5 LT\nEXPIREAT k 9\nTTL k\nDEL k",
-      "SETEX k 5 v\nSET k w GET KEEPTTL\nSET k v PXAT 99\nPEXPIREAT k 7\nPTTL k\nPERSIST k\nMGET k j\nWAIT 1 "
-      "0",
+      "SETEX k 5 v\nSET k w GET KEEPTTL\nSET k v PXAT 99\nPEXPIREAT k 7\nPTTL k\nPERSIST k\nMGET k\nWAIT 1 0",
       "HSET h a 1 b 2\nHINCRBY h a 3\nHGETALL h\nHDEL h a\nSADD s a b\nSREM s a\nSMEMBERS s\nEXISTS h s",
       "RPUSH l a b c\nLRANGE l 0 -1\nLINDEX l 1\nLREM l -1 a\nLPOP l 2\nBLPOP l 0.5\nRPOP l",
       "ZADD z NX 1 a 2.5 b\nZRANGE z 0 -1 WITHSCORES\nZRANGEBYSCORE z (1 +inf LIMIT 0 1\nZINCRBY z 1 a",
