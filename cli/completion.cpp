@@ -77,6 +77,8 @@ Completion values_of(Parameter parameter, const std::string& typed, std::size_t 
 Completion complete(std::span<const Command> commands, std::string_view line) {
   const std::vector<std::string> words = shell_words(line);
   const std::string& typed = words.back();
+  // What follows is another program's command line, or operands that look like flags.
+  if (std::count(words.begin(), words.end() - 1, "--") > 0) return {.files = true};
   OpenPlaces open;
   for (std::size_t place = 1; place + 1 < words.size(); ++place) open.take(words[place], commands);
 

@@ -46,6 +46,7 @@ TEST(Completion, OffersWhatFitsThePlace) {
            {"check none --no-reduce s", "symmetry"},
            {"margin none --vary l", "lease latency"},
            {"stress none --faults p", "pause"},
+           {"probe -- python3 --l", " +files"},
            {"nonsense --x=", ""}}) {
     EXPECT_EQ(offered(line), words) << line;
   }

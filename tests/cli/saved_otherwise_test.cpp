@@ -19,7 +19,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 const std::string kCleanLock = R"(-- note
 function acquire(lock)
   if redis.call('SETNX', lock.key, 1) == 0 then return false end -- note
-  return redis.call('PEXPIRE', lock.key, lock.ttl)
+  return redis.call('PEXPIRE', lock.key, lock.ttl) == 1
 end
 function release(lock)
   redis.call('EVAL', [[
