@@ -232,6 +232,10 @@ Design load_design(std::string name, std::string file, std::string source,
     if (design.source.starts_with("\xFF\xFE") || design.source.starts_with("\xFE\xFF")) {
       throw DesignMistake("the file is saved as UTF-16: save it as UTF-8");
     }
+    if (design.source.starts_with('\x1B'))
+      throw DesignMistake("the file is compiled Lua: give the source text in its place");
+    if (design.source.find_first_not_of(" \t\r\n") == std::string::npos)
+      throw DesignMistake("the file is empty: save it, or start from `locklab new FILE`");
     // The top level may name any node that a scenario could have.
     const CompiledDesign compiled(design, Values::exact);
     Vm vm(compiled, Scenario{.nodes = kMaxNodes});

@@ -60,6 +60,8 @@ std::optional<Instant> ClientClock::next_timer() const {
 
 void ClientClock::fire_timer() {
   const Timer& timer = timers_.front();
+  // A real sleep ends a little late, and Ruby spins until it sees that.
+  ++std::atomic_ref(page_->lead);
   std::atomic_ref(timer.waiter->until) = 0;
   tgkill(timer.sleeper.process, timer.sleeper.thread, LOCKLAB_WAKE_SIGNAL);
 }

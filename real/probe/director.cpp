@@ -24,6 +24,7 @@ class Director {
     const Properties violated = session_.violated();
     Trace trace = session_.finish();
     trace.choices.resize(planned);
+    if (last_wait_) trace.choices.push_back(*last_wait_);
     return {std::move(trace), violated, cut};
   }
 
@@ -74,8 +75,15 @@ class Director {
     for (const TimedChoice& step : schedule) {
       const Cue cue = Cue::of(step);
       const Millis gap = step.at - std::exchange(planned, step.at);
-      cue.anchor == Cue::kByTime ? wait_until(session_.now() + gap) : await(cue);
-      if (has_met_goals()) return;
+      const Instant due = session_.now() + gap;
+      cue.anchor == Cue::kByTime ? wait_until(due) : await(cue);
+      if (has_met_goals()) {
+        // Faults end with the schedule, so it must keep the wait in which the violation came.
+        last_wait_ = {cue.anchor == Cue::kByTime ? std::max(due, session_.now()) : session_.now(),
+                      {Move::look},
+                      cue.draws()};
+        return;
+      }
       taken += session_.take(step.choice, cue) ? 1 : 0;
     }
   }
@@ -113,6 +121,7 @@ class Director {
   const Subject& subject_;
   Properties goals_;
   Session session_;
+  std::optional<TimedChoice> last_wait_;
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ using probe::Performance;
 using probe::Subject;
 
 constexpr int kRepeats = 3;
+constexpr Millis kLongWait{100};
 
 real::Program server_program(const std::string& server) {
   real::allow_many_descriptors();
@@ -38,9 +39,25 @@ Schedule essence(Schedule schedule) {
   return schedule;
 }
 
-// A simpler pace, or a cue that says "once it is inside".
-std::vector<Edit> simpler_cues(const Schedule& schedule) {
+// A client that polls all through a wait could have come at its end.
+std::vector<Edit> later_arrivals(const Schedule& schedule) {
   std::vector<Edit> edits;
+  for (std::ptrdiff_t end = 1; end < std::ssize(schedule); ++end) {
+    for (std::ptrdiff_t at = 0; at < end && schedule[end].at - schedule[end - 1].at > kLongWait; ++at) {
+      if (schedule[at].choice.move != Move::arrive) continue;
+      edits.emplace_back([=](Schedule& edited) {
+        edited[at] = {edited[end].at, edited[at].choice};
+        edited[end].draws = Cue{Cue::kAtEntry}.draws();
+        std::rotate(edited.begin() + at, edited.begin() + at + 1, edited.begin() + end);
+      });
+    }
+  }
+  return edits;
+}
+
+// Also a simpler pace, or a cue that says "once it is inside".
+std::vector<Edit> simpler_cues(const Schedule& schedule) {
+  std::vector<Edit> edits = later_arrivals(schedule);
   for (std::size_t at = 0; at < schedule.size(); ++at) {
     const Cue cue = Cue::of(schedule[at]);
     for (const Cue& simpler :
@@ -130,11 +147,12 @@ class Prober {
     return shrink_with(candidate_of(first), subject_.scenario, attempt, simpler_cues);
   }
 
+  // Once a run is to be shown, it is its own choices that must repeat, since they are what is saved.
   void repeat(const Schedule& schedule, Finding& finding) {
     Repeats repeats{.tried = kRepeats};
     std::optional<Trace> shown;
     for (int again = 0; again < kRepeats; ++again) {
-      std::optional<Trace> run = violating(schedule, finding.property);
+      std::optional<Trace> run = violating(shown ? shown->choices : schedule, finding.property);
       repeats.seen += run ? 1 : 0;
       if (run && !shown) shown = std::move(run);
     }

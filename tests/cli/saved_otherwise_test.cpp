@@ -119,6 +119,14 @@ TEST_F(SavedOtherwise, ABadScenarioNamesItsFileAndTheKeyOrValue) {
   }
 }
 
+TEST_F(SavedOtherwise, AFileThatHoldsNoLuaTextSaysWhatItIs) {
+  for (const auto& [text, cause] :
+       {std::pair(" \r\n", "is empty"), {"\x1bLuaT", "compiled Lua"}, {"\xFF\xFE-", "UTF-16"}}) {
+    write("lock.lua", text);
+    EXPECT_TRUE(refused(locklab("test lock.lua"), {"lock.lua: ", cause}));
+  }
+}
+
 TEST_F(SavedOtherwise, ATraceIsTheSameRun) {
   write("a.lua", replaced(kCleanLock, "note", "加锁"));
   ASSERT_TRUE(exits(1, locklab("check a.lua --faults crash --property stuck --trace clean.json")));

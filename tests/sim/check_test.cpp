@@ -146,6 +146,18 @@ TEST(Check, AnEndlessRetryWithFreshTokensEnds) {
   EXPECT_THAT(verdicts_of(checked(design, {{"faults", "crash"}})), ::testing::Each(Verdict::holds));
 }
 
+TEST(Check, TwoLeftOverWatchdogsLeaveTheLockStuckBetweenThem) {
+  const Design design = token_lock_with(R"(function acquire(lock)
+    if not redis.call('SET', lock.key, 'taken', 'NX', 'PX', lock.ttl + 3) then return false end
+    spawn(function() repeat sleep(lock.ttl - 2) until redis.call('PEXPIRE', lock.key, lock.ttl + 3) == 0 end)
+    return true
+  end
+  function release(lock) redis.call('PEXPIRE', lock.key, 1) end)");
+  const Settings flags{
+      {"clients", "1"}, {"threads", "2"}, {"attempts", "1"}, {"latency", "0ms"}, {"work", "29.996s"}};
+  EXPECT_EQ(verdict_on(design, flags, "stuck"), Verdict::violated);
+}
+
 TEST(Check, AWatchdogThatNeverStopsLeavesTheLockStuck) {
   const Design design = token_lock_with(R"(
     function acquire(lock)

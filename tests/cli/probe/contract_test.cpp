@@ -59,6 +59,15 @@ take(); inside())")),
                       {"escapes the virtual clock", "--real-time"}));
 }
 
+TEST_F(Probing, ASleepEndsJustPastItsDeadline) {
+  const Outcome outcome = locklab("probe --runs 1 --json" + program(R"(
+end = time.monotonic_ns() + 5 * 10**9
+take(); inside(lambda: time.sleep(5))
+assert end < time.monotonic_ns() < end + 1000)"));
+  ASSERT_LE(outcome.code, 1) << outcome.err;
+  EXPECT_EQ(nlohmann::json::parse(outcome.out)["scenario"]["work"], "5s");
+}
+
 TEST_F(Probing, AViolationThatDoesNotRepeatIsUnknown) {
   // The rehearsal and the two clients of the first run skip the lock.
   const std::string flaky = program(R"(
@@ -104,10 +113,11 @@ inside(lambda: time.sleep(0.1)))");
     std::istringstream pids(read("pids"));
     return std::vector<int>(std::istream_iterator<int>(pids), {});
   };
+  const std::string probe = "probe --runs 100000" + noting_server();
   for (const auto& [flags, signal] :
        {std::pair("", SIGKILL), {"", SIGINT}, {" --real-time --faults pause", SIGKILL}}) {
     write("pids", "");
-    const int process = start("probe --runs 100000" + noting_server() + flags + daemonises);
+    const int process = start(probe + flags + daemonises);
     EXPECT_TRUE(real::eventually([&] { return noted().size() > 12; })) << errors();
     kill(process, signal);
     EXPECT_EQ(finish(process).code, 128 + signal);

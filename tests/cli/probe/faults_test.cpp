@@ -29,6 +29,23 @@ TEST_F(Probing, EachFaultBreaksTheLockThatItShould) {
     EXPECT_EQ(violated("--clients 1 --runs 12 --faults " + fault, no_expiry), "stuck") << fault;
 }
 
+TEST_F(Probing, ARivalThatPollsInVainIsShrunkToOneThatComesLate) {
+  const std::string lock =
+      program(kWaits + "print('enter'); time.sleep(5); print('leave'); call('DEL', 'lock')");
+  const Outcome outcome =
+      locklab("probe --clients 2 --faults pause --property foreign-release --seed 1" + lock);
+  EXPECT_TRUE(exits(1, outcome, {"in 5 steps"}));
+}
+
+TEST_F(Probing, ACounterexampleIsShortAndReplaysWhateverTheSeed) {
+  const std::string lock = program(kTokenLock);
+  for (const std::string seed : {"2", "5", "8", "9"}) {
+    EXPECT_TRUE(exits(1, locklab("probe --trace run.json --seed " + seed + " " + kHolds + "pause" + lock),
+                      {"in 4 steps, repeated 3 times in 3"}));
+    EXPECT_TRUE(exits(1, locklab("replay run.json" + lock))) << seed;
+  }
+}
+
 TEST_F(Probing, ARequestMayRunAfterItsSenderGaveUp) {
   const std::string releases_blindly = program(R"(
 if take():
