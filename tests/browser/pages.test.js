@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { PHONE, PROJECTOR, accessFlaws, folder, layoutFlaws, locklab, open } from './lab.js';
 
 const PAUSE = ['--faults', 'pause', '--property', 'double-hold', '--seed', '1'];
@@ -240,5 +241,16 @@ test('no label overlaps or is cut off, and only the page of 200 steps reaches 30
       assert.deepEqual(await layoutFlaws(page), [], `${file}, in the other language`);
     }
     await page.close();
+  }
+});
+
+test("a probe's page steps through the program's commands, in both languages and on a phone", async () => {
+  locklab(0, 'report', fileURLToPath(new URL('../cli/saved/format-1-probe.json', import.meta.url)), '--html', 'probe.html');
+  for (const [language, viewport, sends] of [['en', PROJECTOR, /Client A sends SET stock/], ['zh', PHONE, /客户端 ?A.*SET stock/]]) {
+    const page = await open(`probe.html?lang=${language}`, viewport);
+    await page.keyboard.press('ArrowRight');
+    assert.match(await page.innerText('#caption'), sends);
+    assert.match(await page.innerText('#state'), /stock = \w+/);
+    assert.deepEqual([...await layoutFlaws(page), ...await accessFlaws(page)], []);
   }
 });
