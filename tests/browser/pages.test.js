@@ -246,7 +246,10 @@ test('no label overlaps or is cut off, and only the page of 200 steps reaches 30
 
 test("a probe's page steps through the program's commands, in both languages and on a phone", async () => {
   locklab(0, 'report', fileURLToPath(new URL('../cli/saved/format-1-probe.json', import.meta.url)), '--html', 'probe.html');
-  for (const [language, viewport, sends] of [['en', PROJECTOR, /Client A sends SET stock/], ['zh', PHONE, /客户端 ?A.*SET stock/]]) {
+  for (const { language, viewport, sends } of [
+    { language: 'en', viewport: PROJECTOR, sends: /Client A sends SET stock/ },
+    { language: 'zh', viewport: PHONE, sends: /客户端 ?A.*SET stock/ },
+  ]) {
     const page = await open(`probe.html?lang=${language}`, viewport);
     await page.keyboard.press('ArrowRight');
     assert.match(await page.innerText('#caption'), sends);
