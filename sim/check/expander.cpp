@@ -239,7 +239,8 @@ void Expander::finish(const Visit& visit) {
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};
   next_.served = world_->state().phase == Phase::served;
-  next_.ticks = std::ranges::count(timings_, Timing::exact) > 0 || has_background_thread(*world_);
+  next_.ticks = std::ranges::count(timings_, Timing::exact) > 0 ||
+                (!lens_.loose_loops && has_background_thread(*world_));
   visit(next_);
 }
 

@@ -16,6 +16,9 @@ struct Lens {
   Millis horizon{};      // see Zone::elapse
   bool scripts = false;  // it matters which scripts a server has loaded
   bool waits = false;    // it matters what a connection has written
+  // Latency can shift a background thread's loop against the newcomer's by a millisecond a turn, almost
+  // without end. Merging those turns can still show that the lock is stuck, but not that it is free.
+  bool loose_loops = false;
 };
 
 struct StateBytes {

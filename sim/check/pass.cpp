@@ -86,8 +86,13 @@ bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, P
   int depth = 0;
   const auto after_level = [&](const std::vector<Sighting>& sightings) {
     examine(sightings, sought);
-    if (first_move == Move::newcomer && ++depth > kMostNewcomerSteps)
-      throw Unrepresentable{.what = "changes something with every try, such as a counter"};
+    if (first_move == Move::newcomer && ++depth > kMostNewcomerSteps) {
+      if (lens_.loose_loops)
+        throw Unrepresentable{.what = "changes something with every try, such as a counter"};
+      Lens looser = lens_;
+      looser.loose_loops = true;
+      throw Refocus{looser};
+    }
     return options_.graph || any_in(sought, [&](Property property) {
              return !findings_.contains(property) &&
                     !(lens_.reductions.abstraction && doubted_.has(property));
@@ -155,6 +160,8 @@ void Pass::test_liveness(std::vector<StateId> roots, Move first_move, Property p
     if (schedules.size() < kMostTried)
       schedules.push_back(schedule_to(explorer_.expander(), explorer_.store(), hopeless, {}));
   }
+  if (schedules.empty() && lens_.loose_loops)
+    throw Unrepresentable{.what = "depends on timings more finely than the search can follow"};
   confirm(property, schedules);
   conclude(property);
 }
