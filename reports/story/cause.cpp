@@ -49,10 +49,10 @@ Phrase loss_clause(const Loss& loss, const Trace& run) {
   broken("every loss has a kind");
 }
 
-// Empty unless a fault has put an older value in a key's place.
+// Empty unless a fault has put an older value in a key's place. One with a TTL is a lock, and told as a loss.
 Phrase setback_clause(const Event& event, const Board& before) {
   const auto* changed = std::get_if<event::KeyChanged>(&event.what);
-  if (changed == nullptr || !changed->value || before.actor()) return {};
+  if (changed == nullptr || !changed->value || changed->expires || before.actor()) return {};
   const StoredKey* old = before.find(changed->node, changed->key);
   if (old == nullptr || old->value == changed->value) return {};
   return msg::kWentBack(Cast::key(changed->node, changed->key, {}), code(word_text(*changed->value)));

@@ -138,5 +138,11 @@ TEST_F(CheckCommand, BadInputIsRefusedWithItsCure) {
   EXPECT_EQ(files(), std::set<std::string>{"lock.lua"});
 }
 
+TEST_F(CheckCommand, TheCauseNamesTheStockThatWentBackAndNotTheLock) {
+  EXPECT_TRUE(
+      exits(1, locklab("check stock-in-redis --clients 1 --rounds 2 --faults failover --property oversell"),
+            {"replica, A's key was lost, the key `stock` went back to `1`"}));
+}
+
 }  // namespace
 }  // namespace locklab::cli
