@@ -48,6 +48,12 @@ Parameter trace_operand() { return {"TRACE", "", "A run that --trace or the demo
 
 Parameter junit_flag() { return {"--junit", "FILE", "Write the verdicts as JUnit XML"}; }
 
+Parameter counterexample_trace_flag() {
+  return {"--trace", "FILE", "Save the first counterexample, for replay and report"};
+}
+
+Parameter counterexample_page_flag() { return {"--html", "FILE", "Draw the first counterexample as a page"}; }
+
 Parameter json_flag() { return {"--json", "", "Print one JSON object in place of the text"}; }
 
 Language language(const Arguments& arguments) { return parse_language(arguments.text("--lang", "en")); }

@@ -16,6 +16,8 @@ Parameter design_operand();
 Parameter trace_operand();
 Parameter json_flag();
 Parameter junit_flag();
+Parameter counterexample_trace_flag();
+Parameter counterexample_page_flag();
 
 Language language(const Arguments& arguments);
 

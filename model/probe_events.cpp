@@ -92,9 +92,7 @@ class EventReader {
     if (is_given("expires"))
       changed.expires = Instant{Millis{event_["expires"].integer(0, 1000 * kMostMillis)}};
     if (!event_.has("type")) return changed;
-    for (const KeyType type : {KeyType::hash, KeyType::list, KeyType::set, KeyType::zset}) {
-      if (type_name(type) == event_["type"].text()) changed.type = type;
-    }
+    changed.type = type_named(event_["type"].text());
     changed.items = words("items");
     return changed;
   }

@@ -3,8 +3,8 @@ pkg_check_modules(sqlite3 REQUIRED IMPORTED_TARGET sqlite3)
 find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
 
 # Servers and probed programs load these, and have no sanitizer's runtime, so they take none of the project's options.
-add_library(preloaded_clock MODULE system/preloaded_clock.c)
-add_library(preloaded_time MODULE probe/preloaded_time.c)
+add_library(preloaded_clock MODULE system/preloaded_clock.c system/derived_clocks.c)
+add_library(preloaded_time MODULE probe/preloaded_time.c system/derived_clocks.c)
 set_target_properties(preloaded_clock preloaded_time PROPERTIES
                       COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Werror" LINK_OPTIONS -s)
 

@@ -2,6 +2,7 @@
 
 #include "model/unrepresentable.hpp"
 #include "sim/check/pass.hpp"
+#include "sim/elapsed.hpp"
 #include "sim/random_search.hpp"
 #include "sim/retell.hpp"
 
@@ -31,7 +32,7 @@ class Checker {
       if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, doubt_};
     }
     for (auto& [property, finding] : findings_) result_.findings.push_back(std::move(finding));
-    result_.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    result_.stats.seconds = seconds_since(start_);
     return std::move(result_);
   }
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 
+#include "sim/elapsed.hpp"
 #include "sim/random_run.hpp"
 #include "sim/retell.hpp"
 #include "sim/shrink.hpp"
@@ -19,10 +20,6 @@ namespace {
 // Each property's first few violations are shrunk, since one alone may be stuck at a poor minimum.
 constexpr std::size_t kShrunkEach = 4;
 constexpr std::uint64_t kBatch = 64;
-
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 class Sweeper {
  public:

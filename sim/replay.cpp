@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "sim/elapsed.hpp"
 #include "sim/follow.hpp"
 #include "sim/patience.hpp"
 #include "sim/retell.hpp"
@@ -26,8 +27,7 @@ Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
     if (property == saved.property || !replay.trace.property) replay.trace = trace;
     finding.counterexample = std::move(trace);
   }
-  replay.result.stats = {
-      .runs = 1, .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+  replay.result.stats = {.runs = 1, .seconds = seconds_since(start)};
   return replay;
 }
 

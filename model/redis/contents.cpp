@@ -16,6 +16,13 @@ std::string_view type_name(KeyType type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
+KeyType type_named(std::string_view name) {
+  for (const KeyType type : {KeyType::hash, KeyType::list, KeyType::set, KeyType::zset}) {
+    if (type_name(type) == name) return type;
+  }
+  return KeyType::string;
+}
+
 Words items_of(const Entry& entry) {
   Words items;
   for (const Member& member : entry.members) {

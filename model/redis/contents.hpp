@@ -10,6 +10,8 @@ namespace locklab {
 
 // As TYPE gives it.
 std::string_view type_name(KeyType type);
+// A type that the model lacks, such as a stream, counts as a string.
+KeyType type_named(std::string_view name);
 
 // A collection's elements, each followed by its value or score if it has one.
 Words items_of(const Entry& entry);

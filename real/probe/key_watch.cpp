@@ -30,9 +30,7 @@ return found)";
 
 Entry entry_of(const Reply& found, Instant now) {
   Entry entry{.key = found.items.at(0).bytes};
-  for (const KeyType type : {KeyType::hash, KeyType::list, KeyType::set, KeyType::zset}) {
-    if (type_name(type) == found.items.at(1).bytes) entry.type = type;
-  }
+  entry.type = type_named(found.items.at(1).bytes);
   if (const std::int64_t left = found.items.at(2).number; left >= 0)
     entry.expires = Moment{0, now.time_since_epoch() + Millis{left}};
   const std::vector<Reply>& items = found.items.at(3).items;

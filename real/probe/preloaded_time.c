@@ -155,21 +155,6 @@ int clock_gettime(clockid_t clock, struct timespec* reading) {
   return 0;
 }
 
-int gettimeofday(struct timeval* reading, void* zone) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  *reading = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
-  if (zone) *(struct timezone*)zone = (struct timezone){0, 0};
-  return 0;
-}
-
-time_t time(time_t* reading) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  if (reading) *reading = now.tv_sec;
-  return now.tv_sec;
-}
-
 int timespec_get(struct timespec* reading, int base) {
   return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, reading) == 0 ? base : 0;
 }

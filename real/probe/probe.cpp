@@ -4,6 +4,7 @@
 #include <map>
 
 #include "real/probe/rehearsal.hpp"
+#include "sim/elapsed.hpp"
 #include "sim/retell.hpp"
 #include "sim/shrink.hpp"
 #include "sim/workers.hpp"
@@ -179,16 +180,12 @@ class Prober {
   std::map<Property, std::map<std::uint64_t, Schedule>> found_;  // by the run's number
 };
 
-double seconds_from(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 }  // namespace
 
 Result probe_program(const Design& design, const Scenario& scenario, const ProbeOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   Result result = Prober(design, scenario, options).run();
-  result.stats.seconds = seconds_from(start);
+  result.stats.seconds = seconds_since(start);
   return result;
 }
 
@@ -208,7 +205,7 @@ Replay replay_probe(const Trace& saved, const Design& design, const std::string&
     finding = {property, Verdict::violated, cut_at(run.trace, property, pool)};
     if (!replay.trace.property) replay.trace = *finding.counterexample;
   }
-  replay.result.stats = {.runs = 1, .cut_runs = run.cut ? 1U : 0U, .seconds = seconds_from(start)};
+  replay.result.stats = {.runs = 1, .cut_runs = run.cut ? 1U : 0U, .seconds = seconds_since(start)};
   replay.result.real = pool.stats();
   return replay;
 }

@@ -13,7 +13,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,21 +34,6 @@ int clock_gettime(clockid_t clock, struct timespec* reading) {
   const int64_t millis = atomic_load(virtual_millis);
   *reading = (struct timespec){millis / 1000, millis % 1000 * 1000000};
   return 0;
-}
-
-int gettimeofday(struct timeval* reading, void* zone) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  *reading = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
-  if (zone) *(struct timezone*)zone = (struct timezone){0, 0};
-  return 0;
-}
-
-time_t time(time_t* reading) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  if (reading) *reading = now.tv_sec;
-  return now.tv_sec;
 }
 
 // Valkey tells the time by the processor's counter, unless it cannot find out which processor it has.
