@@ -43,13 +43,15 @@ class Shrinker {
 
   Schedule shrink(Candidate start) {
     return shrink_with(
-        std::move(start), stage_.scenario, [this](const Schedule& edited) -> std::optional<Candidate> {
+        std::move(start), stage_.scenario,
+        [this](const Schedule& edited) -> std::optional<Candidate> {
           try {
-            return work_left_ > 0 ? attempt(edited) : std::nullopt;
+            return attempt(edited);
           } catch (const DesignMistake&) {
             return std::nullopt;  // some other fault of the design, which is not the one being shrunk
           }
-        });
+        },
+        [this] { return work_left_ <= 0; });
   }
 
  private:
@@ -199,11 +201,13 @@ Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scena
 
 Schedule shrink_with(Candidate start, const Scenario& scenario,
                      const std::function<std::optional<Candidate>(const Schedule&)>& attempt,
+                     const std::function<bool()>& is_spent,
                      const std::function<std::vector<Edit>(const Schedule&)>& more) {
   const auto improvements = [&](const Candidate& candidate) {
     const std::vector<Edit> own = more ? more(candidate.schedule) : std::vector<Edit>{};
     return rc::seq::mapMaybe(rc::seq::fromContainer(Editor(scenario).edits_of(candidate.schedule, own)),
-                             [&attempt, candidate](const Edit& edit) -> rc::Maybe<Candidate> {
+                             [&attempt, &is_spent, candidate](const Edit& edit) -> rc::Maybe<Candidate> {
+                               if (is_spent()) return rc::Nothing;
                                Schedule edited = candidate.schedule;
                                edit(edited);
                                std::optional<Candidate> result =

@@ -22,10 +22,12 @@ struct Candidate {
 };
 
 // The same edits, for runs of any kind. `attempt` gives the run that an edited schedule leads to, if that
-// still violates the property. `more` are edits that only this kind of run has.
+// still violates the property. No edit is made once `is_spent`. `more` are edits that only this kind of run
+// has.
 using Edit = std::function<void(Schedule&)>;
 Schedule shrink_with(Candidate start, const Scenario& scenario,
                      const std::function<std::optional<Candidate>(const Schedule&)>& attempt,
+                     const std::function<bool()>& is_spent,
                      const std::function<std::vector<Edit>(const Schedule&)>& more = {});
 
 }  // namespace locklab

@@ -138,14 +138,15 @@ class Prober {
       const Schedule schedule = tidied(edited);
       const auto arrivals =
           std::ranges::count(schedule, Move::arrive, [](auto& step) { return step.choice.move; });
-      if (arrivals < (property == Property::stuck ? 1 : 2) || attempts_left == 0) return std::nullopt;
+      if (arrivals < (property == Property::stuck ? 1 : 2)) return std::nullopt;
       if (std::ranges::count(tried, essence(schedule)) > 0) return std::nullopt;
       tried.push_back(essence(schedule));
       --attempts_left;
       const std::optional<Trace> run = violating(schedule, property);
       return run ? std::optional(candidate_of(*run)) : std::nullopt;
     };
-    return shrink_with(candidate_of(first), subject_.scenario, attempt, simpler_cues);
+    return shrink_with(
+        candidate_of(first), subject_.scenario, attempt, [&] { return attempts_left == 0; }, simpler_cues);
   }
 
   // Once a run is to be shown, it is its own choices that must repeat, since they are what is saved.
