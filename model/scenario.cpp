@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <variant>
 #include <vector>
 
@@ -52,6 +53,19 @@ struct Duration {
                                  duration_text(least), duration_text(most)));
   }
   static Json json(Millis value) { return duration_text(value); }
+};
+
+// A duration, or none.
+struct TimeBound {
+  static constexpr std::string_view kKind = "DURATION";
+  static constexpr Millis kMost = 24h * 365;
+  std::optional<Millis> Scenario::* field;
+
+  static std::optional<Millis> parse(std::string_view text, std::string_view flag) {
+    if (folded(text) == "none") return std::nullopt;
+    return Duration{nullptr, 0ms, kMost}.parse(text, flag);
+  }
+  static Json json(std::optional<Millis> value) { return value ? duration_text(*value) : "none"; }
 };
 
 template <class Enum>
@@ -147,7 +161,7 @@ struct Percent {
 
 struct Setting {
   std::string_view name;
-  std::variant<Count, Duration, Kept, Jumps, Percent, List<Fault>, List<Property>> value;
+  std::variant<Count, Duration, TimeBound, Kept, Jumps, Percent, List<Fault>, List<Property>> value;
   std::string_view help;
 };
 
@@ -176,6 +190,8 @@ constexpr std::array kSettings{
     Setting{"jump", Jumps{&Scenario::jumps},
             "The jumps of a wall clock, such as 5s,-30s, or none; by the lease unless set"},
     Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
+    Setting{"recovery", TimeBound{&Scenario::recovery},
+            "How long the lock may stay blocked before it is stuck; no limit unless set"},
     Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
     Setting{"faults", List<Fault>{&Scenario::faults, kFaults, parse_fault, true},
             "The faults that may strike, such as crash,pause; or none, or all"},
@@ -208,6 +224,20 @@ std::string flag_text(std::string_view name, const Json& value) {
 
 }  // namespace
 
+std::vector<int> Scenario::stocks() const {
+  if (!any_stock) return {stock};
+  std::vector<int> all(requests());
+  std::iota(all.begin(), all.end(), 1);
+  return all;
+}
+
+Scenario Scenario::with_stock(int items) const {
+  Scenario fixed = *this;
+  fixed.stock = items;
+  fixed.any_stock = false;
+  return fixed;
+}
+
 std::span<const SettingInfo> setting_infos() {
   static constexpr auto kInfos = [] {
     std::array<SettingInfo, kSettings.size()> infos;
@@ -229,6 +259,10 @@ std::vector<Dial> dials() {
     } else if (const auto* span = std::get_if<Duration>(&setting.value)) {
       found.push_back({setting.name, true, span->least.count(), span->most.count(),
                        [span](const Scenario& scenario) { return (scenario.*span->field).count(); }});
+    } else if (const auto* bound = std::get_if<TimeBound>(&setting.value)) {
+      found.push_back({setting.name, true, 0, TimeBound::kMost.count(), [bound](const Scenario& scenario) {
+                         return (scenario.*bound->field).value_or(scenario.lease).count();
+                       }});
     }
   }
   return found;
@@ -246,7 +280,9 @@ Scenario make_scenario(const Settings& settings) {
                setting_named(entry.first).value);
   }
   if (!settings.contains("work")) scenario.work = scenario.lease * 2 / 3;
-  if (!settings.contains("jump")) scenario.jumps = {scenario.lease + 1ms, 2 * scenario.lease};
+  scenario.any_stock = !settings.contains("stock");
+  scenario.any_jump = !settings.contains("jump");
+  if (scenario.any_jump) scenario.jumps = {scenario.lease + 1ms, 2 * scenario.lease};
   if (asks_all_properties(settings)) {
     scenario.properties = Scenario{}.properties;
     if (scenario.users > 0) scenario.properties.add(Property::duplicate_order);
@@ -269,6 +305,7 @@ Settings settings_for(const Scenario& scenario, const Settings& defaults) {
 Json scenario_json(const Scenario& scenario) {
   Json object = Json::object();
   for (const Setting& setting : kSettings) object[std::string(setting.name)] = value_json(setting, scenario);
+  if (!scenario.recovery) object.erase("recovery");
   return object;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 #include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,10 +41,20 @@ struct Scenario {
   Faults faults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover};
   Properties properties{Property::double_hold,     Property::oversell, Property::lost_update,
                         Property::foreign_release, Property::stuck,    Property::no_progress};
+  std::optional<Millis> recovery;  // how long the lock may stay blocked; none: for any finite time
+
+  // What nobody has set, and a search fits to the design.
+  bool any_stock = true;
+  bool any_jump = true;
+  std::vector<Millis> durations;  // the TTLs, deadlines and sleeps that the design is known to use
 
   [[nodiscard]] Millis retry() const { return lease / 3; }
   // Users and products are dealt to the requests in turn, and the deal repeats itself after so many.
   [[nodiscard]] int deals() const { return (users > 0 ? users : 1) * products; }
+  [[nodiscard]] int requests() const { return clients * threads * rounds; }
+  // The stocks that a search covers, and the scenario of one of them.
+  [[nodiscard]] std::vector<int> stocks() const;
+  [[nodiscard]] Scenario with_stock(int items) const;
   bool operator==(const Scenario&) const = default;
 };
 

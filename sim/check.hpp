@@ -36,6 +36,10 @@ struct CheckOptions {
   const std::atomic<bool>* interrupted = nullptr;
   // Told often, on the calling thread.
   std::function<void(const CheckProgress&)> progress;
+  // Told each verdict that is no `unknown` as soon as it is known, on the calling thread.
+  std::function<void(const Finding&)> settled;
+  // What `max_bytes` bounds. Unless it is set, that is an estimate of what the states take.
+  std::function<std::uint64_t()> memory_in_use;
 };
 
 inline constexpr std::size_t kMostGraphStates = 2'000;

@@ -81,6 +81,7 @@ struct Result {
   std::optional<RealStats> real;
   std::optional<std::vector<int>> dead_lines;  // of the design, if a search of every state never ran them
   std::optional<StateGraph> graph;
+  Properties exercised;  // some run made the call that the property is about: an order, say
 };
 
 // The finding of the first violated property, or null.

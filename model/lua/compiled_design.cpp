@@ -1,5 +1,6 @@
 #include "model/lua/compiled_design.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "model/embedded.hpp"
@@ -28,11 +29,9 @@ bool is_glue(Op op) {
 CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
     : file(design.file), values(seen_as), instructions_left(design.instructions_left) {
   for (const EmbeddedFile& part : runtime_files()) {
-    if (values != Values::exact) {
-      runtime_chunks.push_back(code.add(part.text, "runtime"));
-    } else if (part.name != "open_time.lua") {
-      runtime_chunks.push_back(compile_stripped(part.text, "runtime"));
-    }
+    if (part.name.starts_with("open_") && !opens_times()) continue;
+    runtime_chunks.push_back(values == Values::exact ? compile_stripped(part.text, "runtime")
+                                                     : code.add(part.text, "runtime"));
   }
   if (design.harness) {
     harness_chunk = values == Values::exact ? compile_stripped(*design.harness, "harness")
@@ -41,6 +40,14 @@ CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
   design_address = static_cast<int>(code.instructions.size());
   design_chunk = code.add(without_mark(design.source), "design");
   if (values != Values::exact) shapes = frame_shapes(code);
+}
+
+bool CompiledDesign::calls_acquire() const {
+  const auto may_reach_it = [this](const GlobalUse& use) {
+    return use.address >= design_address && !use.written && (use.name == "acquire" || use.name == "_G");
+  };
+  return harness_chunk || code.last_use_of_env >= design_address ||
+         std::ranges::any_of(code.globals, may_reach_it);
 }
 
 std::vector<int> dead_lines(const CompiledDesign& design, const std::vector<bool>& ran) {

@@ -12,7 +12,8 @@ namespace locklab {
 // How a process sees the values that differ from run to run.
 enum class Values : std::uint8_t {
   exact,
-  open_times,             // it can then be fingerprinted
+  exact_comparable,  // it can be fingerprinted, as can those below
+  open_times,
   open_times_and_tokens,  // and its tokens are atoms too
 };
 
@@ -20,7 +21,11 @@ struct CompiledDesign {
   // A syntax error is a DesignMistake.
   CompiledDesign(const Design& design, Values seen_as);
 
+  [[nodiscard]] bool opens_times() const { return values >= Values::open_times; }
   [[nodiscard]] bool renames_tokens() const { return values == Values::open_times_and_tokens; }
+
+  // Whether the design's own code may call acquire(), and so take several locks in one request.
+  [[nodiscard]] bool calls_acquire() const;
 
   std::string file;
   Values values;

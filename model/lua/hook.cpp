@@ -108,7 +108,7 @@ void before_instruction(lua_State* thread, lua_Debug* frame) {
     host.ran[frame->currentline] = true;
     if (instruction.op() == Op::len) host.length_to_set = Frame(thread, frame).length(instruction);
   }
-  if (host.design.values != Values::exact) guard_open_values(Frame(thread, frame), instruction);
+  if (host.design.opens_times()) guard_open_values(Frame(thread, frame), instruction);
 }
 
 }  // namespace locklab

@@ -1,0 +1,130 @@
+#include "sim/check/search.hpp"
+
+#include "model/unrepresentable.hpp"
+#include "sim/check/pass.hpp"
+#include "sim/elapsed.hpp"
+#include "sim/random_search.hpp"
+#include "sim/retell.hpp"
+
+namespace locklab::checking {
+namespace {
+
+// Runs passes, each for the properties that are still open, until all are settled or a limit is reached.
+class Checker {
+ public:
+  Checker(const Design& design, const Scenario& scenario, const CheckOptions& options)
+      : options_(options),
+        result_{.method = Method::check, .design = design, .scenario = scenario},
+        open_(scenario.properties),
+        lens_{options.reductions} {
+    lens_.reductions.symmetry = lens_.reductions.symmetry && lens_.reductions.tokens;
+  }
+
+  Result run() {
+    // A mistake at the top level or in setup() is best told by a plain run.
+    retell(result_.design, result_.scenario, nullptr, [](Run&) {});
+    while (!open_.empty() && !doubt_) run_pass();
+    if (doubt_ && doubt_->limit == Limit::timing && options_.random_fallback) search_at_random();
+    for (const Property property : kProperties) {
+      if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, doubt_};
+    }
+    for (auto& [property, finding] : findings_) result_.findings.push_back(std::move(finding));
+    result_.stats.seconds = seconds_since(start_);
+    return std::move(result_);
+  }
+
+ private:
+  void run_pass() {
+    Pass pass(result_.design, result_.scenario, open_, lens_, options_, start_);
+    try {
+      pass.run();
+      if (options_.graph && !result_.graph) result_.graph = pass.graph();
+      if (const std::optional<Limit> limit = pass.limit()) doubt_ = {*limit};
+      take_findings(pass);
+      if (!open_.empty() && !doubt_) look_closer();
+    } catch (const Pass::Refocus& refocus) {
+      take_findings(pass);
+      lens_ = refocus.lens;
+    } catch (const Unrepresentable& refusal) {
+      take_findings(pass);
+      adapt(refusal);
+    } catch (const DesignMistake& mistake) {
+      doubt_ = {Limit::timing, "uses a clock reading in setup() in a way that needs its exact value",
+                mistake.line};
+    }
+  }
+
+  void take_findings(const Pass& pass) {
+    for (const auto& [property, finding] : pass.findings()) {
+      findings_[property] = finding;
+      open_.remove(property);
+    }
+    result_.stats.states = std::max(result_.stats.states, pass.states());
+    result_.stats.bytes = std::max<std::uint64_t>(result_.stats.bytes, pass.bytes());
+    if (auto lines = pass.lines_never_run()) result_.dead_lines = std::move(lines);
+  }
+
+  // A path to a violation had no real timing. Exact zones may rule it out, or else a longer memory of stamps.
+  void look_closer() {
+    if (std::exchange(lens_.reductions.abstraction, false)) return;
+    if (std::exchange(looked_closer_, true)) {
+      doubt_ = {Limit::timing, "depends on timings more finely than the search can follow"};
+    }
+    lens_.horizon += 4 * result_.scenario.lease;
+  }
+
+  void adapt(const Unrepresentable& refusal) {
+    switch (refusal.cause) {
+      case Unrepresentable::Cause::time:
+        if (std::exchange(lens_.reductions.abstraction, false)) return;
+        doubt_ = {Limit::timing, refusal.what, refusal.line};
+        return;
+      case Unrepresentable::Cause::tokens:
+        lens_.reductions.tokens = false;
+        [[fallthrough]];
+      case Unrepresentable::Cause::users:
+        lens_.reductions.symmetry = false;
+        return;
+      case Unrepresentable::Cause::scripts:
+        lens_.scripts = true;
+        return;
+      case Unrepresentable::Cause::waits:
+        lens_.waits = true;
+        return;
+    }
+  }
+
+  // What cannot be proved may still be refuted.
+  void search_at_random() {
+    const auto should_stop = [this] {
+      return (options_.interrupted != nullptr && *options_.interrupted) ||
+             (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
+    };
+    Result random =
+        random_search(result_.design, result_.scenario, {.jobs = options_.jobs, .should_stop = should_stop});
+    result_.stats.runs = random.stats.runs;
+    result_.stats.cut_runs = random.stats.cut_runs;
+    for (Finding& finding : random.findings) {
+      if (finding.verdict != Verdict::violated || !open_.has(finding.property)) continue;
+      open_.remove(finding.property);
+      findings_[finding.property] = std::move(finding);
+    }
+  }
+
+  const CheckOptions& options_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Result result_;
+  Properties open_;
+  Lens lens_;
+  bool looked_closer_ = false;
+  std::map<Property, Finding> findings_;
+  std::optional<Doubt> doubt_;
+};
+
+}  // namespace
+
+Result search(const Design& design, const Scenario& scenario, const CheckOptions& options) {
+  return Checker(design, scenario, options).run();
+}
+
+}  // namespace locklab::checking
