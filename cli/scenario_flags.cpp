@@ -37,7 +37,8 @@ Settings read_scenario_file(const std::string& path) {
 
 std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters) {
   const std::string group = "Scenario (a design may have defaults of its own)";
-  const Settings defaults = settings_from_json(scenario_json(Scenario{}));
+  Settings defaults = settings_from_json(scenario_json(Scenario{}));
+  defaults.insert({"recovery", "none"});
   for (const SettingInfo& setting : setting_infos()) {
     const std::string help = fmt::format("{}{}({})", setting.help, setting.kind == "LIST" ? "\n" : " ",
                                          defaults.find(setting.name)->second);

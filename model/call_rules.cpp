@@ -48,6 +48,7 @@ bool Transition::reaches_server(ThreadId id, const Action& action) {
 }
 
 Transition::Served Transition::serve(const Sender& sender, const Call& call, int line, bool time_is_up) {
+  if (sender.releasing) stage_.exercised.add(Property::foreign_release);
   try {
     switch (call.service) {
       case Service::redis:
@@ -107,6 +108,7 @@ void Transition::answer(ThreadId id, const Action& action, Served served) {
 }
 
 void Transition::judge(ThreadId id, const Served& served) {
+  if (state_.phase > Phase::open) note_call(id, served);
   if (served.violated.empty()) return;
   for (const Property property : kProperties) {
     const bool has_victim = property == Property::lost_update || property == Property::foreign_release;

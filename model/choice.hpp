@@ -51,11 +51,13 @@ enum class Move : std::uint8_t {
   heal,
   expire_session,  // ZooKeeper gives up on a silent client
 
-  look,  // nothing happens but that the invariant is judged, since keys expire between steps
+  setup,  // only first, and never open: it holds the draws of setup()
+  look,   // nothing happens but that the world is judged, since keys expire between steps
 
   // Tests of liveness.
   take_turns,  // only first: no fault strikes, and requests come one straight after another
-  newcomer,    // only last: faults are over, and a fresh client keeps trying
+  recovery,    // the time of --recovery is up, and one newcomer arrives
+  newcomer,    // faults are over, and newcomers may keep coming
 };
 
 // Fields that the move does not use are zero.
@@ -115,8 +117,10 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
     {.name = "cut-reply", .fault = Fault::partition, .runs_call = true, .thread = true},
     {.name = "heal", .fault = Fault::partition, .ends_fault = true, .client = true},
     {.name = "expire-session", .client = true},
+    {.name = "setup"},
     {.name = "look"},
     {.name = "take-turns"},
+    {.name = "recovery"},
     {.name = "newcomer"},
 });
 static_assert(kMoveForms.size() == static_cast<std::size_t>(Move::newcomer) + 1);
@@ -127,6 +131,7 @@ constexpr bool names_client(Move move) { return form_of(move).client || form_of(
 constexpr std::optional<Fault> fault_of(Move move) { return form_of(move).fault; }
 // Whether the move is a fault, or a further stroke of one, and not its end.
 constexpr bool is_stroke(Move move) { return form_of(move).fault && !form_of(move).ends_fault; }
+constexpr bool begins_test(Move move) { return move >= Move::take_turns; }
 
 struct TimedChoice {
   Instant at{};

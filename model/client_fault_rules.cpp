@@ -3,10 +3,14 @@
 
 namespace locklab {
 
-// The lease is counted from the fault. Struck as the work begins, it allows every length past the lease.
+// It takes longer than normal work can, by any amount.
 void Transition::slow_work(ThreadId id) {
   --state_.faults_left;
-  wait_for(id, Wait::working_slowly, scenario_.lease + Millis{1});
+  Thread& worker = thread(id);
+  worker.wait = Wait::working_slowly;
+  if (stage_.fidelity.slow_work_by_lease && time_.in_order(time_.now() + scenario_.lease, worker.due))
+    worker.due = time_.now() + scenario_.lease;
+  worker.due = worker.due + Millis{1};
   tell<event::WorkSlowed>(id);
 }
 

@@ -13,14 +13,16 @@ void drop_hold(Process& process, std::uint16_t request, const std::string& key) 
 }
 
 bool has_written(RequestId request, const Entry& entry) {
-  return entry.writer == request || std::ranges::count(entry.members, request, &Member::writer) > 0;
+  const auto is_own = [&](RequestId writer) { return writer.is(request); };
+  return is_own(entry.writer) || std::ranges::any_of(entry.members, is_own, &Member::writer);
 }
 
 }  // namespace
 
 void Transition::arrive(ThreadId id) {
   Thread& slot = thread(id);
-  if (!is_newcomer(id.client)) --slot.rounds_left;
+  --slot.rounds_left;
+  note_want(id, Want::arrived);
   slot.request = process(id.client).requests_begun++;
   state_.next_turn.reset();
   tell<event::Arrived>(id, is_newcomer(id.client), user_of(slot, scenario_), product_of(slot, scenario_) + 1);
@@ -40,6 +42,7 @@ void Transition::wake(ThreadId id) {
 
 void Transition::finish_work(ThreadId id) {
   tell<event::WorkEnded>(id);
+  notes_.progress = holds_lock(id);
   resume(id, {});
 }
 
@@ -54,6 +57,7 @@ void Transition::resume(ThreadId id, const Reply& input) {
   }
   while (std::ssize(client.threads) > scenario_.threads && !client.threads.back().alive())
     client.threads.pop_back();
+  if (is_newcomer(id.client)) return follow_newcomer(id.client);
   if (id.client != kSetupClient && client.finished()) retire(id.client);
 }
 
@@ -66,7 +70,8 @@ void Transition::take_action(ClientId client, const Action& action) {
       return wait_for(id, Wait::sending, scenario_.latency);
     case Action::Kind::sleep:
       tell<event::Slept>(id, action.duration, action.line);
-      wait_for(id, !action.has_mutex && is_idle(id) ? Wait::dozing : Wait::sleeping, action.duration);
+      wait_for(id, may_oversleep(id, action) ? Wait::dozing : Wait::sleeping, action.duration);
+      if (action.span || action.duration > Millis{0}) note_effort(id, {.setbacks = 1});
       if (action.span) thread(id).due = later_by(thread(id).due, *action.span, state_, time_);
       return;
     case Action::Kind::work:
@@ -85,13 +90,19 @@ void Transition::take_action(ClientId client, const Action& action) {
       return end_thread(id, action.text);
     case Action::Kind::enter:
       return enter(id, action);
+    case Action::Kind::ask:
+      return note_want(id, Want::asked);
+    case Action::Kind::grant:
+      return note_grant(id);
     case Action::Kind::refuse:
       tell<event::Refused>(id);
-      if (is_newcomer(client)) state_.newcomer_refused = true;
-      if (state_.phase == Phase::turns && action.first_try) violate(Property::no_progress, id);
-      return;
+      return note_refusal(id, action.first_try);
+    case Action::Kind::release:
+      return begin_release(id);
     case Action::Kind::leave:
       drop_hold(process(client), thread(id).request, action.text);
+      left_ = true;
+      notes_.progress = notes_.progress || thread(id).want == Want::nothing;
       return tell<event::Left>(id, action.text);
     case Action::Kind::log:
       return tell<event::Logged>(id, action.text, action.line);
@@ -100,15 +111,17 @@ void Transition::take_action(ClientId client, const Action& action) {
   }
 }
 
-// Whether the thread could as well not have arrived yet, so that it may oversleep.
-bool Transition::is_idle(ThreadId id) {
+// Only one that could nearly as well not have arrived yet: any other would mostly invent failures.
+bool Transition::may_oversleep(ThreadId id, const Action& sleep) {
+  const Fidelity& fidelity = stage_.fidelity;
+  if (!fidelity.oversleeps || sleep.has_mutex || fidelity.exact_sleeps.contains(sleep.line)) return false;
   const Process& client = process(id.client);
   const RequestId request = request_of(id);
   const auto serves_request = [&](const Thread& other) {
     return other.alive() && other.request == request.serial;
   };
   if (id.slot >= scenario_.threads || std::ranges::count_if(client.threads, serves_request) > 1) return false;
-  if (std::ranges::find(client.holds, request.serial, &Hold::request) != client.holds.end()) return false;
+  if (holds_lock(id)) return false;
   for (const Node& node : state_.nodes) {
     for (const Entry& entry : node.keys.entries) {
       if (has_written(request, entry) && !(entry.expires && time_.passed(*entry.expires))) return false;
@@ -132,7 +145,24 @@ void Transition::enter(ThreadId id, const Action& action) {
     }
   }
   process(id.client).holds.push_back({thread(id).request, action.shared, key, action.shown});
-  if (is_newcomer(id.client)) state_.phase = Phase::served;
+}
+
+// From here on, what the request wrote belongs to nobody.
+void Transition::begin_release(ThreadId id) {
+  if (id.client == kSetupClient || !scenario_.properties.has(Property::foreign_release)) return;
+  const auto give_up = [this, request = request_of(id)](RequestId& writer) {
+    if (writer == request) writer.released = notes_.release = true;
+  };
+  for (Node& server : state_.nodes) {
+    server.each_keyspace([&](Keyspace& keys) {
+      for (Entry& entry : keys.entries) {
+        give_up(entry.writer);
+        for (Member& member : entry.members) give_up(member.writer);
+      }
+    });
+  }
+  for (LockRow& row : state_.shop.locks) give_up(row.writer);
+  for (Znode& znode : state_.zookeeper.znodes) give_up(znode.writer);
 }
 
 void Transition::close_connections(ThreadId id) {
@@ -157,26 +187,12 @@ void Transition::retire(ClientId client) {
 
 void Transition::end_thread(ThreadId id, const std::string& error) {
   Thread& slot = thread(id);
-  const int dealt_on = is_newcomer(id.client) ? 0 : scenario_.clients * scenario_.threads;
-  const int next_deal = slot.rounds_left > 0 ? (slot.deal + dealt_on) % scenario_.deals() : 0;
+  const int dealt_on = (slot.deal + scenario_.clients * scenario_.threads) % scenario_.deals();
+  const int next_deal = id == newcomer() ? slot.deal : slot.rounds_left > 0 ? dealt_on : 0;
   slot = {.deal = static_cast<std::uint16_t>(next_deal), .rounds_left = slot.rounds_left};
   close_connections(id);
   tell<event::Ended>(id, error);
-  if (id.slot >= scenario_.threads) return;
-  // A newcomer that never asked for the lock, say because all is sold, was not kept from it.
-  if (is_newcomer(id.client) && !std::exchange(state_.newcomer_refused, false)) state_.phase = Phase::served;
-  if (state_.phase == Phase::turns) pass_turn();
-}
-
-void Transition::pass_turn() {
-  const bool more = std::ranges::any_of(state_.processes, [](const Process& client) {
-    return std::ranges::any_of(client.threads, [](const Thread& slot) { return slot.rounds_left > 0; });
-  });
-  if (more) {
-    state_.next_turn = time_.now();
-  } else {
-    state_.phase = Phase::served;
-  }
+  if (id.slot < scenario_.threads && state_.phase == Phase::turns) pass_turn();
 }
 
 }  // namespace locklab

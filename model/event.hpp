@@ -50,7 +50,7 @@ struct Left {
 };
 struct Slept {
   ThreadId thread;
-  Millis duration{};  // as asked; an idle process may oversleep
+  Millis duration{};  // as asked
   int line = 0;
 };
 struct Woke {
@@ -260,6 +260,9 @@ struct Violated {
   ThreadId thread;
   std::optional<ClientId> other;
   std::string message;
+  // Of one who waits for ever: how long a turn of the loop takes. Zero if nothing happens any more.
+  std::optional<Millis> period;
+  bool late = false;  // stuck: the lock was still blocked when the time of --recovery was up
 };
 
 }  // namespace event

@@ -220,7 +220,7 @@ Json event_json(const Event& event) {
           [&](const Healed& e) { out.kind("healed").with("client", e.client); },
           [&](const Violated& e) {
             out.kind("violated").by(e.thread).with("property", e.property).with("other", e.other);
-            out.unless(std::string(), "message", e.message);
+            out.unless(std::string(), "message", e.message).unless(false, "late", e.late);
           },
       },
       event.what);

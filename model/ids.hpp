@@ -29,6 +29,11 @@ struct ThreadId {
 struct RequestId {
   ClientId client{};
   std::uint16_t serial = 0;
+  bool released = false;  // as a writer: it has since begun to release, so what it wrote is nobody's
+
+  [[nodiscard]] constexpr bool is(RequestId other) const {
+    return client == other.client && serial == other.serial;
+  }
   auto operator<=>(const RequestId&) const = default;
 };
 

@@ -14,7 +14,7 @@ std::optional<Instant> expiry_of(const Entry& entry) {
 bool is_alive(const Entry& entry, Instant at) { return expiry_of(entry).value_or(at) >= at; }
 
 std::optional<ClientId> writer_of(const Entry& entry) {
-  return entry.writer == kNobody ? std::nullopt : std::optional(entry.writer.client);
+  return entry.writer.is(kNobody) ? std::nullopt : std::optional(entry.writer.client);
 }
 
 bool looks_same(const Entry& first, const Entry& second) {
@@ -85,7 +85,10 @@ void Narrator::tell_changes(const Shop& shop) {
     if (std::ranges::count(shop.locks, row.key, &LockRow::key) == 0) tell(event::LockRowChanged{row.key});
   }
   for (const LockRow& row : shop.locks) {
-    if (std::ranges::count(locks_, row) == 0)
+    const auto is_same = [&](const LockRow& told) {
+      return told.key == row.key && told.owner == row.owner && told.writer.is(row.writer);
+    };
+    if (std::ranges::none_of(locks_, is_same))
       tell(event::LockRowChanged{row.key, row.owner, row.writer.client});
   }
   locks_ = shop.locks;

@@ -40,7 +40,9 @@ void Transition::abandon(ThreadId id) {
   if (thread(id).wait != Wait::request_delayed) return;
   const Action& action = call_of(id);
   if (action.call.service != Service::redis || thread(id).orphaned) return;
-  Stray stray{0, id, request_of(id), action.call.node, action.call.words, action.releasing, action.line};
+  Stray stray{
+      0,          id, sender_of(id, action).request, action.call.node, action.call.words, action.releasing,
+      action.line};
   while (std::ranges::count(state_.strays, stray.message, &Stray::message) > 0) ++stray.message;
   for (Session& session : node(stray.node).memory.sessions) {
     if (session.owner == id) session.owner = stray.connection();

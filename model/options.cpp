@@ -57,30 +57,45 @@ void World::enabled(std::vector<Option>& options) const {
       list_thread({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)}, options);
     }
   }
-  if (state_.phase != Phase::fresh && state_.phase != Phase::open) return;
-  for (int client = 0; client < scenario().clients; ++client)
-    list_client_faults(static_cast<ClientId>(client), options);
-  for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
-  for (const Stray& stray : state_.strays) add(options, {.move = Move::deliver, .message = stray.message});
   for (const ZooKeeperSession& session : state_.zookeeper.sessions) {
     if (session.expiry)
       options.push_back(
           {{Move::expire_session, {session.client}}, session.expiry->earliest, session.expiry->latest});
   }
+  if (const auto& until = state_.newcomer.rivals_until) options.push_back({{Move::look}, until, until});
+  if (state_.phase != Phase::fresh && state_.phase != Phase::open) return;
+  for (int client = 0; client < scenario().clients; ++client)
+    list_client_faults(static_cast<ClientId>(client), options);
+  for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
+  for (const Stray& stray : state_.strays) add(options, {.move = Move::deliver, .message = stray.message});
+  if (scenario().properties.has(Property::invariant)) add(options, {Move::look});
+  list_tests(options);
+}
+
+void World::list_tests(std::vector<Option>& options) const {
   const Properties asked = scenario().properties;
-  if (asked.has(Property::invariant)) add(options, {Move::look});
   if (state_.phase == Phase::fresh && asked.has(Property::no_progress)) add(options, {Move::take_turns});
-  if (asked.has(Property::stuck) && calm()) add(options, {Move::newcomer});
+  if (!asked.has(Property::stuck) || !state_.calm()) return;
+  add(options, {Move::newcomer});
+  // To lose a race with a rival is not to find the lock blocked.
+  const auto is_racing = [](const Process& process) {
+    return process.wants_lock() && std::ranges::any_of(process.threads, [](const Thread& thread) {
+             return thread.wait == Wait::sending || thread.wait == Wait::receiving;
+           });
+  };
+  if (state_.recovered_at && std::ranges::none_of(state_.processes, is_racing))
+    add(options, {Move::recovery}).earliest = state_.recovered_at;
 }
 
 void World::list_thread(ThreadId id, std::vector<Option>& options) const {
   const Process& process = state_.processes[index(id.client)];
   const Thread& thread = process.threads[id.slot];
   if (!thread.alive()) {
-    const bool is_its_turn = state_.phase != Phase::turns || state_.next_turn;
-    if (thread.rounds_left > 0 && !process.paused && is_its_turn) {
+    if (thread.rounds_left == 0 || process.paused || (state_.phase == Phase::turns && !state_.next_turn))
+      return;
+    // One who waits already tests the lock as well as a newcomer would.
+    if (state_.phase != Phase::aftermath || !state_.somebody_wants_lock())
       add(options, {Move::arrive, id}).latest = state_.next_turn;
-    }
     return;
   }
   // A delayed message may come at any time, until the option to time out must be taken.
@@ -176,22 +191,6 @@ bool World::unvisited() const {
   return std::ranges::all_of(state_.processes, [](const Process& process) {
     return process.program.node == 0 && !process.finished();
   });
-}
-
-// Nobody is in the critical section, and no fault is in progress but a partition, which a newcomer's coming
-// ends.
-bool World::calm() const {
-  const auto is_struck = [](const Thread& thread) {
-    return thread.wait == Wait::working_slowly || thread.wait == Wait::request_delayed ||
-           thread.wait == Wait::reply_delayed || thread.wait == Wait::lost;
-  };
-  const auto is_busy = [&](const Process& process) {
-    return process.paused || !process.holds.empty() || std::ranges::any_of(process.threads, is_struck);
-  };
-  const auto is_silent = [](const ZooKeeperSession& session) { return session.expiry.has_value(); };
-  return std::ranges::none_of(state_.processes, is_busy) &&
-         std::ranges::none_of(state_.nodes, &Node::troubled) && state_.strays.empty() &&
-         std::ranges::none_of(state_.zookeeper.sessions, is_silent);
 }
 
 }  // namespace locklab

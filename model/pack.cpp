@@ -193,6 +193,7 @@ struct Layout {
 
   void walk(Ref<RequestId> request) {
     way.client(request.client);
+    way.bytes(request.released);
     way.number(request.serial);
   }
 
@@ -214,7 +215,7 @@ struct Layout {
   // ---- Clients ----
 
   void walk(Ref<Thread> thread, bool paused) {
-    way.bytes(thread.wait, thread.orphaned, thread.fate, thread.server);
+    way.bytes(thread.wait, thread.want, thread.orphaned, thread.fate, thread.server);
     way.number(thread.deal);
     way.number(thread.rounds_left);
     way.number(thread.request);
@@ -246,6 +247,13 @@ struct Layout {
     if (auto* origin = way.present(process.monotonic_origin)) way.moment(*origin, Timing::stamp);
     way.number(process.requests_begun);
     way.number(process.tokens_made);
+  }
+
+  void walk(Ref<Newcomer> newcomer) {
+    way.bytes(newcomer.answer, newcomer.wrote);
+    way.number(newcomer.effort.setbacks);
+    way.number(newcomer.effort.calls);
+    if (auto* until = way.present(newcomer.rivals_until)) way.moment(*until, Timing::exact);
   }
 
   void walk(Ref<Stray> stray) {
@@ -383,7 +391,9 @@ struct Layout {
   }
 
   void walk(Ref<State> state) {
-    way.bytes(state.phase, state.newcomer_refused, state.users_seen);
+    way.bytes(state.phase, state.users_seen);
+    if (auto* recovered = way.present(state.recovered_at)) way.moment(*recovered, Timing::not_before);
+    if (auto* newcomer = way.unusual(state.newcomer)) walk(*newcomer);
     way.number(state.faults_left);
     if (auto* turn = way.present(state.next_turn)) way.moment(*turn, Timing::deadline);
     walk(state.shop);

@@ -40,6 +40,7 @@ bool is_queuing(const ServerMemory& memory, ThreadId connection) {
 
 void Transition::Served::note_deletion(const Sender& sender, std::optional<RequestId> other_writer) {
   if (!sender.releasing || !other_writer || other_writer->client == kSetupClient) return;
+  if (other_writer->is(sender.request) || other_writer->released) return;
   violated.add(Property::foreign_release);
   victim = other_writer->client;
 }
@@ -50,24 +51,27 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
   if (const auto wait = as_wait(call.words);
       wait && !abandoned && !is_queuing(server.memory, sender.connection))
     return serve_wait(sender, call.node, *wait, time_is_up);
-  const Fidelity fidelity = stage_.fidelity;
+  const Fidelity& fidelity = stage_.fidelity;
   Stamps stamps(state_);
-  CommandContext context{.time = time_,
-                         .scripts = stage_.scripts,
-                         .memory = server.memory,
-                         .clock = server.clock,
-                         .sender = sender.request,
-                         .connection = sender.connection,
-                         .waiting = state_.phase == Phase::turns && sender.acquiring,
-                         .open = fidelity.open_times ? &stamps : nullptr,
-                         .loads_scripts = fidelity.loads_scripts};
+  CommandContext context{
+      .time = time_,
+      .scripts = stage_.scripts,
+      .memory = server.memory,
+      .clock = server.clock,
+      .sender = sender.request,
+      .connection = sender.connection,
+      .waiting = sender.acquiring && (state_.phase == Phase::turns ||
+                                      (state_.phase == Phase::recovery && is_newcomer(sender.thread.client))),
+      .open = fidelity.open_times ? &stamps : nullptr,
+      .loads_scripts = fidelity.loads_scripts};
   Served served{run_command(server.keys, call.words, context)};
   if (context.named_script && !fidelity.loads_scripts) throw Unrepresentable{Unrepresentable::Cause::scripts};
   if (context.spelled_token && fidelity.renames_tokens) throw Unrepresentable{Unrepresentable::Cause::tokens};
   if (context.wrote && !abandoned && fidelity.tracks_writes)
     server.note_write(thread(sender.thread).connections.at(index(call.node)));
   served.note_deletion(sender, context.deleted_foreign);
-  if (context.outwaited && context.waiting) served.violated.add(Property::no_progress);
+  served.wrote = context.wrote;
+  served.outwaited = context.outwaited && context.waiting;
   if (context.blocks_for && !time_is_up && !abandoned) {
     served.reply.reset();
     if (*context.blocks_for > Millis{0}) served.until = give_up_after(*context.blocks_for, server, time_);
@@ -119,10 +123,13 @@ Transition::Served Transition::serve_channel(const Sender& sender, const Call& c
 
 Transition::Served Transition::serve_shop(const Sender& sender, const Call& call) {
   const Thread& caller = thread(sender.thread);
-  const Customer customer{sender.request, static_cast<std::uint8_t>(user_of(caller, scenario_)),
+  const Customer customer{request_of(sender.thread), static_cast<std::uint8_t>(user_of(caller, scenario_)),
                           static_cast<std::uint8_t>(product_of(caller, scenario_))};
+  const std::vector<LockRow> rows = state_.shop.locks;
   Shop::Outcome outcome = state_.shop.run(call.words, sender.thread, customer);
-  Served served{std::move(outcome.reply)};
+  Served served{.reply = std::move(outcome.reply), .wrote = rows != state_.shop.locks};
+  if (outcome.ordered) stage_.exercised |= {Property::oversell, Property::duplicate_order};
+  if (call.words[0] == "sell") stage_.exercised.add(Property::lost_update);
   if (outcome.ordered && state_.shop.orders_for(customer.product) > scenario_.stock)
     served.violated.add(Property::oversell);
   if (outcome.ordered && state_.shop.orders_by(customer) > 1) served.violated.add(Property::duplicate_order);
@@ -140,7 +147,8 @@ Transition::Served Transition::serve_zookeeper(const Sender& sender, const Call&
   listen_for_heartbeats(sender.thread.client);
   if (!outcome.reply)
     return hold_back(std::span(call.words).subspan(kPatienceAt), Reply::integer(0), time_is_up);
-  Served served{std::move(outcome.reply)};
+  Served served{.reply = std::move(outcome.reply),
+                .wrote = call.words[0] == "create" || call.words[0] == "set"};
   served.note_deletion(sender, outcome.deleted_foreign);
   return served;
 }

@@ -28,7 +28,7 @@ enum class Wait : std::uint8_t {
   reply_delayed,     // its reply, and gives up at `due`
   lost,              // nothing that will come, and gives up at `due`
   sleeping,          // `due` exactly
-  dozing,            // `due` or any time after
+  dozing,            // `due` or any time after; see Fidelity::oversleeps
   working,           // the end of its work, by `due`
   working_slowly,    // the end of its work, at `due` or any time after
 };
@@ -36,8 +36,16 @@ enum class Wait : std::uint8_t {
 // What a fault has in store for the reply to a call.
 enum class Fate : std::uint8_t { arrives, lost, delayed };
 
+// Whether a thread is waiting for the lock.
+enum class Want : std::uint8_t {
+  nothing,
+  arrived,  // it serves a request that has yet to ask for the lock, or to get it through another thread
+  asked,    // it is in acquire(), or its last one was refused
+};
+
 struct Thread {
   Wait wait = Wait::nothing;
+  Want want = Want::nothing;
   bool orphaned = false;  // sending: the node has died since the call was made
   Fate fate = Fate::arrives;
   NodeId server{};                // of its call
@@ -123,6 +131,9 @@ struct Process {
   int tokens_made = 0;
 
   [[nodiscard]] bool running() const { return std::ranges::any_of(threads, &Thread::alive); }
+  [[nodiscard]] bool wants_lock() const {
+    return std::ranges::any_of(threads, [](const Thread& it) { return it.want != Want::nothing; });
+  }
   // It will never run again.
   [[nodiscard]] bool finished() const {
     return std::ranges::none_of(threads, [](const Thread& it) { return it.alive() || it.rounds_left > 0; });
@@ -136,8 +147,28 @@ enum class Phase : std::uint8_t {
   fresh,      // no choice has been made
   open,       // anything may happen
   turns,      // no fault, and one request straight after another: the test of no-progress
-  aftermath,  // faults are over and a newcomer keeps trying: the test of stuck
-  served,     // that test is passed, and the run is over
+  aftermath,  // faults are over, and newcomers may keep coming: the test of stuck
+  recovery,   // faults are long over, and one newcomer must get the lock promptly: the other test of stuck
+  served,     // the test is over, and so is the run
+};
+
+// How a request has fared on its way to the lock.
+struct Effort {
+  int setbacks = 0;  // refusals, sleeps and calls that blocked
+  int calls = 0;
+  bool operator==(const Effort&) const = default;
+};
+
+// The client that tests whether the lock is stuck. It is one more than the scenario has.
+struct Newcomer {
+  enum class Answer : std::uint8_t { none, refused, granted };
+
+  Answer answer = Answer::none;  // of its request's last acquire()
+  bool wrote = false;            // some server may have one of its tokens
+  // Phase::recovery only.
+  Effort effort;
+  std::optional<Moment> rivals_until;  // it is late, which only a rival that gets the lock by then excuses
+  bool operator==(const Newcomer&) const = default;
 };
 
 // A reading of a clock, which a design knows by an atom while a search keeps times open.
@@ -173,13 +204,20 @@ struct State {
   std::vector<ThreadId> blocked;  // whose calls wait for some other call, the earliest first
   std::vector<Stray> strays;
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
-  bool newcomer_refused = false;
+  // With Scenario::recovery, while no fault is in progress and nobody is inside: when that time is up.
+  std::optional<Moment> recovered_at;
+  Newcomer newcomer;
   bool users_seen = false;  // a design has read lock.user, which tells clients apart
   Atom atoms_made = 0;
   std::vector<Stamp> stamps;
 
   // Whether a server keeps something for a client, so that the client's end or crash is felt there.
   [[nodiscard]] bool entangled() const;
+  [[nodiscard]] bool somebody_wants_lock() const {
+    return std::ranges::any_of(processes, &Process::wants_lock);
+  }
+  // No fault is in progress, unless it is a partition.
+  [[nodiscard]] bool calm() const;
   bool operator==(const State&) const = default;
 };
 

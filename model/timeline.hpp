@@ -34,6 +34,8 @@ class Timeline {
   virtual Moment later_by(Moment base, Moment from, Moment to) = 0;
 
   bool passed(Moment moment) { return !in_order(now(), moment); }
+  // Where times are open, this says no rather than branch.
+  virtual bool surely_passed(Moment moment) { return passed(moment); }
 };
 
 // The timeline of one run, on which every moment is known.
@@ -45,10 +47,12 @@ class KnownTimeline : public Timeline {
   [[nodiscard]] Instant at() const { return at_; }
 
   [[nodiscard]] Moment now() const final { return {0, at_.time_since_epoch()}; }
-  bool in_order(Moment first, Moment second) final { return first.offset <= second.offset; }
+  bool in_order(Moment first, Moment second) override { return first.offset <= second.offset; }
   Millis between(Moment from, Moment to) final { return to.offset - from.offset; }
   std::int64_t draw(std::int64_t low, std::int64_t /*high*/) override { return low; }
-  Moment somewhere(Moment earliest, Moment /*latest*/) final { return earliest; }
+  Moment somewhere(Moment earliest, Moment latest) final {
+    return now() + Millis{draw(between(now(), earliest).count(), between(now(), latest).count())};
+  }
   Moment later_by(Moment base, Moment from, Moment to) final { return base + between(from, to); }
 
  private:

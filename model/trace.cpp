@@ -20,8 +20,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormat = 1;
-
 // ---- Writing ----
 
 // A string, or {"hex": ...} for bytes that a JSON string cannot hold.
@@ -76,6 +74,12 @@ std::string probe_text(const ClientProgram& program, const Trace& trace) {
              {"server", {{"name", as_utf8(trace.ran_on.first)}, {"version", as_utf8(trace.ran_on.second)}}}};
   for (const std::string& word : program.command) probe["command"].push_back(bytes_json(word));
   return "\"probe\": " + probe.dump();
+}
+
+std::string loop_text(const Trace& trace) {
+  if (!trace.loop) return "";
+  const Json loop{{"from", trace.loop->first_choice + 1}, {"period", trace.loop->period.count()}};
+  return fmt::format("\n  \"loop\": {},", loop.dump());
 }
 
 // ---- Reading ----
@@ -134,9 +138,9 @@ TimedChoice read_choice(const Field& field, const Scenario& scenario, Instant ea
 }
 
 void check_format(const Field& root) {
-  if (root.has("format") && root["format"].integer(1, std::numeric_limits<int>::max()) > kFormat)
+  if (root.has("format") && root["format"].integer(1, std::numeric_limits<int>::max()) > kTraceFormat)
     throw InputError(fmt::format("it has format {}, and this locklab reads format {}: use a newer locklab",
-                                 root["format"].integer(), kFormat));
+                                 root["format"].integer(), kTraceFormat));
   if (!root.has("format") || !root.has("choices"))
     throw InputError("it has no format or no choices: give a file that was written by --trace");
 }
@@ -152,13 +156,18 @@ void read_probe(const Field& root, Trace& trace) {
 
 Trace read_trace(const Field& root) {
   check_format(root);
-  Trace trace;
+  Trace trace{.format = static_cast<int>(root["format"].integer())};
   trace.scenario = make_scenario(settings_from_json(root["scenario"].json()));
   if (!root["property"].json().is_null()) trace.property = parse_property(root["property"].text());
   root["choices"].each([&](const Field& choice) {
     const Instant earliest = trace.choices.empty() ? Instant{} : trace.choices.back().at;
     trace.choices.push_back(read_choice(choice, trace.scenario, earliest));
   });
+  if (root.has("loop")) {
+    trace.loop = {
+        static_cast<std::size_t>(root["loop"]["from"].integer(1, std::ssize(trace.choices) + 1) - 1),
+        Millis{root["loop"]["period"].integer(0, kMostMillis)}};
+  }
   if (root.has("probe")) {
     read_probe(root, trace);
     return trace;
@@ -184,14 +193,14 @@ std::string trace_text(const Trace& trace) {
   "property": {},
   "scenario": {},
   {},
-  "choices": {},
+  "choices": {},{}
   "events": {}
 }}
 )";
   return fmt::format(
-      kLayout, kFormat, property.dump(), scenario_json(trace.scenario).dump(),
+      kLayout, trace.format, property.dump(), scenario_json(trace.scenario).dump(),
       trace.design.program ? probe_text(*trace.design.program, trace) : design_text(trace.design),
-      list_text(choices, 2), list_text(events, 2));
+      list_text(choices, 2), loop_text(trace), list_text(events, 2));
 }
 
 Trace parse_trace(std::string_view text, std::string_view file) {

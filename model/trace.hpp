@@ -23,18 +23,28 @@ struct WitnessedReply {
   Reply real;
 };
 
+inline constexpr int kTraceFormat = 2;
+
+// The end of a run that goes on for ever. With no choices in it, nothing happens any more.
+struct Loop {
+  std::size_t first_choice = 0;  // this and all later ones repeat
+  Millis period{};
+  std::size_t first_event = 0;  // it is not saved
+};
+
 struct Trace {
   Design design;
   Scenario scenario;
   std::optional<Property> property;  // what the run violates
   Schedule choices;
-  // A counterexample's events end with its Violated. For one that never gets the lock they show its first
-  // tries, which then repeat.
+  std::optional<Loop> loop;
+  // A counterexample's events end with its Violated. Of a loop they show one turn.
   std::vector<Event> events;
   // By the place of their Answered event, if real servers replayed the run. They are not saved.
   std::map<std::size_t, WitnessedReply> witnessed;
   // Of a probe: the name and the version of its real server.
   std::pair<std::string, std::string> ran_on;
+  int format = kTraceFormat;  // in format 1 a request may oversleep, and a loop is left to be found
 };
 
 // The same trace always gives the same bytes.

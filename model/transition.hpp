@@ -13,6 +13,7 @@ class Transition {
 
   void run_setup();
   Properties apply(const Choice& choice);
+  [[nodiscard]] StepNotes notes() const { return notes_; }
 
  private:
   // Whose call a server is running.
@@ -29,6 +30,8 @@ class Transition {
     std::optional<Reply> reply;   // none: the call blocks
     std::optional<Moment> until;  // when the server ends a call that blocks
     bool awaits_call = true;      // some other call may end it sooner
+    bool wrote = false;
+    bool outwaited = false;  // it found that a key for which it had waited has expired
     Properties violated;
     std::optional<ClientId> victim;
 
@@ -43,11 +46,11 @@ class Transition {
   void resume(ThreadId id, const Reply& input);
   void take_action(ClientId client, const Action& action);
   void enter(ThreadId id, const Action& action);
+  void begin_release(ThreadId id);
   void end_thread(ThreadId id, const std::string& error);
   void close_connections(ThreadId id);
   void retire(ClientId client);
-  void pass_turn();
-  bool is_idle(ThreadId id);
+  bool may_oversleep(ThreadId id, const Action& sleep);
 
   // call_rules.cpp
   void execute(ThreadId id);
@@ -103,10 +106,25 @@ class Transition {
   // invariant_rules.cpp
   void judge_invariant();
 
+  // liveness_rules.cpp
+  void take_turns();
+  void pass_turn();
+  void end_faults(Phase test);
+  void note_want(ThreadId id, Want want);
+  void note_grant(ThreadId id);
+  void note_refusal(ThreadId id, bool first_try);
+  void note_call(ThreadId id, const Served& served);
+  void follow_newcomer(ClientId client);
+
+  // recovery_rules.cpp
+  void time_recovery(Move move);
+  void test_recovery();
+  void note_effort(ThreadId id, Effort more);
+  void turn_newcomer_away();
+  void judge_late_newcomer();
+
   // world.cpp
   void take(const Choice& choice);
-  void take_turns();
-  void admit_newcomer();
   void violate(Property property, ThreadId by, std::optional<ClientId> other = std::nullopt,
                const std::string& message = {});
 
@@ -130,9 +148,15 @@ class Transition {
     thread(id).due = timed ? time_.now() + span : Moment{};
   }
   Sender sender_of(ThreadId id, const Action& action) {
-    return {id, id, request_of(id), action.acquiring, action.releasing};
+    RequestId request = request_of(id);
+    request.released = action.releasing && !action.acquiring && !holds_lock(id);
+    return {id, id, request, action.acquiring, action.releasing};
   }
   RequestId request_of(ThreadId id) { return {id.client, thread(id).request}; }
+  bool holds_lock(ThreadId id) {
+    return std::ranges::count(process(id.client).holds, thread(id).request, &Hold::request) > 0;
+  }
+  [[nodiscard]] ThreadId newcomer() const { return {static_cast<ClientId>(scenario_.clients)}; }
   [[nodiscard]] bool is_newcomer(ClientId client) const {
     return client == static_cast<ClientId>(scenario_.clients);
   }
@@ -152,6 +176,8 @@ class Transition {
   Timeline& time_;
   Narrator* narrator_;
   Properties violated_;
+  StepNotes notes_;
+  bool left_ = false;           // somebody has left the critical section
   bool cut_on_answer_ = false;  // a partition is to begin between the command and its reply
 };
 

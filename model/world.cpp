@@ -4,13 +4,24 @@
 
 #include <algorithm>
 
+#include "model/idle_cost.hpp"
 #include "model/lua/exact_programs.hpp"
 #include "model/transition.hpp"
 
 namespace locklab {
 
-Stage::Stage(const Design& design, const Scenario& bounds)
-    : scenario(bounds), own_programs(exact_programs(design, bounds)), programs(*own_programs) {}
+Stage::Stage(const Design& design, const Scenario& bounds, Fidelity seen)
+    : scenario(bounds),
+      fidelity(std::move(seen)),
+      own_programs(exact_programs(design, bounds)),
+      programs(*own_programs),
+      idle_cost(measure_idle_cost(design, bounds)) {}
+
+Stage::Stage(const Design& design, Programs& borrowed, const Scenario& bounds, Fidelity seen)
+    : scenario(bounds),
+      fidelity(std::move(seen)),
+      programs(borrowed),
+      idle_cost(measure_idle_cost(design, bounds)) {}
 
 World::World(Stage& stage, Timeline& time, Narrator* narrator) : stage_(&stage) {
   const Scenario& bounds = stage.scenario;
@@ -24,16 +35,14 @@ World::World(Stage& stage, Timeline& time, Narrator* narrator) : stage_(&stage) 
   for (int dealt = 0; Process & process : state_.processes) {
     for (Thread& slot : process.threads) slot.deal = dealt++ % bounds.deals();
   }
-}
-
-std::optional<Property> World::awaited() const {
-  if (state_.phase == Phase::turns) return Property::no_progress;
-  if (state_.phase == Phase::aftermath) return Property::stuck;
-  return std::nullopt;
+  if (stage.idle_cost && bounds.recovery) state_.recovered_at = time.now() + *bounds.recovery;
 }
 
 Properties World::apply(const Choice& choice, Timeline& time, Narrator* narrator) {
-  return Transition(state_, *stage_, time, narrator).apply(choice);
+  Transition transition(state_, *stage_, time, narrator);
+  const Properties violated = transition.apply(choice);
+  notes_ = transition.notes();
+  return violated;
 }
 
 Properties Transition::apply(const Choice& choice) {
@@ -41,6 +50,7 @@ Properties Transition::apply(const Choice& choice) {
   take(choice);
   if (!state_.blocked.empty()) serve_blocked();
   if (scenario_.properties.has(Property::invariant)) judge_invariant();
+  if (stage_.idle_cost) time_recovery(choice.move);
   return violated_;
 }
 
@@ -77,9 +87,11 @@ void Transition::take(const Choice& choice) {
     case Move::cut_reply: cut_on_answer_ = true; execute(choice.thread); cut_on_answer_ = false; return;
     case Move::heal: return heal(client);
     case Move::expire_session: return expire_session(client);
-    case Move::look: return;
+    case Move::setup: broken("setup() has run before any choice");
+    case Move::look: return judge_late_newcomer();
     case Move::take_turns: return take_turns();
-    case Move::newcomer: return admit_newcomer();
+    case Move::recovery: return test_recovery();
+    case Move::newcomer: return end_faults(Phase::aftermath);
   }
   // clang-format on
 }
@@ -106,34 +118,10 @@ void Transition::run_setup() {
   state_.processes.clear();
 }
 
-void Transition::take_turns() {
-  state_.phase = Phase::turns;
-  state_.faults_left = 0;
-  state_.next_turn = time_.now();
-}
-
-void Transition::admit_newcomer() {
-  state_.phase = Phase::aftermath;
-  state_.faults_left = 0;
-  for (std::size_t place = 0; place < state_.processes.size(); ++place) {
-    const auto client = static_cast<ClientId>(place);
-    if (process(client).cut_off != 0) heal(client);
-    for (Thread& slot : process(client).threads) {
-      slot.rounds_left = 0;
-      slot.fate = Fate::arrives;
-    }
-    if (process(client).finished()) retire(client);
-  }
-  state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
-  Thread& newcomer = state_.processes.back().threads.front();
-  newcomer.rounds_left = 1;
-  if (scenario_.deals() > 1) newcomer.deal = time_.draw(0, scenario_.deals() - 1);
-}
-
 void Transition::violate(Property property, ThreadId by, std::optional<ClientId> other,
                          const std::string& message) {
   // The newcomer is one client more than the scenario has, so nothing but its own fate is judged.
-  if (!scenario_.properties.has(property) || state_.phase == Phase::aftermath) return;
+  if (!scenario_.properties.has(property) || std::ssize(state_.processes) > scenario_.clients) return;
   if (by.client == kSetupClient) return;
   violated_.add(property);
   if (narrator_ != nullptr) narrator_->tell_violation({property, by, other, message});

@@ -69,7 +69,8 @@ void require_command(const Server& server, const Words& words) {
 RealWitness::RealWitness(std::shared_ptr<NodePool> pool, Scenario scenario)
     : pool_(std::move(pool)), scenario_(std::move(scenario)) {}
 
-void RealWitness::begin() {
+void RealWitness::begin(int stock) {
+  scenario_.stock = stock;
   nodes_.clear();
   zookeeper_.reset();
   znodes_unchecked_ = false;

@@ -17,7 +17,7 @@ class RealWitness final : public Witness {
  public:
   RealWitness(std::shared_ptr<NodePool> pool, Scenario scenario);
 
-  void begin() override;
+  void begin(int stock) override;
   Reply answer(Instant at, const event::Answered& modelled) override;
   [[nodiscard]] std::optional<Reply> last_heard() const override { return heard_; }
   void see(const Event& event) override;

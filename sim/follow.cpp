@@ -27,6 +27,7 @@ void catch_up(Run& run, const Choice& wanted, Instant at, std::size_t last_step)
 }
 
 bool take_if_open(Run& run, const TimedChoice& step, std::optional<Property> goal, std::size_t last_step) {
+  if (step.choice.move == Move::setup) return true;
   if (const Option* option = run.find(step.choice)) {
     catch_up(run, step.choice, std::max(step.at, run.earliest(*option)), last_step);
   }
@@ -34,6 +35,23 @@ bool take_if_open(Run& run, const TimedChoice& step, std::optional<Property> goa
   if (reached(run, goal) || option == nullptr || run.earliest(*option) > run.deadline()) return false;
   run.take(step.choice, std::clamp(step.at, run.earliest(*option), run.deadline()), step.draws);
   return true;
+}
+
+// Lets a thread that slept until `at` in the schedule go round its loop, as quickly as it can.
+void poll_until(Run& run, Instant at, std::size_t last_step) {
+  while (run.deadline() < at && run.schedule().size() < last_step) {
+    const Choice urgent = run.most_urgent()->choice;
+    if (urgent.move != Move::wake) return;
+    run.take(urgent, run.deadline());
+    const auto is_its_message = [&](const Option& option) {
+      return option.choice.thread == urgent.thread && is_message(option.choice.move) && !option.earliest;
+    };
+    for (auto message = std::ranges::find_if(run.options(), is_its_message);
+         message != run.options().end() && run.schedule().size() < last_step;
+         message = std::ranges::find_if(run.options(), is_its_message)) {
+      run.take(message->choice, run.now());
+    }
+  }
 }
 
 // Delivers the client's messages, at once, until `wanted` is open.
@@ -51,12 +69,23 @@ void hurry(Run& run, const Choice& wanted, ClientId client, std::size_t last_ste
 }  // namespace
 
 int follow(Run& run, const Schedule& schedule, std::optional<Property> goal) {
+  const std::size_t last_step = run.schedule().size() + schedule.size() + kMostExtraSteps;
   int skipped = 0;
   for (const TimedChoice& step : schedule) {
     if (reached(run, goal)) break;
-    skipped += take_if_open(run, step, goal, schedule.size() + kMostExtraSteps) ? 0 : 1;
+    skipped += take_if_open(run, step, goal, last_step) ? 0 : 1;
   }
   return skipped;
+}
+
+void follow_polling(Run& run, const Schedule& schedule, std::optional<Property> goal) {
+  constexpr std::size_t kMostPollingSteps = 50'000;
+  const std::size_t last_step = schedule.size() + kMostPollingSteps;
+  for (const TimedChoice& step : schedule) {
+    if (!reached(run, goal)) poll_until(run, step.at, last_step);
+    if (reached(run, goal)) return;
+    take_if_open(run, step, goal, last_step);
+  }
 }
 
 int follow_loosely(Run& run, const Schedule& schedule, std::optional<Property> goal) {

@@ -8,6 +8,9 @@ namespace locklab {
 // first are taken on the way. Stops early once `goal` is violated. Gives the number of choices skipped.
 int follow(Run& run, const Schedule& schedule, std::optional<Property> goal);
 
+// The same for a schedule in which threads oversleep: they poll through that time instead.
+void follow_polling(Run& run, const Schedule& schedule, std::optional<Property> goal);
+
 // The same for a design that takes other steps than the schedule's: each thread of it goes as far as it can
 // at the times when the schedule's thread moved.
 int follow_loosely(Run& run, const Schedule& schedule, std::optional<Property> goal);

@@ -81,7 +81,7 @@ class GameMaker {
       : game_(game),
         compiled_(game.design, Values::open_times),
         programs_(compiled_, game.scenario, registry_),
-        stage_(programs_, game.scenario, fidelity) {}
+        stage_(game.design, programs_, game.scenario, std::move(fidelity)) {}
 
   void make() {
     EventList setup;

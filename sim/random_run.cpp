@@ -1,9 +1,11 @@
 #include "sim/random_run.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include "sim/patience.hpp"
+#include "sim/confirm.hpp"
+#include "sim/follow.hpp"
 
 namespace locklab {
 namespace {
@@ -11,7 +13,7 @@ namespace {
 // Reads the tape round and round, stirring it anew each time.
 class Numbers {
  public:
-  explicit Numbers(const Tape& tape) : tape_(tape) {}
+  explicit Numbers(const Tape& tape, std::size_t start = 0) : tape_(tape), read_(start) {}
 
   std::uint64_t next() {
     if (tape_.empty()) return 0;
@@ -37,7 +39,7 @@ class Numbers {
 
  private:
   const Tape& tape_;
-  std::size_t read_ = 0;
+  std::size_t read_;
 };
 
 // When an open choice is to be taken: at a time, or as soon as so many choices have been made.
@@ -59,7 +61,7 @@ class Player {
     run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
   }
 
-  bool play() {
+  Played play() {
     if (numbers_.one_in(scenario_.properties == Properties{Property::no_progress} ? 1 : 16) &&
         run_.find({Move::take_turns}) != nullptr) {
       run_.take({Move::take_turns}, run_.now());
@@ -67,26 +69,54 @@ class Player {
     // Each run has a temper of its own: how clients crowd, and whether messages are slow.
     crowding_ = numbers_.below(4);
     slow_messages_ = numbers_.below(3);
+    if (!scenario_.durations.empty() && !numbers_.one_in(4))
+      scale_ = scenario_.durations[numbers_.below(std::ssize(scenario_.durations))];
+    tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);
     plan_fault();
     plan_drift();
     while (run_.schedule().size() < most_steps_ && take_next()) {
     }
-    const bool ended = run_.schedule().size() < most_steps_;
+    Played played{.cut = run_.schedule().size() >= most_steps_};
+    if (run_.find({Move::recovery}) != nullptr && numbers_.one_in(2)) await_recovery();
     if (run_.find({Move::newcomer}) != nullptr) run_.take({Move::newcomer}, run_.now());
-    const std::optional<Property> awaited = run_.world().awaited();
-    if (!awaited || run_.violated().has(*awaited)) return ended;
-    return wait_out(run_) != Patience::undecided && ended;
+    if (run_.world().state().phase > Phase::open && run_.world().state().phase != Phase::served)
+      played.unserved = wait_out();
+    return played;
   }
 
  private:
-  [[nodiscard]] int requests() const { return scenario_.clients * scenario_.threads * scenario_.rounds; }
+  [[nodiscard]] int requests() const { return scenario_.requests(); }
 
-  // Mostly a multiple of a third of the lease, give or take a little, since that is where the edges are.
+  void await_recovery() { follow(run_, {{run_.now(), {Move::recovery}}}, std::nullopt); }
+
+  // Most runs soon serve whoever waits. Only the others need the search for a loop.
+  std::optional<Suspect> wait_out() {
+    const std::vector<Millis> gaps = newcomer_gaps(scenario_);
+    const Pace pace{.slow_calls = numbers_.one_in(3),
+                    .slow_replies = numbers_.one_in(3),
+                    .slow_work = numbers_.one_in(2),
+                    .alternate = !numbers_.one_in(3),
+                    .gap = gaps[numbers_.one_in(2) ? 0 : numbers_.below(std::ssize(gaps))],
+                    .draws = numbers_.one_in(2) ? Pace::Draws::lowest : Pace::Draws::highest};
+    Pace hasty = pace;
+    hasty.draws = Pace::Draws::varied;
+    hasty.hastens = run_.world().awaited() && !numbers_.one_in(16);
+    const auto decided = static_cast<std::ptrdiff_t>(run_.schedule().size());
+    Pacer pacer(run_, hasty);
+    for (int step = 0; step < 24 * request_steps_ && pacer.step(); ++step) {
+    }
+    const std::optional<Property> awaited = run_.world().awaited();
+    if (!awaited || run_.violated().has(*awaited)) return std::nullopt;
+    return Suspect{{run_.schedule().begin(), run_.schedule().begin() + decided}, pace, kShortLassoSearch};
+  }
+
+  // Mostly a multiple of a third of the run's scale, give or take a little, since that is where the edges
+  // are.
   Millis gap(int most_thirds) {
     const std::int64_t style = numbers_.below(8);
-    if (style == 7) return numbers_.up_to(scenario_.lease * most_thirds / 3);
+    if (style == 7) return numbers_.up_to(scale_ * most_thirds / 3);
     if (style == 6) return until_expiry();
-    const Millis thirds = scenario_.lease * numbers_.below(most_thirds + 1) / 3;
+    const Millis thirds = scale_ * numbers_.below(most_thirds + 1) / 3;
     return style < 3 ? thirds : std::max(Millis{0}, thirds + jitter());
   }
 
@@ -133,21 +163,50 @@ class Player {
     } else if (move == Move::arrive) {
       plan_arrival(plan);
     } else if (move == Move::wake) {
-      if (numbers_.one_in(3)) plan_late(plan, 6);
+      plan_poll(plan);
+    } else if (move == Move::finish_work && numbers_.one_in(3)) {
+      plan_overrun(plan);
     } else if (move == Move::partition && numbers_.one_in(2)) {
       plan.step = run_.schedule().size() + numbers_.below(3);
-      plan.at += scenario_.lease;
+      plan.at += scale_;
     } else {
-      plan_late(plan, move == Move::finish_work ? 3 : 7);
+      plan_late(plan, move == Move::finish_work ? 4 : 7);
     }
     return plan;
+  }
+
+  // A request that polls skips whole turns of its loop, up to when something else happens.
+  void plan_poll(Plan& plan) {
+    constexpr int kExactSleeps = 3;
+    const Millis period = plan.at - run_.now();
+    const int sleeps = ++sleeps_[plan.choice.thread];
+    if (sleeps <= std::max(kExactSleeps, scenario_.attempts - 1) || period == Millis{0}) return;
+    Instant next = numbers_.one_in(4) ? plan.at + gap(3) : Instant::max();
+    if (const Millis left = until_expiry(); left > Millis{0}) next = std::min(next, run_.now() + left);
+    for (const Plan& other : plans_) {
+      const bool polls = other.choice.move == Move::wake && other.choice.thread.slot < scenario_.threads;
+      if (!polls && other.choice != plan.choice) next = std::min(next, other.at);
+    }
+    if (next == Instant::max()) next = plan.at + scale_;
+    if (next > plan.at) plan.at += ((next - plan.at) / period + (numbers_.one_in(3) ? 0 : 1)) * period;
+  }
+
+  // Slow work that ends just before its key does makes release race with the next to come.
+  void plan_overrun(Plan& plan) {
+    const Instant expiry = run_.now() + until_expiry();
+    plan.at = std::max(plan.at, expiry - numbers_.up_to(Millis{1} + request_steps_ / 2 * scenario_.latency));
+    for (Plan& rival : plans_) {
+      if (rival.choice.move == Move::arrive && !numbers_.one_in(4))
+        rival = {
+            .choice = rival.choice, .at = std::max(run_.now(), expiry - abs(jitter())), .rank = rival.rank};
+    }
   }
 
   // It comes in time, or not before its caller has given up.
   void plan_delayed(Plan& plan) {
     if (numbers_.one_in(4)) {
       // Just enough to use up what the lease leaves beside the work.
-      plan.at += std::clamp(scenario_.lease - scenario_.work + abs(jitter()), Millis{0}, scenario_.timeout);
+      plan.at += std::clamp(scale_ - scenario_.work + abs(jitter()), Millis{0}, scenario_.timeout);
     } else if (numbers_.one_in(2)) {
       plan.at += within(scenario_.timeout);
     } else {
@@ -156,6 +215,7 @@ class Player {
   }
 
   void plan_arrival(Plan& plan) {
+    sleeps_.erase(plan.choice.thread);
     if (numbers_.below(4) < crowding_) {
       plan_late(plan, 3 * (2 + scenario_.budget));
     } else if (numbers_.one_in(2)) {
@@ -169,7 +229,7 @@ class Player {
       plan.at += gap(most_thirds);
     } else {
       plan.step = run_.schedule().size() + numbers_.below(2 * request_steps_);
-      plan.at += scenario_.lease * (2 + scenario_.budget) + gap(3);
+      plan.at += scale_ * (2 + scenario_.budget) + gap(3);
     }
   }
 
@@ -260,6 +320,12 @@ class Player {
     steps_at_one_time_ = plan.at == run_.now() ? steps_at_one_time_ + 1 : 0;
     if (steps_at_one_time_ > 2 * request_steps_ * requests()) slow_messages_ = 2;
     if (run_.schedule().size() >= fault_step_ && strike(plan.at)) return true;
+    if (const Option* test = tests_recovery_early_ ? run_.find({Move::recovery}) : nullptr;
+        test != nullptr && run_.earliest(*test) <= plan.at && fault_step_ == SIZE_MAX &&
+        !numbers_.one_in(4)) {
+      run_.take(test->choice, run_.earliest(*test));
+      return false;
+    }
     plans_.erase(next);
     // A thread that keeps moving must not starve those that wait for the same instant.
     for (Plan& passed_over : plans_)
@@ -291,6 +357,9 @@ class Player {
   Numbers numbers_;
   int request_steps_;  // about how many choices one request takes
   std::size_t most_steps_;
+  Millis scale_ = scenario_.lease;  // the lease, or some duration of the design's own
+  bool tests_recovery_early_ = false;
+  std::map<ThreadId, int> sleeps_;  // of each request so far
   std::int64_t crowding_ = 0;
   std::int64_t slow_messages_ = 0;
   std::vector<Plan> plans_;
@@ -302,11 +371,18 @@ class Player {
 
 }  // namespace
 
-bool play(Run& run, const Tape& tape) {
+Run::Dice setup_dice(const Tape& tape) {
+  constexpr std::size_t kFarAlong = 1 << 20;  // so that these numbers are not those of the run
+  return [numbers = Numbers(tape, kFarAlong)](std::int64_t low, std::int64_t high) mutable {
+    return numbers.between(low, high);
+  };
+}
+
+Played play(Run& run, const Tape& tape) {
   Player player(run, tape);
-  const bool ended = player.play();
+  Played played = player.play();
   run.roll_with({});
-  return ended;
+  return played;
 }
 
 }  // namespace locklab

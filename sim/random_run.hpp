@@ -1,12 +1,20 @@
 // Turns a tape of random numbers into a run.
 #pragma once
-#include "sim/run.hpp"
 #include "sim/tape.hpp"
+#include "sim/trial.hpp"
 
 namespace locklab {
 
-// Plays until every request has ended, and then gives a newcomer its turn.
-// Gives false if the run was cut at the limit on its length.
-bool play(Run& run, const Tape& tape);
+struct Played {
+  bool cut = false;  // at the limit on a run's length
+  // If the run still awaits something: the part of it after which it went on at one pace.
+  std::optional<Suspect> unserved;
+};
+
+Run::Dice setup_dice(const Tape& tape);
+
+// Plays until every request has ended, and then lets newcomers come. A request that polls may oversleep, if
+// the run's stage allows that.
+Played play(Run& run, const Tape& tape);
 
 }  // namespace locklab

@@ -8,10 +8,11 @@
 #include <map>
 #include <mutex>
 
+#include "model/lua/exact_programs.hpp"
+#include "sim/confirm.hpp"
 #include "sim/elapsed.hpp"
 #include "sim/random_run.hpp"
 #include "sim/retell.hpp"
-#include "sim/shrink.hpp"
 #include "sim/workers.hpp"
 
 namespace locklab {
@@ -19,7 +20,88 @@ namespace {
 
 // Each property's first few violations are shrunk, since one alone may be stuck at a poor minimum.
 constexpr std::size_t kShrunkEach = 4;
+constexpr std::size_t kUndecidedEach = 8;
 constexpr std::uint64_t kBatch = 64;
+
+void keep_first(std::set<std::uint64_t>& first, std::uint64_t run, std::size_t most) {
+  first.insert(run);
+  if (first.size() > most) first.erase(std::prev(first.end()));
+}
+
+// Makes the run of any number. Each thread has one.
+class Runner {
+ public:
+  struct Outcome {
+    int stock = 0;
+    bool cut = false;
+    bool overslept = false;
+    Properties violated;
+    std::map<Property, Suspect> suspects;  // if asked for
+  };
+
+  Runner(const Design& design, const Scenario& scenario, std::uint64_t seed)
+      : design_(design), scenario_(scenario), seed_(seed), stocks_(scenario.stocks()) {}
+
+  // `wanted` are the properties of which a suspect is to be made. Throws MistakenRun.
+  Outcome run(std::uint64_t number, Witness* witness, Properties wanted) {
+    // The first stock shows most failures soonest, so it has every other run.
+    Outcome outcome{.stock = stocks_[number % 2 == 0 ? 0 : stocks_.size() - 1 - number / 2 % stocks_.size()]};
+    const Tape tape = tape_of(seed_, number);
+    std::optional<Run> run;
+    Played played;
+    try {
+      Stage& stage = stage_for(outcome.stock);
+      stage.programs.trim();
+      if (witness != nullptr) witness->begin(outcome.stock);
+      played = play(run.emplace(stage, witness, setup_dice(tape)), tape);
+    } catch (const DesignMistake&) {
+      if (run) confirmer(outcome.stock).report_mistake(run->schedule());
+      if (!run)
+        retell(design_, scenario_.with_stock(outcome.stock), nullptr, [](Run&) {}, {setup_dice(tape)});
+      return {.stock = outcome.stock, .cut = true};
+    }
+    if (witness != nullptr) witness->end(run->now(), run->violated());
+    outcome.cut = played.cut;
+    outcome.overslept = run->oversleeps() > 0;
+    outcome.violated = run->violated();
+    for (const Property property : kProperties) {
+      if (!wanted.has(property)) continue;
+      if (run->violated().has(property)) outcome.suspects[property] = {run->schedule()};
+      if (played.unserved && run->world().awaited() == property)
+        outcome.suspects[property] = *played.unserved;
+    }
+    return outcome;
+  }
+
+  Confirmer& confirmer(int stock) {
+    return confirmers_.try_emplace(stock, design_, scenario_.with_stock(stock)).first->second;
+  }
+  [[nodiscard]] int first_stock() const { return stocks_.front(); }
+
+  [[nodiscard]] Properties exercised() const {
+    Properties all;
+    for (const auto& [stock, stage] : stages_) all |= stage.exercised;
+    return all;
+  }
+
+ private:
+  // No process can see the stock but through a reply, so all stages share what they know of them.
+  Stage& stage_for(int stock) {
+    if (const auto known = stages_.find(stock); known != stages_.end()) return known->second;
+    if (!programs_) programs_ = exact_programs(design_, scenario_);
+    return stages_
+        .try_emplace(stock, design_, *programs_, scenario_.with_stock(stock), Fidelity{.oversleeps = true})
+        .first->second;
+  }
+
+  const Design& design_;
+  const Scenario& scenario_;
+  std::uint64_t seed_;
+  std::vector<int> stocks_;
+  std::unique_ptr<Programs> programs_;
+  std::map<int, Stage> stages_;
+  std::map<int, Confirmer> confirmers_;
+};
 
 class Sweeper {
  public:
@@ -29,18 +111,15 @@ class Sweeper {
   Sweep run() {
     const auto start = std::chrono::steady_clock::now();
     run_workers(options_.jobs, stopped_, [this](int) { work(); });
-    if (mistaken_run_) {
-      const Tape tape = tape_of(options_.seed, *mistaken_run_);
-      retell(design_, scenario_, nullptr, [&](Run& run) { play(run, tape); });
-      broken("a mistake happens again when its run is retold");
-    }
+    if (mistake_) std::rethrow_exception(mistake_);
     swept_.stats.seconds = seconds_since(start);
     return swept_;
   }
 
  private:
   void work() {
-    Stage stage(design_, scenario_);
+    Runner runner(design_, scenario_, options_.seed);
+    Properties wanted = scenario_.properties;
     const std::unique_ptr<Witness> witness = options_.witness ? options_.witness() : nullptr;
     const std::uint64_t runs = options_.shard.share(options_.runs);
     // Batches are begun in order and outlive another's mistake, so the first mistake found is the first there
@@ -52,16 +131,23 @@ class Sweeper {
       for (std::uint64_t nth = first; nth < std::min(runs, first + kBatch) && !asked_to_stop(); ++nth) {
         const std::uint64_t number = options_.shard.piece(nth);
         try {
-          try_run(stage, witness.get(), number, batch);
-        } catch (const DesignMistake&) {
+          try_run(runner, witness.get(), number, wanted, batch);
+        } catch (const MistakenRun&) {
           const std::scoped_lock lock(mutex_);
-          mistaken_run_ = std::min(mistaken_run_.value_or(number), number);
+          if (!mistake_ || number < mistaken_run_) mistake_ = std::current_exception();
+          mistaken_run_ = std::min(mistaken_run_, number);
           stopped_ = true;
           return;
         }
       }
+      batch.exercised = runner.exercised();
       const std::scoped_lock lock(mutex_);
       swept_.add(batch);
+      // This thread's later runs cannot be among the first.
+      for (const auto& [property, found] : swept_.violations) {
+        if (found.size() == kShrunkEach && *found.rbegin() < options_.shard.piece(first + kBatch))
+          wanted.remove(property);
+      }
       if (options_.progress) options_.progress(swept_.stats.runs);
     }
   }
@@ -72,15 +158,20 @@ class Sweeper {
     return true;
   }
 
-  void try_run(Stage& stage, Witness* witness, std::uint64_t number, Sweep& batch) const {
-    stage.programs.trim();
-    if (witness != nullptr) witness->begin();
-    Run run(stage, witness);
-    if (!play(run, tape_of(options_.seed, number))) ++batch.stats.cut_runs;
-    if (witness != nullptr) witness->end(run.now(), run.violated());
+  static void try_run(Runner& runner, Witness* witness, std::uint64_t number, Properties wanted,
+                      Sweep& batch) {
+    for (const auto& [property, found] : batch.violations) {
+      if (found.size() == kShrunkEach) wanted.remove(property);
+    }
+    const Runner::Outcome outcome = runner.run(number, witness, wanted);
     ++batch.stats.runs;
-    for (const Property property : kProperties) {
-      if (run.violated().has(property)) batch.note(property, number);
+    batch.stats.cut_runs += outcome.cut ? 1 : 0;
+    for (const auto& [property, suspect] : outcome.suspects) {
+      const bool certain = outcome.violated.has(property) && !outcome.overslept;
+      const Confirmer::Outcome confirmed =
+          certain ? Confirmer::Outcome{} : runner.confirmer(outcome.stock).confirm(suspect, property);
+      if (certain || confirmed.exact) batch.note(property, number);
+      if (confirmed.undecided) batch.note_undecided(property, number);
     }
   }
 
@@ -92,35 +183,67 @@ class Sweeper {
 
   std::mutex mutex_;
   Sweep swept_;
-  std::optional<std::uint64_t> mistaken_run_;
+  std::uint64_t mistaken_run_ = UINT64_MAX;
+  std::exception_ptr mistake_;
 };
 
-Schedule violating_schedule(Stage& stage, std::uint64_t seed, std::uint64_t number, Property property) {
-  Run run(stage);
-  play(run, tape_of(seed, number));
-  const bool is_liveness = property == Property::stuck || property == Property::no_progress;
-  if (run.violated().has(property)) return is_liveness ? run.decided() : run.schedule();
-  throw InputError(
-      fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
-                  "or another build of locklab made it. Run it again",
-                  number, seed, name(property)));
-}
+// Gives the verdict on one property, from the runs that a sweep has picked out.
+class Explainer {
+ public:
+  Explainer(Runner& runner, Property property) : runner_(runner), finding_{property, Verdict::not_found} {}
 
-Schedule simplest(Stage& stage, std::uint64_t seed, const std::set<std::uint64_t>& runs, Property property) {
-  std::map<Burden, Schedule> shrunk;
-  for (const std::uint64_t number : runs) {
-    Schedule small = shrink(stage, violating_schedule(stage, seed, number, property), property);
-    shrunk.emplace(burden(stage, small, property), small);
+  void add_violation(std::uint64_t number, std::uint64_t seed) {
+    if (examine(number, kShortLassoSearch).exact) return;
+    throw InputError(
+        fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
+                    "or another build of locklab made it. Run it again",
+                    number, seed, name(finding_.property)));
   }
-  return shrunk.begin()->second;
-}
+
+  void add_undecided(std::uint64_t number) {
+    if (!simplest_.empty() || !examine(number, kLongLassoSearch).undecided) return;
+    finding_.verdict = Verdict::unknown;
+    finding_.doubt = {Limit::timing, "changes something with every try, such as a counter"};
+  }
+
+  Finding finish(Witness* witness) {
+    if (simplest_.empty()) return finding_;
+    const auto& [order, suspect] = *simplest_.begin();
+    return {finding_.property, Verdict::violated,
+            runner_.confirmer(order.second).trace(suspect, finding_.property, witness)};
+  }
+
+ private:
+  Confirmer::Outcome examine(std::uint64_t number, std::size_t most_steps) {
+    const Property property = finding_.property;
+    Runner::Outcome run = runner_.run(number, nullptr, {property});
+    if (!run.suspects.contains(property)) return {};
+    Suspect& suspect = run.suspects.at(property);
+    suspect.most_steps = most_steps;
+    Confirmer::Outcome outcome = runner_.confirmer(run.stock).confirm(suspect, property);
+    if (!outcome.exact) return outcome;
+    Confirmer::Outcome small = runner_.confirmer(run.stock).simplify(suspect, property);
+    // The last item makes the plainest story.
+    Confirmer& plainest = runner_.confirmer(runner_.first_stock());
+    if (run.stock != runner_.first_stock() && small.exact && plainest.confirm(*small.exact, property).exact) {
+      run.stock = runner_.first_stock();
+      small = plainest.simplify(*small.exact, property);
+    }
+    if (small.exact) simplest_.emplace(std::pair(small.burden, run.stock), *small.exact);
+    return outcome;
+  }
+
+  Runner& runner_;
+  Finding finding_;
+  std::map<std::pair<Burden, int>, Suspect> simplest_;  // by their burden and stock
+};
 
 }  // namespace
 
-void Sweep::note(Property property, std::uint64_t run) {
-  std::set<std::uint64_t>& first = violations[property];
-  first.insert(run);
-  if (first.size() > kShrunkEach) first.erase(std::prev(first.end()));
+void Sweep::note(Property property, std::uint64_t run) { keep_first(violations[property], run, kShrunkEach); }
+
+void Sweep::note_undecided(Property property, std::uint64_t run) {
+  keep_first(undecided[property], run, kUndecidedEach);
 }
 
 void Sweep::add(const Sweep& other) {
@@ -130,6 +253,10 @@ void Sweep::add(const Sweep& other) {
   for (const auto& [property, runs] : other.violations) {
     for (const std::uint64_t run : runs) note(property, run);
   }
+  for (const auto& [property, runs] : other.undecided) {
+    for (const std::uint64_t run : runs) note_undecided(property, run);
+  }
+  exercised |= other.exercised;
 }
 
 Sweep sweep(const Design& design, const Scenario& scenario, const SearchOptions& options) {
@@ -143,24 +270,30 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
                 .design = design,
                 .scenario = scenario,
                 .stats = swept.stats,
-                .seed = options.seed};
+                .seed = options.seed,
+                .exercised = swept.exercised};
   std::vector<Finding>& findings = result.findings;
   for (const Property property : kProperties) {
     if (scenario.properties.has(property)) findings.push_back({property, Verdict::not_found});
   }
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> stopped = false;
-  run_workers(std::min(options.jobs, static_cast<int>(swept.violations.size())), stopped, [&](int) {
-    Stage stage(design, scenario);
-    const std::unique_ptr<Witness> witness = options.witness ? options.witness() : nullptr;
-    for (std::size_t at = next++; at < findings.size() && !stopped; at = next++) {
-      const Property property = findings[at].property;
-      if (!swept.violations.contains(property)) continue;
-      const Schedule schedule = simplest(stage, options.seed, swept.violations.at(property), property);
-      findings[at].verdict = Verdict::violated;
-      findings[at].counterexample = counterexample(design, scenario, schedule, property, witness.get());
-    }
-  });
+  run_workers(std::min(options.jobs, static_cast<int>(swept.violations.size() + swept.undecided.size())),
+              stopped, [&](int) {
+                Runner runner(design, scenario, options.seed);
+                const std::unique_ptr<Witness> witness = options.witness ? options.witness() : nullptr;
+                for (std::size_t at = next++; at < findings.size() && !stopped; at = next++) {
+                  const Property property = findings[at].property;
+                  Explainer explainer(runner, property);
+                  if (swept.violations.contains(property)) {
+                    for (const std::uint64_t run : swept.violations.at(property))
+                      explainer.add_violation(run, options.seed);
+                  } else if (swept.undecided.contains(property)) {
+                    for (const std::uint64_t run : swept.undecided.at(property)) explainer.add_undecided(run);
+                  }
+                  findings[at] = explainer.finish(witness.get());
+                }
+              });
   result.stats.seconds += seconds_since(start);
   return result;
 }

@@ -29,8 +29,12 @@ struct SearchOptions {
 struct Sweep {
   Stats stats;
   std::map<Property, std::set<std::uint64_t>> violations;  // the first few runs that violate each
+  // The first few that served nobody, and in which a short search found no loop.
+  std::map<Property, std::set<std::uint64_t>> undecided;
+  Properties exercised;  // see Result
 
   void note(Property property, std::uint64_t run);
+  void note_undecided(Property property, std::uint64_t run);
   // The sweeps of all shards add up, in any order, to the sweep of the whole search.
   void add(const Sweep& other);
 };

@@ -15,9 +15,10 @@ struct MistakenRun : InputError {
 };
 
 struct Replay {
-  Trace trace;      // the run as it went, with its events
-  Result result;    // violated or not-found, for each of the scenario's properties
-  int skipped = 0;  // saved choices that a changed design no longer offered
+  Trace trace;              // the run as it went, with its events
+  Result result;            // violated or not-found, for each of the scenario's properties
+  int skipped = 0;          // saved choices that a changed design no longer offered
+  bool overturned = false;  // the trace is of an earlier format, and what it claims is no longer a violation
 };
 
 class Run;

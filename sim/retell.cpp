@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "sim/patience.hpp"
-
 namespace locklab {
 namespace {
 
@@ -21,73 +19,69 @@ class Recorder final : public Observer {
     return reply;
   }
   void see(const Event& event) override {
+    const std::size_t choices = run_ != nullptr ? run_->schedule().size() : 0;
+    first_events_.resize(choices, trace_.events.size());
     trace_.events.push_back(event);
     if (witness_ != nullptr) witness_->see(event);
+  }
+
+  void follow(const Run& run) { run_ = &run; }
+  // Past the last choice, it is the last event.
+  [[nodiscard]] std::size_t first_event_of(std::size_t choice) const {
+    return choice < first_events_.size() ? first_events_[choice] : trace_.events.size() - 1;
   }
 
  private:
   Trace& trace_;
   Witness* witness_;
+  const Run* run_ = nullptr;
+  std::vector<std::size_t> first_events_;  // by choice
 };
-
-using EventIterator = std::vector<Event>::iterator;
-
-// Where the waiter's first request ends, or has shown enough of itself.
-EventIterator end_of_first_tries(EventIterator begin, EventIterator violation, ThreadId waiter) {
-  constexpr int kStepsShown = 8;
-  const auto is_arrival = [&](const Event& event) {
-    const auto* arrived = std::get_if<event::Arrived>(&event.what);
-    return arrived != nullptr && arrived->thread == waiter;
-  };
-  auto arrival = std::find_if(begin, violation, is_arrival);
-  const bool is_newcomer = arrival != violation && std::get<event::Arrived>(arrival->what).newcomer;
-  for (auto later = arrival; !is_newcomer && later != violation; ++later) {
-    if (is_arrival(*later)) arrival = later;
-  }
-  int steps = 0;
-  for (auto event = arrival; event != violation; ++event) {
-    const auto* ended = std::get_if<event::Ended>(&event->what);
-    if (ended != nullptr && ended->thread == waiter) return event + 1;
-    steps += is_step(*event) ? 1 : 0;
-    if (steps >= kStepsShown && std::holds_alternative<event::Received>(event->what)) return event + 1;
-  }
-  return violation;
-}
 
 }  // namespace
 
+Opening opening_of(const Trace& saved) { return {setup_dice(saved.choices), saved.format}; }
+
+Fidelity waits_of(const Opening& opening) {
+  return {.oversleeps = opening.format == 1, .slow_work_by_lease = opening.format == 1};
+}
+
 Retold retell(const Design& design, const Scenario& scenario, Witness* witness,
-              const std::function<void(Run&)>& drive) {
-  Retold retold{.trace = {.design = design, .scenario = scenario}};
+              const std::function<void(Run&)>& drive, const Opening& opening) {
+  Retold retold{.trace = {.design = design, .scenario = scenario, .format = opening.format}};
   Recorder recorder(retold.trace, witness);
   std::optional<Stage> stage;
   std::optional<Run> run;
   try {
-    stage.emplace(design, scenario);
-    if (witness != nullptr) witness->begin();
-    drive(run.emplace(*stage, &recorder));
+    stage.emplace(design, scenario, waits_of(opening));
+    if (witness != nullptr) witness->begin(scenario.stock);
+    recorder.follow(run.emplace(*stage, &recorder, opening.setup));
+    drive(*run);
   } catch (const DesignMistake& mistake) {
     if (run) retold.trace.choices = run->schedule();
     throw MistakenRun(describe(mistake, design), std::move(retold.trace));
   }
   if (witness != nullptr) witness->end(run->now(), run->violated());
   retold.trace.choices = run->schedule();
+  if (const std::optional<Loop>& loop = run->loop()) {
+    retold.trace.loop = {loop->first_choice, loop->period, recorder.first_event_of(loop->first_choice)};
+  }
   retold.violated = run->violated();
   return retold;
 }
 
-void repeat(Run& run, const Schedule& schedule, std::optional<Property> goal) {
-  for (const TimedChoice& step : schedule) {
-    const std::size_t number = run.schedule().size() + 1;
-    if (!run.allows(step.choice, step.at)) {
-      throw InputError(fmt::format(
-          "the trace is damaged: its choice {} cannot be taken at {}. Save it again; to try it on a changed "
-          "lock, leave the file as it is and give --design",
-          number, duration_text(step.at.time_since_epoch())));
-    }
-    run.take(step.choice, step.at, step.draws);
+void repeat(Run& run, const Execution& execution) {
+  const Schedule& choices = execution.choices;
+  const bool has_setup = !run.schedule().empty() && run.schedule().front().choice.move == Move::setup;
+  const bool lacks_setup = has_setup && (choices.empty() || choices.front().choice.move != Move::setup);
+  for (std::size_t place = run.schedule().size() - (lacks_setup ? 1 : 0); place < choices.size(); ++place) {
+    if (run.take_all({&choices[place], 1})) continue;
+    throw InputError(fmt::format(
+        "the trace is damaged: its choice {} cannot be taken at {}. Save it again; to try it on a changed "
+        "lock, leave the file as it is and give --design",
+        place + 1, duration_text(choices[place].at.time_since_epoch())));
   }
-  if (goal && goal == run.world().awaited() && !run.violated().has(*goal)) wait_out(run);
+  if (const auto& loop = execution.loop) run.loop_for_ever(choices.size() - loop->first_choice, loop->period);
 }
 
 void end_at_violation(Trace& trace, Property property) {
@@ -98,28 +92,17 @@ void end_at_violation(Trace& trace, Property property) {
     return violated != nullptr && violated->property == property;
   });
   ensure(violation != events.end(), "a violation is told");
-  Event verdict = *violation;
-  auto end = violation;
-  if (property == Property::stuck || (property == Property::no_progress && violation + 1 == events.end())) {
-    const auto shown =
-        end_of_first_tries(events.begin(), violation, std::get<event::Violated>(verdict.what).thread);
-    // A request that outwaits a key, or is refused, violates no-progress by itself, and is shown whole.
-    constexpr int kManySteps = 200;
-    if (property == Property::stuck || std::count_if(shown, violation, is_step) > kManySteps) end = shown;
-  }
-  if (end != violation) verdict.at = (end - 1)->at;
-  events.erase(end, events.end());
-  events.push_back(verdict);
+  if (!std::get<event::Violated>(violation->what).period) trace.loop.reset();
+  events.erase(violation + 1, events.end());
 }
 
-Trace counterexample(const Design& design, const Scenario& scenario, const Schedule& schedule,
+Trace counterexample(const Design& design, const Scenario& scenario, const Execution& execution,
                      Property property, Witness* witness) {
-  Retold retold = retell(design, scenario, witness, [&](Run& run) { repeat(run, schedule, property); });
+  Retold retold = retell(design, scenario, witness, [&](Run& run) { repeat(run, execution); },
+                         {setup_dice(execution.choices)});
   ensure(retold.violated.has(property), "a counterexample violates its property when it is run from scratch");
-  Trace& trace = retold.trace;
-  end_at_violation(trace, property);
-  trace.choices.resize(schedule.size());  // the rest is the fixed way of wait_out
-  return std::move(trace);
+  end_at_violation(retold.trace, property);
+  return std::move(retold.trace);
 }
 
 }  // namespace locklab

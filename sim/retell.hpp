@@ -2,8 +2,8 @@
 #pragma once
 #include <functional>
 
+#include "sim/liveness/lasso.hpp"
 #include "sim/replay.hpp"
-#include "sim/run.hpp"
 
 namespace locklab {
 
@@ -12,19 +12,28 @@ struct Retold {
   Properties violated;
 };
 
+// How a run begins, and by which rules it waits.
+struct Opening {
+  Run::Dice setup;
+  int format = kTraceFormat;
+};
+// That of a saved run.
+Opening opening_of(const Trace& saved);
+Fidelity waits_of(const Opening& opening);
+
 // Lets `drive` move a fresh run. A mistake in the design becomes a MistakenRun.
 Retold retell(const Design& design, const Scenario& scenario, Witness* witness,
-              const std::function<void(Run&)>& drive);
+              const std::function<void(Run&)>& drive, const Opening& opening = {});
 
-// Takes exactly these choices, and then judges liveness if that is `goal`. A choice that is not open at its
-// time is an InputError.
-void repeat(Run& run, const Schedule& schedule, std::optional<Property> goal);
+// Takes exactly those of the choices that the run has yet to take. One that is not open at its time is an
+// InputError. A loop must be known to repeat.
+void repeat(Run& run, const Execution& execution);
 
-// Ends the trace's events at the violation of `property`. Of a waiter's endless tries it keeps the first.
+// Ends the trace's events at the violation of `property`.
 void end_at_violation(Trace& trace, Property property);
 
-// The counterexample that these choices make. They must violate `property`.
-Trace counterexample(const Design& design, const Scenario& scenario, const Schedule& schedule,
+// The counterexample that this makes. It must violate `property`.
+Trace counterexample(const Design& design, const Scenario& scenario, const Execution& execution,
                      Property property, Witness* witness = nullptr);
 
 }  // namespace locklab

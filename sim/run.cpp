@@ -10,33 +10,35 @@ std::optional<Narrator> narrator_for(const Scenario& scenario, Observer* observe
   return Narrator(scenario, *observer);
 }
 
-// The request that has not ended; in the aftermath, the newcomer's.
-ThreadId waiter(const World& world) {
-  const std::vector<Process>& processes = world.state().processes;
-  if (world.state().phase == Phase::aftermath) return {static_cast<ClientId>(processes.size() - 1)};
-  for (std::size_t client = 0; client < processes.size(); ++client) {
-    const auto slot =
-        std::ranges::find_if(processes[client].threads, &Thread::alive) - processes[client].threads.begin();
-    if (processes[client].running() && slot < world.scenario().threads) {
-      return {static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)};
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 std::int64_t Run::RolledTimeline::draw(std::int64_t low, std::int64_t high) {
-  if (drawn == nullptr) return low;
   if (drawn->size() < given.size()) return drawn->emplace_back(std::clamp(given[drawn->size()], low, high));
   return drawn->emplace_back(dice ? dice(low, high) : low);
 }
 
-Run::Run(Stage& stage, Observer* observer)
-    : narrator_(narrator_for(stage.scenario, observer)), world_(stage, time_, narrator()) {
+bool Run::RolledTimeline::in_order(Moment first, Moment second) {
+  const bool ordered = KnownTimeline::in_order(first, second);
+  if (compared != nullptr) compared->push_back(ordered);
+  return ordered;
+}
+
+Run::Run(Stage& stage, Observer* observer, Dice for_setup)
+    : narrator_(narrator_for(stage.scenario, observer)),
+      world_(set_up(stage, std::move(for_setup))),
+      may_oversleep_(stage.fidelity.oversleeps) {
+  world_.enabled(options_);
+}
+
+World Run::set_up(Stage& stage, Dice dice) {
   constexpr std::size_t kUsualLength = 64;
   schedule_.reserve(kUsualLength);
-  world_.enabled(options_);
+  time_.dice = std::move(dice);
+  time_.drawn = &schedule_.emplace_back(TimedChoice{.choice = {Move::setup}}).draws;
+  World world(stage, time_, narrator());
+  time_.dice = {};
+  if (schedule_.front().draws.empty()) schedule_.clear();
+  return world;
 }
 
 const Option* Run::find(const Choice& choice) const {
@@ -72,6 +74,7 @@ bool Run::allows(const Choice& choice, Instant at) const {
 
 void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   ensure(allows(choice, at), "a driver takes only open choices, within their times");
+  if (may_oversleep_ && at > now() && !oversleepers(at).empty()) ++oversleeps_;
   time_.move_to(at);
   if (narrator_) narrator_->move_to(at);
   time_.given = draws;
@@ -80,17 +83,44 @@ void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   world_.enabled(options_);
 }
 
-Schedule Run::decided() const {
-  return {schedule_.begin(),
-          schedule_.begin() + static_cast<std::ptrdiff_t>(std::min(decided_, schedule_.size()))};
+bool Run::take_all(std::span<const TimedChoice> choices, Millis shift) {
+  return std::ranges::all_of(choices, [&](const TimedChoice& step) {
+    if (step.choice.move == Move::setup) return true;
+    if (!allows(step.choice, step.at + shift)) return false;
+    take(step.choice, step.at + shift, step.draws);
+    return true;
+  });
 }
 
-void Run::give_up(std::size_t decided) {
-  decided_ = decided;
+std::vector<ThreadId> Run::oversleepers(Instant at) const {
+  std::vector<ThreadId> late;
+  for (const Option& option : options_) {
+    if (option.choice.move == Move::wake && earliest(option) < at) late.push_back(option.choice.thread);
+  }
+  return late;
+}
+
+void Run::loop_for_ever(std::size_t choices, Millis period) {
   const std::optional<Property> property = world_.awaited();
-  if (!property) return;
+  if (!property) broken("only a run that awaits something loops for ever");
+  loop_ = {schedule_.size() - choices, period};
   violated_.add(*property);
-  if (narrator_) narrator_->tell_violation({*property, waiter(world_)});
+  if (narrator_)
+    narrator_->tell_violation({.property = *property, .thread = world_.waiter(), .period = period});
+}
+
+void Run::restore(State state, Instant at) {
+  world_.state() = std::move(state);
+  time_.move_to(at);
+  world_.enabled(options_);
+}
+
+Run::Dice setup_dice(const Schedule& schedule) {
+  if (schedule.empty() || schedule.front().choice.move != Move::setup) return {};
+  return
+      [draws = schedule.front().draws, next = std::size_t{0}](std::int64_t low, std::int64_t high) mutable {
+        return next < draws.size() ? std::clamp(draws[next++], low, high) : low;
+      };
 }
 
 }  // namespace locklab

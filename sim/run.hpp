@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/narrator.hpp"
+#include "model/trace.hpp"
 #include "model/world.hpp"
 
 namespace locklab {
@@ -15,8 +16,9 @@ class Run {
   // The value of a random(low, high) for which a choice brings none of its own.
   using Dice = std::function<std::int64_t(std::int64_t low, std::int64_t high)>;
 
-  // Runs setup(). It and take() throw DesignMistake.
-  explicit Run(Stage& stage, Observer* observer = nullptr);
+  // Runs setup(), whose draws, if any, make the first entry of the schedule. It and take() throw
+  // DesignMistake.
+  explicit Run(Stage& stage, Observer* observer = nullptr, Dice for_setup = {});
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] Instant now() const { return time_.at(); }
@@ -36,30 +38,50 @@ class Run {
   // The choice must be allowed at that time.
   void take(Choice choice, Instant at, std::span<const std::int64_t> draws = {});
 
-  // Records that what the world awaits never comes, as the choices after the first `decided` have shown.
-  void give_up(std::size_t decided);
-  // The choices without those, which follow by themselves.
-  [[nodiscard]] Schedule decided() const;
+  // Takes the choices at their times, later by `shift`. Stops, and gives false, at one that is not allowed.
+  bool take_all(std::span<const TimedChoice> choices, Millis shift = {});
+
+  // Those whose sleep would end too late if nothing happened until `at`; see Fidelity::oversleeps.
+  [[nodiscard]] std::vector<ThreadId> oversleepers(Instant at) const;
+  [[nodiscard]] int oversleeps() const { return oversleeps_; }
+
+  // Records that the last so many choices repeat for ever, so that what the world awaits never comes.
+  void loop_for_ever(std::size_t choices, Millis period);
+  [[nodiscard]] const std::optional<Loop>& loop() const { return loop_; }
+
+  // For a proof that a loop repeats: goes on from another state and time, and lists how moments compare.
+  void restore(State state, Instant at);
+  void list_comparisons(std::vector<bool>* answers) { time_.compared = answers; }
 
  private:
   struct RolledTimeline : KnownTimeline {
     std::int64_t draw(std::int64_t low, std::int64_t high) override;
 
+    bool in_order(Moment first, Moment second) override;
+
     std::span<const std::int64_t> given;
+    std::vector<bool>* compared = nullptr;
     Dice dice;
     std::vector<std::int64_t>* drawn = nullptr;
   };
 
   Narrator* narrator() { return narrator_ ? &*narrator_ : nullptr; }
 
+  World set_up(Stage& stage, Dice dice);
+
   RolledTimeline time_;
+  Schedule schedule_;
   std::optional<Narrator> narrator_;
   World world_;
   std::vector<Option> options_;
-  Schedule schedule_;
   Properties violated_;
-  std::size_t decided_ = SIZE_MAX;
+  std::optional<Loop> loop_;
+  int oversleeps_ = 0;
+  bool may_oversleep_;
 };
+
+// Dice that give setup() the draws that it had in `schedule`.
+Run::Dice setup_dice(const Schedule& schedule);
 
 // Whether the move is a thread's own next step, and no fault or test.
 constexpr bool is_thread_move(Move move) { return move <= Move::finish_work; }

@@ -5,60 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/follow.hpp"
-#include "sim/patience.hpp"
-
 namespace locklab {
 namespace {
-
-class StepCounter final : public Observer {
- public:
-  void see(const Event& event) override { steps += is_step(event) ? 1 : 0; }
-  std::int64_t steps = 0;
-};
 
 bool is_odd(Millis time, const Scenario& scenario) {
   const Millis round = std::max(Millis{1}, std::min(Millis{1000}, scenario.lease / 30));
   return time % round != Millis{0};
 }
-
-class Shrinker {
- public:
-  Shrinker(Stage& stage, Property property) : stage_(stage), property_(property) {}
-
-  // The run that the schedule leads to, if that violates the property.
-  std::optional<Candidate> attempt(const Schedule& schedule) {
-    stage_.programs.trim();
-    StepCounter counter;
-    Run run(stage_, &counter);
-    follow(run, schedule, property_);
-    Candidate candidate{run.schedule()};
-    const std::int64_t steps = counter.steps;
-    if (!run.violated().has(property_) && run.world().awaited() == property_) wait_out(run);
-    work_left_ -= std::ssize(run.schedule()) + std::ssize(schedule);
-    if (!run.violated().has(property_)) return std::nullopt;
-    candidate.burden = weigh(candidate.schedule, steps, stage_.scenario);
-    return candidate;
-  }
-
-  Schedule shrink(Candidate start) {
-    return shrink_with(
-        std::move(start), stage_.scenario,
-        [this](const Schedule& edited) -> std::optional<Candidate> {
-          try {
-            return attempt(edited);
-          } catch (const DesignMistake&) {
-            return std::nullopt;  // some other fault of the design, which is not the one being shrunk
-          }
-        },
-        [this] { return work_left_ <= 0; });
-  }
-
- private:
-  Stage& stage_;
-  Property property_;
-  std::int64_t work_left_ = 600'000;  // in choices
-};
 
 class Editor {
  public:
@@ -161,23 +114,6 @@ class Editor {
   const Scenario& scenario_;
 };
 
-Schedule in_order_of_arrival(Schedule schedule, int clients) {
-  std::vector<ClientId> seen;
-  for (TimedChoice& step : schedule) {
-    ClientId& client = step.choice.thread.client;
-    if (!names_client(step.choice.move) || client == static_cast<ClientId>(clients)) continue;
-    if (std::ranges::find(seen, client) == seen.end()) seen.push_back(client);
-    client = static_cast<ClientId>(std::ranges::find(seen, client) - seen.begin());
-  }
-  return schedule;
-}
-
-Candidate violating(Shrinker& shrinker, const Schedule& schedule) {
-  std::optional<Candidate> candidate = shrinker.attempt(schedule);
-  if (!candidate) broken("only a violating schedule is shrunk");
-  return std::move(*candidate);
-}
-
 }  // namespace
 
 Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario) {
@@ -218,19 +154,6 @@ Schedule shrink_with(Candidate start, const Scenario& scenario,
   };
   const auto tree = rc::shrinkable::shrinkRecur(std::move(start), improvements);
   return rc::shrinkable::findLocalMin(tree, [](const Candidate&) { return true; }).first.schedule;
-}
-
-Schedule shrink(Stage& stage, const Schedule& schedule, Property property) {
-  Shrinker shrinker(stage, property);
-  const Schedule shrunk = shrinker.shrink(violating(shrinker, schedule));
-  // A design may tell clients apart, by their tokens or users, so the renaming has to be tried.
-  const auto renamed = shrinker.attempt(in_order_of_arrival(shrunk, stage.scenario.clients));
-  return renamed && renamed->schedule.size() == shrunk.size() ? renamed->schedule : shrunk;
-}
-
-Burden burden(Stage& stage, const Schedule& schedule, Property property) {
-  Shrinker shrinker(stage, property);
-  return violating(shrinker, schedule).burden;
 }
 
 }  // namespace locklab

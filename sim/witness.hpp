@@ -10,7 +10,7 @@ namespace locklab {
 // It sees each run's events between begin() and end(), and throws if it disagrees.
 class Witness : public Observer {
  public:
-  virtual void begin() = 0;
+  virtual void begin(int stock) = 0;
   // What its server really said to the call that it answered last; none if it said nothing.
   [[nodiscard]] virtual std::optional<Reply> last_heard() const { return std::nullopt; }
   // `at` is when the run ended, and `violated` is what the model found in it.

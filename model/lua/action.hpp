@@ -19,7 +19,22 @@ struct OpenSpan {
 // Something that a thread did while its process ran. A thread that is left with none of the first three
 // waits for another thread of its process.
 struct Action {
-  enum class Kind : std::uint8_t { call, sleep, work, ready, spawn, end, enter, refuse, leave, log, breach };
+  enum class Kind : std::uint8_t {
+    call,
+    sleep,
+    work,
+    ready,
+    spawn,
+    end,
+    ask,      // acquire() begins
+    grant,    // it gives a true value
+    refuse,   // it gives a false one, or raises
+    release,  // release() begins, and the request holds nothing more
+    enter,    // a hold begins
+    leave,
+    log,
+    breach,
+  };
 
   Kind kind{};
   std::uint16_t slot = 0;

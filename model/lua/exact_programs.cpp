@@ -39,7 +39,7 @@ class ExactPrograms final : public Programs {
 
   const Action& call(const ProgramState& state, int slot) override { return *nodes_[state.node].calls[slot]; }
 
-  [[nodiscard]] Allowance allowance() const override { return design_.instructions_left; }
+  [[nodiscard]] const CompiledDesign& design() const override { return design_; }
 
   void trim() override {
     constexpr std::size_t kMostBytes = 16 << 20;

@@ -66,8 +66,9 @@ int push_boolean(lua_State* lua, bool value) {
 // Only the runtime can reach these, so their arguments are not checked.
 
 int act(lua_State* lua) {
-  static constexpr std::array<const char*, 12> kKinds{"call",  "sleep",  "work",  "ready", "spawn",  "end",
-                                                      "enter", "refuse", "leave", "log",   "breach", nullptr};
+  static constexpr std::array<const char*, 15> kKinds{"call",  "sleep", "work",  "ready",  "spawn",
+                                                      "end",   "ask",   "grant", "refuse", "release",
+                                                      "enter", "leave", "log",   "breach", nullptr};
   static constexpr std::array<const char*, 5> kServices{"redis", "shop", "channel", "zookeeper", nullptr};
   Host& host = Host::of(lua);
   if (host.actions.size() == kMostActions) {
@@ -109,6 +110,9 @@ int act(lua_State* lua) {
       break;
     case Action::Kind::work:
     case Action::Kind::ready:
+    case Action::Kind::ask:
+    case Action::Kind::grant:
+    case Action::Kind::release:
       break;
   }
   return 0;

@@ -40,7 +40,7 @@ class MergedPrograms final : public Programs {
   const std::vector<Action>& resume(ProgramState& state, int slot, const Reply& input,
                                     Answerer& answerer) override;
   const Action& call(const ProgramState& state, int slot) override;
-  [[nodiscard]] Allowance allowance() const override { return machines_.design().instructions_left; }
+  [[nodiscard]] const CompiledDesign& design() const override { return machines_.design(); }
 
   std::uint64_t hash(std::uint32_t number) { return view(number).node->hash; }
   void add_ran(std::vector<bool>& ran) const { machines_.add_ran(ran); }

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "model/lua/action.hpp"
-#include "model/lua/allowance.hpp"
 
 namespace locklab {
+
+struct CompiledDesign;
 
 struct ProgramState {
   std::uint32_t node = 0;   // 0: the process has not started
@@ -28,8 +29,7 @@ class Programs {
   // The call that thread `slot` is waiting on.
   virtual const Action& call(const ProgramState& state, int slot) = 0;
 
-  // The design's.
-  [[nodiscard]] virtual Allowance allowance() const = 0;
+  [[nodiscard]] virtual const CompiledDesign& design() const = 0;
 
   // Keeps memory bounded. It may forget every state, so call it only when no World is in use.
   virtual void trim() {}

@@ -48,26 +48,63 @@ local function announce(thread, key, before)
   if hold ~= before then host.act('enter', thread.slot, key, hold.shared, runtime.shown(hold.lock)) end
 end
 
+-- `owner` is the thread whose end ends the hold, if that is not the one that serves the request.
+local function add_hold(thread, hold)
+  local request = thread.request
+  local before = strongest(request, hold.key)
+  hold.owner = thread.slot >= host.scenario.threads and thread.slot or nil
+  request.holds[#request.holds + 1] = hold
+  announce(thread, hold.key, before)
+end
+
 local function enter(thread, lock)
-  local request, key = thread.request, key_of(lock)
-  if request.over then return end
-  local before = strongest(request, key)
   local shared = not state.sealed and type(lock) == 'table' and lock.shared
-  request.holds[#request.holds + 1] = { lock = lock, key = key, shared = shared }
-  announce(thread, key, before)
+  add_hold(thread, { lock = lock, key = key_of(lock), shared = shared })
 end
 
 local function leave(thread, place)
   local key = thread.request.holds[place].key
   local before = strongest(thread.request, key)
-  remove(thread.request.holds, place)
+  local hold = remove(thread.request.holds, place)
   announce(thread, key, before)
+  return hold
 end
 
-function runtime.end_request(thread)
-  local request = thread.request
-  while request.holds[1] do leave(thread, #request.holds) end
-  request.over, request.tried = true, nil
+-- Of the request's other threads, one that is at the business that a lock protects, and whether there is any.
+local function heir_of(thread)
+  local survives = false
+  for slot = 0, host.scenario.most_threads - 1 do
+    local other = state.threads[slot]
+    if other and other ~= thread and other.request == thread.request then
+      if other.in_business then return other, true end
+      survives = true
+    end
+  end
+  return nil, survives
+end
+
+-- A hold that is never released ends with its request, and with the thread that took it. But it may have been
+-- handed to a worker, which cannot be told from a watchdog until it works or uses the shop.
+function runtime.end_holds(thread)
+  local request, serves = thread.request, thread.slot < host.scenario.threads
+  if serves then request.over, request.tried = true, nil end
+  for place = #request.holds, 1, -1 do
+    local hold = request.holds[place]
+    if hold.owner == thread.slot then hold.owner = nil end
+    if request.over and not hold.owner then
+      local heir, survives = heir_of(thread)
+      hold.owner = heir and heir.slot
+      if not heir then leave(thread, place) end
+      if not heir and survives then request.lapsed = { hold, unpack(request.lapsed or {}) } end
+    end
+  end
+end
+
+function runtime.begin_business(thread)
+  if thread.acquiring or thread.releasing or thread.slot < host.scenario.threads then return end
+  local lapsed = thread.request.lapsed or {}
+  thread.in_business, thread.request.lapsed = true, nil
+  for _, hold in ipairs(lapsed) do add_hold(thread, hold) end
 end
 
 local function pass_on(results)
@@ -81,13 +118,16 @@ local function watched_acquire(acquire)
     if thread.acquiring then return acquire(lock, ...) end
     local first_try = not thread.request.tried
     thread.acquiring, thread.request.tried = true, true
+    host.act('ask', thread.slot)
     local results = pack(pcall(acquire, lock, ...))
     thread.acquiring = nil
     if results[1] and rawequal(results[2], 0) then
       -- After `return redis.call(...)` no line of the design has run since the call.
       host.zero_granted(host.line() > 0 and host.line() or state.replied_at)
     end
-    if results[1] and results[2] then enter(thread, lock) else host.act('refuse', thread.slot, first_try) end
+    local granted = results[1] and results[2]
+    if granted then enter(thread, lock) end
+    host.act(granted and 'grant' or 'refuse', thread.slot, first_try)
     return pass_on(results)
   end
 end
@@ -104,6 +144,8 @@ local function watched_release(release)
         break
       end
     end
+    if not thread.acquiring then thread.in_business, thread.request.lapsed = nil, nil end
+    if not thread.acquiring and not holds[1] then host.act('release', thread.slot) end
     thread.releasing = true
     local results = pack(pcall(release, lock, ...))
     thread.releasing = nil

@@ -50,6 +50,7 @@ function runtime.wait(kind, ...)
     blame(state.loading .. ' cannot wait or call a server: do that in setup() or acquire()')
   end
   if not coroutine.isyieldable() then blame('a callback of a library function cannot wait or call a server') end
+  if kind == 'work' or (kind == 'call' and ... == 'shop') then runtime.begin_business(state.current) end
   if kind then host.act(kind, state.current.slot, ...) end
   return yield()
 end
@@ -86,7 +87,7 @@ local function finish(thread, ok, value)
   elseif mistake then
     host.mistake(value)
   end
-  if thread.slot < host.scenario.threads then runtime.end_request(thread) end
+  runtime.end_holds(thread)
   host.act('end', thread.slot, ok and '' or runtime.text_of(value))
   state.threads[thread.slot], thread.coroutine, thread.group = nil, nil, nil
 end

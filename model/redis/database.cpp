@@ -173,7 +173,7 @@ void Database::note_spelling(std::string_view text) {
 }
 
 bool Database::has_foreign_writer(const Entry& entry) const {
-  const auto is_foreign = [this](RequestId writer) { return writer != context_.sender; };
+  const auto is_foreign = [this](RequestId writer) { return !writer.is(context_.sender); };
   if (entry.type == KeyType::string) return is_foreign(entry.writer);
   return std::ranges::any_of(entry.members, is_foreign, &Member::writer);
 }
@@ -189,9 +189,11 @@ void Database::note_write(const std::string& key) {
   tell_watchers(context_.memory, key, Change::write);
 }
 
-// What setup() wrote belongs to no request, so it must not hide a victim that does.
+// What belongs to no request must not hide a victim that does.
 void Database::note_deleted(RequestId writer) {
-  if (writer == context_.sender || (context_.deleted_foreign && writer.client == kSetupClient)) return;
+  if (writer.is(context_.sender) || writer.released ||
+      (context_.deleted_foreign && writer.client == kSetupClient))
+    return;
   context_.deleted_foreign = writer;
 }
 

@@ -209,7 +209,10 @@ class Client final : public Answerer {
         return tell(Note::Kind::entered, action, {action.text}, action.shared);
       case Action::Kind::leave:
         return tell(Note::Kind::left, action, {action.text});
+      case Action::Kind::ask:
+      case Action::Kind::grant:
       case Action::Kind::refuse:
+      case Action::Kind::release:
       case Action::Kind::log:
       case Action::Kind::breach:
         return;

@@ -62,7 +62,9 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const Cast& ca
     case Move::cut_reply: return msg::kMoveCutsReply(thread);
     case Move::heal: return msg::kMoveHeals(client);
     case Move::expire_session: return msg::kMoveExpires(client);
+    case Move::setup:
     case Move::look:
+    case Move::recovery:
     case Move::take_turns:
     case Move::newcomer: break;
   }

@@ -217,9 +217,14 @@ Phrase outcome(const event::Violated& violated, const Scenario& scenario, const 
     case Property::foreign_release:
       return msg::kForeignRelease(who, other);
     case Property::stuck:
-      return msg::kStuck(who);
+      if (violated.late) return msg::kStillBlocked(who, scenario.recovery.value_or(Millis{}));
+      if (violated.period == Millis{0}) return msg::kWaitsForEver(who);
+      return violated.period ? msg::kAside(msg::kStuck(who), msg::kLoopRepeats(*violated.period))
+                             : msg::kStuck(who);
     case Property::no_progress:
-      return msg::kNoProgress(who);
+      if (violated.period == Millis{0}) return msg::kNeverEnds(who);
+      return violated.period ? msg::kAside(msg::kNeverEnds(who), msg::kLoopRepeats(*violated.period))
+                             : msg::kNoProgress(who);
     case Property::invariant:
       return invariant_clause(violated.message);
   }

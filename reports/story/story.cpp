@@ -281,7 +281,7 @@ class Teller {
   // ---- Other faults ----
 
   void hear(const event::WorkSlowed& slowed) {
-    begin(Kind::fault, msg::kWorkSlows(cast_.name(slowed.thread), run_.scenario.lease));
+    begin(Kind::fault, msg::kWorkSlows(cast_.name(slowed.thread), run_.scenario.work));
   }
   void hear(const event::Crashed& crashed) { begin(Kind::fault, msg::kCrashes(Cast::name(crashed.client))); }
   void hear(const event::Paused& paused) {
@@ -347,8 +347,10 @@ Story tell_in_full(const Trace& run) { return Teller(run).tell(); }
 Story tell(const Trace& run) { return fold_repeats(tell_in_full(run), run.events); }
 
 const StoryLine* loop_start(const Story& story, const Trace& run) {
-  if (run.property != Property::stuck) return nullptr;
+  const bool probe_is_stuck = run.design.program && run.property == Property::stuck;
+  if (!probe_is_stuck && (!run.loop || run.loop->period == Millis{0})) return nullptr;
   const auto start = std::ranges::find_if(story, [&](const StoryLine& line) {
+    if (run.loop) return line.event >= run.loop->first_event;
     const auto* arrived = std::get_if<event::Arrived>(&run.events[line.event].what);
     return arrived != nullptr && arrived->newcomer;
   });

@@ -128,11 +128,10 @@ inline constexpr Message<2> kAlreadyLost{"{0} does not know that a {1} it wrote 
                                          "{0}并不知道自己写入的{1}已经没了"};
 inline constexpr Message<1> kRefused{"{0} does not get the lock", "{0}加锁失败"};
 inline constexpr Message<1> kLeaves{"{0} leaves the critical section", "{0}离开临界区"};
-inline constexpr Message<1> kNewcomer{"a newcomer, {0}, arrives and keeps trying, with no fault from here on",
-                                      "新来的{0}开始不断尝试加锁，此后不再有故障"};
-inline constexpr Message<> kThePath{"The path that jams the lock", "导致死锁的路径"};
-inline constexpr Message<> kTheLoop{"The loop, in which a newcomer tries again for ever. It begins",
-                                    "此后的循环，新来的客户端永远在重试，开头如下"};
+inline constexpr Message<1> kNewcomer{"a newcomer, {0}, arrives, with no fault from here on",
+                                      "新来的{0}前来加锁，此后不再有故障"};
+inline constexpr Message<> kThePath{"The path that leads to the loop", "进入循环之前的路径"};
+inline constexpr Message<> kTheLoop{"The loop, which repeats for ever", "此后永远重复的循环"};
 inline constexpr Message<2> kWorks{"{0} begins work that ends {1} later", "{0}开始处理业务，{1}后结束"};
 inline constexpr Message<1> kBeginsWork{"{0} begins its work", "{0}开始处理业务"};
 inline constexpr Message<2> kSleeps{"{0} sleeps for {1}", "{0}休眠{1}"};
@@ -152,8 +151,8 @@ inline constexpr Message<3> kNotesRepeat{"the last {0} line{0s} again, {1} more 
 
 // ---- The story: faults ----
 
-inline constexpr Message<2> kWorkSlows{"{0}'s work is slow: it will outlast the lease of {1}",
-                                       "{0}的业务变慢，耗时将超过{1}的过期时间"};
+inline constexpr Message<2> kWorkSlows{"{0}'s work is slow: it will take longer than {1}",
+                                       "{0}的业务变慢，耗时将超过{1}"};
 inline constexpr Message<1> kCrashes{"{0} crashes, and never comes back", "{0}宕机，不再恢复"};
 inline constexpr Message<2> kPausesFor{"{0} is paused for {1}, as by a garbage collector",
                                        "{0}发生 GC 停顿，持续{1}"};
@@ -240,8 +239,16 @@ inline constexpr Message<2> kLostUpdate{"{0} overwrote {1}'s change to the stock
                                         "{0}没有读到{1}对库存的修改，就把它覆盖了"};
 inline constexpr Message<> kInvariantBroke{"the design's invariant broke", "设计的不变量被打破"};
 inline constexpr Message<2> kForeignRelease{"{0}'s release deleted {1}'s key", "{0}解锁时误删了{1}的锁"};
-inline constexpr Message<1> kStuck{"{0} could try for ever and never get the lock, though nobody was inside",
-                                   "临界区里没有人，{0}却永远拿不到锁"};
+inline constexpr Message<1> kStuck{"{0} could try for ever and never get the lock, though nobody was at work",
+                                   "没有人在处理业务，{0}却永远拿不到锁"};
+inline constexpr Message<1> kWaitsForEver{"{0} waited for the lock for ever, and nothing was left to wake it",
+                                          "{0}永远在等锁，再也没有什么能唤醒它"};
+inline constexpr Message<2> kStillBlocked{
+    "{0} found the lock blocked after {1} with no fault and nobody inside",
+    "已有{1}既无故障也无人持锁，{0}却仍不能立即拿到锁"};
+inline constexpr Message<1> kNeverEnds{"{0}'s request never ended, though it had no rival",
+                                       "{0}没有竞争者，它的请求却永远不会结束"};
+inline constexpr Message<1> kLoopRepeats{"the loop repeats every {0}", "循环每{0}重复一次"};
 inline constexpr Message<1> kNoProgress{"{0} did not get the lock at once, though it had no rival",
                                         "{0}没有竞争者，却没能立即拿到锁"};
 

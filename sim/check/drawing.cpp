@@ -88,14 +88,14 @@ StateGraph draw_states(Expander& expander, const Store& store) {
     const StateBytes state = store[reached[place]];
     graph.states.push_back(state_label(expander.load(state).state(), expander.programs()));
     const auto add_edge = [&](const Successor& next) {
-      const StateId to =
-          next.mistaken ? kNone
-                        : store.cover(store.find(next.state), next.state.zone, true, Store::Match::included);
+      const StateId to = !next.has_state() ? kNone
+                                           : store.cover(store.find(next.state), next.state.zone, true,
+                                                         Store::Match::replace);
       if (to == kNone) return;
       if (places.try_emplace(to, reached.size()).second) reached.push_back(to);
       graph.steps.push_back({place, places[to], step_label(next), next.violated});
     };
-    for (const std::optional<Move> only : {std::optional<Move>(), {Move::take_turns}, {Move::newcomer}}) {
+    for (const std::optional<Move> only : kWaysOn) {
       expander.expand(state, only, add_edge);
     }
   }

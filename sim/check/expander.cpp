@@ -1,18 +1,20 @@
 #include "sim/check/expander.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "model/unrepresentable.hpp"
+#include "sim/canonical.hpp"
+#include "sim/check/edge_label.hpp"
 #include "sim/run.hpp"
 
 namespace locklab::checking {
 
-Expander::Expander(const CompiledDesign& design, const Scenario& scenario, const Lens& lens,
-                   ProgramRegistry& registry)
+Expander::Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
+                   const Lens& lens, ProgramRegistry& registry)
     : lens_(lens),
-      programs_(design, scenario, registry),
-      stage_(programs_, scenario, {true, lens.reductions.tokens, lens.scripts, lens.waits}) {}
+      programs_(compiled, scenario, registry),
+      stage_(design, programs_, scenario,
+             {true, lens.reductions.tokens, lens.scripts, lens.waits, lens.oversleeps, lens.exact_sleeps}) {}
 
 void Expander::start(const Visit& visit) {
   base_zone_.assign_unbounded(1);
@@ -38,15 +40,22 @@ const World& Expander::load(const StateBytes& state) {
 void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, Asleep asleep) {
   load(state).enabled(options_);
   base_entangled_ = base_->state().entangled();
+  next_.ordinal = 0;
+  if (!only && base_->is_deadlocked(options_)) {
+    begin();
+    next_.deadlocked = true;
+    next_.violated = {base_->awaited().value_or(Property::stuck)};
+    return visit(next_);
+  }
   for (const Option& option : options_) {
     const Move move = option.choice.move;
-    const bool is_test = move == Move::take_turns || move == Move::newcomer;
-    if ((only ? move != *only : is_test) || asleep.has(option.choice)) continue;
+    if ((only ? move != *only : begins_test(move)) || asleep.has(option.choice)) continue;
     if (!repeats_a_twin(option.choice) && !can_wait(option.choice)) try_option(option, visit);
   }
 }
 
 void Expander::try_option(const Option& option, const Visit& visit) {
+  option_ = &option;
   do {
     begin();
     if (option.earliest && !time_.assume(*option.earliest, time_.now())) break;
@@ -60,6 +69,7 @@ void Expander::try_option(const Option& option, const Visit& visit) {
       next_.mistaken = true;
     }
     next_.mistaken ? visit(next_) : finish(visit);
+    ++next_.ordinal;
   } while (time_.next_branch());
 }
 
@@ -75,7 +85,8 @@ bool Expander::repeats_a_twin(const Choice& choice) const {
 
 // A partition from a Redis node might as well begin or end just when a call would feel it.
 bool Expander::can_wait(const Choice& choice) const {
-  if ((choice.move != Move::partition && choice.move != Move::heal) || !lens_.reductions.partial_order)
+  if ((choice.move != Move::partition && choice.move != Move::heal) || !lens_.reductions.partial_order ||
+      stage_.idle_cost)
     return false;
   const Process& process = base_->state().processes[index(choice.thread.client)];
   const auto concerns = [&](NodeId server) {
@@ -91,6 +102,8 @@ void Expander::begin() {
   next_.steps.clear();
   next_.counts = false;
   next_.mistaken = false;
+  next_.deadlocked = false;
+  next_.label.clear();
   next_.violated = {};
   reached_ = 0;
   // The zone has these already, but real times must meet them too.
@@ -115,7 +128,8 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   world_ = base_;
   step(option.choice);
   const ThreadId thread = option.choice.thread;
-  const bool of_partition = option.choice.move == Move::partition || option.choice.move == Move::heal;
+  const bool of_partition =
+      (option.choice.move == Move::partition || option.choice.move == Move::heal) && !stage_.idle_cost;
   if (!lens_.reductions.partial_order || !(of_partition || is_thread_move(option.choice.move)) ||
       !is_alone(thread))
     return true;
@@ -152,6 +166,11 @@ bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) con
           !world_->may_strike(Fault::pause) && !world_->may_strike(Fault::client_clock));
 }
 
+// Whether it matters just when a hold begins and ends.
+bool Expander::is_watched() const {
+  return stage_.scenario.properties.has(Property::invariant) || stage_.idle_cost;
+}
+
 // See can_wait. After a partition has ended, a further fault might strike the call.
 void Expander::feel_partition_at_once(const Choice& choice) {
   const Process& before = base_->state().processes[index(choice.thread.client)];
@@ -172,8 +191,7 @@ void Expander::run_call_at_once(const Option& option, std::size_t holds_before, 
       !process.holds.empty() && (process.holds.size() > holds_before ||
                                  process.holds != base_->state().processes[index(thread.client)].holds);
   if (!may_run_later || process.threads[0].wait != Wait::sending || entered) return;
-  const bool watched = stage_.scenario.properties.has(Property::invariant);
-  if (may_be_disturbed(process) || (watched && process.holds.size() != holds_before)) return;
+  if (may_be_disturbed(process) || (is_watched() && process.holds.size() != holds_before)) return;
   if (clock_was_safe_to_read(stamps_before, false)) step({Move::execute, thread});
 }
 
@@ -183,7 +201,7 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
   const Process& process = world_->state().processes[index(thread.client)];
   const std::size_t depth = time_.depth();
   const std::size_t stamps = world_->state().stamps.size();
-  const bool watched = stage_.scenario.properties.has(Property::invariant);
+  const bool watched = is_watched();
   const bool judged = watched || stage_.scenario.properties.has(Property::double_hold);
   const std::vector<Hold> held = judged ? process.holds : std::vector<Hold>();
   const bool entangled = world_->state().entangled();
@@ -194,38 +212,50 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
   const bool left = std::ranges::any_of(
       held, [&](const Hold& hold) { return std::ranges::count(process.holds, hold) == 0; });
   const bool sleeps = !process.threads.empty() && process.threads[0].wait == Wait::sleeping;
-  const bool felt = (entangled && !process.running()) || (watched && process.holds != held);
+  const bool felt =
+      (entangled && !process.running()) || (watched && process.holds != held) || world_->last_step().release;
   if (!left && !sleeps && !felt && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true))
     return true;
   time_.cut_branches(depth);
   return false;
 }
 
-bool Expander::request_moved_on() const {
-  const std::vector<Process>& before = base_->state().processes;
-  for (std::size_t client = 0; client < before.size(); ++client) {
-    const Process& after = world_->state().processes[client];
-    if (!after.holds.empty() || after.requests(stage_.scenario) < before[client].requests(stage_.scenario))
-      return true;
-  }
-  return false;
+// Progress before any newcomer has left a mark leads to a state that is tested from a root of its own.
+bool Expander::rejoins_open_states() const {
+  const State& state = world_->state();
+  return state.phase == Phase::aftermath && world_->makes_progress() && state.newcomer == Newcomer{} &&
+         !state.processes.back().running();
 }
 
-// It ticks also between two of its sleeps.
-static bool has_background_thread(const World& world) {
-  return std::ranges::any_of(world.state().processes, [&](const Process& process) {
-    return std::ranges::any_of(process.threads | std::views::drop(world.scenario().threads), &Thread::alive);
-  });
+void Expander::label_edge() {
+  EdgeLabel label{.waits = world_->keeps_waiting()};
+  // One who dozes would really wake when it is due.
+  const auto is_overslept = [this](Moment moment) {
+    return std::ranges::any_of(
+        options_, [&](const Option& it) { return it.choice.move == Move::wake && it.earliest == moment; });
+  };
+  const std::vector<StoredMoment>& after = next_.packed.moments;
+  for (std::size_t place = 0; place < std::min(base_moments_.size(), EdgeLabel::kMostMoments); ++place) {
+    const Moment moment = base_moments_[place];
+    if (time_.lead(time_.now(), moment) != kUnbounded || is_overslept(moment))
+      label.bounding |= 1ULL << place;
+    std::uint64_t& kept_as = label.kept_as.emplace_back();
+    for (std::size_t later = 0; later < std::min(after.size(), EdgeLabel::kMostMoments); ++later)
+      kept_as |= after[later].moment == moment ? 1ULL << later : 0;
+  }
+  std::string way;
+  put_number(way, option_ - options_.data());
+  for (const OpenTimeline::Branch& branch : time_.branches()) {
+    if (branch.by_chance) label.draws.push_back({way, branch.taken, branch.count});
+    put_number(way, branch.taken);
+  }
+  label.pack(next_.label);
 }
 
 void Expander::finish(const Visit& visit) {
-  if (newcomer_away_ && world_->state().phase == Phase::aftermath) {
-    world_->state().processes.back() = {};
-    if (request_moved_on()) world_->state().phase = Phase::served;
-  }
   const bool symmetry = lens_.reductions.symmetry;
   if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
-  forget(*world_, time_, symmetry || !world_->state().users_seen);
+  canonicalize(*world_, time_, symmetry || !world_->state().users_seen);
   if (symmetry) order_clients(*world_, programs_, time_, next_.order);
   pack(world_->state(), next_.packed, {next_.order, lens_.reductions.tokens});
   // The timings that widening adds have no other order.
@@ -238,9 +268,8 @@ void Expander::finish(const Visit& visit) {
   const std::string_view bytes = next_.packed.bytes;
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};
-  next_.served = world_->state().phase == Phase::served;
-  next_.ticks = std::ranges::count(timings_, Timing::exact) > 0 ||
-                (!lens_.loose_loops && has_background_thread(*world_));
+  next_.served = world_->state().phase == Phase::served || rejoins_open_states();
+  if (!next_.served && base_->awaited() && !world_->makes_progress()) label_edge();
   visit(next_);
 }
 

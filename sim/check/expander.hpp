@@ -13,12 +13,12 @@ namespace locklab::checking {
 // How one pass of the search sees the world.
 struct Lens {
   Reductions reductions;
-  Millis horizon{};      // see Zone::elapse
-  bool scripts = false;  // it matters which scripts a server has loaded
-  bool waits = false;    // it matters what a connection has written
-  // Latency can shift a background thread's loop against the newcomer's by a millisecond a turn, almost
-  // without end. Merging those turns can still show that the lock is stuck, but not that it is free.
-  bool loose_loops = false;
+  Millis horizon{};            // see Zone::elapse
+  bool scripts = false;        // it matters which scripts a server has loaded
+  bool waits = false;          // it matters what a connection has written
+  bool oversleeps = true;      // see Fidelity
+  std::set<int> exact_sleeps;  // likewise
+  bool subsumes = true;        // a zone may stand for those that it includes, also in a graph for liveness
 };
 
 struct StateBytes {
@@ -39,10 +39,14 @@ struct Successor {
   std::vector<Step> steps;
   bool counts = false;  // a reader would count it: it has a command or a fault
   bool served = false;
-  bool ticks = false;  // some thread is in an exact sleep, or runs in the background
   Properties violated;
-  bool mistaken = false;  // the design's code failed, so there is no state
+  bool mistaken = false;    // the design's code failed
+  bool deadlocked = false;  // nothing more happens, and somebody waits
   Asleep asleep;
+  std::uint32_t ordinal = 0;  // among the successors of its state
+  std::string label;  // a packed EdgeLabel, if the step can be part of a loop that keeps somebody waiting
+
+  [[nodiscard]] bool has_state() const { return !mistaken && !deadlocked; }
 
   // How it came about. `assumed` is filled only on request.
   Assumptions assumed;
@@ -50,11 +54,15 @@ struct Successor {
   std::vector<ClientId> order;  // the new clients, by their old names; empty if unchanged
 };
 
+// Each value of `only` below.
+inline constexpr std::array<std::optional<Move>, 4> kWaysOn{std::nullopt, Move::take_turns, Move::newcomer,
+                                                            Move::recovery};
+
 class Expander {
  public:
   using Visit = std::function<void(const Successor&)>;
 
-  Expander(const CompiledDesign& design, const Scenario& scenario, const Lens& lens,
+  Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario, const Lens& lens,
            ProgramRegistry& registry);
 
   // These throw Unrepresentable. With `only`, that test of liveness is begun; otherwise none is.
@@ -63,8 +71,7 @@ class Expander {
 
   const World& load(const StateBytes& state);
   void record_assumptions(bool on) { recording_ = on; }
-  // While this is on the newcomer stays away, and it counts as served when another request enters or ends.
-  void keep_newcomer_away(bool on) { newcomer_away_ = on; }
+  [[nodiscard]] const Stage& stage() const { return stage_; }
   [[nodiscard]] const Lens& lens() const { return lens_; }
   MergedPrograms& programs() { return programs_; }
 
@@ -81,7 +88,9 @@ class Expander {
   void feel_partition_at_once(const Choice& choice);
   void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before);
   bool deliver_reply_at_once(ThreadId thread);
-  [[nodiscard]] bool request_moved_on() const;
+  [[nodiscard]] bool is_watched() const;
+  [[nodiscard]] bool rejoins_open_states() const;
+  void label_edge();
   void finish(const Visit& visit);
   bool project();
 
@@ -90,7 +99,6 @@ class Expander {
   Stage stage_;
   OpenTimeline time_;
   bool recording_ = false;
-  bool newcomer_away_ = false;
 
   // The state being expanded.
   std::optional<World> base_;
@@ -102,6 +110,7 @@ class Expander {
   // The successor being made.
   std::optional<World> world_;
   Successor next_;
+  const Option* option_ = nullptr;
   int reached_ = 0;  // the rank of the server that it called
   std::vector<Moment> instants_;
   Zone zone_;

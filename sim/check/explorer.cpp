@@ -15,11 +15,18 @@ constexpr std::size_t words_for(std::size_t bytes) { return (bytes + sizeof(Boun
 
 }  // namespace
 
-Explorer::Explorer(const CompiledDesign& design, const Scenario& scenario, const Lens& lens, int jobs)
-    : match_(lens.reductions.abstraction ? Store::Match::hull : Store::Match::replace),
-      harvests_(kBatch / kShare) {
+Explorer::Explorer(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
+                   const Lens& lens, int jobs)
+    : harvests_(kBatch / kShare) {
   for (int job = 0; job < jobs; ++job)
-    expanders_.push_back(std::make_unique<Expander>(design, scenario, lens, registry_));
+    expanders_.push_back(std::make_unique<Expander>(design, compiled, scenario, lens, registry_));
+}
+
+// Latency can shift one loop against another by a millisecond a turn, almost without end. Hence the widening.
+Store::Match Explorer::match(bool keep_edges) const {
+  const Lens& lens = expanders_.front()->lens();
+  if (lens.reductions.abstraction) return keep_edges ? Store::Match::widen : Store::Match::hull;
+  return keep_edges && !lens.subsumes ? Store::Match::equal : Store::Match::replace;
 }
 
 std::vector<StateId> Explorer::start() {
@@ -32,7 +39,7 @@ std::vector<StateId> Explorer::start() {
 }
 
 bool Explorer::explore(const Task& task) {
-  edges_.clear();
+  graph_.clear();
   sightings_.clear();
   level_.clear();
   next_level_.clear();
@@ -40,8 +47,11 @@ bool Explorer::explore(const Task& task) {
   for (const StateId root : task.roots) batch.push_back({root});
   if (!task.first_move) level_.assign(batch.begin(), batch.end());
   for (std::size_t at = 0; task.first_move && at < batch.size(); at += kBatch) {
-    expand_batch(std::span(batch).subspan(at, std::min(kBatch, batch.size() - at)), task.first_move, true);
+    expand_batch(std::span(batch).subspan(at, std::min(kBatch, batch.size() - at)), task.first_move,
+                 task.keep_edges);
+    if (!task.after_batch()) return false;
   }
+  if (level_.empty()) return task.after_level(std::exchange(sightings_, {}));
   while (!level_.empty()) {
     for (batch.clear(); !level_.empty() && batch.size() < kBatch; level_.pop_front()) {
       if (store_.status(level_.front().id) == Store::Status::superseded) continue;
@@ -91,24 +101,19 @@ void Explorer::expand_batch(std::span<const Queued> batch, std::optional<Move> o
 
 void Explorer::note(StateId parent, const Successor& next, bool keep_edges, Harvest& harvest) const {
   if (next.mistaken || !next.violated.empty())
-    harvest.sightings.push_back({parent, next.counts, next.violated, next.mistaken});
-  if (next.mistaken) return;
-  const Store::Key key = next.served ? Store::Key{} : store_.find(next.state);
-  // In a graph for liveness, a loop that keeps a lock alive must not be taken for the wider zone that it
-  // began in, where the lock may also expire.
-  const Store::Match in_graph = next.ticks ? Store::Match::equal : Store::Match::included;
-  const Store::Match match = keep_edges ? in_graph : match_;
-  const StateId cover = store_.cover(key, next.state.zone, next.counts || keep_edges, match);
-  if (next.served || cover != kNone) {
-    if (keep_edges) harvest.edges.push_back({parent, cover});
-    return;
-  }
+    harvest.sightings.push_back({parent, next.counts, next.violated, next.mistaken, next.deadlocked});
+  if (!next.has_state() || next.served) return;
+  const Store::Key key = store_.find(next.state);
+  const StateId cover = store_.cover(key, next.state.zone, next.counts || keep_edges, match(keep_edges));
+  const std::size_t edge = next.label.empty() ? SIZE_MAX : harvest.edges.size();
+  if (!next.label.empty()) harvest.edges.push_back({{parent, cover, next.ordinal}, next.label});
+  if (cover != kNone) return;
   const std::array parts{key.clients == kNone ? next.state.clients : "",
                          key.servers == kNone ? next.state.servers : "", next.state.zone};
   harvest.found.push_back({parent,
                            key,
                            next.counts,
-                           match,
+                           edge,
                            keep_edges ? Asleep{} : next.asleep,
                            harvest.words.size(),
                            {parts[0].size(), parts[1].size(), parts[2].size()}});
@@ -128,21 +133,21 @@ void Explorer::merge(Harvest& harvest, bool keep_edges) {
     };
     const StateBytes state{take(found.sizes[0]), take(found.sizes[1]), take(found.sizes[2])};
     const Store::Key key = store_.complete(found.key, state);
-    StateId id = store_.cover(key, state.zone, found.counts || keep_edges, found.match);
-    if (id == kNone) {
-      id = store_.add(key, state.zone, found.parent, found.counts, found.match);
-      if (id != kNone) {
+    StateId id = store_.cover(key, state.zone, found.counts || keep_edges, match(keep_edges));
+    if (const StateId fresh = store_.size(); id == kNone) {
+      id = store_.add(key, state.zone, found.parent, found.counts, match(keep_edges));
+      if (id == fresh) {
         const std::uint32_t zone = store_[id].zone == state.zone ? store_.zone_number(id) : kNone;
         (found.counts ? next_level_ : level_).push_back({id, found.asleep, zone});
       }
     }
-    if (keep_edges) edges_.push_back({found.parent, id});
+    if (found.edge != SIZE_MAX) harvest.edges[found.edge].edge.to = id;
   }
-  edges_.insert(edges_.end(), harvest.edges.begin(), harvest.edges.end());
+  for (const auto& [edge, label] : harvest.edges) graph_.add(edge, label);
   for (const Sighting& sighting : harvest.sightings) {
     const auto is_alike = [&](const Sighting& other) {
       return other.violated == sighting.violated && other.mistaken == sighting.mistaken &&
-             other.counts == sighting.counts;
+             other.counts == sighting.counts && other.deadlocked == sighting.deadlocked;
     };
     if (std::ranges::count_if(sightings_, is_alike) < kSightingsEach) sightings_.push_back(sighting);
   }
@@ -152,12 +157,8 @@ void Explorer::merge(Harvest& harvest, bool keep_edges) {
   harvest.sightings.clear();
 }
 
-void Explorer::keep_newcomer_away(bool on) {
-  for (const auto& expander : expanders_) expander->keep_newcomer_away(on);
-}
-
 std::size_t Explorer::bytes() const {
-  std::size_t total = store_.bytes() + registry_.bytes() + edges_.capacity() * sizeof(Edge) +
+  std::size_t total = store_.bytes() + registry_.bytes() + graph_.bytes() +
                       (level_.size() + next_level_.size()) * sizeof(Queued);
   for (const auto& expander : expanders_) total += expander->programs().bytes();
   return total;
@@ -172,6 +173,12 @@ Millis Explorer::longest_span() const {
 std::vector<bool> Explorer::ran() const {
   std::vector<bool> anywhere;
   for (const auto& expander : expanders_) expander->programs().add_ran(anywhere);
+  return anywhere;
+}
+
+Properties Explorer::exercised() const {
+  Properties anywhere;
+  for (const auto& expander : expanders_) anywhere |= expander->stage().exercised;
   return anywhere;
 }
 

@@ -6,7 +6,8 @@
 #include <functional>
 #include <memory>
 
-#include "sim/check/graphs.hpp"
+#include "sim/check/cycles.hpp"
+#include "sim/check/registry.hpp"
 
 namespace locklab::checking {
 
@@ -16,19 +17,21 @@ struct Sighting {
   bool counts = false;
   Properties violated;
   bool mistaken = false;
+  bool deadlocked = false;
 };
 
 class Explorer {
  public:
   struct Task {
     std::vector<StateId> roots;
-    std::optional<Move> first_move;  // the test of liveness that is begun from the roots
-    bool keep_edges = false;
-    std::function<bool()> after_batch;                              // gives whether to go on
+    std::optional<Move> first_move;     // the test of liveness that is begun from the roots
+    bool keep_edges = false;            // for a search for loops
+    std::function<bool()> after_batch;  // gives whether to go on
     std::function<bool(const std::vector<Sighting>&)> after_level;  // likewise
   };
 
-  Explorer(const CompiledDesign& design, const Scenario& scenario, const Lens& lens, int jobs);
+  Explorer(const Design& design, const CompiledDesign& compiled, const Scenario& scenario, const Lens& lens,
+           int jobs);
 
   // Stores the states that setup() can leave.
   std::vector<StateId> start();
@@ -38,13 +41,13 @@ class Explorer {
 
   [[nodiscard]] const Store& store() const { return store_; }
   [[nodiscard]] const Registry& registry() const { return registry_; }
-  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }  // of the last task
-  void keep_newcomer_away(bool on);                                        // see Expander
+  [[nodiscard]] const WaitGraph& graph() const { return graph_; }  // of the last task
   Expander& expander() { return *expanders_.front(); }
 
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Millis longest_span() const;
   [[nodiscard]] std::vector<bool> ran() const;
+  [[nodiscard]] Properties exercised() const;
 
  private:
   // What came of a run of states. Their bytes are in `words`.
@@ -53,14 +56,18 @@ class Explorer {
       StateId parent;
       Store::Key key;
       bool counts;
-      Store::Match match;
+      std::size_t edge;  // that leads to it, if any does
       Asleep asleep;
       std::size_t start;
       std::array<std::size_t, 3> sizes;
     };
+    struct LabelledEdge {
+      Edge edge;
+      std::string label;
+    };
     std::vector<Found> found;
     std::vector<Bound> words;
-    std::vector<Edge> edges;
+    std::vector<LabelledEdge> edges;
     std::vector<Sighting> sightings;
     std::exception_ptr failure;
   };
@@ -75,11 +82,12 @@ class Explorer {
   void note(StateId parent, const Successor& next, bool keep_edges, Harvest& harvest) const;
   void merge(Harvest& harvest, bool keep_edges);
 
-  Store::Match match_;
+  [[nodiscard]] Store::Match match(bool keep_edges) const;
+
   Registry registry_;
   std::vector<std::unique_ptr<Expander>> expanders_;
   Store store_;
-  std::vector<Edge> edges_;
+  WaitGraph graph_;
   std::deque<Queued> level_;
   std::deque<Queued> next_level_;
   std::vector<Sighting> sightings_;

@@ -1,22 +1,14 @@
-// The questions of liveness, put to Boost.Graph.
+// Strongly connected components, by Boost.Graph.
 #pragma once
+#include <cstdint>
+#include <utility>
 #include <vector>
-
-#include "sim/check/registry.hpp"
-#include "sim/check/store.hpp"
 
 namespace locklab::checking {
 
-// `to` is kNone where the waiter is served.
-struct Edge {
-  StateId from = 0;
-  StateId to = 0;
-};
+using Arcs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
-// The states from `first` up to `end` from which no path leads to being served, in order.
-std::vector<StateId> hopeless_states(const std::vector<Edge>& edges, StateId first, StateId end);
-
-// By number: whether a process can come back to this state by a loop in which a request's thread moves.
-std::vector<bool> looping_programs(const Registry& registry, int request_slots);
+// The number of each vertex's component.
+std::vector<std::uint32_t> strong_components(const Arcs& arcs, std::size_t vertices);
 
 }  // namespace locklab::checking

@@ -1,5 +1,7 @@
 #include "sim/check/open_timeline.hpp"
 
+#include <algorithm>
+
 #include "model/unrepresentable.hpp"
 
 namespace locklab::checking {
@@ -7,6 +9,7 @@ namespace locklab::checking {
 void OpenTimeline::begin(const Zone& zone, Assumptions* record) {
   zone_ = zone;
   depth_ = 0;
+  free_draws_.clear();
   widened_ = false;
   come_back();
   record_ = record;
@@ -18,9 +21,9 @@ bool OpenTimeline::next_branch() {
   return !branches_.empty();
 }
 
-std::int64_t OpenTimeline::branch(std::int64_t count) {
+std::int64_t OpenTimeline::branch(std::int64_t count, bool by_chance) {
   if (count == 1) return 0;
-  if (depth_ == branches_.size()) branches_.push_back({0, count});
+  if (depth_ == branches_.size()) branches_.push_back({0, count, by_chance});
   return branches_[depth_++].taken;
 }
 
@@ -46,8 +49,18 @@ bool OpenTimeline::surely_passed(Moment moment) {
   return lead(moment, now()) < 0 && assume(moment + Millis{1}, now());
 }
 
+// Whether this compares a draw with a plain number.
+bool OpenTimeline::is_up_to_chance(Moment first, Moment second) {
+  if (first.anchor == now_.anchor) return std::ranges::count(free_draws_, second.anchor) > 0;
+  if (second.anchor == now_.anchor) return std::ranges::count(free_draws_, first.anchor) > 0;
+  std::erase(free_draws_, first.anchor);
+  std::erase(free_draws_, second.anchor);
+  return false;
+}
+
 bool OpenTimeline::in_order(Moment first, Moment second) {
-  const bool ordered = lead(first, second) <= 0 || (lead(second, first) >= 0 && branch(2) == 0);
+  const bool by_chance = !free_draws_.empty() && is_up_to_chance(first, second);
+  const bool ordered = lead(first, second) <= 0 || (lead(second, first) >= 0 && branch(2, by_chance) == 0);
   ordered ? assume(first, second) : assume(second + Millis{1}, first);
   return ordered;
 }
@@ -59,14 +72,14 @@ Millis OpenTimeline::between(Moment from, Moment to) {
   if (longest - shortest >= kMostValues) {
     throw Unrepresentable{.what = "needs the exact value of a time or a random number that may have many"};
   }
-  const Millis span{shortest + branch(longest - shortest + 1)};
+  const Millis span{shortest + branch(longest - shortest + 1, is_up_to_chance(from, to))};
   assume(from + span, to);
   assume(to, from + span);
   return span;
 }
 
 std::int64_t OpenTimeline::draw(std::int64_t low, std::int64_t high) {
-  const std::int64_t value = low + branch(high - low + 1);
+  const std::int64_t value = low + branch(high - low + 1, true);
   if (record_ != nullptr) record_->draws.push_back({value});
   return value;
 }
@@ -80,6 +93,7 @@ Moment OpenTimeline::open_moment(Moment earliest, Moment latest) {
 
 Moment OpenTimeline::somewhere(Moment earliest, Moment latest) {
   const Moment moment = open_moment(earliest, latest);
+  free_draws_.push_back(moment.anchor);
   if (record_ != nullptr) record_->draws.push_back({.open = moment});
   return moment;
 }

@@ -27,6 +27,12 @@ struct Assumptions {
 
 class OpenTimeline final : public Timeline {
  public:
+  struct Branch {
+    std::int64_t taken = 0;
+    std::int64_t count = 0;
+    bool by_chance = false;  // a draw decides it, whatever the timing
+  };
+
   static constexpr Moment at_instant(std::size_t instant) {
     return {static_cast<std::uint32_t>(instant + 1), {}};
   }
@@ -35,13 +41,13 @@ class OpenTimeline final : public Timeline {
   void begin(const Zone& zone, Assumptions* record);
   bool next_branch();
   [[nodiscard]] std::size_t depth() const { return depth_; }
+  [[nodiscard]] std::span<const Branch> branches() const { return std::span(branches_).first(depth_); }
   // Drops the branches that part after `depth`, so that the step can be taken again in another way.
   void cut_branches(std::size_t depth) { branches_.resize(depth); }
 
   // Keeps only the timings in which the two are in order. Gives false if there are none.
   bool assume(Moment first, Moment second);
-  // Asks without branching.
-  bool surely_passed(Moment moment);
+  bool surely_passed(Moment moment) override;
 
   // Until come_back(), now is some time up to `most` later.
   void run_ahead(Millis most) { now_ = open_moment(now_, now_ + most); }
@@ -65,13 +71,9 @@ class OpenTimeline final : public Timeline {
   Moment later_by(Moment base, Moment from, Moment to) override;
 
  private:
-  struct Branch {
-    std::int64_t taken = 0;
-    std::int64_t count = 0;
-  };
-
   [[noreturn]] static void refuse_dates();
-  std::int64_t branch(std::int64_t count);
+  std::int64_t branch(std::int64_t count, bool by_chance = false);
+  bool is_up_to_chance(Moment first, Moment second);
   Moment open_moment(Moment earliest, Moment latest);
   void bound_by(Moment result, Moment base, Moment from, Moment to);
 
@@ -79,6 +81,7 @@ class OpenTimeline final : public Timeline {
   Zone zone_;
   Assumptions* record_ = nullptr;
   std::vector<Branch> branches_;
+  std::vector<std::uint32_t> free_draws_;  // the anchors of this step's wide draws that no timing constrains
   std::size_t depth_ = 0;
   bool widened_ = false;
 };

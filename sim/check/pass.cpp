@@ -5,10 +5,6 @@
 #include "model/unrepresentable.hpp"
 #include "sim/check/drawing.hpp"
 #include "sim/check/resting.hpp"
-#include "sim/follow.hpp"
-#include "sim/patience.hpp"
-#include "sim/retell.hpp"
-#include "sim/shrink.hpp"
 
 namespace locklab::checking {
 namespace {
@@ -34,72 +30,65 @@ bool any_in(Properties properties, const std::function<bool(Property)>& test) {
 
 Pass::Pass(const Design& design, const Scenario& scenario, Properties asked, const Lens& lens,
            const CheckOptions& options, std::chrono::steady_clock::time_point start)
-    : design_(design),
-      scenario_(scenario),
+    : scenario_(scenario),
       narrowed_(asking(scenario, asked)),
       lens_(lens),
       options_(options),
       start_(start),
       compiled_(design, lens.reductions.tokens ? Values::open_times_and_tokens : Values::open_times),
-      explorer_(compiled_, narrowed_, lens, options.jobs) {}
+      explorer_(design, compiled_, narrowed_, lens, options.jobs),
+      confirmer_(design, scenario) {}
 
 void Pass::run() {
-  const std::vector<StateId> roots = explorer_.start();
+  std::vector<StateId> states = explorer_.start();
   Properties sought = narrowed_.properties;
-  if (sought.has(Property::no_progress)) test_liveness(roots, Move::take_turns, Property::no_progress);
+  if (sought.has(Property::no_progress)) {
+    search_for_loops(states, Move::take_turns, Property::no_progress);
+    if (!limit_) conclude(Property::no_progress);
+  }
   sought.remove(Property::no_progress);
   if (limit_ || sought.empty()) return;
 
   const StateId first_open = explorer_.store().size();
-  searched_all_ = explore(roots, std::nullopt, sought);
+  searched_all_ = explore(states, std::nullopt, sought);
   if (!searched_all_) return;
   for (const Property property : kProperties) {
     if (sought.has(property) && property != Property::stuck) conclude(property);
   }
   if (!sought.has(Property::stuck)) return;
-  RestingStates resting = resting_states(explorer_, first_open, scenario_.threads);
-  const std::set<StateId> endless = loop_for_ever(std::move(resting.looping));
-  if (limit_) return;
-  resting.still.insert(resting.still.begin(), roots.begin(), roots.end());
-  resting.still.insert(resting.still.end(), endless.begin(), endless.end());
-  test_liveness(std::move(resting.still), Move::newcomer, Property::stuck);
-}
-
-// Those of the states from which the waiting requests can come to a point where none will ever move on.
-std::set<StateId> Pass::loop_for_ever(std::vector<StateId> looping) {
-  const Store& store = explorer_.store();
-  const StateId first = store.size();
-  explorer_.keep_newcomer_away(true);
-  const bool ended = explore(std::move(looping), Move::newcomer, {Property::stuck});
-  explorer_.keep_newcomer_away(false);
-  std::set<StateId> endless;
-  if (!ended) return endless;
-  for (StateId id : hopeless_states(explorer_.edges(), first, store.size())) {
-    while (id >= first) id = store.parent(id);
-    endless.insert(id);
+  for (StateId id = first_open; id < explorer_.store().size(); ++id) {
+    if (explorer_.store().status(id) != Store::Status::superseded) states.push_back(id);
   }
-  return endless;
+  test_stuck(std::move(states));
 }
 
-bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought) {
-  constexpr int kMostNewcomerSteps = 400;
-  int depth = 0;
-  const auto after_level = [&](const std::vector<Sighting>& sightings) {
+void Pass::test_stuck(std::vector<StateId> states) {
+  std::vector<StateId> all = scenario_.recovery ? states : std::vector<StateId>();
+  search_for_loops(resting_states(explorer_, std::move(states), scenario_.threads), Move::newcomer,
+                   Property::stuck);
+  if (scenario_.recovery && !limit_ && is_sought(Property::stuck)) {
+    if (!explorer_.expander().stage().idle_cost)
+      throw Unrepresentable{.what = "can fail to get the lock even on an idle system"};
+    explore(std::move(all), Move::recovery, {Property::stuck});
+  }
+  if (!limit_) conclude(Property::stuck);
+}
+
+// A coarse search soon sees false alarms everywhere, so it is given up at the first.
+bool Pass::is_sought(Property property) const {
+  const bool is_coarse = lens_.reductions.abstraction || !overslept_.empty();
+  return !findings_.contains(property) && !(is_coarse && doubted_.has(property));
+}
+
+bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought,
+                   const std::function<void()>& after_level) {
+  const auto go_on = [&](const std::vector<Sighting>& sightings) {
     examine(sightings, sought);
-    if (first_move == Move::newcomer && ++depth > kMostNewcomerSteps) {
-      if (lens_.loose_loops)
-        throw Unrepresentable{.what = "changes something with every try, such as a counter"};
-      Lens looser = lens_;
-      looser.loose_loops = true;
-      throw Refocus{looser};
-    }
-    return options_.graph || any_in(sought, [&](Property property) {
-             return !findings_.contains(property) &&
-                    !(lens_.reductions.abstraction && doubted_.has(property));
-           });
+    if (after_level && !limit_) after_level();
+    return options_.graph || any_in(sought, [this](Property property) { return is_sought(property); });
   };
   return explorer_.explore(
-      {std::move(roots), first_move, first_move.has_value(), [&] { return within_limits(); }, after_level});
+      {std::move(roots), first_move, after_level != nullptr, [&] { return within_limits(); }, go_on});
 }
 
 bool Pass::within_limits() {
@@ -117,7 +106,8 @@ bool Pass::within_limits() {
   }
   if (options_.progress) options_.progress({states(), bytes()});
   if (states() > options_.max_states) limit_ = Limit::states;
-  if (bytes() > options_.max_bytes) limit_ = Limit::memory;
+  if ((options_.memory_in_use ? options_.memory_in_use() : bytes()) > options_.max_bytes)
+    limit_ = Limit::memory;
   if (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit)
     limit_ = Limit::time;
   if (options_.interrupted != nullptr && *options_.interrupted) limit_ = Limit::interrupted;
@@ -128,71 +118,114 @@ void Pass::examine(const std::vector<Sighting>& sightings, Properties sought) {
   const auto schedule_of = [&](const Sighting& sighting) {
     return schedule_to(explorer_.expander(), explorer_.store(), sighting.from, [&](const Successor& next) {
       return next.mistaken == sighting.mistaken && next.violated == sighting.violated &&
-             next.counts == sighting.counts;
+             next.counts == sighting.counts && next.deadlocked == sighting.deadlocked;
     });
   };
   for (const Sighting& sighting : sightings) {
     if (!sighting.mistaken) continue;
     if (const auto schedule = schedule_of(sighting)) {
-      retell(design_, scenario_, nullptr, [&](Run& run) { follow(run, *schedule, std::nullopt); });
+      confirmer_.report_mistake(*schedule);
+      Lens stricter = lens_;
+      stricter.exact_sleeps.merge(confirmer_.overslept_lines(*schedule));
+      if (stricter.exact_sleeps != lens_.exact_sleeps) throw Refocus{stricter};
     }
     throw Unrepresentable{.what =
                               "uses a clock reading or a random number in a way that needs its exact value"};
   }
   for (const Property property : kProperties) {
-    if (!sought.has(property) || findings_.contains(property) ||
-        (lens_.reductions.abstraction && doubted_.has(property)))
-      continue;
-    std::vector<std::optional<Schedule>> schedules;
+    if (!sought.has(property) || !is_sought(property)) continue;
+    std::vector<Suspect> suspects;
     for (const Sighting& sighting : sightings) {
-      if (sighting.violated.has(property)) schedules.push_back(schedule_of(sighting));
+      if (!sighting.violated.has(property)) continue;
+      doubted_.add(property);
+      if (auto schedule = schedule_of(sighting))
+        suspects.push_back({std::move(*schedule), {}, kShortLassoSearch});
     }
-    confirm(property, schedules);
+    confirm(property, suspects);
   }
 }
 
-void Pass::test_liveness(std::vector<StateId> roots, Move first_move, Property property) {
-  constexpr std::size_t kMostTried = 8;
-  const StateId first = explorer_.store().size();
-  if (!explore(std::move(roots), first_move, {property}) || findings_.contains(property)) return;
-  std::vector<std::optional<Schedule>> schedules;
-  for (const StateId hopeless : hopeless_states(explorer_.edges(), first, explorer_.store().size())) {
-    if (schedules.size() < kMostTried)
-      schedules.push_back(schedule_to(explorer_.expander(), explorer_.store(), hopeless, {}));
+void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Property property) {
+  // A test that is both deep and large is taken to have no end.
+  constexpr int kDeep = 400;
+  constexpr int kDeepest = 10'000;
+  constexpr std::size_t kLarge = 100'000;
+  const std::size_t most_states = states() + std::max<std::size_t>(kLarge, states());
+  int depth = 0;
+  std::size_t examined = 0;
+  const auto after_level = [&] {
+    const bool endless = ++depth > kDeepest || (depth > kDeep && states() > most_states);
+    if (endless || explorer_.graph().size() > 2 * examined) {
+      examined = explorer_.graph().size();
+      examine_loops(property);
+    }
+    if (!endless || !is_sought(property)) return;
+    throw Unrepresentable{.what = lens_.reductions.abstraction
+                                      ? "changes something with every try, such as a counter"
+                                      : "depends on timings more finely than the search can follow"};
+  };
+  if (explore(std::move(roots), first_move, {property}, after_level) && explorer_.graph().size() > examined)
+    examine_loops(property);
+}
+
+void Pass::examine_loops(Property property) {
+  constexpr std::size_t kMostCandidates = 8;
+  if (!is_sought(property)) return;
+  const std::vector<Edges> candidates = explorer_.graph().candidates(explorer_.store());
+  for (const Edges& candidate : std::span(candidates).first(std::min(kMostCandidates, candidates.size()))) {
+    doubted_.add(property);
+    if (confirm_loop(candidate, property) || !within_limits()) return;
   }
-  if (schedules.empty() && lens_.loose_loops)
-    throw Unrepresentable{.what = "depends on timings more finely than the search can follow"};
-  confirm(property, schedules);
-  conclude(property);
+}
+
+// A steady pace makes the plainest loop. Where none keeps the waiter out, the times of a cycle are solved
+// for.
+bool Pass::confirm_loop(const Edges& candidate, Property property) {
+  constexpr std::size_t kMostCycles = 24;
+  constexpr int kMostRounds = 2;
+  const StateId entry = std::ranges::min(candidate, {}, &Edge::from).from;
+  const std::optional<Schedule> path = schedule_to(explorer_.expander(), explorer_.store(), entry, {});
+  const auto at_usual_paces = [&](std::size_t most_steps, std::size_t count) {
+    std::vector<Suspect> suspects;
+    for (const Pace& pace : usual_paces(scenario_)) {
+      if (path && suspects.size() < count) suspects.push_back({*path, pace, most_steps});
+    }
+    return confirm(property, suspects);
+  };
+  if (at_usual_paces(kShortLassoSearch, SIZE_MAX)) return true;
+  const std::vector<Edges> cycles = explorer_.graph().cycles_in(candidate);
+  for (int rounds = 1; rounds <= kMostRounds; ++rounds) {
+    for (const Edges& cycle : std::span(cycles).first(std::min(kMostCycles, cycles.size()))) {
+      const auto suspect = schedule_round(explorer_.expander(), explorer_.store(), cycle, rounds);
+      if (suspect && confirm(property, {*suspect})) return true;
+    }
+  }
+  return at_usual_paces(kLongLassoSearch, 1);
 }
 
 // A violation counts only once it has happened at known times, in Lua states that merge nothing.
-void Pass::confirm(Property property, const std::vector<std::optional<Schedule>>& schedules) {
-  if (schedules.empty()) return;
-  doubted_.add(property);
-  Stage stage(design_, scenario_);
-  std::map<Burden, Schedule> real;
-  for (const std::optional<Schedule>& schedule : schedules) {
-    if (!schedule) continue;
-    const auto drive = [&](Run& run) {
-      follow(run, *schedule, property);
-      if (!run.violated().has(property) && run.world().awaited() == property) wait_out(run);
-    };
-    try {
-      Run run(stage);
-      drive(run);
-      if (run.violated().has(property)) real.emplace(burden(stage, *schedule, property), *schedule);
-    } catch (const DesignMistake&) {
-      retell(design_, scenario_, nullptr, drive);
-    }
+bool Pass::confirm(Property property, const std::vector<Suspect>& suspects) {
+  std::map<Burden, const Suspect*> real;
+  for (const Suspect& suspect : suspects) {
+    const Confirmer::Outcome outcome = confirmer_.confirm(suspect, property);
+    if (outcome.exact) real.emplace(outcome.burden, &suspect);
   }
-  if (real.empty()) return;
-  const Schedule tidied = shrink(stage, real.begin()->second, property);
-  findings_[property] = {property, Verdict::violated, counterexample(design_, scenario_, tidied, property)};
+  if (real.empty()) {
+    for (const Suspect& suspect : suspects) overslept_.merge(confirmer_.overslept_lines(suspect.with_turn()));
+    return false;
+  }
+  const std::optional<Suspect> simplest = confirmer_.simplify(*real.begin()->second, property).exact;
+  settle({property, Verdict::violated, confirmer_.trace(simplest.value_or(Suspect{}), property)});
+  return true;
 }
 
 void Pass::conclude(Property property) {
-  if (!doubted_.has(property)) findings_[property] = {property, Verdict::holds};
+  if (!doubted_.has(property)) settle({property, Verdict::holds});
+}
+
+void Pass::settle(Finding finding) {
+  if (options_.settled) options_.settled(finding);
+  findings_[finding.property] = std::move(finding);
 }
 
 std::optional<std::vector<int>> Pass::lines_never_run() const {

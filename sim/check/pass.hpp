@@ -6,6 +6,7 @@
 
 #include "sim/check/explorer.hpp"
 #include "sim/check/timetable.hpp"
+#include "sim/confirm.hpp"
 
 namespace locklab::checking {
 
@@ -25,6 +26,9 @@ class Pass {
 
   // A property that was asked for and is not here has no verdict from this pass.
   [[nodiscard]] const std::map<Property, Finding>& findings() const { return findings_; }
+  // The lines at which it overslept on the ways to a violation that turned out not to be real.
+  [[nodiscard]] const std::set<int>& overslept() const { return overslept_; }
+  [[nodiscard]] Properties exercised() const { return explorer_.exercised(); }
   [[nodiscard]] std::optional<Limit> limit() const { return limit_; }
   [[nodiscard]] std::uint64_t states() const { return explorer_.store().size(); }
   [[nodiscard]] std::size_t bytes() const { return explorer_.bytes(); }
@@ -33,15 +37,19 @@ class Pass {
   StateGraph graph();
 
  private:
-  bool explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought);
+  bool explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought,
+               const std::function<void()>& after_level = {});
+  [[nodiscard]] bool is_sought(Property property) const;
   bool within_limits();
   void examine(const std::vector<Sighting>& sightings, Properties sought);
-  void test_liveness(std::vector<StateId> roots, Move first_move, Property property);
-  std::set<StateId> loop_for_ever(std::vector<StateId> looping);
-  void confirm(Property property, const std::vector<std::optional<Schedule>>& schedules);
+  void test_stuck(std::vector<StateId> states);
+  void search_for_loops(std::vector<StateId> roots, Move first_move, Property property);
+  void examine_loops(Property property);
+  bool confirm_loop(const Edges& candidate, Property property);
+  bool confirm(Property property, const std::vector<Suspect>& suspects);
   void conclude(Property property);
+  void settle(Finding finding);
 
-  const Design& design_;
   const Scenario& scenario_;
   Scenario narrowed_;
   Lens lens_;
@@ -49,9 +57,11 @@ class Pass {
   std::chrono::steady_clock::time_point start_;
   CompiledDesign compiled_;
   Explorer explorer_;
+  Confirmer confirmer_;
 
   std::map<Property, Finding> findings_;
-  Properties doubted_;  // a path to a violation was found, but no real timing for it
+  Properties doubted_;  // a way to a violation was seen, but has not been confirmed
+  std::set<int> overslept_;
   std::optional<Limit> limit_;
   bool searched_all_ = false;
 };

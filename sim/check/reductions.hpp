@@ -1,4 +1,4 @@
-// Makes states that behave alike look alike.
+// Symmetry among clients, and sleep sets.
 #pragma once
 #include <vector>
 
@@ -7,12 +7,6 @@
 #include "sim/check/open_timeline.hpp"
 
 namespace locklab::checking {
-
-// Whether a node may yet die, and take calls and connections with it.
-bool node_may_die(const World& world);
-
-// Clears what no later step can notice. `renumber` lets the serials of ended requests be used again.
-void forget(World& world, OpenTimeline& time, bool renumber);
 
 // An order of the clients that does not depend on their names, except among some that look the same. Any
 // order is sound; a good one saves states.

@@ -41,7 +41,7 @@ class Checker {
       if (options_.graph && !result_.graph) result_.graph = pass.graph();
       if (const std::optional<Limit> limit = pass.limit()) doubt_ = {*limit};
       take_findings(pass);
-      if (!open_.empty() && !doubt_) look_closer();
+      if (!open_.empty() && !doubt_) look_closer(pass);
     } catch (const Pass::Refocus& refocus) {
       take_findings(pass);
       lens_ = refocus.lens;
@@ -59,14 +59,21 @@ class Checker {
       findings_[property] = finding;
       open_.remove(property);
     }
+    result_.exercised |= pass.exercised();
     result_.stats.states = std::max(result_.stats.states, pass.states());
     result_.stats.bytes = std::max<std::uint64_t>(result_.stats.bytes, pass.bytes());
     if (auto lines = pass.lines_never_run()) result_.dead_lines = std::move(lines);
   }
 
-  // A path to a violation had no real timing. Exact zones may rule it out, or else a longer memory of stamps.
-  void look_closer() {
-    if (std::exchange(lens_.reductions.abstraction, false)) return;
+  // A way to a violation was not real. Each of these may rule it out, and the cheapest comes first.
+  void look_closer(const Pass& pass) {
+    const std::size_t exact_sleeps = lens_.exact_sleeps.size();
+    lens_.exact_sleeps.insert(pass.overslept().begin(), pass.overslept().end());
+    if (lens_.exact_sleeps.size() > exact_sleeps || std::exchange(lens_.reductions.abstraction, false))
+      return;
+    if (open_.meets({Property::stuck, Property::no_progress}) &&
+        (std::exchange(lens_.subsumes, false) || std::exchange(lens_.oversleeps, false)))
+      return;
     if (std::exchange(looked_closer_, true)) {
       doubt_ = {Limit::timing, "depends on timings more finely than the search can follow"};
     }
@@ -100,13 +107,14 @@ class Checker {
       return (options_.interrupted != nullptr && *options_.interrupted) ||
              (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
     };
-    Result random =
-        random_search(result_.design, result_.scenario, {.jobs = options_.jobs, .should_stop = should_stop});
+    Result random = random_search(result_.design, result_.scenario.with_stock(result_.scenario.stock),
+                                  {.jobs = options_.jobs, .should_stop = should_stop});
     result_.stats.runs = random.stats.runs;
     result_.stats.cut_runs = random.stats.cut_runs;
     for (Finding& finding : random.findings) {
       if (finding.verdict != Verdict::violated || !open_.has(finding.property)) continue;
       open_.remove(finding.property);
+      if (options_.settled) options_.settled(finding);
       findings_[finding.property] = std::move(finding);
     }
   }

@@ -63,8 +63,17 @@ StateId Store::cover(Key key, std::string_view zone, bool deferred, Match match)
   return kNone;
 }
 
-std::string_view Store::hull(std::string_view zone, StateId other) {
-  hull_.assign_hull(ZoneView(zone), ZoneView(zones_[records_[other].zone]), hull_instants_);
+StateId Store::heir(StateId id) const {
+  if (statuses_[id] != Status::superseded) return id;
+  const StateId wider = cover(records_[id].key, zones_[records_[id].zone], true, Match::replace);
+  ensure(wider != kNone, "a state is superseded only by one that covers it");
+  return wider;
+}
+
+std::string_view Store::hull(std::string_view zone, StateId other, bool widened) {
+  const ZoneView earlier(zones_[records_[other].zone]);
+  hull_.assign_hull(ZoneView(zone), earlier, hull_instants_);
+  if (widened) hull_.widen(earlier, hull_instants_);
   hull_.store(hull_instants_, hull_words_);
   return bytes_of(hull_words_);
 }
@@ -72,14 +81,17 @@ std::string_view Store::hull(std::string_view zone, StateId other) {
 StateId Store::add(Key key, std::string_view zone, StateId parent, bool deferred, Match match) {
   const StateId latest = latest_.find(key);
   const Status status = deferred ? Status::deferred : Status::due;
-  if (match == Match::hull && latest != kNone) {
-    zone = hull(zone, latest);
+  const StateId id = size();
+  if (match >= Match::hull && latest != kNone) {
+    constexpr int kGrowthsBeforeWidening = 6;
+    const int growths = match == Match::widen ? growths_[latest] : 0;
+    zone = hull(zone, latest, growths >= kGrowthsBeforeWidening);
     if (statuses_[latest] == status) {
       records_[latest].zone = zones_.add(zone);
-      return kNone;
+      return latest;
     }
+    if (match == Match::widen) growths_[id] = growths + 1;
   }
-  const StateId id = size();
   Record& record = records_.emplace_back(Record{key, zones_.add(zone), parent, latest});
   statuses_.push_back(status);
   const ZoneView timings(zone);

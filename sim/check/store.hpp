@@ -8,6 +8,7 @@
 #include <deque>
 #include <memory>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/check/expander.hpp"
@@ -84,17 +85,20 @@ class Store {
 
   // How a new state is matched with the stored ones that differ from it in their zones alone.
   enum class Match : std::uint8_t {
-    equal,     // only an equal zone covers it
-    included,  // any zone that includes its own covers it
-    replace,   // and it supersedes those that it includes
-    hull,      // and all are joined in one zone, which may allow more than they did
+    equal,    // only an equal zone covers it
+    replace,  // any zone that includes its own covers it, and it supersedes those that it includes
+    hull,     // and all are joined in one zone, which may allow more than they did
+    widen,    // and a bound of that zone which keeps growing is dropped
   };
 
   // A deferred state belongs to the next level of the search. It neither covers nor supersedes a state
   // that is due in this level, since that would make counterexamples longer.
   [[nodiscard]] StateId cover(Key key, std::string_view zone, bool deferred, Match match) const;
 
-  // Gives kNone if a state that has yet to be expanded took the zone in.
+  // The state itself, or one that has superseded it.
+  [[nodiscard]] StateId heir(StateId id) const;
+
+  // Gives an earlier state if that has yet to be expanded, and took the zone in.
   StateId add(Key key, std::string_view zone, StateId parent, bool deferred, Match match);
 
   enum class Status : std::uint8_t { deferred, due, expanded, superseded };
@@ -118,7 +122,7 @@ class Store {
   friend Index<Store, Key>;
   static std::size_t hash(Key key);
   [[nodiscard]] Key key_of(StateId id) const { return records_[id].key; }
-  std::string_view hull(std::string_view zone, StateId other);
+  std::string_view hull(std::string_view zone, StateId other, bool widened);
 
   Parts clients_;
   Parts servers_;
@@ -126,6 +130,8 @@ class Store {
   std::deque<Record> records_;
   std::vector<Status> statuses_;
   Index<Store, Key> latest_{*this};
+
+  std::unordered_map<StateId, int> growths_;  // how often a zone to be widened has grown
 
   // The hull being made.
   Zone hull_;

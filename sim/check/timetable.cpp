@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "sim/run.hpp"
 
@@ -20,8 +21,11 @@ class Timetable {
     for (const auto& [first, second] : successor.assumed.orders)
       orders_.push_back({in_path(first), in_path(second)});
 
+    std::vector<Successor::Step> steps = successor.steps;
+    if (steps.empty() && !successor.assumed.draws.empty())
+      steps.push_back({{Move::setup}, OpenTimeline::at_instant(0), SIZE_MAX});
     std::size_t drawn = 0;
-    for (const Successor::Step& step : successor.steps) {
+    for (const Successor::Step& step : steps) {
       Entry& entry = entries_.emplace_back(Entry{in_path(step.at), step.choice});
       ClientId& client = entry.choice.thread.client;
       if (names_client(step.choice.move)) client = static_cast<ClientId>(clients_.at(index(client)));
@@ -30,7 +34,7 @@ class Timetable {
         if (draw.open) draw.open = in_path(*draw.open);
       }
     }
-    if (successor.mistaken) return;
+    if (!successor.has_state()) return;
 
     moments_.clear();
     for (const StoredMoment& stored : successor.packed.moments) moments_.push_back(in_path(stored.moment));
@@ -46,20 +50,37 @@ class Timetable {
     for (std::size_t at = 0; at < moments_.size(); ++at) instants_[zone.instants()[at]] = moments_[at];
   }
 
-  // Bellman-Ford: times are pushed later until every order holds. If that never ends, none can.
-  [[nodiscard]] std::optional<Schedule> solve() const {
-    std::vector<Millis> times(unknowns_);
-    const auto time = [&](Moment moment) { return times[moment.anchor] + moment.offset; };
-    bool moved = true;
-    for (std::size_t round = 0; moved; ++round) {
-      if (round > unknowns_) return std::nullopt;
-      moved = false;
-      for (const auto& [first, second] : orders_) {
-        if (time(first) <= time(second)) continue;
-        times[second.anchor] = time(first) - second.offset;
-        moved = true;
-      }
+  // What a loop must come back to.
+  struct Mark {
+    std::size_t entries;
+    std::vector<Moment> moments;  // and then now
+    std::array<int, kMaxClients + 1> clients;
+  };
+  [[nodiscard]] Mark mark() const {
+    Mark here{entries_.size(), moments_, clients_};
+    here.moments.push_back(instants_.front());
+    return here;
+  }
+
+  // Each moment that has been replaced since `start` must be one period later than it was.
+  void close_loop(const Mark& start) {
+    const Mark end = mark();
+    for (std::size_t place = 0; place < start.moments.size(); ++place) {
+      if (start.moments[place] == end.moments[place]) continue;
+      orders_.push_back({start.moments[place], end.moments[place], 1});
+      orders_.push_back({end.moments[place], start.moments[place], -1});
     }
+  }
+
+  [[nodiscard]] std::optional<Schedule> solve() const {
+    std::vector<Millis> times;
+    for (Millis period{1};;) {
+      const std::optional<Millis> needed = find_times(period, times);
+      if (!needed) return std::nullopt;
+      if (*needed == period) break;
+      period = *needed;
+    }
+    const auto time = [&](Moment moment) { return times[moment.anchor] + moment.offset; };
     Schedule schedule;
     for (const Entry& entry : entries_) {
       TimedChoice& step =
@@ -79,6 +100,46 @@ class Timetable {
     std::vector<Assumptions::Draw> draws;
   };
 
+  // `first`, later by so many periods, is at or before `second`.
+  struct Order {
+    Moment first;
+    Moment second;
+    int periods = 0;
+  };
+
+  // Bellman-Ford: times are pushed later until every order holds, and it then gives `period`. If that never
+  // ends, some orders contradict each other, and it gives the longer period that would reconcile them, if any
+  // would.
+  std::optional<Millis> find_times(Millis period, std::vector<Millis>& times) const {
+    times.assign(unknowns_, {});
+    std::vector<const Order*> pushed_by(unknowns_);
+    for (;;) {
+      const Order* last = nullptr;
+      for (const Order& order : orders_) {
+        const Millis least =
+            times[order.first.anchor] + order.first.offset + order.periods * period - order.second.offset;
+        if (least <= times[order.second.anchor]) continue;
+        times[order.second.anchor] = least;
+        last = pushed_by[order.second.anchor] = &order;
+      }
+      if (last == nullptr) return period;
+      // Enough steps back from the last push lead either to a time that was never pushed, or into a cycle.
+      for (std::size_t step = 0; step < unknowns_ && last != nullptr; ++step)
+        last = pushed_by[last->first.anchor];
+      if (last == nullptr) continue;
+      Millis excess{};
+      int periods = 0;
+      const Order* order = last;
+      do {
+        excess += order->first.offset - order->second.offset;
+        periods -= order->periods;
+        order = pushed_by[order->first.anchor];
+      } while (order != last);
+      if (periods <= 0) return std::nullopt;
+      return (excess + Millis{periods - 1}) / periods;
+    }
+  }
+
   Moment unknown() { return {unknowns_++, {}}; }
 
   Moment in_path(Moment in_step) {
@@ -90,46 +151,90 @@ class Timetable {
   std::vector<Moment> instants_{Moment{}};      // those of the current state's zone
   std::array<int, kMaxClients + 1> clients_{};  // who each of its clients really is
   std::vector<Moment> moments_;
-  std::vector<Assumptions::Order> orders_;
+  std::vector<Order> orders_;
   std::vector<Entry> entries_;
 };
 
-}  // namespace
+// Choices are not stored. They are found again among each state's successors.
+class PathFollower {
+ public:
+  PathFollower(Expander& expander, const Store& store) : expander_(expander), store_(store) {
+    expander.record_assumptions(true);
+  }
+  ~PathFollower() { expander_.record_assumptions(false); }
+  PathFollower(const PathFollower&) = delete;
+  PathFollower& operator=(const PathFollower&) = delete;
 
-std::optional<Schedule> schedule_to(Expander& expander, const Store& store, StateId last,
-                                    const IsGoal& is_goal) {
-  std::vector<StateId> path;
-  for (StateId id = last; id != kNone; id = store.parent(id)) path.push_back(id);
-  std::ranges::reverse(path);
+  void reach(StateId last) {
+    std::vector<StateId> path;
+    for (StateId id = last; id != kNone; id = store_.parent(id)) path.push_back(id);
+    for (const StateId id : std::views::reverse(path)) {
+      const StateBytes stored = store_[id];
+      step(store_.parent(id), [&](const Successor& next) {
+        return next.has_state() && next.state.clients == stored.clients &&
+               next.state.servers == stored.servers &&
+               ZoneView(stored.zone).includes(ZoneView(next.state.zone)) &&
+               (expander_.lens().reductions.abstraction || next.state.zone == stored.zone);
+      });
+      timetable.enter(ZoneView(stored.zone));
+    }
+  }
 
-  // Choices are not stored. They are found again among each state's successors.
-  Timetable timetable;
-  const auto follow_edge = [&](StateId from, const IsGoal& wanted) {
+  void go_round(const Edges& cycle) {
+    for (const Edge& edge : cycle) {
+      step(edge.from, [&](const Successor& next) { return next.ordinal == edge.ordinal; });
+      timetable.enter(ZoneView(store_[edge.to].zone));
+    }
+  }
+
+  void step(StateId from, const IsGoal& wanted) {
     bool found = false;
     const auto visit = [&](const Successor& successor) {
       if (found || !wanted(successor)) return;
       found = true;
       timetable.add(successor);
     };
-    if (from == kNone) expander.start(visit);
-    for (const std::optional<Move> only : {std::optional<Move>(), {Move::take_turns}, {Move::newcomer}}) {
-      if (!found) expander.expand(store[from], only, visit);
+    if (from == kNone) expander_.start(visit);
+    for (const std::optional<Move> only : kWaysOn) {
+      if (!found) expander_.expand(store_[from], only, visit);
     }
     ensure(found, "a state has the same successors each time");
-  };
-  expander.record_assumptions(true);
-  for (const StateId id : path) {
-    const StateBytes stored = store[id];
-    follow_edge(store.parent(id), [&](const Successor& next) {
-      return !next.mistaken && next.state.clients == stored.clients && next.state.servers == stored.servers &&
-             ZoneView(stored.zone).includes(ZoneView(next.state.zone)) &&
-             (expander.lens().reductions.abstraction || next.state.zone == stored.zone);
-    });
-    timetable.enter(ZoneView(stored.zone));
   }
-  if (is_goal) follow_edge(last, is_goal);
-  expander.record_assumptions(false);
-  return timetable.solve();
+
+  Timetable timetable;
+
+ private:
+  Expander& expander_;
+  const Store& store_;
+};
+
+}  // namespace
+
+std::optional<Schedule> schedule_to(Expander& expander, const Store& store, StateId last,
+                                    const IsGoal& is_goal) {
+  PathFollower follower(expander, store);
+  follower.reach(last);
+  if (is_goal) follower.step(last, is_goal);
+  return follower.timetable.solve();
+}
+
+std::optional<Suspect> schedule_round(Expander& expander, const Store& store, const Edges& cycle,
+                                      int rounds) {
+  PathFollower follower(expander, store);
+  follower.reach(cycle.front().from);
+  // The first round replaces the moments that the path has left.
+  follower.go_round(cycle);
+  const Timetable::Mark start = follower.timetable.mark();
+  // A round may leave the clients under each other's names.
+  for (int round = 0; round < rounds || follower.timetable.mark().clients != start.clients; ++round)
+    follower.go_round(cycle);
+  follower.timetable.close_loop(start);
+  std::optional<Schedule> schedule = follower.timetable.solve();
+  if (!schedule) return std::nullopt;
+  Schedule turn(schedule->begin() + static_cast<std::ptrdiff_t>(start.entries), schedule->end());
+  schedule->resize(start.entries);
+  for (TimedChoice& step : turn) step.at -= schedule->back().at.time_since_epoch();
+  return Suspect{.schedule = std::move(*schedule), .turn = std::move(turn)};
 }
 
 }  // namespace locklab::checking

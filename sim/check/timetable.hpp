@@ -3,7 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "sim/check/store.hpp"
+#include "sim/check/cycles.hpp"
+#include "sim/trial.hpp"
 
 namespace locklab::checking {
 
@@ -13,5 +14,9 @@ using IsGoal = std::function<bool(const Successor&)>;
 // There is none if the path needs timings that only the widening of zones allowed.
 std::optional<Schedule> schedule_to(Expander& expander, const Store& store, StateId last,
                                     const IsGoal& is_goal);
+
+// The earliest schedule that leads to the cycle, and a turn that goes round it `rounds` times and leaves
+// every moment as it was, or later by one period. The period is the shortest.
+std::optional<Suspect> schedule_round(Expander& expander, const Store& store, const Edges& cycle, int rounds);
 
 }  // namespace locklab::checking

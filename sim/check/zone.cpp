@@ -67,6 +67,18 @@ void Zone::assign_hull(const ZoneView& first, const ZoneView& second, std::vecto
   }
 }
 
+void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants) {
+  std::vector<std::size_t> was(size_);
+  for (std::size_t moment = 0; moment < instants.size(); ++moment)
+    was[instants[moment]] = earlier.instants()[moment];
+  for (std::size_t row = 0; row < size_; ++row) {
+    for (std::size_t column = 0; column < size_; ++column) {
+      if (at(row, column) > earlier.at(was[row], was[column])) at(row, column) = kUnbounded;
+    }
+  }
+  close();
+}
+
 void Zone::tighten(std::size_t later, std::size_t earlier, Bound bound) {
   if (bound >= at(later, earlier)) return;
   for (std::size_t row = 0; row < size_; ++row) {

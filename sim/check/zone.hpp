@@ -69,6 +69,10 @@ class Zone {
   // Becomes the smallest zone that includes both, which must be of one packed state.
   void assign_hull(const ZoneView& first, const ZoneView& second, std::vector<std::uint8_t>& instants);
 
+  // Drops each bound that is looser than in `earlier`, so that a zone which keeps growing gets there at once.
+  // `instants` are this zone's.
+  void widen(const ZoneView& earlier, std::span<const std::uint8_t> instants);
+
   void store(std::span<const std::uint8_t> instants, std::vector<Bound>& words) const;
 
  private:

@@ -22,7 +22,7 @@ class ToldRun {
  public:
   explicit ToldRun(const RealReplay& real, const Scenario& scenario = {})
       : witness_(real.witnesses(scenario)()) {
-    witness_->begin();
+    witness_->begin(Scenario{}.stock);
   }
 
   void pass(Millis time) { at_ += time; }

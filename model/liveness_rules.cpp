@@ -1,0 +1,130 @@
+// Who waits for the lock, what counts as progress, and the newcomers who test it (docs/world.md).
+#include <algorithm>
+
+#include "model/transition.hpp"
+
+namespace locklab {
+
+std::optional<Property> World::awaited() const {
+  if (state_.phase == Phase::turns) return Property::no_progress;
+  if (state_.phase == Phase::aftermath) return Property::stuck;
+  return std::nullopt;
+}
+
+// Where requests take turns, only the end of one is progress, and no loop has that.
+bool World::makes_progress() const { return state_.phase != Phase::turns && notes_.progress; }
+
+bool World::keeps_waiting() const {
+  return state_.phase == Phase::turns || notes_.refusal || state_.somebody_wants_lock();
+}
+
+bool World::is_deadlocked(std::span<const Option> options) const {
+  return options.empty() && awaited() && (state_.phase == Phase::turns || state_.somebody_wants_lock());
+}
+
+ThreadId World::waiter() const {
+  for (std::size_t client = 0; client < state_.processes.size(); ++client) {
+    const std::vector<Thread>& threads = state_.processes[client].threads;
+    for (std::uint8_t slot = 0; slot < threads.size(); ++slot) {
+      const bool has_turn = slot < scenario().threads && threads[slot].alive();
+      if (state_.phase == Phase::turns ? has_turn : threads[slot].want != Want::nothing)
+        return {static_cast<ClientId>(client), slot};
+    }
+  }
+  return {static_cast<ClientId>(state_.processes.size() - 1)};
+}
+
+void Transition::take_turns() {
+  state_.phase = Phase::turns;
+  state_.faults_left = 0;
+  state_.next_turn = time_.now();
+}
+
+void Transition::pass_turn() {
+  const bool more = std::ranges::any_of(state_.processes, [](const Process& client) {
+    return std::ranges::any_of(client.threads, [](const Thread& slot) { return slot.rounds_left > 0; });
+  });
+  if (more) {
+    state_.next_turn = time_.now();
+  } else {
+    state_.phase = Phase::served;
+  }
+}
+
+// Requests that have yet to arrive never do, and a newcomer stands ready.
+void Transition::end_faults(Phase test) {
+  state_.phase = test;
+  state_.faults_left = 0;
+  for (std::size_t place = 0; place < state_.processes.size(); ++place) {
+    const auto client = static_cast<ClientId>(place);
+    if (process(client).cut_off != 0) heal(client);
+    for (Thread& slot : process(client).threads) {
+      slot.rounds_left = 0;
+      slot.fate = Fate::arrives;
+    }
+    if (process(client).finished()) retire(client);
+  }
+  state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
+  thread(newcomer()).rounds_left = 1;
+  if (scenario_.deals() > 1) thread(newcomer()).deal = time_.draw(0, scenario_.deals() - 1);
+}
+
+void Transition::note_want(ThreadId id, Want want) {
+  if (scenario_.properties.has(Property::stuck) && state_.phase != Phase::turns) thread(id).want = want;
+}
+
+void Transition::note_grant(ThreadId id) {
+  thread(id).want = Want::nothing;
+  for (Thread& sibling : process(id.client).threads) {
+    if (sibling.want == Want::arrived && sibling.request == thread(id).request) sibling.want = Want::nothing;
+  }
+  if (!is_newcomer(id.client)) {
+    if (state_.phase == Phase::recovery) state_.phase = Phase::served;
+    return;
+  }
+  state_.newcomer.answer = Newcomer::Answer::granted;
+  judge_late_newcomer();
+  if (!stage_.several_locks) state_.phase = Phase::served;
+}
+
+void Transition::note_refusal(ThreadId id, bool first_try) {
+  notes_.refusal = true;
+  if (is_newcomer(id.client)) state_.newcomer.answer = Newcomer::Answer::refused;
+  if (state_.phase == Phase::turns && first_try) violate(Property::no_progress, id);
+  note_effort(id, {.setbacks = 1});
+}
+
+void Transition::note_call(ThreadId id, const Served& served) {
+  if (state_.phase == Phase::turns) {
+    if (served.outwaited) violate(Property::no_progress, id);
+  } else if (is_newcomer(id.client)) {
+    state_.newcomer.wrote = state_.newcomer.wrote || served.wrote;
+    note_effort(id, {.setbacks = served.reply ? 0 : 1, .calls = 1});
+    if (served.outwaited) turn_newcomer_away();
+  } else if (state_.phase == Phase::recovery && served.wrote && process(id.client).wants_lock() &&
+             !state_.newcomer.rivals_until) {
+    state_.phase = Phase::served;  // a race, which shows nothing
+  }
+}
+
+// After the newcomer's code has run. One that never asks, say because all is sold, was not kept from the
+// lock.
+void Transition::follow_newcomer(ClientId client) {
+  Process& guest = process(client);
+  Thread& slot = thread(newcomer());
+  if (state_.phase == Phase::served || slot.alive() || guest.wants_lock()) return;
+  const Newcomer::Answer answer = std::exchange(state_.newcomer.answer, Newcomer::Answer::none);
+  if (answer == Newcomer::Answer::refused && state_.phase == Phase::recovery) return turn_newcomer_away();
+  if (answer == Newcomer::Answer::refused) slot.rounds_left = 1;
+  if (state_.newcomer.rivals_until) return;
+  if (answer == Newcomer::Answer::granted || guest.finished()) {
+    state_.phase = Phase::served;
+  } else if (!guest.running()) {
+    // The next is a fresh process. It can have the same tokens and user if nothing remembers them.
+    guest.program = {};
+    guest.monotonic_origin.reset();
+    if (!state_.newcomer.wrote) guest.tokens_made = guest.requests_begun = 0;
+  }
+}
+
+}  // namespace locklab

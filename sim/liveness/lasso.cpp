@@ -1,0 +1,182 @@
+#include "sim/liveness/lasso.hpp"
+
+#include <deque>
+#include <ranges>
+#include <unordered_map>
+
+#include "model/lua/merged_programs.hpp"
+#include "model/unrepresentable.hpp"
+#include "sim/check/registry.hpp"
+#include "sim/liveness/snapshot.hpp"
+
+namespace locklab {
+namespace {
+
+constexpr Millis kCentury = std::chrono::hours{24 * 365 * 100};
+constexpr std::array kComparableValues{Values::open_times_and_tokens, Values::open_times,
+                                       Values::exact_comparable};
+
+std::span<const TimedChoice> path_of(const Execution& lasso) {
+  return std::span(lasso.choices).first(lasso.loop.value_or(Loop{}).first_choice);
+}
+std::span<const TimedChoice> turn_of(const Execution& lasso) {
+  return std::span(lasso.choices).subspan(path_of(lasso).size());
+}
+
+// Takes the loop once more, from now. Gives whether it could, with no progress and somebody waiting.
+bool take_turn(Run& run, const Execution& lasso) {
+  const Millis shift = run.now() - path_of(lasso).back().at;
+  bool waits = false;
+  for (const TimedChoice& step : turn_of(lasso)) {
+    if (!run.take_all({&step, 1}, shift) || !run.world().awaited() || run.world().makes_progress())
+      return false;
+    waits = waits || run.world().keeps_waiting();
+  }
+  return waits;
+}
+
+bool repeats_on(Stage& stage, const Execution& lasso) {
+  constexpr int kFarther = 8;
+  const auto snapshot = [&](const Run& run) { return Snapshot(run, stage.fidelity.renames_tokens); };
+  Run run(stage, nullptr, setup_dice(lasso.choices));
+  if (!run.take_all(path_of(lasso))) return false;
+  const Snapshot start = snapshot(run);
+  if (!take_turn(run, lasso)) return false;
+  const Snapshot again = snapshot(run);
+  const std::optional<Snapshot::Moving> moving = start.repeated_in(again);
+  if (!moving) return false;
+  const Millis period = again.at() - start.at();
+
+  std::vector<bool> first_answers;
+  for (Millis ahead{}; ahead < kFarther * kCentury; ahead = std::max(period, kFarther * ahead)) {
+    again.restore(run, *moving, ahead);
+    const Snapshot before = snapshot(run);
+    std::vector<bool> answers;
+    run.list_comparisons(&answers);
+    const bool turned = take_turn(run, lasso);
+    run.list_comparisons(nullptr);
+    const auto moved = turned ? before.repeated_in(snapshot(run)) : std::nullopt;
+    if (ahead == Millis{0}) first_answers = answers;
+    if (!moved || answers != first_answers || (ahead == Millis{0} && moved != moving)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+// A stage whose processes are one state if they are alike.
+struct LassoSearch::ComparableStage {
+  ComparableStage(const Design& design, const Stage& exact, Values values)
+      : compiled(design, values),
+        programs(compiled, exact.scenario, registry),
+        stage(design, programs, exact.scenario, seeing(exact.fidelity)) {}
+
+  [[nodiscard]] Fidelity seeing(Fidelity fidelity) const {
+    fidelity.open_times = compiled.opens_times();
+    fidelity.renames_tokens = compiled.renames_tokens();
+    return fidelity;
+  }
+
+  CompiledDesign compiled;
+  checking::Registry registry;
+  MergedPrograms programs;
+  Stage stage;
+};
+
+LassoSearch::LassoSearch(const Design& design, const Scenario& scenario, Fidelity waits)
+    : design_(design), exact_(design, scenario, std::move(waits)) {}
+
+LassoSearch::~LassoSearch() = default;
+
+// The answer is the default one if the design's code fails on every stage.
+template <class Answer>
+Answer LassoSearch::on_comparable_stage(const std::function<Answer(Stage&)>& question) {
+  constexpr std::size_t kMostBytes = 16 << 20;
+  for (std::size_t place = 0; place < stages_.size(); ++place) {
+    std::unique_ptr<ComparableStage>& it = stages_.at(place);
+    if (!it || it->programs.bytes() + it->registry.bytes() > kMostBytes)
+      it = std::make_unique<ComparableStage>(design_, exact_, kComparableValues.at(place));
+    try {
+      return question(it->stage);
+    } catch (const Unrepresentable&) {
+      continue;
+    } catch (const DesignMistake&) {
+      continue;
+    }
+  }
+  return {};
+}
+
+bool LassoSearch::repeats(const Execution& lasso) {
+  constexpr int kExactTurns = 3;
+  if (!lasso.loop || path_of(lasso).empty()) return false;
+  if (lasso.loop->period != lasso.choices.back().at - path_of(lasso).back().at) return false;
+  exact_.programs.trim();
+  Run run(exact_, nullptr, setup_dice(lasso.choices));
+  if (!run.take_all(path_of(lasso))) return false;
+  if (turn_of(lasso).empty()) return run.world().is_deadlocked(run.options());
+  for (int turn = 0; turn < kExactTurns; ++turn) {
+    if (!take_turn(run, lasso)) return false;
+  }
+  return on_comparable_stage<bool>([&](Stage& stage) { return repeats_on(stage, lasso); });
+}
+
+bool LassoSearch::is_fair(const Execution& lasso, Pace pace) {
+  constexpr int kFairSteps = 4'000;
+  if (std::ranges::all_of(turn_of(lasso), [](const TimedChoice& step) { return step.draws.empty(); }))
+    return true;
+  Run run(exact_, nullptr, setup_dice(lasso.choices));
+  run.take_all(lasso.choices);
+  pace.draws = Pace::Draws::varied;
+  Pacer pacer(run, pace);
+  for (int step = 0; step < kFairSteps && pacer.step(); ++step) {
+    if (!run.world().awaited() || run.world().makes_progress()) return false;
+  }
+  return true;
+}
+
+LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, std::size_t most_steps) {
+  const auto found = on_comparable_stage<std::optional<Outcome>>(
+      [&](Stage& stage) { return std::optional(find_on(stage, path, pace, most_steps)); });
+  return found.value_or(Outcome{.undecided = true, .steps = most_steps});
+}
+
+LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, const Pace& pace,
+                                          std::size_t most_steps) {
+  constexpr std::size_t kVisitsKept = 4;
+  struct Visit {
+    std::size_t step;
+    Snapshot state;
+  };
+  Run run(stage, nullptr, setup_dice(path));
+  const std::optional<Property> property = run.take_all(path) ? run.world().awaited() : std::nullopt;
+  if (!property) return {};
+  Pacer pacer(run, pace);
+  std::unordered_map<std::string, std::deque<Visit>> visits;
+  // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
+  std::size_t next_proof = 0;
+  for (std::size_t steps = 0; steps < most_steps; ++steps) {
+    const std::size_t step = run.schedule().size();
+    if (run.violated().has(*property)) return {.violation = Execution{run.schedule()}, .steps = steps};
+    if (run.world().is_deadlocked(run.options()))
+      return {.violation = Execution{run.schedule(), Loop{step}}, .steps = steps};
+    if (run.world().makes_progress()) visits.clear();
+    Snapshot state(run, stage.fidelity.renames_tokens);
+    std::deque<Visit>& earlier = visits[state.key()];
+    for (const Visit& visit : std::views::reverse(earlier)) {
+      if (steps < next_proof || !visit.state.repeated_in(state)) continue;
+      Execution lasso{run.schedule(), Loop{visit.step, state.at() - visit.state.at()}};
+      if (repeats(lasso)) {
+        if (!is_fair(lasso, pace)) return {.steps = steps};
+        return {.violation = std::move(lasso), .steps = steps};
+      }
+      next_proof = steps + steps / 2;
+    }
+    if (earlier.size() == kVisitsKept) earlier.pop_front();
+    earlier.push_back({step, std::move(state)});
+    if (!pacer.step() || (!run.world().awaited() && !run.violated().has(*property))) return {.steps = steps};
+  }
+  return {.undecided = true, .steps = most_steps};
+}
+
+}  // namespace locklab

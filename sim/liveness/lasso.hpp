@@ -1,0 +1,55 @@
+// Counterexamples to liveness at known times: a path, and a loop that repeats for ever while time passes.
+//
+// A loop counts once the state has come back, with every moment either fixed or later by one period, and a
+// turn in the far future compares all moments as the first did. Clock readings stay symbolic here, so each
+// such comparison is linear in the number of turns, and the turns between go alike too. For a design that
+// needs exact readings, the turns that are tried, from the second to one a century later, are the evidence.
+#pragma once
+#include <array>
+#include <memory>
+
+#include "model/trace.hpp"
+#include "sim/liveness/pace.hpp"
+
+namespace locklab {
+
+struct Execution {
+  Schedule choices;
+  std::optional<Loop> loop;
+};
+
+class LassoSearch {
+ public:
+  struct Outcome {
+    std::optional<Execution> violation;  // with no loop, if a step violated no-progress by itself
+    bool undecided = false;              // nobody was served, and no loop was found
+    std::size_t steps = 0;
+  };
+
+  // Of `waits`, only what it adds to the world counts. The design must outlive the search.
+  LassoSearch(const Design& design, const Scenario& scenario, Fidelity waits = {});
+  ~LassoSearch();
+  LassoSearch(const LassoSearch&) = delete;
+  LassoSearch& operator=(const LassoSearch&) = delete;
+
+  // Goes on from `path`, which has begun a test of liveness.
+  Outcome find(const Schedule& path, const Pace& pace, std::size_t most_steps);
+
+  // Whether the choices can be taken, and their loop keeps somebody waiting for ever.
+  bool repeats(const Execution& lasso);
+  // Whether it does so with no need of unlucky draws: at this pace, nobody is served when they vary.
+  bool is_fair(const Execution& lasso, Pace pace);
+
+ private:
+  struct ComparableStage;
+
+  template <class Answer>
+  Answer on_comparable_stage(const std::function<Answer(Stage&)>& question);
+  Outcome find_on(Stage& stage, const Schedule& path, const Pace& pace, std::size_t most_steps);
+
+  const Design& design_;
+  Stage exact_;
+  std::array<std::unique_ptr<ComparableStage>, 3> stages_;  // from the most symbolic to the least
+};
+
+}  // namespace locklab

@@ -1,0 +1,116 @@
+#include "sim/liveness/pace.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace locklab {
+namespace {
+
+constexpr Millis kYear = std::chrono::hours{24 * 365};
+// A request that is still alive after so many steps, and does not wait for the lock, is taken to hang.
+constexpr int kStepsBeforeNewcomers = 64;
+
+Run::Dice dice_for(Pace::Draws draws) {
+  if (draws != Pace::Draws::varied)
+    return [draws](std::int64_t low, std::int64_t high) { return draws == Pace::Draws::lowest ? low : high; };
+  // NOLINTNEXTLINE(cert-msc32-c,cert-msc51-cpp): a run must repeat itself
+  return [bits = std::minstd_rand()](std::int64_t low, std::int64_t high) mutable {
+    const std::uint64_t roll = std::uint64_t{bits()} << 31U | bits();
+    const auto width = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+    if (bits() % 4 == 0) return roll % 2 == 0 ? low : high;
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) +
+                                     (width + 1 == 0 ? roll : roll % (width + 1)));
+  };
+}
+
+}  // namespace
+
+std::vector<Millis> newcomer_gaps(const Scenario& scenario) {
+  Millis longest = scenario.lease;
+  Millis shortest = scenario.lease;
+  for (const Millis duration : scenario.durations) {
+    longest = std::max(longest, duration);
+    shortest = std::min(shortest, duration);
+  }
+  return {std::clamp(shortest / 3, Millis{1}, Millis{1'000}), 2 * longest, kYear};
+}
+
+std::vector<Pace> usual_paces(const Scenario& scenario) {
+  const std::vector<Millis> gaps = newcomer_gaps(scenario);
+  std::vector<Pace> paces;
+  paces.reserve(gaps.size());
+  for (const Millis gap : gaps) paces.push_back({.gap = gap});
+  paces.push_back({.slow_calls = true, .slow_replies = true, .slow_work = true, .gap = gaps.front()});
+  paces.push_back({.alternate = false, .gap = gaps.front(), .draws = Pace::Draws::highest});
+  paces.push_back({.slow_replies = true, .gap = gaps.front()});
+  paces.push_back({.slow_calls = true, .gap = gaps.back(), .draws = Pace::Draws::highest});
+  return paces;
+}
+
+Pacer::Pacer(Run& run, const Pace& pace) : run_(run), pace_(pace) { run.roll_with(dice_for(pace.draws)); }
+
+bool Pacer::is_newcomer(const Option& option) const {
+  return option.choice.move == Move::arrive && run_.world().state().phase == Phase::aftermath;
+}
+
+Instant Pacer::hastened(Instant from, Instant due) const {
+  constexpr int kMostDoublings = 24;
+  if (!pace_.hastens) return due;
+  Instant late =
+      from + std::min(kYear, std::min(kYear, due - from) * (1 << std::min(rests_, kMostDoublings)));
+  const Millis room = 4 * run_.world().scenario().nodes * run_.world().scenario().latency;
+  for (const Node& node : run_.world().state().nodes) {
+    for (const Entry& entry : node.keys.entries) {
+      if (entry.expires && KnownTimeline::instant(*entry.expires) >= run_.now())
+        late = std::min(late, KnownTimeline::instant(*entry.expires) - room);
+    }
+  }
+  return std::max(due, late);
+}
+
+// To come just as a timer goes off keeps the newcomers in step with a background thread.
+void Pacer::plan_newcomer() {
+  const auto serves_request = [&](const Option& option) {
+    return !is_newcomer(option) && form_of(option.choice.move).thread &&
+           option.choice.thread.slot < run_.world().scenario().threads;
+  };
+  if (std::ranges::none_of(run_.options(), [this](const Option& option) { return is_newcomer(option); }) ||
+      (steps_ < kStepsBeforeNewcomers && std::ranges::any_of(run_.options(), serves_request))) {
+    newcomer_at_.reset();
+  } else if (!newcomer_at_) {
+    newcomer_at_ = std::min(hastened(run_.now(), run_.now() + pace_.gap), run_.deadline());
+  }
+}
+
+Instant Pacer::time_for(const Option& option) const {
+  const Move move = option.choice.move;
+  if (is_newcomer(option)) return newcomer_at_.value_or(Instant::max());
+  if (move == Move::wake && !option.latest) {
+    const Instant due = KnownTimeline::instant(option.earliest.value_or(Moment{}));
+    return std::max(run_.now(), due < run_.now() ? due : hastened(run_.now(), due));
+  }
+  const bool slow = move == Move::expire_session || (move == Move::execute && pace_.slow_calls) ||
+                    (move == Move::receive && pace_.slow_replies) ||
+                    (move == Move::finish_work && pace_.slow_work);
+  return slow && option.latest ? KnownTimeline::instant(*option.latest) : run_.earliest(option);
+}
+
+bool Pacer::step() {
+  if (run_.options().empty()) return false;
+  plan_newcomer();
+  const auto order = [&](const Option& option) {
+    const ThreadId thread = option.choice.thread;
+    return std::tuple(time_for(option), pace_.alternate ? thread <= last_mover_ : thread != last_mover_,
+                      thread);
+  };
+  const Option next = std::ranges::min(run_.options(), {}, order);
+  rests_ += is_newcomer(next) || (next.choice.move == Move::wake && !next.latest) ? 1 : 0;
+  ++steps_;
+  last_mover_ = next.choice.thread;
+  const Instant at = time_for(next);
+  if (is_newcomer(next)) newcomer_at_.reset();
+  run_.take(next.choice, at);
+  return true;
+}
+
+}  // namespace locklab
