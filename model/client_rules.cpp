@@ -111,10 +111,14 @@ void Transition::take_action(ClientId client, const Action& action) {
   }
 }
 
-// Only one that could nearly as well not have arrived yet: any other would mostly invent failures.
+// An idle thread could nearly as well not have arrived yet. Any other mostly invents failures by
+// oversleeping.
 bool Transition::may_oversleep(ThreadId id, const Action& sleep) {
   const Fidelity& fidelity = stage_.fidelity;
-  if (!fidelity.oversleeps || sleep.has_mutex || fidelity.exact_sleeps.contains(sleep.line)) return false;
+  if (fidelity.oversleeps == Fidelity::Oversleep::never || fidelity.exact_sleeps.contains(sleep.line))
+    return false;
+  if (fidelity.oversleeps == Fidelity::Oversleep::always) return id.slot < scenario_.threads;
+  if (sleep.has_mutex) return false;
   const Process& client = process(id.client);
   const RequestId request = request_of(id);
   const auto serves_request = [&](const Thread& other) {

@@ -26,9 +26,10 @@ struct Fidelity {
   bool loads_scripts = true;
   bool tracks_writes = true;  // of each connection, for WAIT
 
-  // What it adds. A request that holds nothing may oversleep, which spares a search the turns of a polling
-  // loop. A run that does so is no counterexample.
-  bool oversleeps = false;
+  // What it adds. To let requests oversleep spares a search the turns of a polling loop. A run that does so
+  // is no counterexample.
+  enum class Oversleep : std::uint8_t { never, if_idle, always };
+  Oversleep oversleeps = Oversleep::never;
   std::set<int> exact_sleeps;       // the lines at which it may not
   bool slow_work_by_lease = false;  // slow work may end a lease after the fault, as in traces of format 1
 };

@@ -18,7 +18,9 @@ struct SleepLines final : Observer {
 }  // namespace
 
 Confirmer::Confirmer(const Design& design, const Scenario& scenario)
-    : design_(design), exact_(design, scenario), oversleeping_(design, scenario, {.oversleeps = true}) {}
+    : design_(design),
+      exact_(design, scenario),
+      oversleeping_(design, scenario, {.oversleeps = Fidelity::Oversleep::always}) {}
 
 Schedule Confirmer::follow_exactly(const Schedule& schedule, std::optional<Property> goal, bool polling) {
   const auto drive = [&](Run& run) {

@@ -9,7 +9,7 @@
 namespace locklab {
 
 // How far a run is followed in search of a loop: as a rule, and where a verdict hangs on it.
-inline constexpr std::size_t kShortLassoSearch = 400;
+inline constexpr std::size_t kShortLassoSearch = 250;
 inline constexpr std::size_t kLongLassoSearch = 40'000;
 
 // All of it throws MistakenRun if the design's code fails in a run with exact sleeps.

@@ -61,7 +61,7 @@ class Player {
     run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
   }
 
-  Played play() {
+  Played play(Properties awaited) {
     if (numbers_.one_in(scenario_.properties == Properties{Property::no_progress} ? 1 : 16) &&
         run_.find({Move::take_turns}) != nullptr) {
       run_.take({Move::take_turns}, run_.now());
@@ -71,6 +71,8 @@ class Player {
     slow_messages_ = numbers_.below(3);
     if (!scenario_.durations.empty() && !numbers_.one_in(4))
       scale_ = scenario_.durations[numbers_.below(std::ssize(scenario_.durations))];
+    // Only a loop that is gone through turn by turn can run out of tries.
+    skips_polls_ = !numbers_.one_in(16);
     tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);
     plan_fault();
     plan_drift();
@@ -79,7 +81,9 @@ class Player {
     Played played{.cut = run_.schedule().size() >= most_steps_};
     if (run_.find({Move::recovery}) != nullptr && numbers_.one_in(2)) await_recovery();
     if (run_.find({Move::newcomer}) != nullptr) run_.take({Move::newcomer}, run_.now());
-    if (run_.world().state().phase > Phase::open && run_.world().state().phase != Phase::served)
+    const Phase phase = run_.world().state().phase;
+    if (phase > Phase::open && phase != Phase::served &&
+        awaited.has(run_.world().awaited().value_or(Property::stuck)))
       played.unserved = wait_out();
     return played;
   }
@@ -180,7 +184,8 @@ class Player {
     constexpr int kExactSleeps = 3;
     const Millis period = plan.at - run_.now();
     const int sleeps = ++sleeps_[plan.choice.thread];
-    if (sleeps <= std::max(kExactSleeps, scenario_.attempts - 1) || period == Millis{0}) return;
+    if (sleeps <= std::max(kExactSleeps, scenario_.attempts - 1) || period == Millis{0} || !skips_polls_)
+      return;
     Instant next = numbers_.one_in(4) ? plan.at + gap(3) : Instant::max();
     if (const Millis left = until_expiry(); left > Millis{0}) next = std::min(next, run_.now() + left);
     for (const Plan& other : plans_) {
@@ -279,10 +284,15 @@ class Player {
     }
   }
 
-  // Background threads alone do not keep a run going, once they have had time to do their harm.
+  // Background threads, and requests that poll in vain, do not keep a run going once they have had time to do
+  // their harm.
   bool is_over() {
+    constexpr int kPollsInVain = 8;
     const auto concerns_request = [&](const Plan& plan) {
-      return !is_thread_move(plan.choice.move) || plan.choice.thread.slot < scenario_.threads;
+      if (!is_thread_move(plan.choice.move)) return true;
+      const bool in_vain =
+          skips_polls_ && sleeps_[plan.choice.thread] > scenario_.attempts + kPollsInVain * requests();
+      return plan.choice.thread.slot < scenario_.threads && !in_vain;
     };
     if (std::ranges::any_of(plans_, concerns_request)) background_steps_ = 0;
     return plans_.empty() || ++background_steps_ > 8 * request_steps_;
@@ -358,6 +368,7 @@ class Player {
   int request_steps_;  // about how many choices one request takes
   std::size_t most_steps_;
   Millis scale_ = scenario_.lease;  // the lease, or some duration of the design's own
+  bool skips_polls_ = false;
   bool tests_recovery_early_ = false;
   std::map<ThreadId, int> sleeps_;  // of each request so far
   std::int64_t crowding_ = 0;
@@ -378,9 +389,9 @@ Run::Dice setup_dice(const Tape& tape) {
   };
 }
 
-Played play(Run& run, const Tape& tape) {
+Played play(Run& run, const Tape& tape, Properties awaited) {
   Player player(run, tape);
-  Played played = player.play();
+  Played played = player.play(awaited);
   run.roll_with({});
   return played;
 }

@@ -53,7 +53,8 @@ class Runner {
       Stage& stage = stage_for(outcome.stock);
       stage.programs.trim();
       if (witness != nullptr) witness->begin(outcome.stock);
-      played = play(run.emplace(stage, witness, setup_dice(tape)), tape);
+      played = play(run.emplace(stage, witness, setup_dice(tape)), tape,
+                    witness != nullptr ? scenario_.properties : wanted);
     } catch (const DesignMistake&) {
       if (run) confirmer(outcome.stock).report_mistake(run->schedule());
       if (!run)
@@ -90,7 +91,8 @@ class Runner {
     if (const auto known = stages_.find(stock); known != stages_.end()) return known->second;
     if (!programs_) programs_ = exact_programs(design_, scenario_);
     return stages_
-        .try_emplace(stock, design_, *programs_, scenario_.with_stock(stock), Fidelity{.oversleeps = true})
+        .try_emplace(stock, design_, *programs_, scenario_.with_stock(stock),
+                     Fidelity{.oversleeps = Fidelity::Oversleep::always})
         .first->second;
   }
 

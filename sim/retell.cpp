@@ -43,7 +43,8 @@ class Recorder final : public Observer {
 Opening opening_of(const Trace& saved) { return {setup_dice(saved.choices), saved.format}; }
 
 Fidelity waits_of(const Opening& opening) {
-  return {.oversleeps = opening.format == 1, .slow_work_by_lease = opening.format == 1};
+  if (opening.format > 1) return {};
+  return {.oversleeps = Fidelity::Oversleep::if_idle, .slow_work_by_lease = true};
 }
 
 Retold retell(const Design& design, const Scenario& scenario, Witness* witness,

@@ -26,7 +26,7 @@ bool Run::RolledTimeline::in_order(Moment first, Moment second) {
 Run::Run(Stage& stage, Observer* observer, Dice for_setup)
     : narrator_(narrator_for(stage.scenario, observer)),
       world_(set_up(stage, std::move(for_setup))),
-      may_oversleep_(stage.fidelity.oversleeps) {
+      may_oversleep_(stage.fidelity.oversleeps != Fidelity::Oversleep::never) {
   world_.enabled(options_);
 }
 

@@ -44,6 +44,7 @@ LassoSearch::Outcome Trial::go_on(const Run& run, const Suspect& suspect) {
 Trial::Outcome Trial::run(const Suspect& suspect, Property property) {
   // A run that oversleeps has to be made over, which may fail.
   constexpr std::int64_t kStepsOfOversleep = 1'000;
+  constexpr std::size_t kCostOfCompared = 8;
   stage_.programs.trim();
   StepCounter counter;
   Run run(stage_, &counter, setup_dice(suspect.schedule));
@@ -54,7 +55,8 @@ Trial::Outcome Trial::run(const Suspect& suspect, Property property) {
   } else if (run.world().awaited() == property) {
     LassoSearch::Outcome rest = go_on(run, suspect);
     outcome.undecided = rest.undecided;
-    outcome.steps += rest.steps;
+    // States are compared at each step of that search, and the path is taken again for each proof.
+    outcome.steps += kCostOfCompared * (rest.steps + run.schedule().size());
     if (rest.violation && run.take_all(std::span(rest.violation->choices).subspan(run.schedule().size())) &&
         (rest.violation->loop || run.violated().has(property)))
       outcome.violation = std::move(rest.violation);

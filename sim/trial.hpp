@@ -22,7 +22,7 @@ class Trial {
     std::optional<Execution> violation;
     Candidate followed;      // the schedule as it could be followed, with the burden of the whole violation
     bool undecided = false;  // see LassoSearch
-    std::size_t steps = 0;   // that it took to find out
+    std::size_t steps = 0;   // what it cost to find out
   };
 
   // The design must outlive it.

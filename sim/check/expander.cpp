@@ -13,8 +13,10 @@ Expander::Expander(const Design& design, const CompiledDesign& compiled, const S
                    const Lens& lens, ProgramRegistry& registry)
     : lens_(lens),
       programs_(compiled, scenario, registry),
-      stage_(design, programs_, scenario,
-             {true, lens.reductions.tokens, lens.scripts, lens.waits, lens.oversleeps, lens.exact_sleeps}) {}
+      stage_(
+          design, programs_, scenario,
+          {true, lens.reductions.tokens, lens.scripts, lens.waits,
+           lens.oversleeps ? Fidelity::Oversleep::if_idle : Fidelity::Oversleep::never, lens.exact_sleeps}) {}
 
 void Expander::start(const Visit& visit) {
   base_zone_.assign_unbounded(1);

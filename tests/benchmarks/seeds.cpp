@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/random_run.hpp"
 #include "sim/random_search.hpp"
 #include "tests/support/designs.hpp"
 
@@ -13,26 +12,24 @@ namespace locklab::testing {
 namespace {
 
 // One more than the default number of runs, if those do not find it.
-std::uint64_t runs_to_find(Stage& stage, std::uint64_t seed, Property property) {
-  std::uint64_t number = 0;
-  for (; number < SearchOptions{}.runs; ++number) {
-    stage.programs.trim();
-    Run run(stage);
-    play(run, tape_of(seed, number));
-    if (run.violated().has(property)) break;
+std::uint64_t runs_to_find(const Design& design, Scenario scenario, std::uint64_t seed, Property property) {
+  scenario.properties = {property};
+  for (std::uint64_t runs = 20; runs <= SearchOptions{}.runs; runs *= 10) {
+    const Sweep swept = sweep(design, scenario, {.runs = runs, .seed = seed});
+    if (swept.violations.contains(property)) return *swept.violations.at(property).begin() + 1;
   }
-  return number + 1;
+  return SearchOptions{}.runs + 1;
 }
 
 int compare_with_oracle(int seeds) {
   std::multimap<std::uint64_t, std::string, std::greater<>> latest;
   for (const OracleCell& cell : oracle_cells()) {
     const Design design = built_in(cell.design);
-    Stage stage(design, scenario_of(design, {{"faults", cell.fault}}));
+    const Scenario scenario = scenario_of(design, {{"faults", cell.fault}, {"stock", "1"}});
     for (const auto& [property, violated] : cell.violated) {
       std::uint64_t most = 0;
       for (int seed = 1; seed <= seeds && violated; ++seed)
-        most = std::max(most, runs_to_find(stage, seed, property));
+        most = std::max(most, runs_to_find(design, scenario, seed, property));
       if (violated) latest.emplace(most, fmt::format("{} {} {}", cell.design, cell.fault, name(property)));
     }
   }
