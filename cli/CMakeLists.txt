@@ -1,12 +1,16 @@
 find_package(CLI11 REQUIRED)
 
-locklab_folder(cli EXCLUDE "^main\\.cpp$")
+locklab_folder(cli EXCLUDE "^(main|allocation)\\.cpp$")
 target_link_libraries(locklab_cli PUBLIC locklab_real locklab_reports PRIVATE CLI11::CLI11)
 # Parsing runs once, so optimising CLI11 would only lengthen the build.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS LOCKLAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(locklab main.cpp)
+# AddressSanitizer has an operator new of its own.
+if(NOT LOCKLAB_SANITIZE)
+  target_sources(locklab PRIVATE allocation.cpp)
+endif()
 target_link_libraries(locklab PRIVATE locklab_cli)
 add_custom_command(TARGET locklab POST_BUILD COMMAND locklab manual > ${PROJECT_BINARY_DIR}/locklab.1
                    BYPRODUCTS ${PROJECT_BINARY_DIR}/locklab.1)

@@ -11,7 +11,7 @@
 
 namespace locklab::cli {
 
-// Shows the states, the rate and the memory of a search that takes long.
+// Shows the states, the rate, the memory and the verdicts of a search that takes long.
 class CheckMeter {
  public:
   explicit CheckMeter(Language language) : language_(language) {}
@@ -19,13 +19,19 @@ class CheckMeter {
   // Another search begins. `label` stands before its figures.
   void restart(std::string label);
   void update(const CheckProgress& progress);
+  // The verdict is shown as soon as the search has proved to be a long one.
+  void settle(const Finding& finding);
 
  private:
+  void show_verdicts();
+
   Language language_;
   std::string label_;
   std::uint64_t states_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   StatusLine line_;
+  std::vector<std::string> unshown_verdicts_;
+  bool is_long_ = false;
 };
 
 // Whether the search is to be kept short (sim/endless.hpp). If so, it says why.

@@ -43,6 +43,10 @@ void StatusLine::show(std::string_view text) {
   to_standard_error(fmt::format("{}{}{}", terminal_ ? kEraseLine : "", text, terminal_ ? "" : "\n"));
 }
 
+void StatusLine::keep(std::string_view line) const {
+  to_standard_error(fmt::format("{}{}\n", terminal_ ? kEraseLine : "", line));
+}
+
 void Progress::update(std::uint64_t done) {
   if (line_.due()) line_.show(fmt::format("{} / {} {}", done, total_, unit_));
 }

@@ -31,6 +31,8 @@ class StatusLine {
   // Whether it is time to show something again.
   [[nodiscard]] bool due() const { return Clock::now() >= due_; }
   void show(std::string_view text);
+  // A line that stays.
+  void keep(std::string_view line) const;
 
  private:
   using Clock = std::chrono::steady_clock;

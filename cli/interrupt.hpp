@@ -1,5 +1,6 @@
-// Turns the first Ctrl-C into a request to stop, for as long as it lives. A second ends the program at once.
+// Turns the first Ctrl-C or SIGTERM into a request to stop, for as long as it lives. A second Ctrl-C ends the program at once.
 #pragma once
+#include <array>
 #include <atomic>
 #include <csignal>
 
@@ -16,7 +17,8 @@ class Interrupt {
   [[nodiscard]] static const std::atomic<bool>* flag();
 
  private:
-  struct sigaction before_{};
+  static constexpr std::array kSignals{SIGINT, SIGTERM};
+  std::array<struct sigaction, kSignals.size()> before_{};
 };
 
 }  // namespace locklab::cli

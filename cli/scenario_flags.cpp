@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/files.hpp"
 #include "model/error.hpp"
 #include "model/json_file.hpp"
+#include "model/text.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -60,12 +62,28 @@ Settings given_settings(const Arguments& arguments) {
   return settings;
 }
 
+void require_faults_can_strike(const Arguments& arguments, const std::vector<Scenario>& scenarios) {
+  if (!arguments.has("--faults") || folded(arguments.text("--faults")) == "all") return;
+  for (const Fault fault : kFaults) {
+    const auto obstacle = [&](const Scenario& it) { return why_fault_cannot_strike(fault, it); };
+    if (!scenarios.front().faults.has(fault) ||
+        !std::ranges::all_of(scenarios, [&](const Scenario& it) { return obstacle(it).has_value(); }))
+      continue;
+    throw InputError(fmt::format("--faults asks for {0}, which cannot strike, since {1}, or leave {0} out",
+                                 name(fault), obstacle(scenarios.front()).value_or("")));
+  }
+}
+
 Scenario scenario_against(const Trace& saved, const Design& changed) {
   Scenario before = saved.scenario;
   if (!changed.has_invariant && saved.property != Property::invariant)
     before.properties.remove(Property::invariant);
   const Settings all = settings_from_json(scenario_json(before));
   Settings settings = settings_for(before, saved.design.defaults);
+  // A trace has a stock and jumps even where no flag set them.
+  const Scenario usual = make_scenario(saved.design.defaults);
+  if (before.stock == usual.stock) settings.erase("stock");
+  if (before.jumps == usual.jumps) settings.erase("jump");
   for (const char* kept : {"faults", "property"}) settings[kept] = all.at(kept);
   settings.insert(changed.defaults.begin(), changed.defaults.end());
   settings.insert(all.begin(), all.end());

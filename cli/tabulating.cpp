@@ -9,6 +9,7 @@
 #include "cli/checking.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
+#include "cli/memory_limit.hpp"
 #include "cli/scenario_flags.hpp"
 #include "model/text.hpp"
 #include "reports/matrix/json.hpp"
@@ -49,6 +50,7 @@ MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& argu
   const Settings given = given_settings(arguments);
   if (given.contains("faults")) plan.faults = make_scenario(given).faults;
   std::set<std::string> names;
+  std::vector<Scenario> scenarios;
   for (const Design& design : designs) {
     if (!names.insert(design.name).second) {
       throw InputError(
@@ -58,13 +60,16 @@ MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& argu
     }
     plan.rows.push_back({design, scenario_for(design, given)});
     plan.rows.back().scenario.faults = plan.faults;
+    scenarios.push_back(plan.rows.back().scenario);
   }
+  require_faults_can_strike(arguments, scenarios);
   return plan;
 }
 
 Matrix search_with_progress(const MatrixPlan& plan, MatrixOptions options, Language spoken) {
   Progress progress(options.shard.share(plan.size()), std::string(pick(spoken, "cells", "格")));
   options.progress = [&progress](std::uint64_t done) { progress.update(done); };
+  const MemoryLimit memory(options.check);
   return search_matrix(plan, options);
 }
 

@@ -78,6 +78,8 @@ LabCheck read_check(const Json& check, const Json& lab) {
   const Design idle =
       load_design("", "its harness", "function acquire() end function release() end", read.harness);
   read.scenario = scenario_for(idle, settings);
+  // What is to be reached is written for one stock: with none, `world.stock == 0` would ask nothing.
+  if (read.reaches) read.scenario = read.scenario.with_stock(read.scenario.stock);
   return read;
 }
 

@@ -112,7 +112,6 @@ struct Kept {
 struct Jumps {
   static constexpr std::string_view kKind = "LIST";
   static constexpr std::size_t kMost = 8;
-  static constexpr Millis kFarthest = 1000h;
   std::vector<Millis> Scenario::* field;
 
   static std::vector<Millis> parse(std::string_view text, std::string_view flag) {
@@ -123,10 +122,10 @@ struct Jumps {
       const std::string word = folded(part);
       const bool back = word.starts_with('-');
       const Millis size = parse_duration(word.substr(back || word.starts_with('+') ? 1 : 0), flag);
-      if (size == 0ms || size > kFarthest || jumps.size() == kMost) {
+      if (size == 0ms || size > kFarthestJump || jumps.size() == kMost) {
         throw InputError(
             fmt::format("{} cannot be {}: give up to {} durations from 1ms to {}, as in 5s,-30s; or none",
-                        flag, excerpt(text), kMost, duration_text(kFarthest)));
+                        flag, excerpt(text), kMost, duration_text(kFarthestJump)));
       }
       jumps.push_back(back ? -size : size);
     }
@@ -175,7 +174,7 @@ constexpr std::array kSettings{
     Setting{"attempts", Count{&Scenario::attempts, 1, 100}, "Tries for the lock that a request makes"},
     Setting{"nodes", Count{&Scenario::nodes, 1, kMaxNodes}, "Independent Redis masters"},
     Setting{"replicas", Count{&Scenario::replicas, 0, kMaxReplicas}, "Replicas of each master"},
-    Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items of each product at the start"},
+    Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items of each product at the start; a search tries 0 to one for each request unless set"},
     Setting{"users", Count{&Scenario::users, 0, 100},
             "Users, among whom the requests are dealt; 0: one for each request"},
     Setting{"products", Count{&Scenario::products, 1, 8}, "Products, among which the requests are dealt"},
@@ -188,7 +187,7 @@ constexpr std::array kSettings{
     Setting{"persistence", Kept{&Scenario::persistence}, "What a restart keeps: none, everysec or always"},
     Setting{"downtime", Duration{&Scenario::downtime, 0ms, 48h}, "How long a node that restarts is away"},
     Setting{"jump", Jumps{&Scenario::jumps},
-            "The jumps of a wall clock, such as 5s,-30s, or none; by the lease unless set"},
+            "The jumps of a wall clock, such as 5s,-30s, or none; by the design's own times unless set"},
     Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
     Setting{"recovery", TimeBound{&Scenario::recovery},
             "How long the lock may stay blocked before it is stuck; no limit unless set"},
@@ -212,6 +211,11 @@ Json value_json(const Setting& setting, const Scenario& scenario) {
   return std::visit([&](const auto& kind) { return kind.json(scenario.*kind.field); }, setting.value);
 }
 
+// Whether its value is left to the search, and so says nothing.
+bool is_unset(const Setting& setting, const Scenario& scenario) {
+  return (setting.name == "stock" && scenario.any_stock) || (setting.name == "jump" && scenario.any_jump);
+}
+
 // A JSON value as it would be typed after its flag.
 std::string flag_text(std::string_view name, const Json& value) {
   if (value.is_string()) return value.get<std::string>();
@@ -224,10 +228,31 @@ std::string flag_text(std::string_view name, const Json& value) {
 
 }  // namespace
 
+std::vector<Millis> jumps_around(std::span<const Millis> durations) {
+  std::vector<Millis> sizes{std::min(2 * durations.front(), kFarthestJump)};
+  for (const Millis duration : durations) sizes.push_back(std::min(duration + 1ms, kFarthestJump));
+  std::ranges::sort(sizes);
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  std::vector<Millis> jumps = sizes;
+  for (const Millis size : sizes) jumps.push_back(-size);
+  return jumps;
+}
+
+std::optional<std::string_view> why_fault_cannot_strike(Fault fault, const Scenario& scenario) {
+  if (scenario.budget == 0) return "the budget of faults is 0: give --budget 1 or more";
+  if (fault == Fault::failover && scenario.replicas == 0)
+    return "there is no replica to promote: give --replicas 1 or more";
+  const bool of_clock = fault == Fault::client_clock || fault == Fault::server_clock;
+  if (of_clock && scenario.jumps.empty() && scenario.drift == Drift{})
+    return "a clock can neither jump nor drift: give --jump or --drift a size";
+  return std::nullopt;
+}
+
 std::vector<int> Scenario::stocks() const {
   if (!any_stock) return {stock};
   std::vector<int> all(requests());
   std::iota(all.begin(), all.end(), 1);
+  all.push_back(0);  // only then do all requests find it sold out
   return all;
 }
 
@@ -282,7 +307,7 @@ Scenario make_scenario(const Settings& settings) {
   if (!settings.contains("work")) scenario.work = scenario.lease * 2 / 3;
   scenario.any_stock = !settings.contains("stock");
   scenario.any_jump = !settings.contains("jump");
-  if (scenario.any_jump) scenario.jumps = {scenario.lease + 1ms, 2 * scenario.lease};
+  if (scenario.any_jump) scenario.jumps = jumps_around({&scenario.lease, 1});
   if (asks_all_properties(settings)) {
     scenario.properties = Scenario{}.properties;
     if (scenario.users > 0) scenario.properties.add(Property::duplicate_order);
@@ -295,7 +320,9 @@ Settings settings_for(const Scenario& scenario, const Settings& defaults) {
   Settings laid_over = defaults;
   for (const Setting& setting : kSettings) {
     const Json wanted = value_json(setting, scenario);
-    if (wanted == value_json(setting, make_scenario(laid_over))) continue;
+    const Scenario so_far = make_scenario(laid_over);
+    if (is_unset(setting, scenario)) continue;
+    if (!is_unset(setting, so_far) && wanted == value_json(setting, so_far)) continue;
     const std::string name(setting.name);
     laid_over[name] = needed[name] = flag_text(name, wanted);
   }

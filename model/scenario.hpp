@@ -17,6 +17,11 @@ namespace locklab {
 inline constexpr int kMaxClients = 16;
 inline constexpr int kMaxReplicas = 4;
 inline constexpr int kMaxThreads = 8;
+inline constexpr Millis kFarthestJump = std::chrono::hours{10'000};
+
+// The jumps of a clock that matter to these durations, of which the first is the longest: just past each, and
+// twice the first, ahead and then back.
+std::vector<Millis> jumps_around(std::span<const Millis> durations);
 
 struct Scenario {
   int clients = 3;
@@ -36,7 +41,7 @@ struct Scenario {
   Millis timeout{1'000};
   Persistence persistence = Persistence::none;
   Millis downtime{};
-  std::vector<Millis> jumps{Millis{30'001}, Millis{60'000}};  // just over the lease, and twice it, unless set
+  std::vector<Millis> jumps = jumps_around({&lease, 1});
   Drift drift{};
   Faults faults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover};
   Properties properties{Property::double_hold,     Property::oversell, Property::lost_update,
@@ -47,6 +52,8 @@ struct Scenario {
   bool any_stock = true;
   bool any_jump = true;
   std::vector<Millis> durations;  // the TTLs, deadlines and sleeps that the design is known to use
+  bool lease_is_read = true;
+  bool fitted = false;
 
   [[nodiscard]] Millis retry() const { return lease / 3; }
   // Users and products are dealt to the requests in turn, and the deal repeats itself after so many.
@@ -74,6 +81,9 @@ bool asks_all_properties(const Settings& settings);
 // Throws an InputError that names the setting which is unknown, malformed or past its limit. Where there is a
 // design, use scenario_for.
 Scenario make_scenario(const Settings& settings);
+
+// Why the fault can strike in no run of the scenario, and the cure; or nothing.
+std::optional<std::string_view> why_fault_cannot_strike(Fault fault, const Scenario& scenario);
 
 // The fewest settings that, laid over `defaults`, make `scenario`.
 Settings settings_for(const Scenario& scenario, const Settings& defaults = {});

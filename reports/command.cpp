@@ -36,6 +36,15 @@ std::string probe_command(const ClientProgram& program, const Scenario& scenario
   return command;
 }
 
+// A fault that cannot strike may be one of `all`, but may not be named.
+std::string faults_argument(Scenario scenario) {
+  if (scenario.faults == Faults(kFaults)) return "all";
+  for (const Fault fault : kFaults) {
+    if (why_fault_cannot_strike(fault, scenario)) scenario.faults.remove(fault);
+  }
+  return settings_from_json(scenario_json(scenario)).at("faults");
+}
+
 std::string search_command(const Trace& run, const Result& result, const ReportOptions& options) {
   // --trace saves the counterexample of the first violated property.
   Scenario scenario = result.scenario;
@@ -79,6 +88,8 @@ std::string shell_line(const std::vector<std::string>& words) {
 
 std::string scenario_command(std::string_view verb, const Design& design, const Scenario& scenario) {
   Settings flags = settings_for(scenario, design.defaults);
+  if (!scenario.faults.meets({Fault::client_clock, Fault::server_clock})) flags.erase("jump");
+  if (flags.contains("faults")) flags["faults"] = faults_argument(scenario);
   // An invariant is among the properties that are judged unless a flag names some.
   if (design.has_invariant && asks_all_properties(design.defaults)) {
     flags.erase("property");

@@ -46,6 +46,12 @@ std::string_view limit_name(Limit limit) {
       return "interrupted";
     case Limit::timing:
       return "timing";
+    case Limit::no_entry:
+      return "no-entry";
+    case Limit::no_rivals:
+      return "no-rivals";
+    case Limit::too_few_rivals:
+      return "too-few-rivals";
   }
   broken("every limit has a name");
 }
@@ -63,6 +69,12 @@ Phrase doubt_reason(const Doubt& doubt, const Stats& stats) {
     case Limit::timing:
       return doubt.line > 0 ? msg::kDesignLineDoes(plain(std::to_string(doubt.line)), timing_habit(doubt))
                             : msg::kDesignDoes(timing_habit(doubt));
+    case Limit::no_entry:
+      return msg::kNoEntry(code("acquire"));
+    case Limit::no_rivals:
+      return msg::kNoRivals();
+    case Limit::too_few_rivals:
+      return msg::kTooFewRivals();
   }
   broken("every limit has a reason");
 }
@@ -79,13 +91,19 @@ Phrase doubt_advice(const Doubt& doubt, const Stats& stats) {
       return msg::kLetItFinish(code("--clients"), code("--faults"));
     case Limit::timing:
       return habit_advice(doubt, stats);
+    case Limit::no_entry:
+      return msg::kEnterThroughAcquire(code("acquire"), code("release"), code("request"));
+    case Limit::no_rivals:
+      return msg::kShareALock(code("lock.key"), code("--users 1"), code("--products"), code("--clients"));
+    case Limit::too_few_rivals:
+      return msg::kOutnumberHolders(code("--clients"), code("--holders"));
   }
   broken("every limit has advice");
 }
 
 const Doubt* first_doubt(const Result& result) {
   for (const Finding& finding : result.findings) {
-    if (finding.doubt) return &*finding.doubt;
+    if (finding.doubt && !is_empty_proof(finding)) return &*finding.doubt;
   }
   return nullptr;
 }

@@ -16,7 +16,8 @@ Phrase doubt_reason(const Doubt& doubt, const Stats& stats);
 // Whole sentences.
 Phrase doubt_advice(const Doubt& doubt, const Stats& stats);
 
-// The doubt of the first unknown verdict, or null. One limit ends the search for all properties.
+// The doubt of the first unknown verdict that is no empty proof, or null.
+// One limit ends the search for all properties.
 const Doubt* first_doubt(const Result& result);
 
 }  // namespace locklab

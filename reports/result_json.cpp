@@ -1,5 +1,6 @@
 #include "reports/result_json.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "reports/doubt.hpp"
@@ -15,10 +16,11 @@ constexpr int kFormat = 1;
 
 Json doubt_json(const Doubt& doubt, const Result& result) {
   // A server that disagrees leaves verdicts unknown, though no limit was reached.
-  if (result.method != Method::check || (result.real && result.real->mismatches > 0))
+  const bool is_empty = doubt.limit >= Limit::no_entry;
+  if (!is_empty && (result.method != Method::check || (result.real && result.real->mismatches > 0)))
     return {{"reason", doubt.what}};
   Json object{{"limit", limit_name(doubt.limit)},
-              {"reason", doubt_reason(doubt, result.stats).en},
+              {"reason", with_backticks(doubt_reason(doubt, result.stats).en)},
               {"advice", with_backticks(doubt_advice(doubt, result.stats).en)}};
   if (doubt.line > 0) object["line"] = doubt.line;
   return object;
@@ -27,6 +29,9 @@ Json doubt_json(const Doubt& doubt, const Result& result) {
 Json finding_json(const Finding& finding, const Result& result) {
   Json object{{"property", name(finding.property)}, {"verdict", name(finding.verdict)}};
   if (finding.counterexample) object["steps"] = count_steps(finding.counterexample->events);
+  if (finding.counterexample && result.scenario.any_stock && !result.design.program)
+    object["stock"] = finding.counterexample->scenario.stock;
+  if (is_vacuous(finding, result)) object["vacuous"] = with_backticks(vacuity(finding, result).en);
   if (finding.repeats)
     object["repeats"] = {{"seen", finding.repeats->seen}, {"tried", finding.repeats->tried}};
   if (finding.doubt) object.update(doubt_json(*finding.doubt, result));
@@ -38,8 +43,16 @@ Json finding_json(const Finding& finding, const Result& result) {
 Json result_object(const Result& result) {
   Json object{
       {"format", kFormat}, {"design", result.design.name}, {"scenario", scenario_json(result.scenario)}};
-  if (const auto& program = result.design.program)
+  if (const auto& program = result.design.program) {
     object["probe"] = {{"command", program->command}, {"real_time", program->real_time}};
+  } else {
+    std::vector<int> stocks = result.scenario.stocks();
+    std::ranges::sort(stocks);
+    object["stocks"] = stocks;
+    object["lease_is_read"] = result.scenario.lease_is_read;
+  }
+  if (const Finding* first = first_violation(result); first != nullptr && first->counterexample)
+    object["scenario"]["stock"] = first->counterexample->scenario.stock;
   if (result.seed) object["seed"] = *result.seed;
   object["results"] = Json::array();
   for (const Finding& finding : result.findings) object["results"].push_back(finding_json(finding, result));

@@ -34,6 +34,22 @@ std::vector<Fact> probe_facts(const ClientProgram& program, const Scenario& scen
           {msg::kTimes(), msg::kProbeTimes(scenario.lease, scenario.work, clock)}};
 }
 
+Phrase times_account(const Scenario& scenario) {
+  if (scenario.lease_is_read)
+    return msg::kTimesAre(scenario.lease, scenario.work, scenario.latency, scenario.timeout);
+  std::vector<Phrase> own;
+  for (const Millis duration : scenario.durations) own.push_back(as_phrase(duration));
+  return join(std::array{msg::kTimesBesideLease(scenario.work, scenario.latency, scenario.timeout),
+                         own.empty() ? Phrase{} : msg::kOwnTimes(join(own, msg::kListComma, msg::kListAnd))},
+              msg::kSemicolon);
+}
+
+// Where the search chose it, and it is not the usual one.
+Phrase chosen_stock(const Trace& run, const Result& result) {
+  const bool chosen = result.scenario.any_stock && run.scenario.stock != result.scenario.stock;
+  return chosen ? msg::kFromStock(run.scenario.stock) : Phrase{};
+}
+
 }  // namespace
 
 Phrase design_heading(const Design& design) {
@@ -44,13 +60,14 @@ Phrase design_heading(const Design& design) {
 std::vector<Fact> size_facts(const Scenario& scenario) {
   const std::array counts{
       msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes,
-                      scenario.replicas, scenario.stock),
+                      scenario.replicas,
+ scenario.any_stock ? msg::kStocksUpTo(scenario.requests()) : as_phrase(scenario.stock)),
       scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
       scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
       scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
   return {
       {msg::kBounds(), join(counts, msg::kSemicolon)},
-      {msg::kTimes(), msg::kTimesAre(scenario.lease, scenario.work, scenario.latency, scenario.timeout)},
+      {msg::kTimes(), times_account(scenario)},
   };
 }
 
@@ -121,13 +138,22 @@ Phrase meaning(Property property) {
   broken("every property has a meaning");
 }
 
+Phrase vacuity(const Finding& finding, const Result& result) {
+  if (!is_vacuous(finding, result)) return {};
+  if (finding.property == Property::lost_update) return msg::kNeverCalls(code("db.sell"));
+  return finding.property == Property::foreign_release ? msg::kNeverReleases(code("release"))
+                                                       : msg::kNeverOrders();
+}
+
 Phrase evidence(const Finding& finding, const Result& result) {
+  if (is_vacuous(finding, result)) return vacuity(finding, result);
   switch (finding.verdict) {
     case Verdict::violated:
       if (!finding.counterexample) return meaning(finding.property);
       return join(
           std::array{
               meaning(finding.property), msg::kInSteps(count_steps(finding.counterexample->events)),
+              chosen_stock(*finding.counterexample, result),
               finding.repeats ? msg::kRepeated(finding.repeats->seen, finding.repeats->tried) : Phrase{}},
           msg::kComma);
     case Verdict::not_found:
@@ -149,6 +175,9 @@ std::vector<Phrase> caveats(const Result& result) {
     paragraphs.push_back(msg::kHoldsMeans());
   if (const Doubt* doubt = first_doubt(result))
     paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
+  for (const Finding& finding : result.findings) {
+    if (finding.doubt && is_empty_proof(finding)) paragraphs.push_back(doubt_advice(*finding.doubt, result.stats));
+  }
   if (result.design.program && std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0)
     paragraphs.push_back(msg::kUnsteady());
   if (result.stats.cut_runs > 0) paragraphs.push_back(msg::kCutRuns(result.stats.cut_runs));

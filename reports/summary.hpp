@@ -35,6 +35,9 @@ Phrase property_names(Properties properties);
 // What a violation of the property is, in a few words.
 Phrase meaning(Property property);
 
+// Why a finding that is_vacuous() is so, as a clause; empty for any other.
+Phrase vacuity(const Finding& finding, const Result& result);
+
 // What stands behind a verdict: the steps of its counterexample, or how far the search went.
 Phrase evidence(const Finding& finding, const Result& result);
 

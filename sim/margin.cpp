@@ -7,15 +7,32 @@
 #include <numeric>
 
 #include "model/text.hpp"
+#include "sim/survey.hpp"
 
 namespace locklab {
 namespace {
 
 Verdict worst_verdict(const Result& result) {
-  for (const Verdict verdict : {Verdict::violated, Verdict::unknown}) {
-    if (std::ranges::count(result.findings, verdict, &Finding::verdict) > 0) return verdict;
+  if (first_violation(result) != nullptr) return Verdict::violated;
+  const auto is_open = [](const Finding& it) { return it.verdict == Verdict::unknown && !is_empty_proof(it); };
+  return std::ranges::any_of(result.findings, is_open) ? Verdict::unknown : Verdict::holds;
+}
+
+// One client cannot hold a lock twice, and that is a fair side of a margin. But if no value put the lock to
+// the test, there is no answer.
+void judge_empty_proofs(Margin& margin) {
+  const auto is_empty = [](const MarginProbe& probe) {
+    return std::ranges::any_of(probe.result.findings, is_empty_proof);
+  };
+  const bool all_empty = !margin.flip && std::ranges::all_of(margin.probes, is_empty);
+  for (MarginProbe& probe : margin.probes) {
+    if (all_empty && probe.verdict == Verdict::holds) probe.verdict = Verdict::unknown;
+    const bool is_shown = probe.value == margin.shown().value;
+    for (Finding& finding : probe.result.findings) {
+      if (probe.verdict == Verdict::holds && !is_shown && is_empty_proof(finding))
+        finding = {finding.property, Verdict::holds};
+    }
   }
-  return Verdict::holds;
 }
 
 Margin margin_range(const Dial& dial, std::int64_t given, const MarginOptions& options) {
@@ -51,6 +68,7 @@ class MarginSearch {
   Margin run() {
     if (const Verdict first = probe(margin_.start); first != Verdict::unknown) gallop(first);
     if (margin_.flip) bisect(*margin_.flip);
+    judge_empty_proofs(margin_);
     std::ranges::sort(margin_.probes, {}, &MarginProbe::value);
     return std::move(margin_);
   }
@@ -137,6 +155,12 @@ Dial dial_named(std::string_view name) {
 
 Margin find_margin(const Design& design, const Scenario& scenario, const Dial& dial,
                    const MarginOptions& options) {
+  if (dial.name == "lease" && !fit_to_design(design, scenario).lease_is_read) {
+    throw InputError(
+        fmt::format("{} never reads the lease, so --vary lease would change none of its times: write lock.ttl "
+                    "in place of its own TTL, or use --vary work to find how much work that TTL covers",
+                    design.file));
+  }
   return MarginSearch(design, scenario, dial, options).run();
 }
 

@@ -6,8 +6,11 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 
+#include "sim/contention.hpp"
 #include "sim/replay.hpp"
+#include "sim/survey.hpp"
 #include "sim/workers.hpp"
 
 namespace locklab {
@@ -26,7 +29,7 @@ void settle_at_random(Cell& cell, const MatrixOptions& options) {
   Result& result = cell.result;
   Scenario open = result.scenario;
   for (const Finding& finding : result.findings) {
-    if (finding.verdict == Verdict::unknown) {
+    if (finding.verdict == Verdict::unknown && !is_empty_proof(finding)) {
       cell.gave_up = finding.doubt;
     } else {
       open.properties.remove(finding.property);
@@ -35,6 +38,8 @@ void settle_at_random(Cell& cell, const MatrixOptions& options) {
   if (open.properties.empty()) return;
 
   Result random = random_search(result.design, open, {.runs = options.runs, .seed = options.seed});
+  doubt_empty_proof(random);
+  result.exercised |= random.exercised;
   for (Finding& finding : random.findings)
     *std::ranges::find(result.findings, finding.property, &Finding::property) = std::move(finding);
   result.seed = random.seed;
@@ -78,8 +83,9 @@ std::span<const Cell> Matrix::row(std::size_t number) const {
   return std::span(cells).subspan(number * width, width);
 }
 
-Matrix search_matrix(const MatrixPlan& plan, const MatrixOptions& options) {
+Matrix search_matrix(MatrixPlan plan, const MatrixOptions& options) {
   require_budget(plan);
+  for (auto& [design, scenario] : plan.rows) scenario = fit_to_design(design, scenario);
   std::vector<Cell> cells;
   for (std::size_t nth = 0; nth < options.shard.share(plan.size()); ++nth)
     cells.push_back(plan.blank_cell(options.shard.piece(nth)));
@@ -89,6 +95,7 @@ Matrix search_matrix(const MatrixPlan& plan, const MatrixOptions& options) {
   std::mutex mutex;
   std::uint64_t done = 0;
   std::map<std::size_t, MistakenRun> mistakes;
+  std::set<std::size_t> crowded_out;  // by the memory that other cells took
   // Cells are begun in order and always finished, so the first mistake found is the first there is.
   run_workers(std::min(options.jobs, static_cast<int>(cells.size())), stopped, [&](int) {
     while (!stopped) {
@@ -102,13 +109,20 @@ Matrix search_matrix(const MatrixPlan& plan, const MatrixOptions& options) {
             nth, fmt::format("{} (with --faults {})", mistake.what(), column_name(cells[nth].fault)),
             mistake.run);
         stopped = true;
+      } catch (const std::bad_alloc&) {
+        const std::scoped_lock lock(mutex);
+        crowded_out.insert(nth);
       }
       const std::scoped_lock lock(mutex);
       if (options.progress) options.progress(++done);
     }
   });
   if (!mistakes.empty()) throw MistakenRun(mistakes.begin()->second);
-  return {plan, std::move(cells)};
+  for (const std::size_t nth : crowded_out) {
+    cells[nth] = plan.blank_cell(options.shard.piece(nth));
+    search_cell(cells[nth], options);
+  }
+  return {std::move(plan), std::move(cells)};
 }
 
 }  // namespace locklab

@@ -1,7 +1,7 @@
 // Designs against faults: one search for each design with no fault, and one with each kind of fault.
 //
-// A cell is searched exhaustively, and what a limit leaves open is then searched at random, so no verdict is
-// `unknown`. One thread searches a cell, so the result does not depend on `jobs`.
+// A cell is searched exhaustively, and what a limit leaves open is then searched at random, so only an empty
+// proof is `unknown`. One thread searches a cell, so the result does not depend on `jobs`.
 #pragma once
 #include <functional>
 #include <optional>
@@ -49,7 +49,7 @@ struct Matrix {
 };
 
 struct MatrixOptions {
-  CheckOptions check{.max_states = 80'000};  // for each cell
+  CheckOptions check{.max_states = 200'000};  // for each cell
   std::uint64_t runs = SearchOptions{}.runs;
   std::uint64_t seed = SearchOptions{}.seed;
   int jobs = 1;
@@ -60,6 +60,6 @@ struct MatrixOptions {
 
 // Throws the MistakenRun of the first cell in which a design has a mistake, and an InputError for a row whose
 // budget lets no fault strike.
-Matrix search_matrix(const MatrixPlan& plan, const MatrixOptions& options);
+Matrix search_matrix(MatrixPlan plan, const MatrixOptions& options);
 
 }  // namespace locklab

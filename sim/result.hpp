@@ -9,8 +9,18 @@
 
 namespace locklab {
 
-// Why an exhaustive search has no verdict.
-enum class Limit : std::uint8_t { states, time, memory, interrupted, timing };
+// Why a search has no verdict.
+enum class Limit : std::uint8_t {
+  states,
+  time,
+  memory,
+  interrupted,
+  timing,
+  // The search ended, but its proof of `double-hold` would be empty.
+  no_entry,
+  no_rivals,
+  too_few_rivals,  // for the scenario's holders
+};
 
 struct Doubt {
   Limit limit{};
@@ -83,6 +93,12 @@ struct Result {
   std::optional<StateGraph> graph;
   Properties exercised;  // some run made the call that the property is about: an order, say
 };
+
+// Whether it is unknown only because nothing put it to the test.
+bool is_empty_proof(const Finding& finding);
+
+// Whether it holds, or was not found, only because no run made the call that it is about.
+bool is_vacuous(const Finding& finding, const Result& result);
 
 // The finding of the first violated property, or null.
 const Finding* first_violation(const Result& result);

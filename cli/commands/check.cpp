@@ -4,6 +4,7 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/memory_limit.hpp"
 #include "cli/scenario_flags.hpp"
 #include "sim/endless.hpp"
 
@@ -13,15 +14,18 @@ namespace {
 Result check_with_progress(const Design& design, const Scenario& scenario, CheckOptions options,
                            Language spoken) {
   const Interrupt interrupt;
+  const MemoryLimit memory(options);
   CheckMeter meter(spoken);
   options.interrupted = Interrupt::flag();
   options.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
+  options.settled = [&meter](const Finding& finding) { meter.settle(finding); };
   return check(design, scenario, options);
 }
 
 ExitCode run_check(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = scenario_for(design, given_settings(arguments));
+  require_faults_can_strike(arguments, {scenario});
   const Outputs outputs(arguments);
   CheckOptions defaults{.graph = arguments.has("--dot")};
   if (warn_if_endless(design, scenario)) defaults.max_states = kStatesIfEndless;
@@ -44,7 +48,7 @@ Command check_command() {
       .summary = "Search every schedule, and say whether each property holds",
       .details =
           "It tries every order of commands and faults, at every whole millisecond, within the scenario.\n"
-          "At a limit, or at Ctrl-C, it reports what is known, and the rest is unknown.",
+          "At a limit, or at Ctrl-C or SIGTERM, it reports what is known, and the rest is unknown.",
       .parameters = with_check_flags(with_scenario_flags({
           design_operand(),
           jobs_flag(),

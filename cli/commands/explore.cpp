@@ -7,6 +7,7 @@
 #include "cli/outputs.hpp"
 #include "cli/scenario_flags.hpp"
 #include "reports/explorer/page.hpp"
+#include "sim/survey.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -27,11 +28,12 @@ ExitCode run_explore(const Arguments& arguments) {
   Settings settings = given_settings(arguments);
   settings.insert(design.defaults.begin(), design.defaults.end());
   settings.insert({{"clients", "2"}, {"attempts", "1"}});
-  const Scenario scenario = scenario_for(design, settings);
+  const Scenario scenario = fit_to_design(design, scenario_for(design, settings));
+  require_faults_can_strike(arguments, {scenario});
   const Property goal = goal_among(scenario.properties);
   refuse_to_overwrite(arguments, "--html", arguments.text("--html"));
   const OutputFile page(arguments.text("--html"));
-  const Game game = make_game(design, scenario, goal);
+  const Game game = make_game(design, scenario.with_stock(scenario.stock), goal);
   page.write(explorer_page(game, language(arguments)));
   note(fmt::format(fmt::runtime(pick(language(arguments), "Wrote {}, a game of {} positions.",
                                      "已写入 {}，共 {} 个局面。")),

@@ -8,6 +8,7 @@
 #include "cli/flags.hpp"
 #include "cli/inputs.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/memory_limit.hpp"
 #include "cli/scenario_flags.hpp"
 #include "model/text.hpp"
 
@@ -31,6 +32,7 @@ Margin margin_with_progress(const Design& design, const Scenario& scenario, cons
   std::string probing;
   try {
     const Interrupt interrupt;
+    const MemoryLimit memory(options.check);
     CheckMeter meter(spoken);
     options.check.interrupted = Interrupt::flag();
     options.check.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
@@ -49,6 +51,11 @@ ExitCode run_margin(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = scenario_for(design, given_settings(arguments));
   const Dial dial = dial_named(arguments.text("--vary"));
+  // A count that is varied away from 0 lets its fault strike.
+  Scenario varied = scenario;
+  if (dial.name == "budget") varied.budget = 1;
+  if (dial.name == "replicas") varied.replicas = 1;
+  require_faults_can_strike(arguments, {varied});
   const MarginOptions options{.from = range_end(arguments, "--from", dial),
                               .to = range_end(arguments, "--to", dial),
                               .check = check_options(arguments, probe_defaults())};

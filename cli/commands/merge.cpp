@@ -5,6 +5,7 @@
 #include "cli/shards/matrix_shards.hpp"
 #include "cli/shards/test_shards.hpp"
 #include "cli/tabulating.hpp"
+#include "sim/contention.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -19,7 +20,15 @@ ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& argum
   if (merged.real && !real)
     throw InputError("these shards ran on real servers: add --real, so that the counterexamples do too");
 
+  if (files.front().is_outdated()) {
+    note_search_is_repeated(outputs.options.language);
+    SearchOptions again = merged.options;
+    if (real && merged.real) again.witness = real->witnesses(merged.scenario);
+    merged.swept = sweep(merged.design, merged.scenario, again);
+  }
   Result result = explain(merged.design, merged.scenario, merged.options, merged.swept);
+  result.exercised |= merged.exercised;
+  doubt_empty_proof(result);
   if (const auto refuted = real ? confirm_for_real(result, *real, outputs) : std::nullopt) return *refuted;
   if (merged.real && result.real) result.real = sum_of(*merged.real, *result.real);
   outputs.show(result);
@@ -27,11 +36,18 @@ ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& argum
   return exit_code(result);
 }
 
+Matrix search_again(const ShardFile& file, const Arguments& arguments) {
+  auto [plan, options] = matrix_search_of(file);
+  options.jobs = jobs(arguments);
+  note_search_is_repeated(language(arguments));
+  return search_with_progress(plan, options, language(arguments));
+}
+
 ExitCode merge_matrices(const std::vector<ShardFile>& files, const Arguments& arguments) {
   if (arguments.has("--trace"))
     throw InputError(
         "a matrix has many counterexamples: in place of --trace, give --html DIR to save them all");
-  Matrix matrix = merge_matrix_shards(files);
+  Matrix matrix = files.front().is_outdated() ? search_again(files.front(), arguments) : merge_matrix_shards(files);
   MatrixOutputs(arguments).show(std::move(matrix));
   return ExitCode::ok;
 }

@@ -21,6 +21,7 @@ ExitCode run_probe(const Arguments& arguments) {
   const Design design = design_of_program({arguments.texts(kProgramOperand), real_time});
   const Settings settings = given_settings(arguments);
   const Scenario scenario = probe_scenario(settings);
+  require_faults_can_strike(arguments, {scenario});
   Outputs outputs(arguments);
   outputs.options.runs = given_runs(arguments);
   ProbeOptions options{.seed = given_seed(arguments).value_or(std::random_device{}()),

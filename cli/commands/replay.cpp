@@ -13,6 +13,7 @@
 #include "real/probe/probe.hpp"
 #include "reports/command.hpp"
 #include "reports/terminal.hpp"
+#include "sim/survey.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -99,6 +100,7 @@ ExitCode run_replay(const Arguments& arguments) {
     return outputs.show_mismatch(mismatch, again.result);
   }
   if (real) again.result.real = real->stats();
+  again.result.scenario = fit_to_design(design, again.result.scenario);
 
   show_replay(again, outputs);
   if (again.skipped > 0) {

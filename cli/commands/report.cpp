@@ -4,6 +4,7 @@
 #include "cli/outputs.hpp"
 #include "reports/script/script.hpp"
 #include "sim/replay.hpp"
+#include "sim/survey.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -16,7 +17,8 @@ ExitCode run_report(const Arguments& arguments) {
   const std::optional<OutputFile> script = output_file(arguments, "--script");
   if (script && saved.design.program)
     throw InputError("--script needs a design: a probe is replayed with its program");
-  const Replay again = saved.design.program ? recall(saved) : replay(saved);
+  Replay again = saved.design.program ? recall(saved) : replay(saved);
+  again.result.scenario = fit_to_design(saved.design, again.result.scenario);
   const Language spoken = outputs.options.language;
   if (script) write_and_tell(*script, script_text(again.trace, spoken), spoken);
   outputs.save(&again.trace, again.result);

@@ -31,6 +31,7 @@ Scenario sale_scenario(const Design& design, const Arguments& arguments) {
     scenario.budget = static_cast<int>(
         std::ranges::count_if(kFaults, [&](Fault fault) { return scenario.faults.has(fault); }));
   }
+  require_faults_can_strike(arguments, {scenario});
   const bool chosen = !asks_all_properties(settings) || !scenario.properties.meets(kStressProperties);
   for (const Property property : kProperties) {
     if (!chosen || !scenario.properties.has(property) || kStressProperties.has(property)) continue;

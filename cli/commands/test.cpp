@@ -10,9 +10,11 @@
 #include "cli/outputs.hpp"
 #include "cli/scenario_flags.hpp"
 #include "cli/shards/test_shards.hpp"
+#include "sim/contention.hpp"
 #include "sim/endless.hpp"
 #include "sim/random_search.hpp"
 #include "sim/replay.hpp"
+#include "sim/survey.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -41,7 +43,8 @@ ExitCode stopped(ExitCode code, std::uint64_t used, Language spoken) {
 
 ExitCode run_test(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
-  const Scenario scenario = scenario_for(design, given_settings(arguments));
+  const Scenario scenario = fit_to_design(design, scenario_for(design, given_settings(arguments)));
+  require_faults_can_strike(arguments, {scenario});
   const std::optional<Shard> shard = given_shard(arguments, {"--trace", "--html"});
   Outputs outputs(arguments);
   outputs.options.runs = given_runs(arguments);
@@ -70,6 +73,7 @@ ExitCode run_test(const Arguments& arguments) {
     return stopped(outputs.show_mismatch(mismatch, result), options.seed, spoken);
   }
   if (real) result.real = real->stats();
+  doubt_empty_proof(result);
 
   if (shard) {
     print(test_shard_json(result, options, swept, swept_for_real));

@@ -10,7 +10,7 @@ namespace {
 
 Json matrix_search(const MatrixPlan& plan, const MatrixOptions& options) {
   Json designs = Json::array();
-  for (const auto& [design, scenario] : plan.rows) designs.push_back(trace_object({design, scenario}));
+  for (const auto& [design, scenario] : plan.rows) designs.push_back(subject_object(design, scenario));
   const CheckOptions& limits = options.check;
   const auto [symmetry, tokens, partial_order, abstraction] = limits.reductions;
   return {{"designs", designs},
@@ -36,7 +36,7 @@ void add_evidence(Json& object, const Cell& cell) {
 MatrixPlan plan_from(const Json& designs) {
   MatrixPlan plan;
   for (const Json& row : designs) {
-    const Trace subject = trace_from(row);
+    const Trace subject = subject_from(row);
     // The name becomes part of a file's.
     if (subject.design.name.find_first_of(std::string_view("/\0", 2)) != std::string::npos)
       throw InputError(fmt::format("no design can be named {}", excerpt(subject.design.name)));
@@ -62,6 +62,10 @@ Finding finding_from(const Json& saved, Property property, const Json& design) {
   for (const Verdict verdict : {Verdict::holds, Verdict::not_found}) {
     if (saved.at("verdict") == name(verdict)) return {property, verdict};
   }
+  for (const Limit limit : {Limit::no_entry, Limit::no_rivals, Limit::too_few_rivals}) {
+    if (saved.value("limit", "") == limit_name(limit))
+      return {property, Verdict::unknown, std::nullopt, Doubt{limit}};
+  }
   Json run = saved.at("counterexample");
   run["design"] = design;
   run["property"] = name(property);
@@ -77,6 +81,7 @@ void fill_cell(Cell& cell, const Json& saved, const Json& design) {
       result.findings.push_back(
           finding_from(saved.at("results").at(result.findings.size()), property, design));
   }
+  result.exercised = exercised_in(saved.at("results"));
   const Json& stats = saved.at("stats");
   result.stats = {.runs = whole_number(stats.at("runs")),
                   .cut_runs = whole_number(stats.at("cut_runs")),
@@ -99,6 +104,20 @@ std::string matrix_shard_json(const Matrix& part, const MatrixOptions& options) 
   for (std::size_t i = 0; i < part.cells.size(); ++i) add_evidence(object["cells"][i], part.cells[i]);
   object["shard"] = shard_object("matrix", options.shard, matrix_search(part.plan, options));
   return json_text(object);
+}
+
+std::pair<MatrixPlan, MatrixOptions> matrix_search_of(const ShardFile& file) {
+  return file.read([&search = file.search()] {
+    const auto is_on = [&](std::size_t place) { return !search.at("no-reduce").at(place).get<bool>(); };
+    MatrixOptions options{.check = {.max_states = whole_number(search.at("max-states")),
+                                    .max_bytes = whole_number(search.at("max-memory")),
+                                    .reductions = {is_on(0), is_on(1), is_on(2), is_on(3)}},
+                          .runs = whole_number(search.at("runs")),
+                          .seed = whole_number(search.at("seed"))};
+    if (const auto limit = search.at("time-limit").get<std::string>(); limit != "none")
+      options.check.time_limit = parse_duration(limit, "its time limit");
+    return std::pair(plan_from(search.at("designs")), options);
+  });
 }
 
 Matrix merge_matrix_shards(const std::vector<ShardFile>& files) {

@@ -13,4 +13,7 @@ std::string matrix_shard_json(const Matrix& part, const MatrixOptions& options);
 
 Matrix merge_matrix_shards(const std::vector<ShardFile>& files);
 
+// The whole search that a shard is a part of.
+std::pair<MatrixPlan, MatrixOptions> matrix_search_of(const ShardFile& file);
+
 }  // namespace locklab::cli

@@ -5,12 +5,16 @@
 #include <map>
 
 #include "cli/command_line.hpp"
+#include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/flags.hpp"
 #include "model/json_file.hpp"
+#include "sim/survey.hpp"
 
 namespace locklab::cli {
 namespace {
+
+constexpr int kShardFormat = 2;
 
 ShardFile open_shard(const std::string& path) {
   const std::string text = read_file(path, "shard", kMaxJsonBytes / 1024);
@@ -19,7 +23,7 @@ ShardFile open_shard(const std::string& path) {
   if (!file.object.contains("shard")) {
     throw InputError(
         fmt::format("{} is not a finished shard: give what test or matrix printed with --shard I/N, "
-                    "on exit code 0 or 1",
+                    "on exit code 0, 1 or 3",
                     path));
   }
   file.shard = file.read([&] {
@@ -27,7 +31,7 @@ ShardFile open_shard(const std::string& path) {
     const std::uint64_t count = whole_number(file.object.at("shard").at("count"));
     if (place < 1 || place > count || count > kMostShards || !file.search().is_object())
       throw InputError("it does not say which part of which search it is");
-    if (const Json& made_by = file.search().at("version"); made_by != version())
+    if (const Json& made_by = file.search().at("version"); !file.is_outdated() && (made_by != version() || file.search().at("format") != kShardFormat))
       throw InputError(
           fmt::format("locklab {} made it, and this is {}", excerpt(made_by.get<std::string>()), version()));
     return Shard{place - 1, count};
@@ -69,7 +73,7 @@ void require_every_shard(const std::map<std::uint64_t, ShardFile>& files, std::u
 }  // namespace
 
 Json shard_object(std::string_view command, Shard shard, const Json& search) {
-  Json whole{{"command", command}, {"version", version()}};
+  Json whole{{"command", command}, {"format", kShardFormat}, {"version", version()}};
   whole.update(search);
   return {{"index", shard.index + 1}, {"count", shard.count}, {"search", whole}};
 }
@@ -98,6 +102,34 @@ Json trace_object(const Trace& trace) {
 }
 
 Trace trace_from(const Json& object) { return parse_trace(object.dump(), "in it"); }
+
+Json subject_object(const Design& design, const Scenario& scenario) {
+  Json object = trace_object({design, scenario});
+  object["any_stock"] = scenario.any_stock;
+  object["any_jump"] = scenario.any_jump;
+  return object;
+}
+
+Trace subject_from(const Json& object) {
+  Trace subject = trace_from(object);
+  subject.scenario.any_stock = object.value("any_stock", false);
+  subject.scenario = fit_to_design(subject.design, subject.scenario);
+  subject.scenario.any_jump = object.value("any_jump", false);
+  return subject;
+}
+
+Properties exercised_in(const Json& results) {
+  Properties exercised;
+  for (const Json& finding : results) {
+    if (!finding.contains("vacuous")) exercised.add(parse_property(finding.at("property").get<std::string>()));
+  }
+  return exercised;
+}
+
+void note_search_is_repeated(Language language) {
+  note(pick(language, "These shards are of format 1, whose results may differ from today's. Searching again.",
+            "这些分片是格式 1，其结果可能与现在的不同，正在重新搜索。"));
+}
 
 std::uint64_t whole_number(const Json& value) {
   if (value.is_number_unsigned()) return value.get<std::uint64_t>();

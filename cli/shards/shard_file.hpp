@@ -9,6 +9,7 @@
 
 #include "model/text.hpp"
 #include "model/trace.hpp"
+#include "reports/language.hpp"
 #include "sim/shard.hpp"
 
 namespace locklab::cli {
@@ -22,6 +23,9 @@ struct ShardFile {
 
   // All that decides the whole search, and so is the same in every shard of it.
   [[nodiscard]] const Json& search() const { return object.at("shard").at("search"); }
+
+  // Format 1 has run numbers and verdicts that today's searches do not share. Only its question is taken.
+  [[nodiscard]] bool is_outdated() const { return !search().contains("format"); }
 
   // Whatever `reader` finds wrong is blamed on this file.
   template <class Reader>
@@ -49,6 +53,16 @@ std::vector<ShardFile> open_shards(const std::vector<std::string>& paths);
 // A trace file's object, without the events. With no choices, it carries just a design and a scenario.
 Json trace_object(const Trace& trace);
 Trace trace_from(const Json& object);
+
+// The design and the scenario of a search, with what is left to the search to choose.
+Json subject_object(const Design& design, const Scenario& scenario);
+Trace subject_from(const Json& object);
+
+// Which of the saved results' properties some run put to the test.
+Properties exercised_in(const Json& results);
+
+// Tells the user that the shards are of format 1.
+void note_search_is_repeated(Language language);
 
 std::uint64_t whole_number(const Json& value);
 

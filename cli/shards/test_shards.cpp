@@ -18,7 +18,7 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
   for (const Json& finding : file.object.at("results")) {
     const Property property = parse_property(finding.at("property").get<std::string>());
     judged.add(property);
-    if (finding.at("verdict") == name(Verdict::not_found)) continue;
+    if (finding.at("verdict") == name(Verdict::not_found) || finding.at("verdict") == name(Verdict::unknown)) continue;
     for (const Json& run : finding.at("first_runs")) swept.note(property, whole_number(run));
     if (!swept.violations.contains(property)) throw InputError("a violation names no run");
   }
@@ -50,7 +50,7 @@ std::string test_shard_json(const Result& result, const SearchOptions& options, 
     if (runs != swept.violations.end()) object["results"][i]["first_runs"] = runs->second;
   }
   object["shard"] = shard_object("test", options.shard,
-                                 {{"design", trace_object({result.design, result.scenario})},
+                                 {{"design", subject_object(result.design, result.scenario)},
                                   {"runs", options.runs},
                                   {"seed", options.seed},
                                   {"real", real.has_value()}});
@@ -61,17 +61,18 @@ std::string test_shard_json(const Result& result, const SearchOptions& options, 
 MergedSweep merge_test_shards(const std::vector<ShardFile>& files) {
   const Json& search = files.front().search();
   MergedSweep merged = files.front().read([&] {
-    const Trace subject = trace_from(search.at("design"));
+    const Trace subject = subject_from(search.at("design"));
     return MergedSweep{subject.design,
                        subject.scenario,
                        {.runs = whole_number(search.at("runs")), .seed = whole_number(search.at("seed"))}};
   });
   for (const ShardFile& file : files) {
     file.read([&] {
+      if (search.at("real").get<bool>() && !merged.real) merged.real.emplace();
+      if (file.is_outdated()) return;
       merged.swept.add(sweep_from(file, merged));
-      if (search.at("real").get<bool>())
-        merged.real =
-            sum_of(merged.real.value_or(RealStats{}), real_from(file.object.at("shard").at("real")));
+      merged.exercised |= exercised_in(file.object.at("results"));
+      if (merged.real) merged.real = sum_of(*merged.real, real_from(file.object.at("shard").at("real")));
     });
   }
   return merged;

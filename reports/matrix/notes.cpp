@@ -28,6 +28,29 @@ Phrase confirmations(const Matrix& matrix) {
                             plain(matrix.real.value_or(RealStats{}).name));
 }
 
+// For each design, the properties that none of its cells put to the test.
+std::vector<Phrase> untested_notes(const Matrix& matrix) {
+  std::vector<Phrase> notes;
+  for (std::size_t row = 0; row < matrix.plan.rows.size(); ++row) {
+    const std::span<const Cell> cells = matrix.row(row);
+    const Result& first = cells.front().result;
+    std::vector<Phrase> clauses;
+    for (std::size_t place = 0; place < first.findings.size(); ++place) {
+      const Finding& finding = first.findings[place];
+      const auto is_untested = [&](const Cell& cell) {
+        const Finding& same = cell.result.findings.at(place);
+        return is_vacuous(same, cell.result) || is_empty_proof(same);
+      };
+      if (!std::ranges::all_of(cells, is_untested)) continue;
+      const Phrase verdict = plain(fmt::format("{} {}", name(finding.property), name(finding.verdict)));
+      clauses.push_back(msg::kAside(verdict, evidence(finding, first)));
+    }
+    if (!clauses.empty())
+      notes.push_back(msg::kFullStop(msg::kColon(plain(first.design.name), join(clauses, msg::kSemicolon))));
+  }
+  return notes;
+}
+
 }  // namespace
 
 std::vector<Property> judged_properties(const MatrixPlan& plan) {
@@ -40,20 +63,20 @@ std::vector<Property> judged_properties(const MatrixPlan& plan) {
 }
 
 std::vector<SharedBounds> matrix_bounds(const MatrixPlan& plan) {
-  std::vector<Scenario> scenarios;
   std::vector<SharedBounds> bounds;
   for (auto [design, scenario] : plan.rows) {
     scenario.faults = plan.faults;
-    if (const auto known = std::ranges::find(scenarios, scenario); known != scenarios.end()) {
-      Phrase& designs = bounds[known - scenarios.begin()].designs;
-      designs = msg::kListComma(designs, plain(design.name));
-      continue;
-    }
-    scenarios.push_back(scenario);
     std::vector<Fact> facts = size_facts(scenario);
     facts.push_back(faults_fact(msg::kColumnsFault(scenario.budget), scenario));
     facts.push_back({msg::kJudged(), property_names(scenario.properties)});
-    bounds.push_back({plain(design.name), std::move(facts)});
+    const auto known = std::ranges::find_if(bounds, [&](const SharedBounds& other) {
+      return std::ranges::equal(other.facts, facts, {}, &Fact::text, &Fact::text);
+    });
+    if (known == bounds.end()) {
+      bounds.push_back({plain(design.name), std::move(facts)});
+    } else {
+      known->designs = msg::kListComma(known->designs, plain(design.name));
+    }
   }
   return bounds;
 }
@@ -78,6 +101,7 @@ std::vector<Phrase> matrix_caveats(const Matrix& matrix) {
     paragraphs.push_back(
         msg::kNextSentence(msg::kNoProof(), msg::kCheckOneCell(code("locklab check DESIGN --faults FAULT"))));
   }
+  for (const Phrase& note : untested_notes(matrix)) paragraphs.push_back(note);
   if (matrix.real) paragraphs.push_back(confirmations(matrix));
   return paragraphs;
 }

@@ -289,6 +289,11 @@ inline constexpr Message<7> kBoundsAre{
     "{0}个客户端，各{1}个线程，每线程{2}次请求，每次请求尝试{3}次；{4}个 Redis 节点，各{5}个从节点；库存{6}"};
 inline constexpr Message<4> kTimesAre{"lease {0}, work up to {1}, latency up to {2}, time-out {3}",
                                       "过期时间{0}，业务最长{1}，网络延迟最长{2}，调用超时{3}"};
+inline constexpr Message<3> kTimesBesideLease{"work up to {0}, latency up to {1}, time-out {2}",
+                                              "业务最长{0}，网络延迟最长{1}，调用超时{2}"};
+inline constexpr Message<1> kOwnTimes{"the design's own times are {0}", "设计自带的时长为{0}"};
+inline constexpr Message<1> kStocksUpTo{"0 to {0}", "0 至{0}"};
+inline constexpr Message<1> kFromStock{"from a stock of {0}", "初始库存为{0}"};
 inline constexpr Message<1> kUsersAre{"{0} user{0s}", "{0}个用户"};
 inline constexpr Message<1> kProductsAre{"{0} product{0s}", "{0}种商品"};
 inline constexpr Message<1> kHoldersAre{"up to {0} holder{0s} of a lock", "每把锁最多{0}个持有者"};
@@ -331,6 +336,27 @@ inline constexpr Message<1> kInterrupted{"the search was interrupted, after {0} 
 inline constexpr Message<1> kDesignDoes{"the design {0}", "该设计{0}"};
 inline constexpr Message<2> kDesignLineDoes{"line {0} of the design {1}", "该设计的第{0}行{1}"};
 
+inline constexpr Message<1> kNoEntry{"no request was seen to enter through {0}", "未见任何请求通过{0}拿到锁"};
+inline constexpr Message<3> kEnterThroughAcquire{
+    "A hold lasts from a true value of {0} until {1}, so nothing was put to the test. Have {2} take the lock "
+    "through the first and give it back through the second, and see that the first can succeed.",
+    "持锁从{0}返回真值算起，到{1}为止，所以互斥没有受到任何检验。请让{2}通过前者加锁、通过后者解锁，并确认加锁能够成功。"};
+inline constexpr Message<> kNoRivals{"no two requests were seen to want the same lock",
+                                     "未见两个请求争用同一把锁"};
+inline constexpr Message<4> kShareALock{
+    "With no rival, nothing was put to the test. Let requests share a {0}: give {1} for a lock of each user, "
+    "fewer {2}, or more {3}.",
+    "没有竞争，互斥就没有受到任何检验。请让多个请求使用同一个{0}：按用户加锁时加上{1}，或减少{2}，或增加{3}。"};
+inline constexpr Message<> kTooFewRivals{"no more requests were seen to want a lock than may hold it",
+                                         "争用同一把锁的请求数从未超过允许的持有者数"};
+inline constexpr Message<2> kOutnumberHolders{
+    "With room for all, nothing was put to the test. Give more {0} than {1}.",
+    "人人都有名额，互斥就没有受到任何检验。请让{0}大于{1}。"};
+inline constexpr Message<> kNeverOrders{"only because no run places an order", "只因为没有任何运行下过单"};
+inline constexpr Message<1> kNeverCalls{"only because no run calls {0}", "只因为没有任何运行调用过{0}"};
+inline constexpr Message<1> kNeverReleases{"only because no run makes a call from {0}",
+                                           "只因为没有任何运行在{0}中发出过调用"};
+inline constexpr Message<2> kSettled{"settled: {0} {1}", "已有结论：{0} {1}"};
 inline constexpr Message<> kUnknownIsNoProof{
     "unknown is no proof: what was not searched may still break the lock.",
     "unknown 不是证明：没有搜索到的部分仍可能让锁失效。"};

@@ -1,0 +1,40 @@
+#include "sim/sampling.hpp"
+
+#include <algorithm>
+
+#include "sim/random_run.hpp"
+
+namespace locklab {
+
+Design with_allowance(Design design, std::int64_t instructions) {
+  design.instructions_left = std::make_shared<std::int64_t>(instructions);
+  return design;
+}
+
+void sample_runs(const Design& design, Scenario scenario, std::uint64_t runs, Observer& observer,
+                 const std::function<bool()>& go_on) {
+  constexpr std::uint64_t kSeed = 0;
+  constexpr std::uint64_t kLeastRunsEach = 8;
+  scenario.properties = {Property::double_hold};
+  scenario.recovery.reset();
+  const std::vector<int> stocks = scenario.stocks();
+  const std::uint64_t runs_each = std::max(kLeastRunsEach, (runs + stocks.size() - 1) / stocks.size());
+  std::optional<Stage> stage;
+  try {
+    for (std::uint64_t number = 0; number < runs; ++number) {
+      if (number % runs_each == 0) stage.emplace(design, scenario.with_stock(stocks[number / runs_each]));
+      stage->programs.trim();
+      try {
+        Run run(*stage, &observer);
+        play(run, tape_of(kSeed, number));
+      } catch (const DesignMistake&) {
+        // The search tells it, if its own scenario leads there.
+      }
+      if (!go_on()) return;
+    }
+  } catch (const OutOfInstructions&) {
+    return;
+  }
+}
+
+}  // namespace locklab

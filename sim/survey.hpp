@@ -1,0 +1,14 @@
+// Fits what nobody has set in a scenario to the times that a design really uses.
+//
+// The times come from seeded runs, with and without faults, and from sim/thresholds.hpp. They do not depend on the
+// scenario's faults or properties. A time on a path that none of those runs takes is missed.
+#pragma once
+#include "model/design.hpp"
+
+namespace locklab {
+
+// Fills in `durations` and `lease_is_read`, and with `any_jump` the jumps. A scenario that has been fitted
+// stays as it is.
+Scenario fit_to_design(const Design& design, Scenario scenario);
+
+}  // namespace locklab
