@@ -72,7 +72,8 @@ std::vector<Parameter> with_check_flags(std::vector<Parameter> parameters, const
       fmt::format("Give up after so long ({})",
                   defaults.time_limit ? duration_text(*defaults.time_limit) : "no limit"));
   add("--max-memory", "SIZE",
-      fmt::format("Give up before the program takes so much, such as 500MB ({}MB)", defaults.max_bytes >> 20U));
+      fmt::format("Give up before the program takes so much, such as 500MB ({}MB)",
+                  defaults.max_bytes >> 20U));
   add("--no-reduce", "LIST", "Search without symmetry, tokens, partial-order or abstraction; or all");
   parameters.back() = parameters.back().among(kReductionNames);
   return parameters;

@@ -1,4 +1,5 @@
-// Turns the first Ctrl-C or SIGTERM into a request to stop, for as long as it lives. A second Ctrl-C ends the program at once.
+// Turns the first Ctrl-C or SIGTERM into a request to stop, for as long as it lives. A second Ctrl-C ends the
+// program at once.
 #pragma once
 #include <array>
 #include <atomic>

@@ -125,7 +125,8 @@ std::string verdict_badge(const Trace& run) {
 std::vector<Fact> page_facts(const Result& result) {
   std::vector<Fact> facts = search_facts(result);
   for (const Finding& finding : result.findings) {
-    const bool empty = result.method == Method::test && (is_vacuous(finding, result) || is_empty_proof(finding));
+    const bool empty =
+        result.method == Method::test && (is_vacuous(finding, result) || is_empty_proof(finding));
     if (finding.repeats || empty) facts.push_back({plain(name(finding.property)), evidence(finding, result)});
   }
   if (result.method != Method::check) return facts;

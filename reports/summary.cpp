@@ -61,7 +61,7 @@ std::vector<Fact> size_facts(const Scenario& scenario) {
   const std::array counts{
       msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes,
                       scenario.replicas,
- scenario.any_stock ? msg::kStocksUpTo(scenario.requests()) : as_phrase(scenario.stock)),
+                      scenario.any_stock ? msg::kStocksUpTo(scenario.requests()) : as_phrase(scenario.stock)),
       scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
       scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
       scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
@@ -176,7 +176,8 @@ std::vector<Phrase> caveats(const Result& result) {
   if (const Doubt* doubt = first_doubt(result))
     paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
   for (const Finding& finding : result.findings) {
-    if (finding.doubt && is_empty_proof(finding)) paragraphs.push_back(doubt_advice(*finding.doubt, result.stats));
+    if (finding.doubt && is_empty_proof(finding))
+      paragraphs.push_back(doubt_advice(*finding.doubt, result.stats));
   }
   if (result.design.program && std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0)
     paragraphs.push_back(msg::kUnsteady());

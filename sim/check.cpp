@@ -16,8 +16,8 @@ namespace {
 // Searches one stock after another, each for the properties that it can still change.
 //
 // Where only locklab's own purchase() has the stock, the stock decides just whether a request calls db.sell,
-// which may take no time. With an item for every request, every run of a smaller stock is therefore there too,
-// but for its oversell, and an oversell there needs a lost update. The smallest stock still comes first,
+// which may take no time. With an item for every request, every run of a smaller stock is therefore there
+// too, but for its oversell, and an oversell there needs a lost update. The smallest stock still comes first,
 // since it has the shortest counterexamples.
 class StockSearch {
  public:
@@ -122,7 +122,8 @@ class StockSearch {
   void cover(Property property) {
     if (!open().has(property)) return;
     if (!doubts_.contains(property)) {
-      Result alone{.design = result_.design, .scenario = result_.scenario, .findings = {{property, Verdict::holds}}};
+      Result alone{
+          .design = result_.design, .scenario = result_.scenario, .findings = {{property, Verdict::holds}}};
       doubt_empty_proof(alone);
       settle(alone.findings.front());
     }
@@ -166,7 +167,7 @@ class StockSearch {
   const CheckOptions& options_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Result result_;
-  std::vector<int> stocks_;    // in the order of the search
+  std::vector<int> stocks_;     // in the order of the search
   std::optional<int> largest_;  // the stock that has every run of the others, if one does
   std::map<Property, Finding> settled_;
   std::map<Property, Doubt> doubts_;  // some stock left it unknown, though another may yet violate it

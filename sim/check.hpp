@@ -1,8 +1,8 @@
 // Exhaustive search: every order of commands and faults, at every time (docs/checking.md).
 //
 // `holds` means that the search ended for every stock of the scenario, which is first fitted to the design
-// (sim/survey.hpp). The limits are for all stocks together. A violation is a run that was executed again from scratch at known
-// times. The result does not depend on `jobs`, unless the time or memory limit is reached.
+// (sim/survey.hpp). The limits are for all stocks together. A violation is a run that was executed again from
+// scratch at known times. The result does not depend on `jobs`, unless the time or memory limit is reached.
 #pragma once
 #include <atomic>
 #include <cstdint>

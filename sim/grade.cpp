@@ -20,12 +20,14 @@ Mark mark(const LabCheck& asked, const Design& design) {
             {.max_states = endless ? kStatesIfEndless : kGradingStates, .random_fallback = false});
   if (std::ranges::any_of(result.findings, never_enters) && first_violation(result) == nullptr) {
     return {Mark::Outcome::mistaken, std::nullopt,
-            design.file + ": no request ever enters through acquire(), so nothing shows that the lock "
-                          "excludes: call acquire(lock), and have it return true"};
+            design.file +
+                ": no request ever enters through acquire(), so nothing shows that the lock "
+                "excludes: call acquire(lock), and have it return true"};
   }
   const bool open = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;
   if (open && first_violation(result) == nullptr)
-    result = random_search(design, Scenario(result.scenario), {.runs = endless ? kRunsIfEndless : kGradingRuns});
+    result =
+        random_search(design, Scenario(result.scenario), {.runs = endless ? kRunsIfEndless : kGradingRuns});
   const bool violated = first_violation(result) != nullptr;
   if (asked.reaches) return {violated ? Mark::Outcome::passed : Mark::Outcome::unreached};
   if (violated) return {Mark::Outcome::violated, std::move(result)};

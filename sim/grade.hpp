@@ -5,7 +5,7 @@
 
 namespace locklab {
 
-inline constexpr std::uint64_t kGradingStates = 150'000;            // for each check
+inline constexpr std::uint64_t kGradingStates = 150'000;           // for each check
 inline constexpr std::uint64_t kGradingRuns = 3'000;               // where those do not settle it
 inline constexpr std::int64_t kGradingInstructions = 150'000'000;  // for all checks together
 

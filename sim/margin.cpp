@@ -14,7 +14,9 @@ namespace {
 
 Verdict worst_verdict(const Result& result) {
   if (first_violation(result) != nullptr) return Verdict::violated;
-  const auto is_open = [](const Finding& it) { return it.verdict == Verdict::unknown && !is_empty_proof(it); };
+  const auto is_open = [](const Finding& it) {
+    return it.verdict == Verdict::unknown && !is_empty_proof(it);
+  };
   return std::ranges::any_of(result.findings, is_open) ? Verdict::unknown : Verdict::holds;
 }
 
@@ -156,10 +158,10 @@ Dial dial_named(std::string_view name) {
 Margin find_margin(const Design& design, const Scenario& scenario, const Dial& dial,
                    const MarginOptions& options) {
   if (dial.name == "lease" && !fit_to_design(design, scenario).lease_is_read) {
-    throw InputError(
-        fmt::format("{} never reads the lease, so --vary lease would change none of its times: write lock.ttl "
-                    "in place of its own TTL, or use --vary work to find how much work that TTL covers",
-                    design.file));
+    throw InputError(fmt::format(
+        "{} never reads the lease, so --vary lease would change none of its times: write lock.ttl "
+        "in place of its own TTL, or use --vary work to find how much work that TTL covers",
+        design.file));
   }
   return MarginSearch(design, scenario, dial, options).run();
 }

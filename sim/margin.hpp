@@ -56,8 +56,8 @@ struct Margin {
 // Throws an InputError that suggests the nearest name.
 Dial dial_named(std::string_view name);
 
-// The work stays as it is in `scenario`, also when the lease is varied. A bad range is an InputError, and so is
-// a lease that the design never reads.
+// The work stays as it is in `scenario`, also when the lease is varied. A bad range is an InputError, and so
+// is a lease that the design never reads.
 Margin find_margin(const Design& design, const Scenario& scenario, const Dial& dial,
                    const MarginOptions& options = {});
 

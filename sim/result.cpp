@@ -2,7 +2,9 @@
 
 namespace locklab {
 
-bool is_empty_proof(const Finding& finding) { return finding.doubt && finding.doubt->limit >= Limit::no_entry; }
+bool is_empty_proof(const Finding& finding) {
+  return finding.doubt && finding.doubt->limit >= Limit::no_entry;
+}
 
 bool is_vacuous(const Finding& finding, const Result& result) {
   constexpr Properties kAboutCalls{Property::oversell, Property::lost_update, Property::duplicate_order,

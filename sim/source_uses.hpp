@@ -6,8 +6,8 @@
 
 namespace locklab {
 
-// Whether the design or its harness can see or change the stock. If not, at most locklab's own purchase() does.
-// It errs only toward yes.
+// Whether the design or its harness can see or change the stock. If not, at most locklab's own purchase()
+// does. It errs only toward yes.
 bool handles_stock(const Design& design);
 
 enum class LeaseUse : std::uint8_t {

@@ -35,7 +35,8 @@ Millis blocking_limit(const Call& call) {
   double limit = 0;
   std::from_chars(word.data(), word.data() + word.size(), limit);
   if (call.service == Service::redis && folded(call.words.front()) != "wait") limit *= 1000;
-  return limit > 0 && limit < static_cast<double>(kFarthestJump.count()) ? Millis{std::llround(limit)} : Millis{};
+  return limit > 0 && limit < static_cast<double>(kFarthestJump.count()) ? Millis{std::llround(limit)}
+                                                                         : Millis{};
 }
 
 // A line may compute its time, as from what is left of a TTL. Only the longest then says something.
@@ -144,7 +145,8 @@ std::vector<Millis> all_durations(const DesignTimes& times) {
   constexpr std::size_t kMostDurations = 12;
   std::set<Millis> all = times.lifetimes;
   all.insert(times.waits.begin(), times.waits.end());
-  std::vector<Millis> kept = all.size() > kMostDurations ? well_apart(all) : std::vector(all.rbegin(), all.rend());
+  std::vector<Millis> kept =
+      all.size() > kMostDurations ? well_apart(all) : std::vector(all.rbegin(), all.rend());
   kept.resize(std::min(kept.size(), kMostDurations));
   return kept;
 }

@@ -1,7 +1,7 @@
 // Fits what nobody has set in a scenario to the times that a design really uses.
 //
-// The times come from seeded runs, with and without faults, and from sim/thresholds.hpp. They do not depend on the
-// scenario's faults or properties. A time on a path that none of those runs takes is missed.
+// The times come from seeded runs, with and without faults, and from sim/thresholds.hpp. They do not depend
+// on the scenario's faults or properties. A time on a path that none of those runs takes is missed.
 #pragma once
 #include "model/design.hpp"
 

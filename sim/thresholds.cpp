@@ -68,7 +68,8 @@ Scenario two_rivals(Scenario scenario) {
 class ThresholdSearch {
  public:
   ThresholdSearch(const Design& design, const Scenario& scenario)
-      : stage_(design, two_rivals(scenario)), most_steps_(24 + 8 * static_cast<std::size_t>(scenario.nodes)) {}
+      : stage_(design, two_rivals(scenario)),
+        most_steps_(24 + 8 * static_cast<std::size_t>(scenario.nodes)) {}
 
   std::set<Millis> run() {
     for (const PausePoint point : pause_points()) {
@@ -140,7 +141,8 @@ class ThresholdSearch {
     if (const auto known = changes_.upper_bound(low); known != changes_.end() && *known <= high)
       return *known == high ? high - Millis{1} : *known;
     if (high <= 4 * (low + Millis{1})) return low + (high - low) / 2;
-    return Millis{std::llround(std::sqrt(static_cast<double>(low.count() + 1) * static_cast<double>(high.count())))};
+    return Millis{
+        std::llround(std::sqrt(static_cast<double>(low.count() + 1) * static_cast<double>(high.count())))};
   }
 
   void bisect(Millis low, const Behaviour& at_low, Millis high, const Behaviour& at_high) {

@@ -47,7 +47,8 @@ ExitCode merge_matrices(const std::vector<ShardFile>& files, const Arguments& ar
   if (arguments.has("--trace"))
     throw InputError(
         "a matrix has many counterexamples: in place of --trace, give --html DIR to save them all");
-  Matrix matrix = files.front().is_outdated() ? search_again(files.front(), arguments) : merge_matrix_shards(files);
+  Matrix matrix =
+      files.front().is_outdated() ? search_again(files.front(), arguments) : merge_matrix_shards(files);
   MatrixOutputs(arguments).show(std::move(matrix));
   return ExitCode::ok;
 }

@@ -31,7 +31,8 @@ ShardFile open_shard(const std::string& path) {
     const std::uint64_t count = whole_number(file.object.at("shard").at("count"));
     if (place < 1 || place > count || count > kMostShards || !file.search().is_object())
       throw InputError("it does not say which part of which search it is");
-    if (const Json& made_by = file.search().at("version"); !file.is_outdated() && (made_by != version() || file.search().at("format") != kShardFormat))
+    if (const Json& made_by = file.search().at("version");
+        !file.is_outdated() && (made_by != version() || file.search().at("format") != kShardFormat))
       throw InputError(
           fmt::format("locklab {} made it, and this is {}", excerpt(made_by.get<std::string>()), version()));
     return Shard{place - 1, count};
@@ -121,7 +122,8 @@ Trace subject_from(const Json& object) {
 Properties exercised_in(const Json& results) {
   Properties exercised;
   for (const Json& finding : results) {
-    if (!finding.contains("vacuous")) exercised.add(parse_property(finding.at("property").get<std::string>()));
+    if (!finding.contains("vacuous"))
+      exercised.add(parse_property(finding.at("property").get<std::string>()));
   }
   return exercised;
 }

@@ -18,7 +18,8 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
   for (const Json& finding : file.object.at("results")) {
     const Property property = parse_property(finding.at("property").get<std::string>());
     judged.add(property);
-    if (finding.at("verdict") == name(Verdict::not_found) || finding.at("verdict") == name(Verdict::unknown)) continue;
+    if (finding.at("verdict") == name(Verdict::not_found) || finding.at("verdict") == name(Verdict::unknown))
+      continue;
     for (const Json& run : finding.at("first_runs")) swept.note(property, whole_number(run));
     if (!swept.violations.contains(property)) throw InputError("a violation names no run");
   }

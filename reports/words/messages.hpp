@@ -340,13 +340,15 @@ inline constexpr Message<1> kNoEntry{"no request was seen to enter through {0}",
 inline constexpr Message<3> kEnterThroughAcquire{
     "A hold lasts from a true value of {0} until {1}, so nothing was put to the test. Have {2} take the lock "
     "through the first and give it back through the second, and see that the first can succeed.",
-    "持锁从{0}返回真值算起，到{1}为止，所以互斥没有受到任何检验。请让{2}通过前者加锁、通过后者解锁，并确认加锁能够成功。"};
+    "持锁从{0}返回真值算起，到{1}为止，所以互斥没有受到任何检验。请让{2}"
+    "通过前者加锁、通过后者解锁，并确认加锁能够成功。"};
 inline constexpr Message<> kNoRivals{"no two requests were seen to want the same lock",
                                      "未见两个请求争用同一把锁"};
 inline constexpr Message<4> kShareALock{
     "With no rival, nothing was put to the test. Let requests share a {0}: give {1} for a lock of each user, "
     "fewer {2}, or more {3}.",
-    "没有竞争，互斥就没有受到任何检验。请让多个请求使用同一个{0}：按用户加锁时加上{1}，或减少{2}，或增加{3}。"};
+    "没有竞争，互斥就没有受到任何检验。请让多个请求使用同一个{0}：按用户加锁时加上{1}，或减少{2}，或增加{3}"
+    "。"};
 inline constexpr Message<> kTooFewRivals{"no more requests were seen to want a lock than may hold it",
                                          "争用同一把锁的请求数从未超过允许的持有者数"};
 inline constexpr Message<2> kOutnumberHolders{
