@@ -77,7 +77,7 @@ class ThresholdSearch {
       bisect(Millis{0}, after_pause(Millis{0}), kFarthestJump, after_pause(kFarthestJump));
     }
     std::set<Millis> thresholds;
-    for (const Millis change : changes_) {
+    for (const Millis change : ages_) {
       // `>` acts a millisecond after its threshold, as a TTL does, and `>=` at it.
       const Millis threshold = change.count() % 10 == 0 ? change : change - Millis{1};
       if (!recorder_.sleeps.contains(change) && threshold > Millis{0}) thresholds.insert(threshold);
@@ -115,8 +115,10 @@ class ThresholdSearch {
       Run run(stage_, &recorder_);
       advance(run, kHolder, point_.holder_steps, Instant::max());
       take_if_allowed(run, {Move::pause, {kHolder}}, run.now());
-      advance(run, kRival, point_.rival_steps, Instant::max());
+      advance(run, kRival, point_.rival_steps, run.now());
       take_if_allowed(run, {Move::pause, {kRival}}, run.now());
+      head_starts_.clear();
+      for (const TimedChoice& choice : run.schedule()) head_starts_.insert(run.now() - choice.at);
       const Instant end = run.now() + length;
       for (std::size_t step = 0; step < most_steps_ && run.deadline() < end; ++step)
         run.take(run.most_urgent()->choice, run.deadline());
@@ -148,6 +150,11 @@ class ThresholdSearch {
   void bisect(Millis low, const Behaviour& at_low, Millis high, const Behaviour& at_high) {
     if (at_low == at_high || pauses_ > kMostPauses) return;
     if (high - low == Millis{1}) {
+      // What was written before a sleep is that much older than the pause.
+      const auto explains_it = [&](Millis head_start) {
+        return head_start > Millis{0} && (ages_.contains(high + head_start) || ages_.contains(high + head_start - Millis{1}));
+      };
+      if (std::ranges::none_of(head_starts_, explains_it)) ages_.insert(high);
       changes_.insert(high);
       return;
     }
@@ -163,6 +170,8 @@ class ThresholdSearch {
   PausePoint point_;
   int pauses_ = 0;
   std::set<Millis> changes_;  // a pause of this length is followed by other behaviour than a shorter one
+  std::set<Millis> ages_;  // those of them that no other explains
+  std::set<Millis> head_starts_;  // how long before the pause the steps were taken
 };
 
 }  // namespace

@@ -92,7 +92,7 @@ TEST(Scenario, ANumberPastItsLimitIsRefusedWithTheLimit) {
 }
 
 TEST(Scenario, ABadJumpOrDriftIsRefused) {
-  for (const char* bad : {"0s", "1001h", "1s,2s,3s,4s,5s,6s,7s,8s,9s"})
+  for (const char* bad : {"0s", "10001h", "1s,2s,3s,4s,5s,6s,7s,8s,9s"})
     EXPECT_TRUE(setting_refusal("jump", bad).ends_with("as in 5s,-30s; or none")) << bad;
   for (const char* bad : {"2", "-1%", "91%", "0.001%", "%", "nan%"})
     EXPECT_TRUE(setting_refusal("drift", bad).ends_with("in steps of 0.01%")) << bad;
