@@ -152,7 +152,8 @@ class ThresholdSearch {
     if (high - low == Millis{1}) {
       // What was written before a sleep is that much older than the pause.
       const auto explains_it = [&](Millis head_start) {
-        return head_start > Millis{0} && (ages_.contains(high + head_start) || ages_.contains(high + head_start - Millis{1}));
+        return head_start > Millis{0} &&
+               (ages_.contains(high + head_start) || ages_.contains(high + head_start - Millis{1}));
       };
       if (std::ranges::none_of(head_starts_, explains_it)) ages_.insert(high);
       changes_.insert(high);
@@ -169,8 +170,8 @@ class ThresholdSearch {
   BehaviourRecorder recorder_;
   PausePoint point_;
   int pauses_ = 0;
-  std::set<Millis> changes_;  // a pause of this length is followed by other behaviour than a shorter one
-  std::set<Millis> ages_;  // those of them that no other explains
+  std::set<Millis> changes_;      // a pause of this length is followed by other behaviour than a shorter one
+  std::set<Millis> ages_;         // those of them that no other explains
   std::set<Millis> head_starts_;  // how long before the pause the steps were taken
 };
 

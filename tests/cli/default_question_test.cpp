@@ -23,8 +23,9 @@ class DefaultQuestion : public Program {
 };
 
 TEST_F(DefaultQuestion, ResultSaysWhichStocksItCoveredAndWhichBrokeTheLock) {
-  write("lock.lua", std::string(find_built_in("token-lua").source) +
-                        "\nfunction purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end");
+  write("lock.lua",
+        std::string(find_built_in("token-lua").source) +
+            "\nfunction purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end");
   for (const std::string verb : kSearches) {
     const std::string search = verb + "lock.lua --faults none --clients 2 --property oversell";
     const Json result = result_of(1, search + " --trace run.json");
@@ -45,8 +46,8 @@ TEST_F(DefaultQuestion, ReproducingCommandKeepsAStockThatWasGivenAndNoOther) {
 
 TEST_F(DefaultQuestion, DesignWithItsOwnTtlGetsItsOwnJumpsAndNoLease) {
   for (const std::string verb : kSearches) {
-    const Outcome outcome =
-        locklab(verb + "own.lua --users 1 --clients 2 --faults server-clock --property double-hold --trace run.json");
+    const Outcome outcome = locklab(
+        verb + "own.lua --users 1 --clients 2 --faults server-clock --property double-hold --trace run.json");
     EXPECT_TRUE(exits(1, outcome, {"own times are 1200s", "+1200.001s", "-2400s"}));
     EXPECT_FALSE(contains(outcome.out, {"lease 30s"}));
     EXPECT_FALSE(contains(locklab("replay run.json").out, {"lease 30s"}));
@@ -76,13 +77,17 @@ TEST_F(DefaultQuestion, PropertyWhoseCallIsNeverMadeSaysSo) {
 }
 
 TEST_F(DefaultQuestion, FaultThatIsNamedMustBeAbleToStrike) {
-  for (const std::string verb : {"check", "test", "matrix", "margin --vary clients", "explore --html a.html"}) {
-    EXPECT_TRUE(refused(locklab(verb + " none --faults crash,failover --replicas 0"), {"failover", "--replicas 1"}));
-    EXPECT_TRUE(refused(locklab(verb + " none --faults client-clock --jump none"), {"cannot strike", "--drift"}));
+  for (const std::string verb :
+       {"check", "test", "matrix", "margin --vary clients", "explore --html a.html"}) {
+    EXPECT_TRUE(
+        refused(locklab(verb + " none --faults crash,failover --replicas 0"), {"failover", "--replicas 1"}));
+    EXPECT_TRUE(
+        refused(locklab(verb + " none --faults client-clock --jump none"), {"cannot strike", "--drift"}));
     EXPECT_TRUE(refused(locklab(verb + " none --faults crash --budget 0"), {"--budget 1"}));
   }
   write("saved.json", R"({"faults": ["crash", "failover"], "replicas": 0})");
-  for (const std::string flags : {"--replicas 0", "--budget 0", "--faults all --replicas 0", "--scenario saved.json"}) {
+  for (const std::string flags :
+       {"--replicas 0", "--budget 0", "--faults all --replicas 0", "--scenario saved.json"}) {
     const Outcome outcome = locklab("check none --clients 2 --property double-hold " + flags);
     ASSERT_TRUE(exits(1, outcome)) << flags;
     EXPECT_TRUE(exits(1, locklab(outcome.out.substr(outcome.out.rfind("locklab ") + 8)))) << flags;

@@ -33,8 +33,9 @@ Design lock_of_each_user() {
 TEST(Contention, ProofIsEmptyIfNobodyEnters) {
   EXPECT_EQ(why_empty(token_lock_with("function request() work() end")), Limit::no_entry);
   EXPECT_EQ(why_empty(token_lock_with("function acquire() return false end")), Limit::no_entry);
-  EXPECT_EQ(why_empty(token_lock_with("function setup() acquire{key = 'k', ttl = 5} end function request() end")),
-            Limit::no_entry);
+  EXPECT_EQ(
+      why_empty(token_lock_with("function setup() acquire{key = 'k', ttl = 5} end function request() end")),
+      Limit::no_entry);
 }
 
 TEST(Contention, ProofIsEmptyIfEachRequestHasItsOwnLock) {

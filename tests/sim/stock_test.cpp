@@ -35,7 +35,8 @@ TEST(Stock, LoneRequestOversellsAnEmptyShop) {
 }
 
 TEST(Stock, DesignThatHandlesTheStockGetsEveryOne) {
-  const std::string source = "function purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end";
+  const std::string source =
+      "function purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end";
   EXPECT_EQ(stock_that_breaks(token_lock_with(source), {}), 2);
   EXPECT_EQ(stock_that_breaks(token_lock_with("design = {stock = 3} " + source), {}), -1);
 }
@@ -44,8 +45,10 @@ TEST(Stock, SkippingStocksChangesNoVerdictOfTheDefaultPurchase) {
   for (const char* name : {"token-lua", "fencing", "fencing-writes", "set-nx-px", "none"}) {
     for (const char* faults : {"pause", "delay"}) {
       const Design design = built_in(name);
-      const Scenario scenario = scenario_of(
-          design, {{"faults", faults}, {"attempts", "1"}, {"latency", "0ms"}, {"property", "double-hold,oversell,foreign-release"}});
+      const Scenario scenario = scenario_of(design, {{"faults", faults},
+                                                     {"attempts", "1"},
+                                                     {"latency", "0ms"},
+                                                     {"property", "double-hold,oversell,foreign-release"}});
       Properties violated;
       for (const int stock : scenario.stocks()) {
         for (const Finding& finding : check(design, scenario.with_stock(stock)).findings) {
@@ -65,7 +68,8 @@ TEST(Stock, LineIsDeadOnlyIfNoStockRunsIt) {
       "function acquire() return true end function release() end function purchase()\n"
       "local stock = db.stock()\nif stock == 0 then\nlog(0)\nend\nif stock == 2 then\nlog(2)\nend\n"
       "if stock == 3 then\nlog(3)\nend end");
-  const Scenario scenario = scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "oversell"}});
+  const Scenario scenario =
+      scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "oversell"}});
   EXPECT_EQ(check(design, scenario).dead_lines, std::vector{10});
 }
 
@@ -79,10 +83,11 @@ TEST(Stock, LimitOnStatesIsForAllStocksTogether) {
 }
 
 TEST(Stock, VerdictIsToldOnceAndOnlyWhenNoStockCanChangeIt) {
-  const Design design =
-      token_lock_with("function purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end");
+  const Design design = token_lock_with(
+      "function purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end");
   std::vector<std::pair<Property, Verdict>> told;
-  check(design, scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "double-hold,oversell"}}),
+  check(design,
+        scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "double-hold,oversell"}}),
         {.settled = [&](const Finding& finding) { told.emplace_back(finding.property, finding.verdict); }});
   EXPECT_THAT(told, ::testing::ElementsAre(std::pair(Property::oversell, Verdict::violated),
                                            std::pair(Property::double_hold, Verdict::holds)));

@@ -75,7 +75,8 @@ TEST(Survey, KnowsWhetherTheLeaseIsRead) {
   EXPECT_FALSE(fitted(lock_with_ttl("30000", "-- not lock.ttl")).lease_is_read);
   EXPECT_FALSE(fitted(lock_with_ttl("cfg.ttl")).lease_is_read);
   EXPECT_FALSE(fitted(lock_with_ttl("lock.ttl", "lock.ttl = 5000")).lease_is_read);
-  EXPECT_TRUE(fitted(lock_with_ttl("cfg.ttl", "if lock.product > 7 then sleep(lock.retry) end")).lease_is_read);
+  EXPECT_TRUE(
+      fitted(lock_with_ttl("cfg.ttl", "if lock.product > 7 then sleep(lock.retry) end")).lease_is_read);
   EXPECT_TRUE(fitted(lock_with_ttl("it.ttl", "local it = lock")).lease_is_read);
   EXPECT_TRUE(fitted(lock_with_ttl("lock['ttl']")).lease_is_read);
   EXPECT_TRUE(fitted(built_in("zookeeper")).lease_is_read);

@@ -121,8 +121,8 @@ TEST_F(CheckCommand, LongSearchShowsItsProgressAndCtrlCReportsWhatIsKnown) {
 TEST_F(CheckCommand, LongSearchTellsEachVerdictAtOnceAndSigtermKeepsThem) {
   write("lock.lua", std::string(find_built_in("redlock").source) +
                         "\nfunction invariant(world) return false, 'never true' end");
-  const int process =
-      start("check lock.lua --nodes 5 --clients 5 --faults crash --property double-hold,invariant --jobs 1 --json");
+  const int process = start(
+      "check lock.lua --nodes 5 --clients 5 --faults crash --property double-hold,invariant --jobs 1 --json");
   EXPECT_TRUE(real::eventually([&] { return contains(errors(), {"settled: invariant violated\n"}); }));
   kill(process, SIGTERM);
   const Outcome outcome = finish(process);
@@ -138,13 +138,15 @@ TEST_F(CheckCommand, MemoryLimitBoundsTheWholeProcess) {
 #endif
   constexpr int kLimitKib = 48 << 10;
   // One step with 117,649 outcomes, each a Lua state; and states of 20 kB each.
-  for (const std::string draws : {"for i = 1, 6 do lock[i] = random(1, 7) end",
-                                  "redis.call('SET', 'pad', ('x'):rep(20000) .. random(1, 7) .. random(1, 7))"}) {
+  for (const std::string draws :
+       {"for i = 1, 6 do lock[i] = random(1, 7) end",
+        "redis.call('SET', 'pad', ('x'):rep(20000) .. random(1, 7) .. random(1, 7))"}) {
     write_token_lock("function purchase(lock) " + draws + " work() return lock end");
     const Outcome outcome = shell(
         "/usr/bin/python3 -c 'import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=open(\"peak\", \"w\"))' "
-        "locklab check lock.lua --faults pause --clients 4 --property no-progress,stuck --max-memory 48MB --json");
+        "locklab check lock.lua --faults pause --clients 4 --property no-progress,stuck --max-memory 48MB "
+        "--json");
     EXPECT_EQ(Json::parse(outcome.out)["results"][0]["limit"], "memory") << draws;
     EXPECT_LE(std::stoi(read("peak")), kLimitKib) << draws;
     EXPECT_GT(std::stoi(read("peak")), kLimitKib / 2) << draws;

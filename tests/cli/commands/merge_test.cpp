@@ -66,9 +66,10 @@ TEST_F(MergeCommand, ShardsKeepTheOpenStockTheFittedJumpsAndAnEmptyProof) {
                         return redis.call('SET', lock.key, 1, 'NX', 'EX', 1200)
                       end
                       function release(lock) end)");
-  const std::string scenario = " own.lua --clients 2 --faults server-clock --property double-hold,foreign-release";
-  for (const auto& [search, code] : std::map<std::string, int>{{"test" + scenario + " --runs 100 --seed 1", 3},
-                                                               {"matrix" + scenario, 0}}) {
+  const std::string scenario =
+      " own.lua --clients 2 --faults server-clock --property double-hold,foreign-release";
+  for (const auto& [search, code] : std::map<std::string, int>{
+           {"test" + scenario + " --runs 100 --seed 1", 3}, {"matrix" + scenario, 0}}) {
     run_shards(search, 2);
     const Outcome merged = locklab("merge part-*.json");
     EXPECT_TRUE(exits(code, merged, {"stock 0 to 2", "+1200.001s", "same lock", "only because"}));
@@ -82,7 +83,8 @@ TEST_F(MergeCommand, ShardsOfFormat1AreSearchedAgain) {
   const std::string scenario = " setnx --faults crash --clients 2 --stock 1 --jump 30001ms,60s";
   EXPECT_EQ(timeless(result_of(1, saved + "test-shard-*.json")),
             timeless(result_of(1, "test" + scenario + " --runs 200 --seed 1")));
-  EXPECT_EQ(timeless(result_of(0, saved + "matrix-shard-*.json")), timeless(result_of(0, "matrix" + scenario)));
+  EXPECT_EQ(timeless(result_of(0, saved + "matrix-shard-*.json")),
+            timeless(result_of(0, "matrix" + scenario)));
   EXPECT_TRUE(refused(locklab(saved + "test-shard-1.json"), {"missing: 2/2"}));
 }
 
