@@ -6,8 +6,6 @@
 namespace locklab::cli {
 namespace {
 
-using Json = nlohmann::json;
-
 class DefaultQuestion : public Program {
  protected:
   DefaultQuestion() {
@@ -28,13 +26,13 @@ TEST_F(DefaultQuestion, ResultSaysWhichStocksItCoveredAndWhichBrokeTheLock) {
             "\nfunction purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end");
   for (const std::string verb : kSearches) {
     const std::string search = verb + "lock.lua --faults none --clients 2 --property oversell";
-    const Json result = result_of(1, search + " --trace run.json");
+    const nlohmann::json result = result_of(1, search + " --trace run.json");
     EXPECT_EQ(result["scenario"]["stock"], 2);
-    EXPECT_EQ(result["stocks"], Json({0, 1, 2}));
-    EXPECT_EQ(Json::parse(read("run.json"))["scenario"]["stock"], 2);
+    EXPECT_EQ(result["stocks"], nlohmann::json({0, 1, 2}));
+    EXPECT_EQ(nlohmann::json::parse(read("run.json"))["scenario"]["stock"], 2);
     EXPECT_TRUE(exits(1, locklab(search), {"stock 0 to 2", "stock of 2"}));
     EXPECT_TRUE(exits(1, locklab(search + " --lang zh"), {"库存 0 至 2", "初始库存为 2"}));
-    EXPECT_EQ(result_of(0, search + " --stock 1")["stocks"], Json::array({1}));
+    EXPECT_EQ(result_of(0, search + " --stock 1")["stocks"], nlohmann::json::array({1}));
   }
 }
 
@@ -58,7 +56,7 @@ TEST_F(DefaultQuestion, DesignWithItsOwnTtlGetsItsOwnJumpsAndNoLease) {
 TEST_F(DefaultQuestion, EmptyProofIsUnknownWithItsCauseAndCure) {
   for (const std::string verb : kSearches) {
     const std::string search = verb + "own.lua --clients 2 --faults none --property double-hold";
-    const Json finding = result_of(3, search)["results"][0];
+    const nlohmann::json finding = result_of(3, search)["results"][0];
     EXPECT_EQ(finding["limit"], "no-rivals");
     EXPECT_TRUE(contains(finding.at("advice"), {"--users 1"}));
     EXPECT_TRUE(exits(3, locklab(search + " --lang zh"), {"争用同一把锁", "--users 1"}));
@@ -68,7 +66,7 @@ TEST_F(DefaultQuestion, EmptyProofIsUnknownWithItsCauseAndCure) {
 TEST_F(DefaultQuestion, PropertyWhoseCallIsNeverMadeSaysSo) {
   for (const std::string verb : kSearches) {
     const std::string search = verb + "own.lua --clients 2 --users 1 --faults pause";
-    const Json results = result_of(1, search + " --html run.html")["results"];
+    const nlohmann::json results = result_of(1, search + " --html run.html")["results"];
     EXPECT_FALSE(results[1].contains("vacuous")) << results[1];
     EXPECT_EQ(results[2]["vacuous"], "only because no run calls `db.sell`");
     EXPECT_TRUE(contains(read("run.html"), {"only because no run calls"}));
