@@ -1,7 +1,7 @@
 // Designs against faults: one search for each design with no fault, and one with each kind of fault.
 //
-// A cell is searched exhaustively, and what a limit leaves open is then searched at random, so only an empty
-// proof is `unknown`. One thread searches a cell, so the result does not depend on `jobs`.
+// A cell is searched exhaustively, and what a limit leaves open is then searched at random, so no limit
+// leaves a verdict `unknown`. One thread searches a cell, so the result does not depend on `jobs`.
 #pragma once
 #include <functional>
 #include <optional>

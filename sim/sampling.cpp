@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/lua/exact_programs.hpp"
 #include "sim/random_run.hpp"
 
 namespace locklab {
@@ -19,14 +20,18 @@ void sample_runs(const Design& design, Scenario scenario, std::uint64_t runs, Ob
   scenario.recovery.reset();
   const std::vector<int> stocks = scenario.stocks();
   const std::uint64_t runs_each = std::max(kLeastRunsEach, (runs + stocks.size() - 1) / stocks.size());
+  const std::unique_ptr<Programs> programs = exact_programs(design, scenario);
   std::optional<Stage> stage;
   try {
     for (std::uint64_t number = 0; number < runs; ++number) {
-      if (number % runs_each == 0) stage.emplace(design, scenario.with_stock(stocks[number / runs_each]));
+      if (number % runs_each == 0)
+        stage.emplace(design, *programs, scenario.with_stock(stocks[number / runs_each]),
+                      Fidelity{.oversleeps = true});
       stage->programs.trim();
       try {
-        Run run(*stage, &observer);
-        play(run, tape_of(kSeed, number));
+        const Tape tape = tape_of(kSeed, number);
+        Run run(*stage, &observer, setup_dice(tape));
+        play(run, tape);
       } catch (const DesignMistake&) {
         // The search tells it, if its own scenario leads there.
       }

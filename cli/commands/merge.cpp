@@ -27,7 +27,6 @@ ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& argum
     merged.swept = sweep(merged.design, merged.scenario, again);
   }
   Result result = explain(merged.design, merged.scenario, merged.options, merged.swept);
-  result.exercised |= merged.exercised;
   doubt_empty_proof(result);
   if (const auto refuted = real ? confirm_for_real(result, *real, outputs) : std::nullopt) return *refuted;
   if (merged.real && result.real) result.real = sum_of(*merged.real, *result.real);

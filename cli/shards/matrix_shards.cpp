@@ -26,6 +26,8 @@ Json matrix_search(const MatrixPlan& plan, const MatrixOptions& options) {
 void add_evidence(Json& object, const Cell& cell) {
   if (cell.gave_up) object["timing"] = {{"what", cell.gave_up->what}, {"line", cell.gave_up->line}};
   for (std::size_t i = 0; i < cell.result.findings.size(); ++i) {
+    if (const auto& doubt = cell.result.findings[i].doubt; doubt && doubt->limit == Limit::timing)
+      object["results"][i]["timing"] = {{"what", doubt->what}, {"line", doubt->line}};
     const std::optional<Trace>& run = cell.result.findings[i].counterexample;
     if (!run) continue;
     Json& saved = object["results"][i]["counterexample"] = trace_object(*run);
@@ -66,6 +68,7 @@ Finding finding_from(const Json& saved, Property property, const Json& design) {
     if (saved.value("limit", "") == limit_name(limit))
       return {property, Verdict::unknown, std::nullopt, Doubt{limit}};
   }
+  if (saved.contains("timing")) return {property, Verdict::unknown, std::nullopt, doubt_from(saved)};
   Json run = saved.at("counterexample");
   run["design"] = design;
   run["property"] = name(property);

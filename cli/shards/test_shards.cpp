@@ -18,12 +18,15 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
   for (const Json& finding : file.object.at("results")) {
     const Property property = parse_property(finding.at("property").get<std::string>());
     judged.add(property);
+    for (const Json& run : finding.value("undecided_runs", Json::array()))
+      swept.note_undecided(property, whole_number(run));
     if (finding.at("verdict") == name(Verdict::not_found) || finding.at("verdict") == name(Verdict::unknown))
       continue;
     for (const Json& run : finding.at("first_runs")) swept.note(property, whole_number(run));
     if (!swept.violations.contains(property)) throw InputError("a violation names no run");
   }
   if (judged != whole.scenario.properties) throw InputError("it has other properties than its scenario");
+  swept.exercised = exercised_in(file.object.at("results"));
   return swept;
 }
 
@@ -49,6 +52,8 @@ std::string test_shard_json(const Result& result, const SearchOptions& options, 
   for (std::size_t i = 0; i < result.findings.size(); ++i) {
     const auto runs = swept.violations.find(result.findings[i].property);
     if (runs != swept.violations.end()) object["results"][i]["first_runs"] = runs->second;
+    const auto undecided = swept.undecided.find(result.findings[i].property);
+    if (undecided != swept.undecided.end()) object["results"][i]["undecided_runs"] = undecided->second;
   }
   object["shard"] = shard_object("test", options.shard,
                                  {{"design", subject_object(result.design, result.scenario)},
@@ -72,7 +77,6 @@ MergedSweep merge_test_shards(const std::vector<ShardFile>& files) {
       if (search.at("real").get<bool>() && !merged.real) merged.real.emplace();
       if (file.is_outdated()) return;
       merged.swept.add(sweep_from(file, merged));
-      merged.exercised |= exercised_in(file.object.at("results"));
       if (merged.real) merged.real = sum_of(*merged.real, real_from(file.object.at("shard").at("real")));
     });
   }

@@ -21,7 +21,6 @@ struct MergedSweep {
   SearchOptions options;
   Sweep swept;
   std::optional<RealStats> real;
-  Properties exercised;
 };
 // Of outdated shards nothing is swept, and `real` is empty, if set.
 MergedSweep merge_test_shards(const std::vector<ShardFile>& files);
