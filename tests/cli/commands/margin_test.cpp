@@ -76,7 +76,7 @@ TEST_F(MarginCommand, BadInputIsRefusedWithItsCure) {
   EXPECT_TRUE(refused(locklab("margin none"), {"needs --vary"}));
   EXPECT_TRUE(refused(locklab("margin none --vary leese"), {"did you mean lease?"}));
   EXPECT_TRUE(refused(locklab("margin none --vary lease --from 5"), {"--from 5 has no unit"}));
-  EXPECT_TRUE(refused(locklab("margin none --vary lease --from 9s --to 5s"), {"--from less than --to"}));
+  EXPECT_TRUE(refused(locklab("margin token-lua --vary lease --from 9s --to 5s"), {"--from less than --to"}));
   EXPECT_TRUE(refused(locklab("margin none --vary clients --to 99"), {"--to", "a whole number from"}));
   EXPECT_TRUE(refused(locklab("margin none --vary stock --to 5000"), {"one by one"}));
 }

@@ -169,7 +169,8 @@ TEST_F(MergeCommand, DamagedShardIsRefused) {
 
   write("part.json", locklab("matrix setnx --faults crash --property stuck --shard 1/1").out);
   EXPECT_TRUE(refused(locklab("merge part.json --trace run.json"), {"--html DIR"}));
-  refuses("/cells/1/results/0/counterexample/choices", Json::array(), "claims to violate stuck");
+  refuses("/cells/1/results/0/counterexample/choices", Json::array(), "loop.from");
+  refuses("/cells/1/results/0/counterexample/loop/period", 0, "claims to violate stuck");
   refuses("/cells/1/fault", "pause", "not those of its shard");
   refuses("/cells", Json::array(), "changed.json");
   refuses("/shard/search/designs/0/design/name", "a/b", "no design can be named");
