@@ -22,6 +22,7 @@ struct MergedSweep {
   Sweep swept;
   std::optional<RealStats> real;
 };
+// Of outdated shards nothing is swept, and `real` is empty, if set.
 MergedSweep merge_test_shards(const std::vector<ShardFile>& files);
 
 // Servers of several versions are all named.
