@@ -17,7 +17,8 @@ locklab_embed(locklab_model lab_files ${labs})
 
 # In the order in which they are loaded.
 locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/servers.lua
-              lua/requests.lua lua/invariant.lua lua/open_time.lua)
+              lua/requests.lua lua/invariant.lua lua/open_numbers.lua lua/open_time.lua lua/open_patterns.lua
+              lua/open_text.lua lua/open_library.lua)
 
 # Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
 pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)

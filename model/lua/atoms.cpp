@@ -6,12 +6,10 @@ namespace locklab {
 namespace {
 
 constexpr int kLetters = 26;
-constexpr std::string_view kTokenEnd = "-uuid";
 constexpr std::string_view kTimeStart = "9876598765";
 constexpr std::size_t kNameSize = 3;
 constexpr std::size_t kTokenSize = kNameSize + kTokenEnd.size();
-constexpr std::size_t kTimeSize = kTimeStart.size() + kNameSize;
-static_assert(kShortestAtom == kTokenSize);
+static_assert(kShortestAtom == kTokenSize && kTimeSize == kTimeStart.size() + kNameSize);
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 int two_digits(const char* text) { return 10 * (text[0] - '0') + (text[1] - '0'); }

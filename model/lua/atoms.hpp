@@ -16,6 +16,8 @@ namespace locklab {
 using Atom = std::uint16_t;
 inline constexpr int kMostAtoms = 1000;
 inline constexpr std::size_t kShortestAtom = 8;
+inline constexpr std::size_t kTimeSize = 13;
+inline constexpr std::string_view kTokenEnd = "-uuid";
 
 enum class AtomKind : std::uint8_t { token, time };
 

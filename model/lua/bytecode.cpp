@@ -133,6 +133,7 @@ class Renumberer {
       // The low bits are the type. The high ones tell a float from an integer.
       const unsigned tag = static_cast<std::uint8_t>(copy(1)[0]);
       texts.push_back((tag & 0x0FU) == LUA_TSTRING ? copy_string() : "");
+      if (!texts.back().empty()) code_.texts.emplace_back(texts.back());
       if ((tag & 0x0FU) == LUA_TNUMBER)
         number = tag == LUA_TNUMBER ? copy_raw<lua_Integer>() : copy_raw<lua_Number>();
     }

@@ -56,6 +56,7 @@ struct Code {
   std::vector<Instruction> instructions{Instruction{}};
   std::vector<Prototype> prototypes;
   std::vector<GlobalUse> globals;
+  std::vector<std::string> texts;  // the constants that are strings
   int last_use_of_env = 0;  // where the table of globals is reached in a way that `globals` cannot list
 
   // Compiles `source` at the next free addresses, and gives the binary chunk. Lua's messages will call it

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "model/embedded.hpp"
 
@@ -33,12 +34,16 @@ CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
     runtime_chunks.push_back(values == Values::exact ? compile_stripped(part.text, "runtime")
                                                      : code.add(part.text, "runtime"));
   }
+  runtime_end = static_cast<int>(code.instructions.size());
+  code.texts.clear();
   if (design.harness) {
     harness_chunk = values == Values::exact ? compile_stripped(*design.harness, "harness")
                                             : code.add(*design.harness, "harness");
   }
   design_address = static_cast<int>(code.instructions.size());
   design_chunk = code.add(without_mark(design.source), "design");
+  texts = std::exchange(code.texts, {});
+  names_wall_clock = std::ranges::count(texts, "now") > 0;
   if (values != Values::exact) shapes = frame_shapes(code);
 }
 

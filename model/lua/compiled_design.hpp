@@ -33,8 +33,12 @@ struct CompiledDesign {
   std::vector<std::string> runtime_chunks;
   std::optional<std::string> harness_chunk;
   Allowance instructions_left;
+  int runtime_end = 0;     // the runtime's instructions are those before this one
   int design_address = 0;  // the design's instructions are this one and all later ones
   std::string design_chunk;
+  std::vector<std::string>
+      texts;  // the string constants of the design, and of a harness unless values are exact
+  bool names_wall_clock = false;   // `now` is among them
   std::vector<FrameShape> shapes;  // unless values are exact
 };
 

@@ -1,11 +1,10 @@
 // What is done before each Lua instruction: count it, note its line, and step in where Lua offers no
 // metamethod.
-#include <fmt/core.h>
-
 #include <lua.hpp>
 
 #include "model/error.hpp"
 #include "model/lua/host.hpp"
+#include "model/lua/stand_ins.hpp"
 
 namespace locklab {
 namespace {
@@ -13,7 +12,8 @@ namespace {
 // One instruction's frame. What it pushes is dropped when it goes.
 class Frame {
  public:
-  Frame(lua_State* thread, lua_Debug* frame) : lua_(thread), frame_(frame), top_(lua_gettop(thread)) {}
+  Frame(lua_State* thread, lua_Debug* frame)
+      : lua_(thread), frame_(frame), top_(lua_gettop(thread)), design_(Host::of(thread).design) {}
   ~Frame() {
     if (std::uncaught_exceptions() == 0) lua_settop(lua_, top_);
   }
@@ -21,18 +21,37 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
 
   // A hook cannot replace an instruction, so the result of `#` is put right before the next one.
-  std::optional<Host::Length> length(const Instruction& instruction) {
+  std::optional<Host::Length> table_length(const Instruction& instruction) {
     const int table = push(instruction.b());
-    if (!lua_istable(lua_, table) || luaL_getmetafield(lua_, table, "__len") != LUA_TNIL) return std::nullopt;
+    if (!lua_istable(lua_, table) || has_metamethod(table, "__len")) return std::nullopt;
     return Host::Length{instruction.a() + 1, first_border(lua_, table)};
   }
 
+  void open_text_length(const Instruction& instruction) {
+    const std::string_view text = text_in(instruction.b());
+    if (std::string tokens = tokens_before(design_, text, text.size()); !tokens.empty())
+      Host::of(lua_).length_to_set = {instruction.a() + 1, std::ssize(text), std::move(tokens)};
+  }
+
+  void set_length(const Host::Length& length) {
+    lua_pushinteger(lua_, length.value);
+    if (!length.tokens.empty()) {
+      lua_pushlstring(lua_, length.tokens.data(), length.tokens.size());
+      call_runtime("open_length", {top_ + 1, top_ + 2});
+    }
+    lua_setlocal(lua_, frame_, length.local);
+  }
+
   // Lua finds a table unequal to any number. An open number that does equal one can be replaced by it.
-  void compare(int open, int number) {
+  void compare(int open, int other) {
     const int value = push(open);
-    if (!is_open_number(lua_, value) || lua_type(lua_, number) != LUA_TNUMBER) return;
-    call_runtime("equal", {value, number});
-    if (lua_toboolean(lua_, -1) != 0) make_exact(open);
+    if (!is_open_number(lua_, value) || is_open_number(lua_, other)) return;
+    if (lua_type(lua_, other) == LUA_TNUMBER) {
+      call_runtime("equal", {value, other});
+      if (lua_toboolean(lua_, -1) != 0) make_exact(open);
+    } else if (has_metamethod(other, "__eq")) {
+      make_exact(open);
+    }
   }
 
   void compare_with(int open, double number) {
@@ -40,17 +59,49 @@ class Frame {
     compare(open, lua_gettop(lua_));
   }
 
-  void make_exact(int local) {
-    const int value = push(local);
-    if (!is_open_number(lua_, value)) return;
-    call_runtime("exact", {value});
-    lua_setlocal(lua_, frame_, local + 1);
+  void order(int first, int second) {
+    const std::string_view first_text = text_in(first);
+    const std::string_view second_text = text_in(second);
+    // With anything but a text, Lua raises an error. And no text is before the empty one.
+    if (!first_text.empty() && !second_text.empty()) require_known_order(design_, first_text, second_text);
   }
 
-  void inspect(int local) {
-    const int value = push(local);
-    if (lua_type(lua_, value) == LUA_TSTRING) call_runtime("inspect", {value});
+  // The operands are temporaries, so each open number can be replaced by its text.
+  void concatenate(int first, int count) {
+    bool calls_design = false;
+    for (int local = first; local < first + count; ++local) {
+      calls_design = calls_design || has_metamethod(push(local), "__concat");
+      lua_settop(lua_, top_);
+    }
+    std::string joined;
+    std::string sources;
+    for (int local = first; local < first + count; ++local) {
+      replace(local, calls_design ? "exact" : "to_text");
+      const int value = push(local);
+      const bool is_text = lua_type(lua_, value) == LUA_TSTRING;
+      const std::string_view part = text_at(value);
+      // What a metamethod gives is joined to the others unseen.
+      if (calls_design) require_no_atom(design_, part);
+      joined += part;
+      if (is_text) sources.append(part).push_back(' ');
+      lua_settop(lua_, top_);
+    }
+    require_no_look_alike(design_, joined, sources);
   }
+
+  void make_exact(int local) { replace(local, "exact"); }
+
+  void make_upvalue_exact(int upvalue) {
+    lua_getinfo(lua_, "f", frame_);
+    const int function = lua_gettop(lua_);
+    lua_getupvalue(lua_, function, upvalue + 1);
+    if (!is_open_number(lua_, -1)) return;
+    call_runtime("exact", {function + 1});
+    lua_setupvalue(lua_, function, upvalue + 1);
+  }
+
+  // Lua makes a number of a text here without asking the text's metatable.
+  void coerce(int local) { require_no_atom(design_, text_in(local)); }
 
   int push(int local) {
     lua_getlocal(lua_, frame_, local + 1);
@@ -58,6 +109,32 @@ class Frame {
   }
 
  private:
+  void replace(int local, const char* conversion) {
+    const int value = push(local);
+    if (!is_open_number(lua_, value)) return;
+    call_runtime(conversion, {value});
+    lua_setlocal(lua_, frame_, local + 1);
+  }
+
+  bool has_metamethod(int value, const char* event) {
+    if (luaL_getmetafield(lua_, value, event) == LUA_TNIL) return false;
+    lua_pop(lua_, 1);
+    return true;
+  }
+
+  // Of a text or a number; empty for anything else.
+  std::string_view text_at(int value) {
+    std::size_t size = 0;
+    const char* bytes = lua_tolstring(lua_, value, &size);
+    return {bytes, size};
+  }
+
+  // Empty unless the register has a text.
+  std::string_view text_in(int local) {
+    const int value = push(local);
+    return lua_type(lua_, value) == LUA_TSTRING ? text_at(value) : std::string_view();
+  }
+
   void call_runtime(const char* function, std::initializer_list<int> arguments) {
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, Host::of(lua_).runtime);
     lua_getfield(lua_, -1, function);
@@ -69,24 +146,79 @@ class Frame {
   lua_State* lua_;
   lua_Debug* frame_;
   int top_;
+  const CompiledDesign& design_;
 };
 
-void guard_open_values(Frame frame, const Instruction& it) {
+// Every instruction is named, with what makes it exact on a stand-in. Only the runtime may see that an open
+// number is a table.
+void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
   constexpr int kImmediateBias = 127;
-  const Op op = it.op();
-  if (op == Op::eq) {
-    frame.compare(it.a(), frame.push(it.b()));
-    frame.compare(it.b(), frame.push(it.a()));
+  const auto index = [&](int table) {
+    if (!in_runtime) frame.make_exact(table);
+  };
+  // clang-format off
+  switch (it.op()) {
+    // These copy values, test their truth, or have none.
+    case Op::move: case Op::loadi: case Op::loadf: case Op::loadk: case Op::loadkx: case Op::loadfalse:
+    case Op::lfalseskip: case Op::loadtrue: case Op::loadnil: case Op::getupval: case Op::setupval:
+    case Op::newtable: case Op::not_: case Op::close: case Op::jmp:
+    case Op::test: case Op::testset: case Op::return_: case Op::return0: case Op::return1: case Op::forloop:
+    case Op::tforloop: case Op::setlist: case Op::closure: case Op::vararg: case Op::varargprep:
+    case Op::extraarg:
+    // These raise an error for a number and for its stand-in alike.
+    case Op::call: case Op::tailcall: case Op::tbc: case Op::tforprep: case Op::tforcall:
+    // These go to the metamethods of open numbers and of texts.
+    case Op::addi: case Op::addk: case Op::subk: case Op::mulk: case Op::modk: case Op::powk: case Op::divk:
+    case Op::idivk: case Op::add: case Op::sub: case Op::mul: case Op::mod: case Op::pow: case Op::div:
+    case Op::idiv: case Op::unm: case Op::mmbin: case Op::mmbini: case Op::mmbink:
+    case Op::lti: case Op::lei: case Op::gti: case Op::gei:
+      return;
+    case Op::band: case Op::bor: case Op::bxor: case Op::shl: case Op::shr:
+      frame.coerce(it.c());
+      [[fallthrough]];
+    case Op::bandk: case Op::bork: case Op::bxork: case Op::shri: case Op::shli: case Op::bnot:
+      return frame.coerce(it.b());
+      // clang-format on
+    case Op::gettabup:
+    case Op::settabup:
+      if (!in_runtime) frame.make_upvalue_exact(it.op() == Op::gettabup ? it.b() : it.a());
+      return;
+    case Op::gettable:
+      frame.make_exact(it.c());
+      [[fallthrough]];
+    case Op::geti:
+    case Op::getfield:
+    case Op::self:
+      return index(it.b());
+    case Op::settable:
+      frame.make_exact(it.b());
+      [[fallthrough]];
+    case Op::seti:
+    case Op::setfield:
+      return index(it.a());
+    case Op::len:
+      if (!in_runtime) frame.open_text_length(it);
+      return index(it.b());
+    case Op::concat:
+      return frame.concatenate(it.a(), it.b());
+    case Op::eq:
+      frame.compare(it.a(), frame.push(it.b()));
+      return frame.compare(it.b(), frame.push(it.a()));
+    case Op::eqi:
+      return frame.compare_with(it.a(), it.b() - kImmediateBias);
+    case Op::eqk:
+      if (it.constant) frame.compare_with(it.a(), *it.constant);
+      return;
+    case Op::lt:
+    case Op::le:
+      return frame.order(it.a(), it.b());
+    case Op::forprep:
+      for (int local = it.a(); local < it.a() + 3; ++local) {
+        frame.make_exact(local);
+        frame.coerce(local);
+      }
+      return;
   }
-  if (op == Op::eqi) frame.compare_with(it.a(), it.b() - kImmediateBias);
-  if (it.constant) frame.compare_with(it.a(), *it.constant);
-  if (op == Op::lt || op == Op::le) {
-    frame.inspect(it.a());
-    frame.inspect(it.b());
-  }
-  if (op == Op::gettable) frame.make_exact(it.c());
-  if (op == Op::settable) frame.make_exact(it.b());
-  for (int part = 0; op == Op::forprep && part < 3; ++part) frame.make_exact(it.a() + part);
 }
 
 }  // namespace
@@ -99,16 +231,16 @@ void before_instruction(lua_State* thread, lua_Debug* frame) {
   }
   if (frame->currentline < 0) return;
   const Instruction& instruction = host.design.code.instructions[frame->currentline];
-  if (const auto length = std::exchange(host.length_to_set, std::nullopt)) {
-    lua_pushinteger(thread, length->value);
-    lua_setlocal(thread, frame, length->local);
-  }
-  if (frame->currentline >= host.design.design_address) {
+  if (host.length_to_set) Frame(thread, frame).set_length(*std::exchange(host.length_to_set, std::nullopt));
+  const bool in_design = frame->currentline >= host.design.design_address;
+  if (in_design) {
     host.line = instruction.line;
     host.ran[frame->currentline] = true;
-    if (instruction.op() == Op::len) host.length_to_set = Frame(thread, frame).length(instruction);
   }
-  if (host.design.opens_times()) guard_open_values(Frame(thread, frame), instruction);
+  if (host.design.opens_times())
+    guard_stand_ins(Frame(thread, frame), instruction, frame->currentline < host.design.runtime_end);
+  if (in_design && instruction.op() == Op::len && !host.length_to_set)
+    host.length_to_set = Frame(thread, frame).table_length(instruction);
 }
 
 }  // namespace locklab

@@ -10,6 +10,7 @@
 #include "model/error.hpp"
 #include "model/lua/meters.hpp"
 #include "model/lua/misspellings.hpp"
+#include "model/lua/stand_ins.hpp"
 #include "model/lua/syntax_slips.hpp"
 #include "model/unrepresentable.hpp"
 
@@ -190,27 +191,59 @@ int push_chunk(lua_State* lua, const std::string& chunk) {
   return 1;
 }
 
-int design(lua_State* lua) { return push_chunk(lua, Host::of(lua).design.design_chunk); }
+int design(lua_State* lua) {
+  const CompiledDesign& compiled = Host::of(lua).design;
+  if (compiled.opens_times()) {
+    for (const std::string& text : compiled.texts) require_no_look_alike(compiled, text);
+  }
+  return push_chunk(lua, compiled.design_chunk);
+}
 
 int harness(lua_State* lua) {
   const std::optional<std::string>& chunk = Host::of(lua).design.harness_chunk;
   return chunk ? push_chunk(lua, *chunk) : 0;
 }
 
-AtomPlace atom_at(lua_State* lua, std::size_t from = 0) {
-  return find_atom(view_at(lua, 1), from, Host::of(lua).design.renames_tokens());
+// What follows serves the files named open_*.lua. See stand_ins.hpp.
+
+AtomPlace atom_at(lua_State* lua, int at) {
+  return find_atom(view_at(lua, at), 0, Host::of(lua).design.renames_tokens());
 }
 
-// The text with every letter and digit of its atoms changed.
-int disguise(lua_State* lua) {
-  std::string text(view_at(lua, 1));
-  for (AtomPlace place = atom_at(lua); place; place = atom_at(lua, place.end())) {
-    for (char& letter : std::span(text).subspan(place.offset, place.end() - place.offset)) {
-      if (letter >= '0' && letter <= '9') letter = letter == '9' ? '0' : static_cast<char>(letter + 1);
-      if (letter >= 'A' && letter <= 'Z') letter = letter == 'Z' ? 'A' : static_cast<char>(letter + 1);
-    }
+// Whether no argument is an open number, or a text with an atom.
+int is_plain(lua_State* lua) {
+  for (int at = lua_gettop(lua); at > 0; --at) {
+    if (is_open_number(lua, at) || (lua_type(lua, at) == LUA_TSTRING && atom_at(lua, at)))
+      return push_boolean(lua, false);
   }
-  return push_text(lua, text);
+  return push_boolean(lua, true);
+}
+
+int inspect(lua_State* lua) {
+  for (int at = 1; at <= lua_gettop(lua); ++at) {
+    if (lua_type(lua, at) == LUA_TSTRING) require_no_atom(Host::of(lua).design, view_at(lua, at));
+  }
+  return 0;
+}
+
+// Gives back its arguments, which were made of no atom.
+int made(lua_State* lua) {
+  for (int at = 1; at <= lua_gettop(lua); ++at) {
+    if (lua_type(lua, at) == LUA_TSTRING) require_no_look_alike(Host::of(lua).design, view_at(lua, at));
+  }
+  return lua_gettop(lua);
+}
+
+// Gives back a text, which was made of the second.
+int joined(lua_State* lua) {
+  require_no_look_alike(Host::of(lua).design, view_at(lua, 1), view_at(lua, 2));
+  lua_settop(lua, 1);
+  return 1;
+}
+
+int tokens_before_place(lua_State* lua) {
+  const auto size = static_cast<std::size_t>(std::max<lua_Integer>(lua_tointeger(lua, 2), 0));
+  return push_text(lua, tokens_before(Host::of(lua).design, view_at(lua, 1), size));
 }
 
 constexpr auto kFunctions = std::to_array<luaL_Reg>({
@@ -229,13 +262,18 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"unrepresentable", unrepresentable},
     {"design", design},
     {"harness", harness},
-    {"disguise", disguise},
+    {"is_plain", is_plain},
+    {"inspect", inspect},
+    {"made", made},
+    {"joined", joined},
+    {"tokens_before", tokens_before_place},
+    {"names_wall_clock",
+     [](lua_State* lua) { return push_boolean(lua, Host::of(lua).design.names_wall_clock); }},
     {"length", [](lua_State* lua) { return push_integer(lua, first_border(lua, 1)); }},
     {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},
     {"time_text",
      [](lua_State* lua) { return push_text(lua, time_text(static_cast<Atom>(lua_tointeger(lua, 1)))); }},
-    {"atom_of", [](lua_State* lua) { return push_integer(lua, atom_at(lua).atom); }},
-    {"has_atom", [](lua_State* lua) { return push_boolean(lua, static_cast<bool>(atom_at(lua))); }},
+    {"atom_of", [](lua_State* lua) { return push_integer(lua, atom_at(lua, 1).atom); }},
     {"has_open_time", [](lua_State* lua) { return push_boolean(lua, has_open_time(view_at(lua, 1))); }},
     {"is_open", [](lua_State* lua) { return push_boolean(lua, is_open_number(lua, 1)); }},
     {nullptr, nullptr},

@@ -1,6 +1,7 @@
 // The C++ side of the runtime: the functions of its `host` table, and the hook that sees each instruction.
 #pragma once
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "model/lua/action.hpp"
@@ -36,6 +37,7 @@ struct Host {
   struct Length {
     int local = 0;
     std::int64_t value = 0;
+    std::string tokens;  // of a text, whose real length may then be greater
   };
   std::optional<Length> length_to_set;
 };

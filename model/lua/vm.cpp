@@ -5,6 +5,7 @@
 #include <lua.hpp>
 
 #include "model/error.hpp"
+#include "model/lua/stand_ins.hpp"
 #include "model/lua/step_watcher.hpp"
 #include "model/unrepresentable.hpp"
 
@@ -34,6 +35,9 @@ void push_reply(lua_State* lua, const Reply& reply) {
     case Reply::Kind::status:
     case Reply::Kind::error:
     case Reply::Kind::failure:
+      // A server's atoms are true ones, but it may have computed the digits of a real time.
+      if (const CompiledDesign& design = Host::of(lua).design; design.opens_times())
+        require_no_look_alike(design, reply.bytes, reply.bytes);
       lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
       return;
     case Reply::Kind::array:

@@ -9,6 +9,7 @@
 #include "model/redis/arguments.hpp"
 #include "model/redis/limits.hpp"
 #include "model/redis/sessions.hpp"
+#include "model/unrepresentable.hpp"
 
 namespace locklab::redis {
 
@@ -169,6 +170,8 @@ void Database::block_for(Millis limit) {
 }
 
 void Database::note_spelling(std::string_view text) {
+  if (context_.open != nullptr && has_open_time(text))
+    throw Unrepresentable{.what = "looks at the digits of a stored time"};
   if (find_atom(text, 0, true)) context_.spelled_token = true;
 }
 

@@ -15,9 +15,9 @@ class Guard {
   Guard(Database& database, ScriptHabits habits) : database_(database), habits_(habits) {}
 
   void vet(std::string_view text) const {
-    if (habits_.looks_in_text) database_.note_spelling(text);
     if (habits_.computes && has_open_time(text))
       throw Unrepresentable{.what = "computes with a client's clock reading inside a server script"};
+    if (habits_.looks_in_text) database_.note_spelling(text);
   }
 
   void let_in(Reply& reply) {
@@ -31,18 +31,23 @@ class Guard {
 
   [[nodiscard]] Reply let_out(Reply reply) const {
     const bool stands_in = reply.number >= kFirstStandIn && reply.number < kFirstStandIn + std::ssize(spans_);
+    vet_all(reply);
     return stands_in ? spans_[reply.number - kFirstStandIn] : std::move(reply);
   }
 
  private:
+  // What a script gives may be a look-alike that it has made itself.
+  void vet_all(const Reply& reply) const {
+    vet(reply.bytes);
+    for (const Reply& item : reply.items) vet_all(item);
+  }
+
   Database& database_;
   ScriptHabits habits_;
   std::vector<Reply> spans_;
 };
 
-}  // namespace
-
-Reply run_open_script(Database& database, const std::string& source, const lua51::Input& input) {
+Reply run_guarded(Database& database, const std::string& source, const lua51::Input& input) {
   Scripts& scripts = database.context().scripts;
   const ScriptHabits habits = scripts.habits(source);
   if (habits.reads_time_left) database.need_exact_times();
@@ -53,11 +58,20 @@ Reply run_open_script(Database& database, const std::string& source, const lua51
   for (const std::string& word : input.arguments) guard.vet(word);
   lua51::Input guarded = input;
   guarded.call = [&](const Words& command) {
+    for (const std::string& word : command) guard.vet(word);
     Reply reply = input.call(command);
     guard.let_in(reply);
     return reply;
   };
   return guard.let_out(scripts.run(source, guarded));
+}
+
+}  // namespace
+
+Reply run_open_script(Database& database, const std::string& source, const lua51::Input& input) {
+  Reply reply = run_guarded(database, source, input);
+  if (reply.kind == Reply::Kind::error) database.note_spelling(source);  // it names the script by its hash
+  return reply;
 }
 
 }  // namespace locklab::redis

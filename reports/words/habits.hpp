@@ -18,6 +18,14 @@ inline constexpr Cure kUseTtl{{"For a proof, let Redis measure the time with a T
 inline constexpr Cure kStoreWhole{{"For a proof, store a time as it is, and read all of it back with {0}.",
                                    "若要得到证明，请原样保存时间，再用{0}完整读回。"},
                                   "tonumber"};
+inline constexpr Cure kSeparate{
+    {"For a proof, write no fixed dates, and put a separator such as {0} between a number and a time.",
+     "若要得到证明，请不要写固定的日期，并在数字与时间之间加上分隔符，例如{0}。"},
+    "':'"};
+inline constexpr Cure kWholeMillis{
+    {"For a proof, add only whole milliseconds to a time: round them first with {0}.",
+     "若要得到证明，请先用{0}取整，只给时间加上整数毫秒。"},
+    "math.floor"};
 inline constexpr Cure kDrawLess{
     {"For a proof, give {0} a small range, and use times only in sums and comparisons.",
      "若要得到证明，请缩小{0}的范围，并只对时间做加减和比较。"},
@@ -56,6 +64,9 @@ inline constexpr auto kHabits = std::to_array<Habit>({
     {{"uses a server's wall clock", "用到了服务器的系统时钟"}, kUseTtl},
     {{"makes a number of part of a stored time", "把所存时间的一部分转成了数字"}, kStoreWhole},
     {{"looks at the digits of a stored time", "查看了所存时间的各位数字"}, kStoreWhole},
+    {{"has digits in a text that could be taken for a clock reading", "文本中有可能被当成时钟读数的数字"},
+     kSeparate},
+    {{"depends on how a fraction of a time is rounded", "依赖于时间的小数部分如何舍入"}, kWholeMillis},
     {{"uses a clock reading or a random number in a way that needs its exact value",
       "用到了时钟读数或随机数的精确值"},
      kDrawLess},

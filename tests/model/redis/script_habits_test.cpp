@@ -22,7 +22,21 @@ TEST(ScriptHabits, ArithmeticAndOrderCompute) {
 TEST(ScriptHabits, OnlyNumbersMayBeOrdered) {
   for (const char* script : {"return ARGV[1] < ARGV[2]", "return string.byte(ARGV[1])", "table.sort(ARGV)"})
     EXPECT_TRUE(habits_of(script).looks_in_text) << script;
-  for (const char* script : {"return n > 0", "return tonumber(f(a)) <= n", "return n < #ARGV"})
+  for (const char* script :
+       {"return n > 0", "return tonumber(redis.call('GET', a)) <= n", "return n < #ARGV"})
+    EXPECT_FALSE(habits_of(script).looks_in_text) << script;
+}
+
+TEST(ScriptHabits, WhatIsNotOnTheListLooksInside) {
+  for (const char* script :
+       {"return #ARGV[1]", "local t = ARGV[1] return #t", "local t = {} t = ARGV[1] return #t",
+        "return a .. b", "return cjson.encode(ARGV)", "return string.format('%5s', a)",
+        "for k in pairs(t) do end", "return f(a)", "local tostring = a.upper return tostring(a)",
+        "return a < 1 .. ':'", "return a.rep 'x'"})
+    EXPECT_TRUE(habits_of(script).looks_in_text) << script;
+  for (const char* script :
+       {"local t = redis.call('HKEYS', KEYS[1]) return #t", "return string.format('%s:%d', a, 1)",
+        "local function f(a) return a end return f(1)", "for _, v in ipairs(ARGV) do end"})
     EXPECT_FALSE(habits_of(script).looks_in_text) << script;
 }
 
