@@ -121,7 +121,7 @@ local function watched_acquire(acquire)
     host.act('ask', thread.slot)
     local results = pack(pcall(acquire, lock, ...))
     thread.acquiring = nil
-    if results[1] and rawequal(results[2], 0) then
+    if results[1] and results[2] == 0 then
       -- After `return redis.call(...)` no line of the design has run since the call.
       host.zero_granted(host.line() > 0 and host.line() or state.replied_at)
     end
