@@ -62,7 +62,8 @@ void Transition::end_faults(Phase test) {
       slot.rounds_left = 0;
       slot.fate = Fate::arrives;
     }
-    if (process(client).finished()) retire(client);
+    // One that has crashed has no threads, but may have a session that has yet to expire.
+    if (!process(client).threads.empty() && process(client).finished()) retire(client);
   }
   state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
   thread(newcomer()).rounds_left = 1;

@@ -26,12 +26,12 @@ void sample_runs(const Design& design, Scenario scenario, std::uint64_t runs, Ob
     for (std::uint64_t number = 0; number < runs; ++number) {
       if (number % runs_each == 0)
         stage.emplace(design, *programs, scenario.with_stock(stocks[number / runs_each]),
-                      Fidelity{.oversleeps = true});
+                      Fidelity{.oversleeps = Fidelity::Oversleep::always});
       stage->programs.trim();
       try {
         const Tape tape = tape_of(kSeed, number);
         Run run(*stage, &observer, setup_dice(tape));
-        play(run, tape);
+        play(run, tape, {});
       } catch (const DesignMistake&) {
         // The search tells it, if its own scenario leads there.
       }

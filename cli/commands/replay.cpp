@@ -103,6 +103,11 @@ ExitCode run_replay(const Arguments& arguments) {
   again.result.scenario = fit_to_design(design, again.result.scenario);
 
   show_replay(again, outputs);
+  if (again.overturned) {
+    note(std::string(pick(outputs.options.language,
+                          "An earlier locklab took this run for a violation. By today's rules it is none.",
+                          "旧版 locklab 把这次运行判为违反，按现在的规则它并不违反。")));
+  }
   if (again.skipped > 0) {
     note(fmt::format("{}{} / {}", skipped_label(changed, outputs.options.language), again.skipped,
                      saved.choices.size()));

@@ -43,6 +43,9 @@ inline constexpr Cure kLeaveNoMark{
     {"For a proof, let a failed try leave everything as it was, or judge the properties other than {0}.",
      "若要得到证明，请让失败的尝试不留下任何变化，或只检查{0}以外的性质。"},
     "stuck"};
+inline constexpr Cure kNoRecovery{{"There is then no promptness to compare with, so leave out {0}.",
+                                   "这样就无从判断加锁是否及时，请去掉{0}。"},
+                                  "--recovery"};
 
 struct Habit {
   Message<> what;  // the English is Doubt::what, word for word
@@ -79,6 +82,7 @@ inline constexpr auto kHabits = std::to_array<Habit>({
     {{"has over 250 timers and TTLs at once", "同时存在的定时器和 TTL 超过 250 个"}, kAskLess},
     {{"changes something with every try, such as a counter", "每次尝试都会改变某些状态，例如计数器"},
      kLeaveNoMark},
+    {{"can fail to get the lock even on an idle system", "即使系统空闲也可能拿不到锁"}, kNoRecovery},
 });
 
 }  // namespace locklab::msg

@@ -17,11 +17,17 @@ class Pass {
     Lens lens;
   };
 
+  // This property can get no verdict, though the others may.
+  struct Undecidable {
+    Property property;
+    std::string what;  // see Doubt
+  };
+
   // Only the properties in `asked` are searched for. Throws DesignMistake if the design does not compile.
   Pass(const Design& design, const Scenario& scenario, Properties asked, const Lens& lens,
        const CheckOptions& options, std::chrono::steady_clock::time_point start);
 
-  // Throws Refocus, Unrepresentable and MistakenRun. What it has found by then stands.
+  // Throws Refocus, Undecidable, Unrepresentable and MistakenRun. What it has found by then stands.
   void run();
 
   // A property that was asked for and is not here has no verdict from this pass.

@@ -24,10 +24,10 @@ class Checker {
     // A mistake at the top level or in setup() is best told by a plain run.
     retell(result_.design, result_.scenario, nullptr, [](Run&) {});
     while (!open_.empty() && !doubt_) run_pass();
-    if (doubt_ && doubt_->limit == Limit::timing && options_.random_fallback) search_at_random();
     for (const Property property : kProperties) {
       if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, doubt_};
     }
+    if (options_.random_fallback) search_at_random();
     for (auto& [property, finding] : findings_) result_.findings.push_back(std::move(finding));
     result_.stats.seconds = seconds_since(start_);
     return std::move(result_);
@@ -45,6 +45,11 @@ class Checker {
     } catch (const Pass::Refocus& refocus) {
       take_findings(pass);
       lens_ = refocus.lens;
+    } catch (const Pass::Undecidable& refusal) {
+      take_findings(pass);
+      open_.remove(refusal.property);
+      findings_[refusal.property] = {refusal.property, Verdict::unknown, std::nullopt,
+                                     Doubt{Limit::timing, refusal.what}};
     } catch (const Unrepresentable& refusal) {
       take_findings(pass);
       adapt(refusal);
@@ -103,17 +108,21 @@ class Checker {
 
   // What cannot be proved may still be refuted.
   void search_at_random() {
+    Scenario rest = result_.scenario.with_stock(result_.scenario.stock);
+    rest.properties = {};
+    for (const auto& [property, finding] : findings_) {
+      if (finding.doubt && finding.doubt->limit == Limit::timing) rest.properties.add(property);
+    }
+    if (rest.properties.empty()) return;
     const auto should_stop = [this] {
       return (options_.interrupted != nullptr && *options_.interrupted) ||
              (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
     };
-    Result random = random_search(result_.design, result_.scenario.with_stock(result_.scenario.stock),
-                                  {.jobs = options_.jobs, .should_stop = should_stop});
+    Result random = random_search(result_.design, rest, {.jobs = options_.jobs, .should_stop = should_stop});
     result_.stats.runs = random.stats.runs;
     result_.stats.cut_runs = random.stats.cut_runs;
     for (Finding& finding : random.findings) {
-      if (finding.verdict != Verdict::violated || !open_.has(finding.property)) continue;
-      open_.remove(finding.property);
+      if (finding.verdict != Verdict::violated) continue;
       if (options_.settled) options_.settled(finding);
       findings_[finding.property] = std::move(finding);
     }

@@ -108,6 +108,13 @@ Answer LassoSearch::on_comparable_stage(const std::function<Answer(Stage&)>& que
 }
 
 bool LassoSearch::repeats(const Execution& lasso) {
+  if (!begins_to_repeat(lasso)) return false;
+  return turn_of(lasso).empty() ||
+         on_comparable_stage<bool>([&](Stage& stage) { return repeats_on(stage, lasso); });
+}
+
+// In Lua states that merge nothing.
+bool LassoSearch::begins_to_repeat(const Execution& lasso) {
   constexpr int kExactTurns = 3;
   if (!lasso.loop || path_of(lasso).empty()) return false;
   if (lasso.loop->period != lasso.choices.back().at - path_of(lasso).back().at) return false;
@@ -118,7 +125,7 @@ bool LassoSearch::repeats(const Execution& lasso) {
   for (int turn = 0; turn < kExactTurns; ++turn) {
     if (!take_turn(run, lasso)) return false;
   }
-  return on_comparable_stage<bool>([&](Stage& stage) { return repeats_on(stage, lasso); });
+  return true;
 }
 
 bool LassoSearch::is_fair(const Execution& lasso, Pace pace) {
@@ -166,7 +173,7 @@ LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, co
     for (const Visit& visit : std::views::reverse(earlier)) {
       if (steps < next_proof || !visit.state.repeated_in(state)) continue;
       Execution lasso{run.schedule(), Loop{visit.step, state.at() - visit.state.at()}};
-      if (repeats(lasso)) {
+      if (repeats_on(stage, lasso) && begins_to_repeat(lasso)) {
         if (!is_fair(lasso, pace)) return {.steps = steps};
         return {.violation = std::move(lasso), .steps = steps};
       }

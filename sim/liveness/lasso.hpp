@@ -45,6 +45,7 @@ class LassoSearch {
 
   template <class Answer>
   Answer on_comparable_stage(const std::function<Answer(Stage&)>& question);
+  bool begins_to_repeat(const Execution& lasso);
   Outcome find_on(Stage& stage, const Schedule& path, const Pace& pace, std::size_t most_steps);
 
   const Design& design_;

@@ -25,7 +25,7 @@ int compare_with_oracle(int seeds) {
   std::multimap<std::uint64_t, std::string, std::greater<>> latest;
   for (const OracleCell& cell : oracle_cells()) {
     const Design design = built_in(cell.design);
-    const Scenario scenario = scenario_of(design, {{"faults", cell.fault}, {"stock", "1"}});
+    const Scenario scenario = scenario_of(design, cell.flags());
     for (const auto& [property, violated] : cell.violated) {
       std::uint64_t most = 0;
       for (int seed = 1; seed <= seeds && violated; ++seed)

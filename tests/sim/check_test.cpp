@@ -32,7 +32,7 @@ TEST_P(CheckOnTheLadder, AgreesWithTheOracle) {
   int rows = 0;
   for (const OracleCell& cell : oracle_cells()) {
     if (cell.design != GetParam()) continue;
-    const Settings flags{{"faults", cell.fault}, {"property", "double-hold,oversell,foreign-release,stuck"}};
+    const Settings flags = cell.flags();
     for (const Finding& finding : checked(built_in(cell.design), flags).findings) {
       ++rows;
       EXPECT_EQ(finding.verdict, cell.violated.at(finding.property) ? Verdict::violated : Verdict::holds)
@@ -49,14 +49,8 @@ TEST_P(CheckOnTheLadder, NoReductionChangesAVerdict) {
   for (const char* fault : {"none", "slow-work", "crash", "pause", "failover"}) {
     const Settings flags{{"faults", fault}, {"clients", "2"}, {"attempts", "1"}};
     const Result reduced = checked(built_in(GetParam()), flags);
-    // Without renaming, a newcomer's tokens never repeat, and so `stuck` has no end.
-    Settings finite = flags;
-    finite["property"] = "double-hold,oversell,lost-update,foreign-release,no-progress";
-    EXPECT_EQ(verdicts_of(checked(built_in(GetParam()), finite, {.reductions = {.tokens = false}})),
-              verdicts_of(checked(built_in(GetParam()), finite)))
-        << fault;
     for (bool Reductions::* const reduction :
-         {&Reductions::symmetry, &Reductions::partial_order, &Reductions::abstraction}) {
+         {&Reductions::symmetry, &Reductions::tokens, &Reductions::partial_order, &Reductions::abstraction}) {
       CheckOptions options;
       options.reductions.*reduction = false;
       EXPECT_EQ(verdicts_of(checked(built_in(GetParam()), flags, options)), verdicts_of(reduced)) << fault;
@@ -226,6 +220,34 @@ TEST(Check, AMistakeOnARarePathComesWithItsRun) {
   const Design design = token_lock_with(
       "function release(lock) if redis.call('GET', lock.key) ~= lock.token then lock.none.x = 1 end end");
   EXPECT_THROW(checked(design, {{"faults", "pause"}}), MistakenRun);
+}
+
+// A change of one of these needs an explanation: a count that falls may be runs that are no longer tried.
+TEST(Check, SmallScenariosHaveTheirCountsOfStates) {
+  struct Pinned {
+    const char* design;
+    const char* fault;
+    const char* property;
+    std::uint64_t states;
+  };
+  for (const Pinned& it : std::initializer_list<Pinned>{{"token-lua", "none", "double-hold", 23},
+                                                        {"token-lua", "crash", "stuck", 53},
+                                                        {"watchdog", "slow-work", "double-hold", 516},
+                                                        {"getset", "crash", "stuck", 152},
+                                                        {"spin-lock", "none", "no-progress", 19},
+                                                        {"zookeeper", "crash", "double-hold", 139}}) {
+    const Settings flags{{"faults", it.fault}, {"property", it.property}, {"clients", "2"}, {"stock", "1"}};
+    const Result result = checked(built_in(it.design), flags);
+    EXPECT_EQ(result.findings.at(0).verdict, Verdict::holds) << it.design;
+    EXPECT_EQ(result.stats.states, it.states) << it.design << ' ' << it.property;
+  }
+}
+
+TEST(Check, WorkThatEndsJustAtTheExpiryRacesWithTheNextHolder) {
+  const Design design = built_in("token-get-del");
+  EXPECT_EQ(verdict_on(design, {{"faults", "slow-work"}}, "foreign-release"), Verdict::violated);
+  EXPECT_EQ(verdict_on(design, {{"faults", "slow-work"}, {"latency", "0ms"}}, "foreign-release"),
+            Verdict::holds);
 }
 
 TEST(Check, TheResultDoesNotDependOnTheJobs) {

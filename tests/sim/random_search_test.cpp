@@ -32,7 +32,7 @@ TEST_P(RandomSearchOnTheLadder, AgreesWithTheOracle) {
   int rows = 0;
   for (const OracleCell& cell : oracle_cells()) {
     if (cell.design != GetParam()) continue;
-    const Settings flags{{"faults", cell.fault}, {"property", "double-hold,oversell,foreign-release,stuck"}};
+    const Settings flags = cell.flags();
     for (const Finding& finding : search(built_in(cell.design), flags, {}).findings) {
       ++rows;
       EXPECT_EQ(finding.verdict, cell.violated.at(finding.property) ? Verdict::violated : Verdict::not_found)

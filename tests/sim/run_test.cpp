@@ -238,7 +238,7 @@ TEST_P(AWorldOf, IsCopiedAndPackedWhole) {
   Stage stage(design, scenario_of(design, flags));
   for (std::uint64_t number = 0; number < 200; ++number) {
     locklab::Run run(stage);
-    play(run, tape_of(1, number));
+    play(run, tape_of(1, number), stage.scenario.properties);
     RepeatingTimeline time;
     World world(stage, time);
     for (const TimedChoice& step : run.schedule()) {

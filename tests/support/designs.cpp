@@ -26,6 +26,12 @@ Design token_lock_with(std::string_view changes) {
 
 Scenario scenario_of(const Design& design, Settings flags) { return scenario_for(design, std::move(flags)); }
 
+Settings OracleCell::flags() const {
+  return {{"faults", fault},       {"property", "double-hold,oversell,foreign-release,stuck"},
+          {"latency", "0ms"},      {"stock", "1"},
+          {"persistence", "none"}, {"jump", "30001ms,60s"}};
+}
+
 std::vector<OracleCell> oracle_cells() {
   std::ifstream table(LOCKLAB_SOURCE_DIR "/tests/oracle/verdicts.tsv");
   std::string header;

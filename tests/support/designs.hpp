@@ -23,6 +23,9 @@ struct OracleCell {
   std::string design;
   std::string fault;
   std::map<Property, bool> violated;
+
+  // The scenario that the oracle's model describes.
+  [[nodiscard]] Settings flags() const;
 };
 std::vector<OracleCell> oracle_cells();
 std::vector<std::string> oracle_designs();
