@@ -22,7 +22,8 @@ TEST(Fuzz, AScenarioThatIsReadCanBeWrittenAndReadAgain) {
   const Samples samples{scenario_json(Scenario{}).dump(2), R"({"lease": "3ms", "faults": "crash, pause"})",
                         R"({"jump": "5s,-30s", "drift": "0.25%", "property": "all", "users": 1})"};
   fuzz(samples, 2'000, [](const std::string& text) {
-    const Scenario scenario = make_scenario(settings_from_json(parse_json_file(text)));
+    Scenario scenario = make_scenario(settings_from_json(parse_json_file(text)));
+    scenario.any_stock = scenario.any_jump = false;  // what is written is set
     EXPECT_NO_THROW(EXPECT_TRUE(make_scenario(settings_from_json(scenario_json(scenario))) == scenario));
   });
 }

@@ -20,27 +20,17 @@ Scenario scenario_of_file(const char* text) {
 }
 
 Settings unusual_settings() {
-  return {{"clients", "16"},
-          {"threads", "2"},
-          {"rounds", "3"},
-          {"attempts", "4"},
-          {"nodes", "5"},
-          {"replicas", "0"},
-          {"stock", "7"},
-          {"budget", "8"},
-          {"lease", "9s"},
-          {"work", "10ms"},
-          {"latency", "0s"},
-          {"timeout", "1.2s"},
-          {"users", "2"},
-          {"products", "3"},
-          {"holders", "4"},
-          {"persistence", "always"},
-          {"downtime", "5s"},
-          {"jump", "5s,-1ms"},
-          {"drift", "0.25%"},
-          {"faults", "none"},
-          {"property", "oversell,stuck"}};
+  return {{"clients", "16"},  {"threads", "2"},
+          {"rounds", "3"},    {"attempts", "4"},
+          {"nodes", "5"},     {"replicas", "0"},
+          {"stock", "7"},     {"budget", "8"},
+          {"lease", "9s"},    {"work", "10ms"},
+          {"latency", "0s"},  {"timeout", "1.2s"},
+          {"users", "2"},     {"products", "3"},
+          {"holders", "4"},   {"persistence", "always"},
+          {"downtime", "5s"}, {"jump", "5s,-1ms"},
+          {"drift", "0.25%"}, {"recovery", "6s"},
+          {"faults", "none"}, {"property", "oversell,stuck"}};
 }
 
 TEST(Scenario, NoSettingsGiveTheDefaults) { EXPECT_EQ(make_scenario({}), Scenario{}); }
@@ -67,7 +57,10 @@ TEST(Scenario, EachSettingReachesItsOwnField) {
                           .jumps = {5s, -1ms},
                           .drift = Drift{25},
                           .faults = {},
-                          .properties = {Property::oversell, Property::stuck}};
+                          .properties = {Property::oversell, Property::stuck},
+                          .recovery = 6s,
+                          .any_stock = false,
+                          .any_jump = false};
   EXPECT_EQ(make_scenario(unusual_settings()), expected);
 }
 
@@ -117,12 +110,14 @@ TEST(Scenario, OnlySettingsThatMatterAreNamed) {
   EXPECT_EQ(settings_for({.lease = 9s, .work = 6s, .jumps = {9001ms, 18s}}), (Settings{{"lease", "9s"}}));
   EXPECT_EQ(settings_for({.lease = 9s, .jumps = {9001ms, 18s}}),
             (Settings{{"lease", "9s"}, {"work", "20s"}}));
+  EXPECT_EQ(settings_for(Scenario{}.with_stock(1)), (Settings{{"stock", "1"}}));
   EXPECT_EQ(settings_for({.nodes = 3}, {{"nodes", "3"}}), Settings{});
   EXPECT_EQ(settings_for(Scenario{}, {{"nodes", "3"}}), (Settings{{"nodes", "1"}}));
 }
 
 TEST(Scenario, JsonReadsBack) {
-  for (const Scenario& scenario : {Scenario{}, make_scenario(unusual_settings())})
+  for (const Scenario& scenario :
+       {Scenario{.any_stock = false, .any_jump = false}, make_scenario(unusual_settings())})
     EXPECT_EQ(make_scenario(settings_from_json(scenario_json(scenario))), scenario);
 }
 

@@ -84,7 +84,8 @@ inline Result result_with(const Trace& run) {
       .scenario = run.scenario,
       .findings = {{Property::double_hold, Verdict::violated, run}, {Property::oversell, Verdict::not_found}},
       .stats = {.runs = 20'000, .seconds = 0.25},
-      .seed = 7};
+      .seed = 7,
+      .exercised = {Property::oversell}};
 }
 
 inline Result result_without_violation() {

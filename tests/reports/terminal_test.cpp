@@ -33,7 +33,8 @@ TEST(Terminal, GivesTheBoundsThatBearOnTheVerdicts) {
   };
   EXPECT_TRUE(contains(bounds("restart", {}), "persistence always and downtime 2s\n"));
   EXPECT_TRUE(contains(bounds("server-clock", {}), "jump by +5s or -7s; a clock may run 2% fast or slow"));
-  EXPECT_TRUE(contains(bounds("crash", {}), "stock 1\n"));
+  EXPECT_TRUE(contains(bounds("crash", {}), "stock 0 to 3\n"));
+  EXPECT_TRUE(contains(bounds("crash", {{"stock", "1"}}), "stock 1\n"));
   EXPECT_TRUE(contains(bounds("crash", {}), "crash (at most 1 a run)\n"));
   EXPECT_TRUE(contains(bounds("crash", {{"users", "1"}, {"products", "2"}, {"holders", "3"}}),
                        "1 user; 2 products; up to 3 holders"));
@@ -128,7 +129,7 @@ TEST(Json, HasThePromisedFields) {
   std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
   EXPECT_TRUE(text.starts_with(R"({"format":1,"design":"m\ufffd","scenario":{"clients":3,)")) << text;
   EXPECT_TRUE(text.ends_with(
-      R"("seed":7,"results":[{"property":"double-hold","verdict":"violated","steps":4},)"
+      R"("seed":7,"results":[{"property":"double-hold","verdict":"violated","steps":4,"stock":1},)"
       R"({"property":"oversell","verdict":"not-found"}],)"
       R"("stats":{"runs":20000,"cut_runs":0,"states":0,"seconds":0.25},)"
       R"("real":{"server":"7.0.15","name":"Redis","runs":500,"commands":6120,"mismatches":0}})"))

@@ -72,11 +72,19 @@ TEST(Grade, Ownership) {
           end)",
         ""},
        {"function release(l) if redis.call('GET', l.key) == l.token then redis.call('DEL', l.key) end end",
-        "pause"},
+        "slow-work threads pause"},
        {naming("'mine'"), "slow-work threads pause"},
        {naming("thread_id()"), "slow-work pause"},
        {"me = uuid() " + naming("me"), "threads"},
        {kNoTtl, "crash"}});
+}
+
+TEST(Grade, GoingRoundAcquireEarnsNothingForExclusion) {
+  const Lab lab = parse_lab("own", R"({"harness": "own_calling_code = true", "checks": [
+      {"id": "excludes", "points": 1, "scenario": {"faults": "none", "clients": 2}, "holds": ["double-hold"]}]})",
+                            "own.json");
+  EXPECT_TRUE(grade(lab, "a.lua", token_lock_with("").source).at(0).earned());
+  EXPECT_FALSE(grade(lab, "a.lua", token_lock_with("function request() work() end").source).at(0).earned());
 }
 
 TEST(Grade, Renewal) {
