@@ -12,6 +12,7 @@ Design with_allowance(Design design, std::int64_t instructions) {
   return design;
 }
 
+// NOLINTBEGIN(bugprone-empty-catch)
 void sample_runs(const Design& design, Scenario scenario, std::uint64_t runs, Observer& observer,
                  const std::function<bool()>& go_on) {
   constexpr std::uint64_t kSeed = 0;
@@ -41,5 +42,6 @@ void sample_runs(const Design& design, Scenario scenario, std::uint64_t runs, Ob
     return;
   }
 }
+// NOLINTEND(bugprone-empty-catch)
 
 }  // namespace locklab
