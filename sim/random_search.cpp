@@ -203,7 +203,7 @@ class Explainer {
   }
 
   void add_undecided(std::uint64_t number) {
-    if (!simplest_.empty() || !examine(number, kLongLassoSearch).undecided) return;
+    if (!simplest_.empty() || finding_.doubt || !examine(number, kLongLassoSearch).undecided) return;
     finding_.verdict = Verdict::unknown;
     finding_.doubt = {Limit::timing, "changes something with every try, such as a counter"};
   }

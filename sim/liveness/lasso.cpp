@@ -3,6 +3,7 @@
 #include <deque>
 #include <ranges>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "model/lua/merged_programs.hpp"
 #include "model/unrepresentable.hpp"
@@ -35,16 +36,28 @@ bool take_turn(Run& run, const Execution& lasso) {
   return waits;
 }
 
-bool repeats_on(Stage& stage, const Execution& lasso) {
+enum class Future : std::uint8_t { repeats, differs, serves };
+
+// Whether the waiter is soon served, or somebody makes progress.
+bool moves_on(Run& run, const Pace& pace, std::size_t most_steps) {
+  Pacer pacer(run, pace);
+  for (std::size_t step = 0; step < most_steps && pacer.step(); ++step) {
+    if (!run.world().awaited() || run.world().makes_progress()) return true;
+  }
+  return false;
+}
+
+// With a pace, it tells a loop that only waits for some time to come from others that do not repeat.
+Future future_of(Stage& stage, const Execution& lasso, const Pace* pace) {
   constexpr int kFarther = 8;
   const auto snapshot = [&](const Run& run) { return Snapshot(run, stage.fidelity.renames_tokens); };
   Run run(stage, nullptr, setup_dice(lasso.choices));
-  if (!run.take_all(path_of(lasso))) return false;
+  if (!run.take_all(path_of(lasso))) return Future::differs;
   const Snapshot start = snapshot(run);
-  if (!take_turn(run, lasso)) return false;
+  if (!take_turn(run, lasso)) return Future::differs;
   const Snapshot again = snapshot(run);
   const std::optional<Snapshot::Moving> moving = start.repeated_in(again);
-  if (!moving) return false;
+  if (!moving) return Future::differs;
   const Millis period = again.at() - start.at();
 
   std::vector<bool> first_answers;
@@ -57,9 +70,13 @@ bool repeats_on(Stage& stage, const Execution& lasso) {
     run.list_comparisons(nullptr);
     const auto moved = turned ? before.repeated_in(snapshot(run)) : std::nullopt;
     if (ahead == Millis{0}) first_answers = answers;
-    if (!moved || answers != first_answers || (ahead == Millis{0} && moved != moving)) return false;
+    if (moved && answers == first_answers && (ahead > Millis{0} || moved == moving)) continue;
+    again.restore(run, *moving, ahead);
+    const bool serves =
+        pace != nullptr && moves_on(run, *pace, kFarther * turn_of(lasso).size()) && run.violated().empty();
+    return serves ? Future::serves : Future::differs;
   }
-  return true;
+  return Future::repeats;
 }
 
 }  // namespace
@@ -109,8 +126,9 @@ Answer LassoSearch::on_comparable_stage(const std::function<Answer(Stage&)>& que
 
 bool LassoSearch::repeats(const Execution& lasso) {
   if (!begins_to_repeat(lasso)) return false;
-  return turn_of(lasso).empty() ||
-         on_comparable_stage<bool>([&](Stage& stage) { return repeats_on(stage, lasso); });
+  return turn_of(lasso).empty() || on_comparable_stage<bool>([&](Stage& stage) {
+           return future_of(stage, lasso, nullptr) == Future::repeats;
+         });
 }
 
 // In Lua states that merge nothing.
@@ -129,17 +147,13 @@ bool LassoSearch::begins_to_repeat(const Execution& lasso) {
 }
 
 bool LassoSearch::is_fair(const Execution& lasso, Pace pace) {
-  constexpr int kFairSteps = 4'000;
+  constexpr std::size_t kFairSteps = 4'000;
   if (std::ranges::all_of(turn_of(lasso), [](const TimedChoice& step) { return step.draws.empty(); }))
     return true;
   Run run(exact_, nullptr, setup_dice(lasso.choices));
   run.take_all(lasso.choices);
   pace.draws = Pace::Draws::varied;
-  Pacer pacer(run, pace);
-  for (int step = 0; step < kFairSteps && pacer.step(); ++step) {
-    if (!run.world().awaited() || run.world().makes_progress()) return false;
-  }
-  return true;
+  return !moves_on(run, pace, kFairSteps);
 }
 
 LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, std::size_t most_steps) {
@@ -151,6 +165,7 @@ LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, s
 LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, const Pace& pace,
                                           std::size_t most_steps) {
   constexpr std::size_t kVisitsKept = 4;
+  constexpr std::size_t kMostPrograms = 4'000;  // each takes far longer to reach than a step does
   struct Visit {
     std::size_t step;
     Snapshot state;
@@ -162,7 +177,9 @@ LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, co
   std::unordered_map<std::string, std::deque<Visit>> visits;
   // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
   std::size_t next_proof = 0;
-  for (std::size_t steps = 0; steps < most_steps; ++steps) {
+  std::unordered_set<std::uint32_t> programs;
+  for (std::size_t steps = 0; steps < most_steps && programs.size() < kMostPrograms; ++steps) {
+    for (const Process& process : run.world().state().processes) programs.insert(process.program.node);
     const std::size_t step = run.schedule().size();
     if (run.violated().has(*property)) return {.violation = Execution{run.schedule()}, .steps = steps};
     if (run.world().is_deadlocked(run.options()))
@@ -173,7 +190,9 @@ LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, co
     for (const Visit& visit : std::views::reverse(earlier)) {
       if (steps < next_proof || !visit.state.repeated_in(state)) continue;
       Execution lasso{run.schedule(), Loop{visit.step, state.at() - visit.state.at()}};
-      if (repeats_on(stage, lasso) && begins_to_repeat(lasso)) {
+      const Future future = future_of(stage, lasso, &pace);
+      if (future == Future::serves) return {.steps = steps};
+      if (future == Future::repeats && begins_to_repeat(lasso)) {
         if (!is_fair(lasso, pace)) return {.steps = steps};
         return {.violation = std::move(lasso), .steps = steps};
       }

@@ -104,10 +104,10 @@ bool Pacer::step() {
                       thread);
   };
   const Option next = std::ranges::min(run_.options(), {}, order);
+  const Instant at = time_for(next);
   rests_ += is_newcomer(next) || (next.choice.move == Move::wake && !next.latest) ? 1 : 0;
   ++steps_;
   last_mover_ = next.choice.thread;
-  const Instant at = time_for(next);
   if (is_newcomer(next)) newcomer_at_.reset();
   run_.take(next.choice, at);
   return true;

@@ -30,10 +30,12 @@ TEST_F(Untrusted, ALoopOfCommandsOrScriptsThatNeverRestsIsAMistake) {
 TEST_F(Untrusted, ARequestThatSleepsForEverGetsAShortSearchAndItsVerdict) {
   write_lock("for n = 1, math.huge do sleep(100) end");
   const Outcome outcome = locklab("test bad.lua --property no-progress");
-  EXPECT_TRUE(exits(1, outcome, {"16 random runs"}));
+  EXPECT_TRUE(exits(3, outcome, {"16 random runs", "counter"}));
   EXPECT_TRUE(contains(outcome.err, {"bad.lua:2: an endless loop", "kept short"}));
   EXPECT_TRUE(exits(3, locklab("check bad.lua --property double-hold")));
   EXPECT_EQ(result_of(0, "grade expiry bad.lua")["score"], 0);
+  write_lock("while true do sleep(100) end");
+  EXPECT_TRUE(exits(1, locklab("test bad.lua --property no-progress"), {"16 random runs", "never ended"}));
 }
 
 TEST_F(Untrusted, ACommandThatTouchesFilesOrSettingsNeverReachesAServer) {
