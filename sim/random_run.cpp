@@ -76,7 +76,12 @@ class Player {
     tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);
     plan_fault();
     plan_drift();
-    while (run_.schedule().size() < most_steps_ && take_next()) {
+    // Rivals keep each other out for ever only at a steady pace, so some runs are left to one early.
+    const bool only_stuck = scenario_.properties == Properties{Property::stuck};
+    const std::size_t last_step = scenario_.properties.has(Property::stuck) && numbers_.one_in(only_stuck ? 4 : 16)
+                                      ? 1 + numbers_.below(request_steps_)
+                                      : most_steps_;
+    while (run_.schedule().size() < last_step && take_next()) {
     }
     Played played{.cut = run_.schedule().size() >= most_steps_};
     if (run_.find({Move::recovery}) != nullptr && numbers_.one_in(2)) await_recovery();

@@ -10,9 +10,11 @@
 
 #include "model/lua/exact_programs.hpp"
 #include "sim/confirm.hpp"
+#include "sim/contention.hpp"
 #include "sim/elapsed.hpp"
 #include "sim/random_run.hpp"
 #include "sim/retell.hpp"
+#include "sim/survey.hpp"
 #include "sim/workers.hpp"
 
 namespace locklab {
@@ -301,7 +303,10 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
 }
 
 Result random_search(const Design& design, const Scenario& scenario, const SearchOptions& options) {
-  return explain(design, scenario, options, sweep(design, scenario, options));
+  const Scenario fitted = fit_to_design(design, scenario);
+  Result result = explain(design, fitted, options, sweep(design, fitted, options));
+  doubt_empty_proof(result);
+  return result;
 }
 
 }  // namespace locklab

@@ -42,7 +42,7 @@ struct Sweep {
 // Throws MistakenRun if the design has a mistake.
 Result random_search(const Design& design, const Scenario& scenario, const SearchOptions& options);
 
-// The two halves of random_search. The second shrinks the violations; a run that does not violate what
+// The two halves of random_search, for a scenario that has been fitted to the design. The second shrinks the violations; a run that does not violate what
 // `swept` says of it is an InputError.
 Sweep sweep(const Design& design, const Scenario& scenario, const SearchOptions& options);
 Result explain(const Design& design, const Scenario& scenario, const SearchOptions& options,

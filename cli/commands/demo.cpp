@@ -12,7 +12,6 @@
 #include "reports/matrix/json.hpp"
 #include "reports/matrix/text.hpp"
 #include "reports/result_json.hpp"
-#include "sim/survey.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -31,7 +30,7 @@ Scenario flawed_scenario(const Design& design) {
 
 // Finds, proves and draws the design's flaw.
 Rung climb(const Design& design, int threads, const RealReplay& real, const Site& site) {
-  const Scenario scenario = fit_to_design(design, flawed_scenario(design));
+  const Scenario scenario = flawed_scenario(design);
   Result result = random_search(design, scenario, {.runs = kFewRuns, .jobs = threads});
   if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
     result = random_search(design, scenario, {.jobs = threads});

@@ -17,7 +17,7 @@ using Json = nlohmann::ordered_json;
 
 // Files like this one are in users' hands: it must stay readable.
 constexpr std::string_view kSavedTrace = R"({
-  "format": 1,
+  "format": 2,
   "property": "stuck",
   "scenario": {"clients":2,"threads":1,"rounds":1,"attempts":2,"nodes":2,"replicas":1,"stock":1,"users":0,"products":1,"holders":1,"lease":"30s","work":"20s","latency":"1ms","timeout":"1s","persistence":"none","downtime":"0s","jump":["30.001s","60s"],"drift":"0%","budget":1,"faults":["crash"],"property":["stuck"]},
   "design": {
@@ -46,7 +46,7 @@ Trace sample_trace() {
       .design = {.name = "mine",
                  .file = "dir/mine.lua",
                  .source = "-- \xcb\xf8\nfunction acquire() end -- 锁\nfunction release() end\n"},
-      .scenario = {.clients = 2, .nodes = 2, .faults = {Fault::crash}, .properties = {Property::stuck}},
+      .scenario = make_scenario({{"clients", "2"}, {"nodes", "2"}, {"stock", "1"}, {"jump", "30001ms,60s"}, {"faults", "crash"}, {"property", "stuck"}}),
       .property = Property::stuck,
       .choices = {{Instant{0ms}, {.move = Move::arrive, .thread = {ClientId{1}, 0}}, {4, -2}},
                   {Instant{7ms}, {.move = Move::lag, .node = NodeId{1}}},
@@ -149,8 +149,8 @@ TEST(Trace, IsRefusedWhereverItIsCut) {
 }
 
 TEST(Trace, OfANewerFormatAsksForANewerProgram) {
-  EXPECT_EQ(trace_refusal(R"({"format": 2})"),
-            "it has format 2, and this locklab reads format 1: use a newer locklab");
+  EXPECT_EQ(trace_refusal(R"({"format": 3})"),
+            "it has format 3, and this locklab reads format 2: use a newer locklab");
 }
 
 TEST(Trace, IsToldApartFromOtherJson) {

@@ -118,7 +118,7 @@ TEST(RandomSearch, ASpinLockWithALeaseSurvivesACrash) {
   EXPECT_THAT(violated(design, {{"faults", "crash"}}), IsEmpty());
 }
 
-TEST(RandomSearch, ANewcomerOutwaitsTheTtlThatItSetsItself) {
+TEST(RandomSearch, NewcomersKeepAliveTheTtlThatTheySetThemselves) {
   const Design design = token_lock_with(R"(
     function acquire(lock)
       lock.token = uuid()
@@ -126,7 +126,7 @@ TEST(RandomSearch, ANewcomerOutwaitsTheTtlThatItSetsItself) {
       redis.call('PEXPIRE', lock.key, 100 * lock.ttl)
       return won
     end)");
-  EXPECT_THAT(violated(design, {{"faults", "crash"}, {"property", "stuck"}}), IsEmpty());
+  EXPECT_THAT(violated(design, {{"faults", "crash"}, {"property", "stuck"}}), ElementsAre("stuck"));
 }
 
 TEST(RandomSearch, APausedHolderShrinksToTenStepsForEverySeed) {
