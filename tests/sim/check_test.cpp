@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "sim/replay.hpp"
-#include "tests/support/cross_check.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
@@ -61,22 +60,9 @@ TEST_P(CheckOnTheLadder, NoReductionChangesAVerdict) {
 #ifdef __SANITIZE_ADDRESS__
 // A search is many times slower here. Between them, these two use clocks, threads, scripts and replicas.
 INSTANTIATE_TEST_SUITE_P(Some, CheckOnTheLadder, ::testing::Values("getset", "watchdog"));
-constexpr int kInventions = 8;
 #else
 INSTANTIATE_TEST_SUITE_P(Each, CheckOnTheLadder, ::testing::ValuesIn(oracle_designs()));
-constexpr int kInventions = 60;
 #endif
-
-TEST(Check, NoSecondOpinionRefutesItOnInventedDesigns) {
-  std::map<Verdict, int> verdicts;
-  for (int seed = 1; seed <= kInventions; ++seed) {
-    const CrossCheck outcome = cross_check(invent(seed), {.states = 5'000, .runs = 500});
-    EXPECT_THAT(outcome.disagreements, ::testing::IsEmpty()) << "seed " << seed;
-    for (const auto& [verdict, count] : outcome.verdicts) verdicts[verdict] += count;
-  }
-  EXPECT_GE(verdicts[Verdict::holds], kInventions);
-  EXPECT_GE(verdicts[Verdict::violated], kInventions / 2);
-}
 
 // The lock is held for one reply, two calls to the shop and their replies, and the work.
 TEST(Check, ALeaseThatIsOneMillisecondShortIsFound) {

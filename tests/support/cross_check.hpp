@@ -1,25 +1,42 @@
-// Puts one invented design to the exhaustive search and to second opinions, and lists where they differ.
+// Puts an invented design to `check` and to every second opinion, and tallies how they compare.
 #pragma once
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "sim/check.hpp"
-#include "tests/support/invented.hpp"
+#include "tests/support/laws.hpp"
 
 namespace locklab::testing {
 
+enum class Opinion : std::uint8_t { replay, naive_checker, random_runs, fewer_reductions, wider_bounds };
+std::string_view name(Opinion opinion);
+
 struct CrossCheck {
   std::map<Verdict, int> verdicts;  // of `check`, counted over the properties
-  int compared_unreduced = 0;       // verdicts that a search with no reductions reached too
-  std::vector<std::string> disagreements;
+  std::map<Opinion, Comparison> comparisons;
+  std::vector<std::string> missed;  // violations that the naive checker found, where `check` has no verdict
+
+  [[nodiscard]] std::vector<std::string> conflicts() const;
+  CrossCheck& operator+=(const CrossCheck& other);
 };
 
-struct Effort {
-  std::uint64_t states = 0;
-  std::uint64_t runs = 0;
+struct Limits {
+  std::uint64_t states = 10'000;  // of `check`
+  SearchSize law{.states = 2'000, .instructions = 500'000};
+  std::uint64_t naive_states = 20'000;
+  std::uint64_t runs = 200;
 };
 
-CrossCheck cross_check(const Invention& invention, Effort effort);
+// Throws an InputError if a search meets a mistake in the design. `seed` picks the wider bounds.
+CrossCheck cross_check(const Invention& invention, std::uint64_t seed, Limits limits = {});
+
+struct CrossChecked {
+  Invention invention;
+  CrossCheck outcome;
+};
+
+// Of the seed's first variant in which no search meets a mistake.
+CrossChecked cross_check_seed(std::uint64_t seed, Limits limits = {});
 
 }  // namespace locklab::testing

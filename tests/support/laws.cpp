@@ -1,0 +1,148 @@
+#include "tests/support/laws.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/random_search.hpp"
+#include "tests/support/designs.hpp"
+#include "tests/support/invented/dice.hpp"
+
+namespace locklab::testing {
+namespace {
+
+Properties judged(const Result& result, Verdict verdict) {
+  Properties properties;
+  for (const Finding& finding : result.findings) {
+    if (finding.verdict == verdict) properties.add(finding.property);
+  }
+  return properties;
+}
+
+Scenario asking(Scenario scenario, Properties properties) {
+  scenario.properties = properties;
+  return scenario;
+}
+
+void add_all(Comparison& comparison, const Result& checked, const Result& second, std::string_view by) {
+  for (const Finding& finding : second.findings)
+    comparison.add(*std::ranges::find(checked.findings, finding.property, &Finding::property),
+                   finding.verdict, by);
+}
+
+void add_search(Comparison& comparison, const Result& checked, const Scenario& scenario, SearchSize size,
+                Reductions reductions, std::string_view by) {
+  Design metered = checked.design;
+  metered.instructions_left = std::make_shared<std::int64_t>(size.instructions);
+  try {
+    add_all(comparison, checked, bounded_check(metered, scenario, size.states, reductions), by);
+  } catch (const OutOfInstructions&) {
+    for (const Property property : kProperties)
+      comparison.undecided += scenario.properties.has(property) ? 1 : 0;
+  }
+}
+
+// A change of one flag that only adds runs, as far as the `kept` properties can tell.
+struct Widening {
+  std::string flag;
+  std::string value;
+  Properties kept{kProperties};
+};
+
+std::vector<Widening> widenings(const Invention& invention, const Scenario& bounds, Dice& dice) {
+  const auto reads = [&](std::string_view field) {
+    return invention.source.find(field) != std::string::npos;
+  };
+  const std::string faults = bounds.faults.empty() ? "" : invention.flags.at("faults") + ",";
+  std::vector<Widening> all{{"rounds", std::to_string(bounds.rounds + 1)},
+                            {"latency", duration_text(bounds.latency + Millis{1})},
+                            {"faults", faults + std::string(name(dice.among(kFaults)))}};
+  if (!bounds.faults.empty()) all.push_back({"budget", std::to_string(bounds.budget + 1)});
+  if (!reads("lock.work")) all.push_back({"work", duration_text(bounds.work + Millis{dice.any({1, 3})})});
+  // Another client shifts the users of later rounds, and the letter of the newcomer's tokens.
+  if (bounds.rounds == 1 || bounds.deals() == 1) {
+    all.push_back({"clients", std::to_string(bounds.clients + 1)});
+    if (invention.sensitivity.reads_tokens) all.back().kept.remove(Property::stuck);
+  }
+  // A further attempt is forced, and may spoil a race. Only no-progress is decided before it.
+  if (!reads("lock.attempts"))
+    all.push_back({"attempts", std::to_string(bounds.attempts + 1), {Property::no_progress}});
+  if (bounds.faults.meets({Fault::client_clock, Fault::server_clock}) && invention.flags.contains("jump"))
+    all.push_back({"jump", invention.flags.at("jump") + dice.any({",7ms", ",-7ms"})});
+  return all;
+}
+
+}  // namespace
+
+void Comparison::add(const Finding& checked, Verdict second, std::string_view by) {
+  if (checked.verdict == Verdict::unknown || second == Verdict::unknown) {
+    ++undecided;
+  } else if ((checked.verdict == Verdict::violated) == (second == Verdict::violated)) {
+    ++agreed;
+  } else {
+    conflicts.push_back(
+        fmt::format("{}: {}, but {} {}", name(checked.property), name(checked.verdict), name(second), by));
+  }
+}
+
+Comparison& Comparison::operator+=(const Comparison& other) {
+  agreed += other.agreed;
+  undecided += other.undecided;
+  conflicts.insert(conflicts.end(), other.conflicts.begin(), other.conflicts.end());
+  return *this;
+}
+
+Result bounded_check(const Design& design, const Scenario& scenario, std::uint64_t states,
+                     Reductions reductions) {
+  return check(design, scenario, {.max_states = states, .reductions = reductions, .random_fallback = false});
+}
+
+Comparison compare_with_random_runs(const Result& checked, std::uint64_t runs) {
+  Comparison comparison;
+  const Scenario proved = asking(checked.scenario, judged(checked, Verdict::holds));
+  if (!proved.properties.empty())
+    add_all(comparison, checked, random_search(checked.design, proved, {.runs = runs}), "by a random run");
+  return comparison;
+}
+
+Comparison compare_without_reductions(const Result& checked, SearchSize size) {
+  Comparison comparison;
+  Properties decided = judged(checked, Verdict::holds);
+  decided |= judged(checked, Verdict::violated);
+  if (decided.empty()) return comparison;
+  const Scenario scenario = asking(checked.scenario, decided);
+  const auto without = [&](std::string_view reduction, Reductions rest) {
+    add_search(comparison, checked, scenario, size, rest, fmt::format("without {}", reduction));
+  };
+  without("symmetry", {.symmetry = false});
+  without("tokens", {.tokens = false});
+  without("partial-order", {.partial_order = false});
+  without("abstraction", {.abstraction = false});
+  return comparison;
+}
+
+Comparison compare_with_wider_bounds(const Invention& invention, const Result& checked, SearchSize size,
+                                     std::uint64_t seed) {
+  constexpr int kTried = 2;
+  Comparison comparison;
+  Dice dice(~seed);
+  std::vector<Widening> untried = widenings(invention, scenario_of(checked.design, invention.flags), dice);
+  for (int tried = 0; tried < kTried && !untried.empty();) {
+    std::swap(untried[dice.below(untried.size())], untried.back());
+    const Widening widening = std::move(untried.back());
+    untried.pop_back();
+    Properties violated = judged(checked, Verdict::violated);
+    for (const Property property : kProperties) {
+      if (!widening.kept.has(property)) violated.remove(property);
+    }
+    if (violated.empty()) continue;
+    ++tried;
+    Settings wider = invention.flags;
+    wider[widening.flag] = widening.value;
+    add_search(comparison, checked, asking(scenario_of(checked.design, wider), violated), size, {},
+               fmt::format("with --{}={}", widening.flag, widening.value));
+  }
+  return comparison;
+}
+
+}  // namespace locklab::testing
