@@ -4,6 +4,18 @@
 #include "model/transition.hpp"
 
 namespace locklab {
+namespace {
+
+bool has_keys(const State& state, ClientId client) {
+  const auto is_its = [&](RequestId writer) { return writer.client == client; };
+  return std::ranges::any_of(state.nodes, [&](const Node& node) {
+    return std::ranges::any_of(node.keys.entries, [&](const Entry& entry) {
+      return is_its(entry.writer) || std::ranges::any_of(entry.members, is_its, &Member::writer);
+    });
+  });
+}
+
+}  // namespace
 
 std::optional<Property> World::awaited() const {
   if (state_.phase == Phase::turns) return Property::no_progress;
@@ -99,7 +111,10 @@ void Transition::note_call(ThreadId id, const Served& served) {
   if (state_.phase == Phase::turns) {
     if (served.outwaited) violate(Property::no_progress, id);
   } else if (is_newcomer(id.client)) {
-    state_.newcomer.wrote = state_.newcomer.wrote || served.wrote;
+    // What it writes to Redis with nobody else about is looked for when its request ends.
+    const auto others = std::span(state_.processes).first(scenario_.clients);
+    if (served.wrote && (thread(id).server >= kZooKeeper || std::ranges::any_of(others, &Process::running)))
+      state_.newcomer.wrote = true;
     note_effort(id, {.setbacks = served.reply ? 0 : 1, .calls = 1});
     if (served.outwaited) turn_newcomer_away();
   } else if (state_.phase == Phase::recovery && served.wrote && process(id.client).wants_lock() &&
@@ -114,6 +129,7 @@ void Transition::follow_newcomer(ClientId client) {
   Process& guest = process(client);
   Thread& slot = thread(newcomer());
   if (state_.phase == Phase::served || slot.alive() || guest.wants_lock()) return;
+  state_.newcomer.wrote = state_.newcomer.wrote || has_keys(state_, client);
   const Newcomer::Answer answer = std::exchange(state_.newcomer.answer, Newcomer::Answer::none);
   if (answer == Newcomer::Answer::refused && state_.phase == Phase::recovery) return turn_newcomer_away();
   if (answer == Newcomer::Answer::refused) slot.rounds_left = 1;

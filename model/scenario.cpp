@@ -249,7 +249,8 @@ std::optional<std::string_view> why_fault_cannot_strike(Fault fault, const Scena
 
 std::vector<int> Scenario::stocks() const {
   if (!any_stock) return {stock};
-  std::vector<int> all(requests());
+  // A newcomer may not ask for the lock unless an item is left for it.
+  std::vector<int> all(requests() + (properties.has(Property::stuck) ? 1 : 0));
   std::iota(all.begin(), all.end(), 1);
   all.push_back(0);  // only then do all requests find it sold out
   return all;

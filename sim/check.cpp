@@ -49,7 +49,7 @@ class StockSearch {
     stocks_ = result_.scenario.stocks();
     if (stocks_.size() > 1 && !handles_stock(result_.design)) {
       largest_ = result_.scenario.requests();
-      std::erase(stocks_, 0);
+      std::erase_if(stocks_, [this](int stock) { return stock == 0 || stock > largest_; });
       if (stocks_.size() > 2) std::rotate(stocks_.begin() + 1, stocks_.end() - 1, stocks_.end());
     }
     for (const int stock : stocks_) {

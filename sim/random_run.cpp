@@ -72,15 +72,16 @@ class Player {
     if (!scenario_.durations.empty() && !numbers_.one_in(4))
       scale_ = scenario_.durations[numbers_.below(std::ssize(scenario_.durations))];
     // Only a loop that is gone through turn by turn can run out of tries.
-    skips_polls_ = !numbers_.one_in(16);
+    skips_polls_ = !numbers_.one_in(48);
     tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);
     plan_fault();
     plan_drift();
     // Rivals keep each other out for ever only at a steady pace, so some runs are left to one early.
     const bool only_stuck = scenario_.properties == Properties{Property::stuck};
-    const std::size_t last_step = scenario_.properties.has(Property::stuck) && numbers_.one_in(only_stuck ? 4 : 16)
-                                      ? 1 + numbers_.below(request_steps_)
-                                      : most_steps_;
+    const std::size_t last_step =
+        scenario_.properties.has(Property::stuck) && numbers_.one_in(only_stuck ? 4 : 16)
+            ? 1 + numbers_.below(request_steps_)
+            : most_steps_;
     while (run_.schedule().size() < last_step && take_next()) {
     }
     Played played{.cut = run_.schedule().size() >= most_steps_};

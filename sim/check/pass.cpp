@@ -68,7 +68,8 @@ void Pass::test_stuck(std::vector<StateId> states) {
                    Property::stuck);
   if (scenario_.recovery && !limit_ && is_sought(Property::stuck)) {
     if (!explorer_.expander().stage().idle_cost)
-      throw Undecidable{Property::stuck, "can fail to get the lock even on an idle system"};
+      throw Undecidable{.property = Property::stuck,
+                        .what = "can fail to get the lock even on an idle system"};
     explore(std::move(all), Move::recovery, {Property::stuck});
   }
   if (!limit_) conclude(Property::stuck);
@@ -160,9 +161,10 @@ void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Propert
       examine_loops(property);
     }
     if (!endless || !is_sought(property)) return;
-    throw Undecidable{property, lens_.reductions.abstraction
-                                    ? "changes something with every try, such as a counter"
-                                    : "depends on timings more finely than the search can follow"};
+    if (lens_.reductions.abstraction)
+      throw Undecidable{.property = property, .what = "changes something with every try, such as a counter"};
+    throw Undecidable{.property = property,
+                      .what = "depends on timings more finely than the search can follow"};
   };
   if (explore(std::move(roots), first_move, {property}, after_level) && explorer_.graph().size() > examined)
     examine_loops(property);
