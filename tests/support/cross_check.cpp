@@ -11,6 +11,26 @@
 namespace locklab::testing {
 namespace {
 
+// Every verdict is `unknown` if it runs out of instructions.
+Result metered_check(const Invention& invention, SearchSize size) {
+  const Design design = design_of(invention.source);
+  Design metered = design;
+  metered.instructions_left = std::make_shared<std::int64_t>(size.instructions);
+  Result result{.scenario = scenario_of(design, invention.flags)};
+  try {
+    result = bounded_check(metered, result.scenario, size.states);
+  } catch (const OutOfInstructions&) {
+    for (const Property property : kProperties) {
+      if (result.scenario.properties.has(property)) result.findings.push_back({property, Verdict::unknown});
+    }
+  }
+  result.design = design;
+  for (Finding& finding : result.findings) {
+    if (finding.counterexample) finding.counterexample->design = design;
+  }
+  return result;
+}
+
 bool replays(const Trace& trace) {
   try {
     return replay(trace).trace.property == trace.property;
@@ -77,8 +97,7 @@ void compare_with_naive_checker(const Invention& invention, const Result& checke
 }  // namespace
 
 CrossCheck cross_check(const Invention& invention, std::uint64_t seed, Limits limits) {
-  const Design design = design_of(invention.source);
-  const Result checked = bounded_check(design, scenario_of(design, invention.flags), limits.states);
+  const Result checked = metered_check(invention, limits.check);
   CrossCheck outcome;
   for (const Finding& finding : checked.findings) ++outcome.verdicts[finding.verdict];
   outcome.comparisons[Opinion::replay] = compare_with_replays(checked);

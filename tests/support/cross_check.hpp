@@ -22,7 +22,7 @@ struct CrossCheck {
 };
 
 struct Limits {
-  std::uint64_t states = 10'000;  // of `check`
+  SearchSize check{.states = 10'000, .instructions = 10'000'000};
   SearchSize law{.states = 2'000, .instructions = 500'000};
   std::uint64_t naive_states = 20'000;
   std::uint64_t runs = 200;

@@ -21,7 +21,7 @@ struct Comparison {
   Comparison& operator+=(const Comparison& other);
 };
 
-// Where a search that a law adds gives up. Most of the time of an endless one goes in Lua.
+// Where a search gives up. Most of the time of an endless one goes in Lua.
 struct SearchSize {
   std::uint64_t states = 0;
   std::int64_t instructions = 0;
