@@ -61,7 +61,7 @@ class Player {
     run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
   }
 
-  Played play(Properties awaited) {
+  Played play(Properties awaited, bool hastens) {
     if (numbers_.one_in(scenario_.properties == Properties{Property::no_progress} ? 1 : 16) &&
         run_.find({Move::take_turns}) != nullptr) {
       run_.take({Move::take_turns}, run_.now());
@@ -90,7 +90,7 @@ class Player {
     const Phase phase = run_.world().state().phase;
     if (phase > Phase::open && phase != Phase::served &&
         awaited.has(run_.world().awaited().value_or(Property::stuck)))
-      played.unserved = wait_out();
+      played.unserved = wait_out(hastens);
     return played;
   }
 
@@ -100,7 +100,7 @@ class Player {
   void await_recovery() { follow(run_, {{run_.now(), {Move::recovery}}}, std::nullopt); }
 
   // Most runs soon serve whoever waits. Only the others need the search for a loop.
-  std::optional<Suspect> wait_out() {
+  std::optional<Suspect> wait_out(bool hastens) {
     const std::vector<Millis> gaps = newcomer_gaps(scenario_);
     const Pace pace{.slow_calls = numbers_.one_in(3),
                     .slow_replies = numbers_.one_in(3),
@@ -110,7 +110,7 @@ class Player {
                     .draws = numbers_.one_in(2) ? Pace::Draws::lowest : Pace::Draws::highest};
     Pace hasty = pace;
     hasty.draws = Pace::Draws::varied;
-    hasty.hastens = run_.world().awaited() && !numbers_.one_in(16);
+    hasty.hastens = run_.world().awaited() && hastens;
     const auto decided = static_cast<std::ptrdiff_t>(run_.schedule().size());
     Pacer pacer(run_, hasty);
     for (int step = 0; step < 24 * request_steps_ && pacer.step(); ++step) {
@@ -395,9 +395,9 @@ Run::Dice setup_dice(const Tape& tape) {
   };
 }
 
-Played play(Run& run, const Tape& tape, Properties awaited) {
+Played play(Run& run, const Tape& tape, Properties awaited, bool hastens) {
   Player player(run, tape);
-  Played played = player.play(awaited);
+  Played played = player.play(awaited, hastens);
   run.roll_with({});
   return played;
 }

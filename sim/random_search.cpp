@@ -22,13 +22,11 @@ namespace {
 
 // Each property's first few violations are shrunk, since one alone may be stuck at a poor minimum.
 constexpr std::size_t kShrunkEach = 4;
-constexpr std::size_t kUndecidedEach = 8;
+constexpr std::size_t kUnservedEach = 32;
 constexpr std::uint64_t kBatch = 64;
 
-void keep_first(std::set<std::uint64_t>& first, std::uint64_t run, std::size_t most) {
-  first.insert(run);
-  if (first.size() > most) first.erase(std::prev(first.end()));
-}
+// To hasten a wait may outlast a deadline that each try would have put off, so some runs do not.
+bool hastens(std::uint64_t run) { return run % 13 != 12; }
 
 // Makes the run of any number. Each thread has one.
 class Runner {
@@ -56,7 +54,7 @@ class Runner {
       stage.programs.trim();
       if (witness != nullptr) witness->begin(outcome.stock);
       played = play(run.emplace(stage, witness, setup_dice(tape)), tape,
-                    witness != nullptr ? scenario_.properties : wanted);
+                    witness != nullptr ? scenario_.properties : wanted, hastens(number));
     } catch (const DesignMistake&) {
       if (run) confirmer(outcome.stock).report_mistake(run->schedule());
       if (!run)
@@ -171,11 +169,11 @@ class Sweeper {
     ++batch.stats.runs;
     batch.stats.cut_runs += outcome.cut ? 1 : 0;
     for (const auto& [property, suspect] : outcome.suspects) {
-      const bool certain = outcome.violated.has(property) && !outcome.overslept;
-      const Confirmer::Outcome confirmed =
-          certain ? Confirmer::Outcome{} : runner.confirmer(outcome.stock).confirm(suspect, property);
-      if (certain || confirmed.exact) batch.note(property, number);
-      if (confirmed.undecided) batch.note_undecided(property, number);
+      if (!outcome.violated.has(property)) {
+        batch.note_unserved(property, number);
+      } else if (!outcome.overslept || runner.confirmer(outcome.stock).confirm(suspect, property).exact) {
+        batch.note(property, number);
+      }
     }
   }
 
@@ -204,10 +202,19 @@ class Explainer {
                     number, seed, name(finding_.property)));
   }
 
-  void add_undecided(std::uint64_t number) {
-    if (!simplest_.empty() || finding_.doubt || !examine(number, kLongLassoSearch).undecided) return;
-    finding_.verdict = Verdict::unknown;
-    finding_.doubt = {Limit::timing, "changes something with every try, such as a counter"};
+  // The search for a loop is short in most of the runs, and long in the first few that need it.
+  void add_unserved(const std::set<std::uint64_t>& runs) {
+    constexpr std::size_t kLongSearches = 6;
+    std::vector<std::uint64_t> undecided;
+    for (const std::uint64_t number : runs) {
+      if (examined_ < kShrunkEach && examine(number, kShortLassoSearch).undecided)
+        undecided.push_back(number);
+    }
+    for (const std::uint64_t number : std::span(undecided).first(std::min(kLongSearches, undecided.size()))) {
+      if (!simplest_.empty() || finding_.doubt || !examine(number, kLongLassoSearch).undecided) continue;
+      finding_.verdict = Verdict::unknown;
+      finding_.doubt = {Limit::timing, "changes something with every try, such as a counter"};
+    }
   }
 
   Finding finish(Witness* witness) {
@@ -226,6 +233,7 @@ class Explainer {
     suspect.most_steps = most_steps;
     Confirmer::Outcome outcome = runner_.confirmer(run.stock).confirm(suspect, property);
     if (!outcome.exact) return outcome;
+    ++examined_;
     Confirmer::Outcome small = runner_.confirmer(run.stock).simplify(suspect, property);
     // The last item makes the plainest story.
     Confirmer& plainest = runner_.confirmer(runner_.first_stock());
@@ -239,15 +247,25 @@ class Explainer {
 
   Runner& runner_;
   Finding finding_;
+  std::size_t examined_ = 0;                            // runs that violate it
   std::map<std::pair<Burden, int>, Suspect> simplest_;  // by their burden and stock
 };
 
 }  // namespace
 
-void Sweep::note(Property property, std::uint64_t run) { keep_first(violations[property], run, kShrunkEach); }
+void Sweep::note(Property property, std::uint64_t run) {
+  std::set<std::uint64_t>& first = violations[property];
+  first.insert(run);
+  if (first.size() > kShrunkEach) first.erase(std::prev(first.end()));
+}
 
-void Sweep::note_undecided(Property property, std::uint64_t run) {
-  keep_first(undecided[property], run, kUndecidedEach);
+// Runs that do not hasten are often unserved for no good reason, so they must not crowd out the others.
+void Sweep::note_unserved(Property property, std::uint64_t run) {
+  std::set<std::uint64_t>& first = unserved[property];
+  first.insert(run);
+  const auto is_alike = [&](std::uint64_t other) { return hastens(other) == hastens(run); };
+  if (std::cmp_greater(std::ranges::count_if(first, is_alike), kUnservedEach))
+    first.erase(std::uint64_t{*std::find_if(first.rbegin(), first.rend(), is_alike)});
 }
 
 void Sweep::add(const Sweep& other) {
@@ -257,8 +275,8 @@ void Sweep::add(const Sweep& other) {
   for (const auto& [property, runs] : other.violations) {
     for (const std::uint64_t run : runs) note(property, run);
   }
-  for (const auto& [property, runs] : other.undecided) {
-    for (const std::uint64_t run : runs) note_undecided(property, run);
+  for (const auto& [property, runs] : other.unserved) {
+    for (const std::uint64_t run : runs) note_unserved(property, run);
   }
   exercised |= other.exercised;
 }
@@ -282,7 +300,7 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
   }
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> stopped = false;
-  run_workers(std::min(options.jobs, static_cast<int>(swept.violations.size() + swept.undecided.size())),
+  run_workers(std::min(options.jobs, static_cast<int>(swept.violations.size() + swept.unserved.size())),
               stopped, [&](int) {
                 Runner runner(design, scenario, options.seed);
                 const std::unique_ptr<Witness> witness = options.witness ? options.witness() : nullptr;
@@ -292,9 +310,8 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
                   if (swept.violations.contains(property)) {
                     for (const std::uint64_t run : swept.violations.at(property))
                       explainer.add_violation(run, options.seed);
-                  } else if (swept.undecided.contains(property)) {
-                    for (const std::uint64_t run : swept.undecided.at(property)) explainer.add_undecided(run);
                   }
+                  if (swept.unserved.contains(property)) explainer.add_unserved(swept.unserved.at(property));
                   findings[at] = explainer.finish(witness.get());
                 }
               });

@@ -29,12 +29,12 @@ struct SearchOptions {
 struct Sweep {
   Stats stats;
   std::map<Property, std::set<std::uint64_t>> violations;  // the first few runs that violate each
-  // The first few that served nobody, and in which a short search found no loop.
-  std::map<Property, std::set<std::uint64_t>> undecided;
+  // The first few that ended with somebody still waiting. explain() searches them for a loop.
+  std::map<Property, std::set<std::uint64_t>> unserved;
   Properties exercised;  // see Result
 
   void note(Property property, std::uint64_t run);
-  void note_undecided(Property property, std::uint64_t run);
+  void note_unserved(Property property, std::uint64_t run);
   // The sweeps of all shards add up, in any order, to the sweep of the whole search.
   void add(const Sweep& other);
 };
@@ -42,8 +42,8 @@ struct Sweep {
 // Throws MistakenRun if the design has a mistake.
 Result random_search(const Design& design, const Scenario& scenario, const SearchOptions& options);
 
-// The two halves of random_search, for a scenario that has been fitted to the design. The second shrinks the violations; a run that does not violate what
-// `swept` says of it is an InputError.
+// The two halves of random_search, for a scenario that has been fitted to the design. The second shrinks the
+// violations; a run that does not violate what `swept` says of it is an InputError.
 Sweep sweep(const Design& design, const Scenario& scenario, const SearchOptions& options);
 Result explain(const Design& design, const Scenario& scenario, const SearchOptions& options,
                const Sweep& swept);

@@ -18,12 +18,13 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
   for (const Json& finding : file.object.at("results")) {
     const Property property = parse_property(finding.at("property").get<std::string>());
     judged.add(property);
-    for (const Json& run : finding.value("undecided_runs", Json::array()))
-      swept.note_undecided(property, whole_number(run));
-    if (finding.at("verdict") == name(Verdict::not_found) || finding.at("verdict") == name(Verdict::unknown))
-      continue;
-    for (const Json& run : finding.at("first_runs")) swept.note(property, whole_number(run));
-    if (!swept.violations.contains(property)) throw InputError("a violation names no run");
+    for (const Json& run : finding.value("unserved_runs", Json::array()))
+      swept.note_unserved(property, whole_number(run));
+    for (const Json& run : finding.value("first_runs", Json::array()))
+      swept.note(property, whole_number(run));
+    if (finding.at("verdict") == name(Verdict::violated) && !swept.violations.contains(property) &&
+        !swept.unserved.contains(property))
+      throw InputError("a violation names no run");
   }
   if (judged != whole.scenario.properties) throw InputError("it has other properties than its scenario");
   swept.exercised = exercised_in(file.object.at("results"));
@@ -52,8 +53,8 @@ std::string test_shard_json(const Result& result, const SearchOptions& options, 
   for (std::size_t i = 0; i < result.findings.size(); ++i) {
     const auto runs = swept.violations.find(result.findings[i].property);
     if (runs != swept.violations.end()) object["results"][i]["first_runs"] = runs->second;
-    const auto undecided = swept.undecided.find(result.findings[i].property);
-    if (undecided != swept.undecided.end()) object["results"][i]["undecided_runs"] = undecided->second;
+    const auto unserved = swept.unserved.find(result.findings[i].property);
+    if (unserved != swept.unserved.end()) object["results"][i]["unserved_runs"] = unserved->second;
   }
   object["shard"] = shard_object("test", options.shard,
                                  {{"design", subject_object(result.design, result.scenario)},

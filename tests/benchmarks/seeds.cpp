@@ -17,6 +17,7 @@ std::uint64_t runs_to_find(const Design& design, Scenario scenario, std::uint64_
   for (std::uint64_t runs = 20; runs <= SearchOptions{}.runs; runs *= 10) {
     const Sweep swept = sweep(design, scenario, {.runs = runs, .seed = seed});
     if (swept.violations.contains(property)) return *swept.violations.at(property).begin() + 1;
+    if (swept.unserved.contains(property)) return *swept.unserved.at(property).begin() + 1;
   }
   return SearchOptions{}.runs + 1;
 }

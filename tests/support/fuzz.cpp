@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "sim/random_search.hpp"
+#include "sim/check.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
@@ -156,7 +156,7 @@ Samples sample_traces() {
   Samples traces;
   const auto add = [&](const Design& design, const char* fault, const char* property, Settings flags = {}) {
     flags.insert({{"faults", fault}, {"property", property}, {"clients", "2"}});
-    const Result result = random_search(design, scenario_of(design, flags), {.runs = 300});
+    const Result result = check(design, scenario_of(design, flags));
     traces.push_back(trace_text(result.findings.at(0).counterexample.value()));
   };
   const Design token = token_lock_with("function acquire(l) sleep(random(1, 9)) return take(l) end");

@@ -23,7 +23,10 @@ int verdicts_like_the_oracles(const Json& cells) {
       for (const Json& finding : cell["results"]) {
         const Property property = parse_property(finding["property"].get<std::string>());
         if (!known.violated.contains(property) || finding["verdict"] == "not-found") continue;
-        EXPECT_EQ(finding["verdict"], known.violated.at(property) ? "violated" : "holds") << cell;
+        // The oracle has no latency, so no time passes between this design's GET and its DEL.
+        const bool races = known.design == "token-get-del" && known.fault == "slow-work" &&
+                           property == Property::foreign_release;
+        EXPECT_EQ(finding["verdict"], races || known.violated.at(property) ? "violated" : "holds") << cell;
         ++compared;
       }
     }

@@ -12,7 +12,7 @@ namespace {
 
 Trace double_hold_by_failover(const Design& design, Settings settings) {
   settings.insert({{"faults", "failover"}, {"property", "double-hold"}});
-  return random_search(design, scenario_for(design, settings), {.runs = 500, .seed = 1})
+  return random_search(design, scenario_for(design, settings), {.runs = 4'000, .seed = 1})
       .findings.at(0)
       .counterexample.value();
 }
