@@ -42,7 +42,7 @@ void Transition::wake(ThreadId id) {
 
 void Transition::finish_work(ThreadId id) {
   tell<event::WorkEnded>(id);
-  notes_.progress = holds_lock(id);
+  if (holds_lock(id)) note_progress(id);
   resume(id, {});
 }
 
@@ -57,6 +57,7 @@ void Transition::resume(ThreadId id, const Reply& input) {
   }
   while (std::ssize(client.threads) > scenario_.threads && !client.threads.back().alive())
     client.threads.pop_back();
+  if (state_.phase == Phase::turns) pass_turn();
   if (is_newcomer(id.client)) return follow_newcomer(id.client);
   if (id.client != kSetupClient && client.finished()) retire(id.client);
 }
@@ -102,7 +103,7 @@ void Transition::take_action(ClientId client, const Action& action) {
     case Action::Kind::leave:
       drop_hold(process(client), thread(id).request, action.text);
       left_ = true;
-      notes_.progress = notes_.progress || thread(id).want == Want::nothing;
+      if (thread(id).want == Want::nothing) note_progress(id);
       return tell<event::Left>(id, action.text);
     case Action::Kind::log:
       return tell<event::Logged>(id, action.text, action.line);
@@ -190,13 +191,13 @@ void Transition::retire(ClientId client) {
 }
 
 void Transition::end_thread(ThreadId id, const std::string& error) {
+  note_end(id);
   Thread& slot = thread(id);
   const int dealt_on = (slot.deal + scenario_.clients * scenario_.threads) % scenario_.deals();
   const int next_deal = id == newcomer() ? slot.deal : slot.rounds_left > 0 ? dealt_on : 0;
   slot = {.deal = static_cast<std::uint16_t>(next_deal), .rounds_left = slot.rounds_left};
   close_connections(id);
   tell<event::Ended>(id, error);
-  if (id.slot < scenario_.threads && state_.phase == Phase::turns) pass_turn();
 }
 
 }  // namespace locklab

@@ -39,7 +39,7 @@ ThreadId World::waiter() const {
     const std::vector<Thread>& threads = state_.processes[client].threads;
     for (std::uint8_t slot = 0; slot < threads.size(); ++slot) {
       const bool has_turn = slot < scenario().threads && threads[slot].alive();
-      if (state_.phase == Phase::turns ? has_turn : threads[slot].want != Want::nothing)
+      if ((state_.phase == Phase::turns && has_turn) || threads[slot].want != Want::nothing)
         return {static_cast<ClientId>(client), slot};
     }
   }
@@ -52,7 +52,40 @@ void Transition::take_turns() {
   state_.next_turn = time_.now();
 }
 
+// The thread is ending. If its request has not asked for the lock, another of its threads may yet.
+void Transition::note_end(ThreadId id) {
+  const Thread& ending = thread(id);
+  if (state_.phase <= Phase::open || (ending.want != Want::arrived && ending.want != Want::looked)) return;
+  bool has_heir = false;
+  for (Thread& sibling : process(id.client).threads) {
+    if (&sibling == &ending || !sibling.alive() || sibling.request != ending.request) continue;
+    has_heir = true;
+    if (state_.phase == Phase::turns && sibling.want == Want::nothing) sibling.want = Want::arrived;
+  }
+  // To see that the lock is taken, and so not to ask, is to be refused. To find all sold is not.
+  const bool sold_out = state_.shop.orders_for(product_of(ending, scenario_)) >= scenario_.stock;
+  if (ending.want != Want::looked || has_heir || sold_out) return;
+  tell<event::Refused>(id);
+  note_refusal(id, true);
+}
+
+void Transition::note_progress(ThreadId id) {
+  // A newcomer's progress is to be served, which it is not if it goes on to be refused another lock.
+  notes_.progress = notes_.progress || !is_newcomer(id.client);
+}
+
+bool Transition::uses_lock(ThreadId id) {
+  const Thread& it = thread(id);
+  if (!it.alive()) return false;
+  return id.slot < scenario_.threads || it.want != Want::nothing || holds_lock(id) ||
+         ((it.calling() || it.wait == Wait::receiving) && call_of(id).releasing);
+}
+
+// A request has its turn until it has ended, and so has any worker's use of the lock.
 void Transition::pass_turn() {
+  bool in_use = state_.next_turn.has_value();
+  each_thread([&](ThreadId id) { in_use = in_use || uses_lock(id); });
+  if (in_use) return;
   const bool more = std::ranges::any_of(state_.processes, [](const Process& client) {
     return std::ranges::any_of(client.threads, [](const Thread& slot) { return slot.rounds_left > 0; });
   });
@@ -83,13 +116,13 @@ void Transition::end_faults(Phase test) {
 }
 
 void Transition::note_want(ThreadId id, Want want) {
-  if (scenario_.properties.has(Property::stuck) && state_.phase != Phase::turns) thread(id).want = want;
+  if (scenario_.properties.has(Property::stuck) || state_.phase == Phase::turns) thread(id).want = want;
 }
 
 void Transition::note_grant(ThreadId id) {
   thread(id).want = Want::nothing;
   for (Thread& sibling : process(id.client).threads) {
-    if (sibling.want == Want::arrived && sibling.request == thread(id).request) sibling.want = Want::nothing;
+    if (sibling.want != Want::asked && sibling.request == thread(id).request) sibling.want = Want::nothing;
   }
   if (!is_newcomer(id.client)) {
     if (state_.phase == Phase::recovery) state_.phase = Phase::served;
@@ -108,6 +141,7 @@ void Transition::note_refusal(ThreadId id, bool first_try) {
 }
 
 void Transition::note_call(ThreadId id, const Served& served) {
+  if (served.met_lock && thread(id).want == Want::arrived) thread(id).want = Want::looked;
   if (state_.phase == Phase::turns) {
     if (served.outwaited) violate(Property::no_progress, id);
   } else if (is_newcomer(id.client)) {

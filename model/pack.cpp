@@ -277,7 +277,7 @@ struct Layout {
     way.text(entry.value);
     if (auto* expires = way.present(entry.expires)) way.moment(*expires, Timing::compared);
     walk(entry.writer);
-    way.bytes(entry.awaited, entry.type);
+    way.bytes(entry.awaited, entry.type, entry.is_lock);
     walk_all(entry.members);
   }
 

@@ -252,6 +252,8 @@ std::vector<int> Scenario::stocks() const {
   // A newcomer may not ask for the lock unless an item is left for it.
   std::vector<int> all(requests() + (properties.has(Property::stuck) ? 1 : 0));
   std::iota(all.begin(), all.end(), 1);
+  std::ranges::copy_if(larger_stocks, std::back_inserter(all),
+                       [most = all.back()](int it) { return it > most; });
   all.push_back(0);  // only then do all requests find it sold out
   return all;
 }

@@ -51,7 +51,8 @@ struct Scenario {
   // What nobody has set, and a search fits to the design.
   bool any_stock = true;
   bool any_jump = true;
-  std::vector<Millis> durations;  // the TTLs, deadlines and sleeps that the design is known to use
+  std::vector<int> larger_stocks;  // at which the design is known to change its ways
+  std::vector<Millis> durations;   // the TTLs, deadlines and sleeps that the design is known to use
   bool lease_is_read = true;
   bool fitted = false;
 

@@ -52,6 +52,8 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
       wait && !abandoned && !is_queuing(server.memory, sender.connection))
     return serve_wait(sender, call.node, *wait, time_is_up);
   const Fidelity& fidelity = stage_.fidelity;
+  const bool is_timed =
+      state_.phase == Phase::turns || (state_.phase == Phase::recovery && is_newcomer(sender.thread.client));
   Stamps stamps(state_);
   CommandContext context{
       .time = time_,
@@ -60,10 +62,10 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
       .clock = server.clock,
       .sender = sender.request,
       .connection = sender.connection,
-      .waiting = sender.acquiring && (state_.phase == Phase::turns ||
-                                      (state_.phase == Phase::recovery && is_newcomer(sender.thread.client))),
+      .waiting = is_timed && (sender.acquiring || thread(sender.thread).want == Want::looked),
       .open = fidelity.open_times ? &stamps : nullptr,
-      .loads_scripts = fidelity.loads_scripts};
+      .loads_scripts = fidelity.loads_scripts,
+      .makes_locks = sender.acquiring && stage_.several_locks};
   Served served{run_command(server.keys, call.words, context)};
   if (context.named_script && !fidelity.loads_scripts) throw Unrepresentable{Unrepresentable::Cause::scripts};
   if (context.spelled_token && fidelity.renames_tokens) throw Unrepresentable{Unrepresentable::Cause::tokens};
@@ -71,6 +73,7 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
     server.note_write(thread(sender.thread).connections.at(index(call.node)));
   served.note_deletion(sender, context.deleted_foreign);
   served.wrote = context.wrote;
+  served.met_lock = context.met_lock;
   served.outwaited = context.outwaited && context.waiting;
   if (context.blocks_for && !time_is_up && !abandoned) {
     served.reply.reset();

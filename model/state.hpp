@@ -40,6 +40,7 @@ enum class Fate : std::uint8_t { arrives, lost, delayed };
 enum class Want : std::uint8_t {
   nothing,
   arrived,  // it serves a request that has yet to ask for the lock, or to get it through another thread
+  looked,   // the same, but it has seen that the lock is taken
   asked,    // it is in acquire(), or its last one was refused
 };
 

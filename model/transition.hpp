@@ -31,6 +31,7 @@ class Transition {
     std::optional<Moment> until;  // when the server ends a call that blocks
     bool awaits_call = true;      // some other call may end it sooner
     bool wrote = false;
+    bool met_lock = false;   // it touched a key that an acquire() made
     bool outwaited = false;  // it found that a key for which it had waited has expired
     Properties violated;
     std::optional<ClientId> victim;
@@ -108,6 +109,9 @@ class Transition {
 
   // liveness_rules.cpp
   void take_turns();
+  void note_end(ThreadId id);
+  void note_progress(ThreadId id);
+  bool uses_lock(ThreadId id);
   void pass_turn();
   void end_faults(Phase test);
   void note_want(ThreadId id, Want want);

@@ -24,7 +24,10 @@ Phrase timing_habit(const Doubt& doubt) {
 Phrase habit_advice(const Doubt& doubt, const Stats& stats) {
   const Phrase instead = msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"));
   const msg::Habit* habit = habit_of(doubt);
-  return habit != nullptr ? msg::kNextSentence(instead, habit->cure.advice(code(habit->cure.code))) : instead;
+  if (habit == nullptr) return instead;
+  const Phrase cure = habit->cure.advice(code(habit->cure.code));
+  // With no states, nothing but random runs was tried.
+  return stats.states > 0 ? msg::kNextSentence(instead, cure) : cure;
 }
 
 Phrase raise_or_narrow(std::string_view flag) {

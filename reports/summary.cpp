@@ -44,6 +44,13 @@ Phrase times_account(const Scenario& scenario) {
               msg::kSemicolon);
 }
 
+Phrase stocks_account(const Scenario& scenario) {
+  if (!scenario.any_stock) return as_phrase(scenario.stock);
+  std::vector<Phrase> stocks{msg::kStocksUpTo(scenario.requests())};
+  for (const int stock : scenario.larger_stocks) stocks.push_back(as_phrase(stock));
+  return join(stocks, msg::kListComma);
+}
+
 // Where the search chose it, and it is not the usual one.
 Phrase chosen_stock(const Trace& run, const Result& result) {
   const bool chosen = result.scenario.any_stock && run.scenario.stock != result.scenario.stock;
@@ -60,8 +67,7 @@ Phrase design_heading(const Design& design) {
 std::vector<Fact> size_facts(const Scenario& scenario) {
   const std::array counts{
       msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes,
-                      scenario.replicas,
-                      scenario.any_stock ? msg::kStocksUpTo(scenario.requests()) : as_phrase(scenario.stock)),
+                      scenario.replicas, stocks_account(scenario)),
       scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
       scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
       scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};

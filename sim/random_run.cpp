@@ -71,6 +71,8 @@ class Player {
     slow_messages_ = numbers_.below(3);
     if (!scenario_.durations.empty() && !numbers_.one_in(4))
       scale_ = scenario_.durations[numbers_.below(std::ssize(scenario_.durations))];
+    // A watchdog may give up only after many renewals.
+    if (numbers_.one_in(16)) scale_ *= 2 + numbers_.below(15);
     // Only a loop that is gone through turn by turn can run out of tries.
     skips_polls_ = !numbers_.one_in(48);
     tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);

@@ -88,6 +88,9 @@ Replay replay_against(const Trace& saved, const Design& changed, Witness* witnes
   Replay replayed = replay_with(saved, changed, witness, [&](Run& run) {
     skipped = follow_loosely(run, saved.choices, saved.property);
     if (saved.property && run.violated().has(*saved.property)) return;
+    const Execution same{run.schedule(), saved.loop};
+    if (same.choices == saved.choices && LassoSearch(changed, saved.scenario).repeats(same))
+      return repeat(run, same);
     if (!run.world().awaited()) wind_down(run);
     if (const Option* bounded = saved.property == Property::stuck ? run.find({Move::recovery}) : nullptr;
         bounded != nullptr && !saved.loop) {

@@ -91,7 +91,8 @@ struct Result {
   std::optional<RealStats> real;
   std::optional<std::vector<int>> dead_lines;  // of the design, if a search of every state never ran them
   std::optional<StateGraph> graph;
-  Properties exercised;  // some run made the call that the property is about: an order, say
+  Millis longest_compared{};  // of the spans with which an exhaustive search saw two clock readings compared
+  Properties exercised;       // some run made the call that the property is about: an order, say
 };
 
 // Whether it is unknown only because nothing put it to the test.

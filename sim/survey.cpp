@@ -8,8 +8,11 @@
 
 #include "model/overloaded.hpp"
 #include "model/text.hpp"
+#include "sim/check/search.hpp"
+#include "sim/replay.hpp"
 #include "sim/sampling.hpp"
 #include "sim/source_uses.hpp"
+#include "sim/stock_thresholds.hpp"
 #include "sim/thresholds.hpp"
 
 namespace locklab {
@@ -106,6 +109,25 @@ Scenario survey_scenario(Scenario scenario) {
   return scenario;
 }
 
+// No pause makes a stored time look far ahead, but an exhaustive search sees that it is compared.
+Millis longest_compared(const Design& design, Scenario scenario) {
+  constexpr std::uint64_t kMostStates = 300;
+  scenario = scenario.with_stock(1);
+  scenario.clients = 2;
+  scenario.faults = {};
+  scenario.properties = {Property::duplicate_order};
+  scenario.users = 0;  // so that nothing ends the search early
+  try {
+    return checking::search(with_allowance(design, kSurveyInstructions), scenario,
+                            {.max_states = kMostStates, .random_fallback = false})
+        .longest_compared;
+  } catch (const MistakenRun&) {
+    return {};
+  } catch (const OutOfInstructions&) {
+    return {};
+  }
+}
+
 DesignTimes survey(const Design& design, const Scenario& scenario) {
   TimeRecorder recorder;
   sample_runs(with_allowance(design, kSurveyInstructions), scenario, kSurveyRuns, recorder,
@@ -172,6 +194,14 @@ Scenario fit_to_design(const Design& design, Scenario scenario) {
   // It may be read only on a path that the survey did not take.
   if (use == LeaseUse::read && (times.lifetimes.empty() || *times.lifetimes.rbegin() < scenario.lease))
     times.lifetimes.insert(scenario.lease);
+  if (scenario.any_stock && handles_stock(design))
+    scenario.larger_stocks = stock_thresholds(design, scenario);
+  if (scenario.any_jump && design.source.find("now") != std::string::npos) {
+    const Millis compared = longest_compared(design, surveyed);
+    if (compared < kFarthestJump &&
+        (times.lifetimes.empty() || compared * 4 / 5 > *times.lifetimes.rbegin()) && compared > Millis{0})
+      times.lifetimes.insert(compared);
+  }
   scenario.durations = all_durations(times);
   if (scenario.any_jump) scenario.jumps = jumps_past(times, scenario.lease);
   return scenario;

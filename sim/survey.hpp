@@ -7,8 +7,8 @@
 
 namespace locklab {
 
-// Fills in `durations` and `lease_is_read`, and with `any_jump` the jumps. A scenario that has been fitted
-// stays as it is.
+// Fills in `durations` and `lease_is_read`, with `any_jump` the jumps, and with `any_stock` the larger
+// stocks. A scenario that has been fitted stays as it is.
 Scenario fit_to_design(const Design& design, Scenario scenario);
 
 }  // namespace locklab

@@ -175,6 +175,7 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
     rename_in(waiting, tokens_, [&](Atom old) { return index_in(outcome.kept, old); });
 
   next.spelling = std::move(print.atoms);
+  next.size = print.bytes.size();
   next.hash = XXH3_64bits(print.bytes.data(), print.bytes.size());
   const History step = next.step;
   const ProgramNode& node = registry_.intern(std::move(print.bytes), std::move(next), from);

@@ -20,6 +20,7 @@ struct ProgramNode {
   std::vector<Atom> spelling;
   std::vector<Action> calls;  // by slot, with atoms as places
   std::uint32_t number = 0;
+  std::size_t size = 0;    // of the fingerprint
   std::uint64_t hash = 0;  // of the fingerprint: unlike `number`, the same in every search
 };
 
@@ -43,6 +44,7 @@ class MergedPrograms final : public Programs {
   [[nodiscard]] const CompiledDesign& design() const override { return machines_.design(); }
 
   std::uint64_t hash(std::uint32_t number) { return view(number).node->hash; }
+  std::size_t size(std::uint32_t number) { return view(number).node->size; }
   void add_ran(std::vector<bool>& ran) const { machines_.add_ran(ran); }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   // The longest span with which a process has compared two stamps.

@@ -75,6 +75,12 @@ function runtime.spawn(body)
   return thread
 end
 
+local run
+
+local function run_runnable()
+  while state.runnable[1] do run(remove(state.runnable, 1)) end
+end
+
 local function finish(thread, ok, value)
   local mistake = false
   if not ok then value, mistake = caught(value) end
@@ -87,12 +93,14 @@ local function finish(thread, ok, value)
   elseif mistake then
     host.mistake(value)
   end
+  -- A worker that has just been started may take over a hold.
+  if not group and thread.request.holds[1] then run_runnable() end
   runtime.end_holds(thread)
   host.act('end', thread.slot, ok and '' or runtime.text_of(value))
   state.threads[thread.slot], thread.coroutine, thread.group = nil, nil, nil
 end
 
-local function run(thread, ...)
+function run(thread, ...)
   state.current = thread
   host.own_line()
   local ok, value = resume(thread.coroutine, ...)
@@ -102,6 +110,6 @@ end
 -- `problem` is nil, or says how the call went wrong: 'error' or 'failure'.
 function runtime.resume(slot, value, problem)
   run(state.threads[slot] or add_thread(slot, runtime.serve, { holds = {} }), value, problem)
-  while state.runnable[1] do run(remove(state.runnable, 1)) end
+  run_runnable()
   state.current, state.stamps, state.replied_at = nil, nil, nil
 end

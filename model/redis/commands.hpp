@@ -28,8 +28,11 @@ struct CommandContext {
   OpenValues* open = nullptr;  // null in a run at known times
   bool loads_scripts = true;   // a search leaves that out until a script is named
 
+  bool makes_locks = false;  // the keys that it makes are a lock's
+
   // What the command did.
-  bool wrote = false;  // replicas would receive something, if only an expiry
+  bool met_lock = false;  // it touched a live key of a lock
+  bool wrote = false;     // replicas would receive something, if only an expiry
   std::optional<RequestId>
       deleted_foreign;         // it deleted a live value or member that this other request wrote
   bool outwaited = false;      // it found that an awaited key had expired

@@ -51,6 +51,7 @@ Entry& Database::stored_or_new(const std::string& key) {
   }
   Entry& entry = *entries_.emplace(place);
   entry.key = key;
+  entry.is_lock = context_.makes_locks;
   return entry;
 }
 
@@ -62,6 +63,7 @@ const Entry* Database::find(const std::string& key) {
     erase(*entry);  // Redis sends its replicas a DEL
     return nullptr;
   }
+  context_.met_lock = context_.met_lock || entry->is_lock;
   if (context_.waiting && has_foreign_writer(*entry)) entry->awaited = true;
   return entry;
 }

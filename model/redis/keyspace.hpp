@@ -29,6 +29,7 @@ struct Entry {
   bool awaited = false;           // a waiter found it alive; see CommandContext::waiting
   KeyType type = KeyType::string;
   std::vector<Member> members;  // in the order in which a small Redis collection gives them
+  bool is_lock = false;         // an acquire() made it
   bool operator==(const Entry&) const = default;
 };
 

@@ -344,7 +344,15 @@ class Teller {
 
 Story tell_in_full(const Trace& run) { return Teller(run).tell(); }
 
-Story tell(const Trace& run) { return fold_repeats(tell_in_full(run), run.events); }
+// A loop is folded apart from its path, which may end in the same steps.
+Story tell(const Trace& run) {
+  const Story full = tell_in_full(run);
+  const StoryLine* loop = run.loop ? loop_start(full, run) : nullptr;
+  const auto turn = loop != nullptr ? full.begin() + (loop - full.data()) : full.end();
+  Story story = fold_repeats({full.begin(), turn}, run.events);
+  std::ranges::move(fold_repeats({turn, full.end()}, run.events), std::back_inserter(story));
+  return story;
+}
 
 const StoryLine* loop_start(const Story& story, const Trace& run) {
   const bool probe_is_stuck = run.design.program && run.property == Property::stuck;

@@ -34,6 +34,7 @@ class Pass {
   [[nodiscard]] const std::map<Property, Finding>& findings() const { return findings_; }
   // The lines at which it overslept on the ways to a violation that turned out not to be real.
   [[nodiscard]] const std::set<int>& overslept() const { return overslept_; }
+  [[nodiscard]] Millis longest_span() const { return explorer_.longest_span(); }
   [[nodiscard]] Properties exercised() const { return explorer_.exercised(); }
   [[nodiscard]] std::optional<Limit> limit() const { return limit_; }
   [[nodiscard]] std::uint64_t states() const { return explorer_.store().size(); }

@@ -64,6 +64,7 @@ class Checker {
       findings_[property] = finding;
       open_.remove(property);
     }
+    result_.longest_compared = std::max(result_.longest_compared, pass.longest_span());
     result_.exercised |= pass.exercised();
     result_.stats.states = std::max(result_.stats.states, pass.states());
     result_.stats.bytes = std::max<std::uint64_t>(result_.stats.bytes, pass.bytes());

@@ -107,14 +107,14 @@ LassoSearch::~LassoSearch() = default;
 
 // The answer is the default one if the design's code fails on every stage.
 template <class Answer>
-Answer LassoSearch::on_comparable_stage(const std::function<Answer(Stage&)>& question) {
+Answer LassoSearch::on_comparable_stage(const std::function<Answer(ComparableStage&)>& question) {
   constexpr std::size_t kMostBytes = 16 << 20;
   for (std::size_t place = 0; place < stages_.size(); ++place) {
     std::unique_ptr<ComparableStage>& it = stages_.at(place);
     if (!it || it->programs.bytes() + it->registry.bytes() > kMostBytes)
       it = std::make_unique<ComparableStage>(design_, exact_, kComparableValues.at(place));
     try {
-      return question(it->stage);
+      return question(*it);
     } catch (const Unrepresentable&) {
       continue;
     } catch (const DesignMistake&) {
@@ -126,8 +126,8 @@ Answer LassoSearch::on_comparable_stage(const std::function<Answer(Stage&)>& que
 
 bool LassoSearch::repeats(const Execution& lasso) {
   if (!begins_to_repeat(lasso)) return false;
-  return turn_of(lasso).empty() || on_comparable_stage<bool>([&](Stage& stage) {
-           return future_of(stage, lasso, nullptr) == Future::repeats;
+  return turn_of(lasso).empty() || on_comparable_stage<bool>([&](ComparableStage& it) {
+           return future_of(it.stage, lasso, nullptr) == Future::repeats;
          });
 }
 
@@ -158,18 +158,21 @@ bool LassoSearch::is_fair(const Execution& lasso, Pace pace) {
 
 LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, std::size_t most_steps) {
   const auto found = on_comparable_stage<std::optional<Outcome>>(
-      [&](Stage& stage) { return std::optional(find_on(stage, path, pace, most_steps)); });
+      [&](ComparableStage& it) { return std::optional(find_on(it, path, pace, most_steps)); });
   return found.value_or(Outcome{.undecided = true, .steps = most_steps});
 }
 
-LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, const Pace& pace,
+LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Schedule& path, const Pace& pace,
                                           std::size_t most_steps) {
   constexpr std::size_t kVisitsKept = 4;
-  constexpr std::size_t kMostPrograms = 4'000;  // each takes far longer to reach than a step does
+  // A new state of a process takes far longer to reach than a step does, and more so as the process grows.
+  constexpr std::size_t kMostPrograms = 4'000;
+  constexpr std::size_t kMostGrowth = 8 << 10;
   struct Visit {
     std::size_t step;
     Snapshot state;
   };
+  Stage& stage = comparable.stage;
   Run run(stage, nullptr, setup_dice(path));
   const std::optional<Property> property = run.take_all(path) ? run.world().awaited() : std::nullopt;
   if (!property) return {};
@@ -178,8 +181,14 @@ LassoSearch::Outcome LassoSearch::find_on(Stage& stage, const Schedule& path, co
   // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
   std::size_t next_proof = 0;
   std::unordered_set<std::uint32_t> programs;
+  std::size_t smallest = SIZE_MAX;
   for (std::size_t steps = 0; steps < most_steps && programs.size() < kMostPrograms; ++steps) {
-    for (const Process& process : run.world().state().processes) programs.insert(process.program.node);
+    for (const Process& process : run.world().state().processes) {
+      if (process.program.node == 0 || !programs.insert(process.program.node).second) continue;
+      const std::size_t size = comparable.programs.size(process.program.node);
+      smallest = std::min(smallest, size);
+      if (size - smallest > kMostGrowth) return {.undecided = true, .steps = most_steps};
+    }
     const std::size_t step = run.schedule().size();
     if (run.violated().has(*property)) return {.violation = Execution{run.schedule()}, .steps = steps};
     if (run.world().is_deadlocked(run.options()))

@@ -44,9 +44,10 @@ class LassoSearch {
   struct ComparableStage;
 
   template <class Answer>
-  Answer on_comparable_stage(const std::function<Answer(Stage&)>& question);
+  Answer on_comparable_stage(const std::function<Answer(ComparableStage&)>& question);
   bool begins_to_repeat(const Execution& lasso);
-  Outcome find_on(Stage& stage, const Schedule& path, const Pace& pace, std::size_t most_steps);
+  Outcome find_on(ComparableStage& comparable, const Schedule& path, const Pace& pace,
+                  std::size_t most_steps);
 
   const Design& design_;
   Stage exact_;

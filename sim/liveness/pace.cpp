@@ -9,6 +9,7 @@ namespace {
 constexpr Millis kYear = std::chrono::hours{24 * 365};
 // A request that is still alive after so many steps, and does not wait for the lock, is taken to hang.
 constexpr int kStepsBeforeNewcomers = 64;
+constexpr int kStepsAtOneTimeEachNode = 48;
 
 Run::Dice dice_for(Pace::Draws draws) {
   if (draws != Pace::Draws::varied)
@@ -89,7 +90,10 @@ Instant Pacer::time_for(const Option& option) const {
     const Instant due = KnownTimeline::instant(option.earliest.value_or(Moment{}));
     return std::max(run_.now(), due < run_.now() ? due : hastened(run_.now(), due));
   }
-  const bool slow = move == Move::expire_session || (move == Move::execute && pace_.slow_calls) ||
+  // One who asks again and again with no sleep would otherwise stop the clock.
+  const bool spins =
+      is_message(move) && steps_at_one_time_ > kStepsAtOneTimeEachNode * run_.world().scenario().nodes;
+  const bool slow = spins || move == Move::expire_session || (move == Move::execute && pace_.slow_calls) ||
                     (move == Move::receive && pace_.slow_replies) ||
                     (move == Move::finish_work && pace_.slow_work);
   return slow && option.latest ? KnownTimeline::instant(*option.latest) : run_.earliest(option);
@@ -107,6 +111,7 @@ bool Pacer::step() {
   const Instant at = time_for(next);
   rests_ += is_newcomer(next) || (next.choice.move == Move::wake && !next.latest) ? 1 : 0;
   ++steps_;
+  steps_at_one_time_ = at == run_.now() ? steps_at_one_time_ + 1 : 0;
   last_mover_ = next.choice.thread;
   if (is_newcomer(next)) newcomer_at_.reset();
   run_.take(next.choice, at);

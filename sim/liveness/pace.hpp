@@ -46,6 +46,7 @@ class Pacer {
   ThreadId last_mover_{kSetupClient};
   std::optional<Instant> newcomer_at_;
   int steps_ = 0;
+  int steps_at_one_time_ = 0;
   int rests_ = 0;  // gaps and sleeps that could be hastened
 };
 

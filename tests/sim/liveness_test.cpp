@@ -4,6 +4,7 @@
 #include "sim/check.hpp"
 #include "sim/liveness/lasso.hpp"
 #include "sim/margin.hpp"
+#include "sim/random_search.hpp"
 #include "sim/replay.hpp"
 #include "tests/support/designs.hpp"
 
@@ -48,6 +49,36 @@ TEST(Liveness, ALoopThatEndsInTheFarFutureIsNoLoop) {
   EXPECT_FALSE(repeats_with("age > 86400000"));
   EXPECT_FALSE(repeats_with("(age > 3600000 and age < 3605000)"));
   EXPECT_FALSE(repeats_with("age // 1000 > 86400"));
+}
+
+TEST(Liveness, ALoopThatNeedsItsOwnTimingIsFoundAgainOnAChangedDesign) {
+  const std::string source = R"(
+    function acquire(lock)
+      if not take(lock) then return false end
+      spawn(function()
+        repeat
+          sleep(1000)
+          local elapsed = stopwatch()
+          redis.call('PEXPIRE', lock.key, lock.ttl)
+          local first = elapsed()
+          redis.call('PEXPIRE', lock.key, lock.ttl)
+        until first ~= 1 or elapsed() ~= 3
+      end)
+      return true
+    end
+    function release() end)";
+  const Trace jam =
+      on_stuck(token_lock_with(source), {{"faults", "none"}, {"attempts", "1"}}).counterexample.value();
+  EXPECT_EQ(replay_against(jam, token_lock_with(source + " -- changed")).trace.property, Property::stuck);
+}
+
+TEST(Liveness, ARetryThatRecursesWithoutEndIsUnknown) {
+  const Design design = design_of(
+      "function acquire(lock) return redis.call('SETNX', lock.key, 1) == 1 end function release() end "
+      "function request(lock) if not acquire(lock) then sleep(50) request(lock) end end");
+  const Scenario scenario =
+      scenario_of(design, {{"faults", "none"}, {"clients", "1"}, {"property", "stuck"}});
+  EXPECT_EQ(random_search(design, scenario, {.runs = 4}).findings.at(0).verdict, Verdict::unknown);
 }
 
 TEST(Liveness, ALoopOnWhichNoTimeCanPassIsUnknown) {

@@ -26,6 +26,22 @@ TEST_F(ReplayCommand, TraceOfFormat1Opens) {
   EXPECT_TRUE(contains(read("run.html"), {"<svg", "double-hold", "Only the owner may delete the key"}));
 }
 
+TEST_F(ReplayCommand, TracesOfEachFormatKeepTheirWaits) {
+  const auto replayed = [&](const std::string& name) {
+    write("saved.json", text_of(LOCKLAB_SOURCE_DIR "/tests/cli/saved/" + name));
+    return locklab("replay saved.json --trace again.json");
+  };
+  for (const char* name : {"format-1-stuck.json", "format-2-stuck.json"}) {
+    EXPECT_TRUE(exits(1, replayed(name), {"Counterexample to stuck", "The loop"})) << name;
+    EXPECT_TRUE(exits(1, locklab("replay again.json"), {"The loop"})) << name;
+  }
+  EXPECT_TRUE(
+      exits(1, replayed("format-1-oversleep.json"), {"Counterexample to double-hold", "wakes only now"}));
+  const Outcome overturned = replayed("format-1-last-reader.json");
+  EXPECT_TRUE(exits(0, overturned, {"not-found", "EVAL"}));
+  EXPECT_TRUE(contains(overturned.err, {"An earlier locklab"}));
+}
+
 TEST_F(ReplayCommand, MendedDesignSurvivesTheScheduleAndItsRunCanBeSaved) {
   EXPECT_TRUE(exits(1, locklab("replay run.json --design set-nx-px")));
   EXPECT_TRUE(exits(0, locklab("replay run.json --design watchdog --real --trace mended.json"),

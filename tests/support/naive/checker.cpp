@@ -20,8 +20,9 @@ bool lets_time_pass(const Option& option, Instant now) {
   return !option.latest || KnownTimeline::instant(*option.latest) > now;
 }
 
-bool has_holder_at_work(const State& state) {
-  return std::ranges::any_of(state.processes, [](const Process& process) {
+// Of the scenario's own clients. What a newcomer does before it is refused is no progress.
+bool has_holder_at_work(const State& state, int clients) {
+  return std::ranges::any_of(std::span(state.processes).first(clients), [](const Process& process) {
     return std::ranges::any_of(process.threads, [&](const Thread& thread) {
       return thread.wait == Wait::working &&
              std::ranges::count(process.holds, thread.request, &Hold::request) > 0;
@@ -92,7 +93,8 @@ class Search {
     const State& state = world.state();
     const auto [known, is_new] = numbers_.try_emplace(keys_.key_of(state, arrival.by.at), visits_.size());
     if (!is_new) return known->second;
-    Visit& visit = visits_.emplace_back(std::move(arrival), state.phase, has_holder_at_work(state));
+    Visit& visit = visits_.emplace_back(std::move(arrival), state.phase,
+                                        has_holder_at_work(state, stage_.scenario.clients));
     for (std::size_t client = 0; client < state.processes.size(); ++client) {
       for (const int slot : processes_.outline(state.processes[client].program).waiting)
         visit.waiting.push_back({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)});
@@ -153,7 +155,8 @@ class Search {
     const auto always = [](const Step&) { return true; };
     const auto is_idle = [&](const Step& step) {
       const Visit& from = visits_[step.edge.from];
-      return from.phase == Phase::aftermath && !from.holder_at_work && !step.deeds.completion;
+      return from.phase == Phase::aftermath && !from.holder_at_work &&
+             (step.by_newcomer || !step.deeds.completion);
     };
     find_loop(
         Property::no_progress,
