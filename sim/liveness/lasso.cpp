@@ -36,6 +36,13 @@ bool take_turn(Run& run, const Execution& lasso) {
   return waits;
 }
 
+// Work ends, however long others have to poll for that.
+bool is_at_work(const State& state) {
+  return std::ranges::any_of(state.processes, [](const Process& process) {
+    return !process.holds.empty() && std::ranges::count(process.threads, Wait::working, &Thread::wait) > 0;
+  });
+}
+
 enum class Future : std::uint8_t { repeats, differs, serves };
 
 // Whether the waiter is soon served, or somebody makes progress.
@@ -211,7 +218,7 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Sch
     earlier.push_back({step, std::move(state)});
     if (!pacer.step() || (!run.world().awaited() && !run.violated().has(*property))) return {.steps = steps};
   }
-  return {.undecided = true, .steps = most_steps};
+  return {.undecided = !is_at_work(run.world().state()), .steps = most_steps};
 }
 
 }  // namespace locklab

@@ -78,7 +78,7 @@ void Pacer::plan_newcomer() {
   if (std::ranges::none_of(run_.options(), [this](const Option& option) { return is_newcomer(option); }) ||
       (steps_ < kStepsBeforeNewcomers && std::ranges::any_of(run_.options(), serves_request))) {
     newcomer_at_.reset();
-  } else if (!newcomer_at_) {
+  } else if (!newcomer_at_ && run_.deadline() > run_.now()) {
     newcomer_at_ = std::min(hastened(run_.now(), run_.now() + pace_.gap), run_.deadline());
   }
 }
@@ -90,10 +90,7 @@ Instant Pacer::time_for(const Option& option) const {
     const Instant due = KnownTimeline::instant(option.earliest.value_or(Moment{}));
     return std::max(run_.now(), due < run_.now() ? due : hastened(run_.now(), due));
   }
-  // One who asks again and again with no sleep would otherwise stop the clock.
-  const bool spins =
-      is_message(move) && steps_at_one_time_ > kStepsAtOneTimeEachNode * run_.world().scenario().nodes;
-  const bool slow = spins || move == Move::expire_session || (move == Move::execute && pace_.slow_calls) ||
+  const bool slow = move == Move::expire_session || (move == Move::execute && pace_.slow_calls) ||
                     (move == Move::receive && pace_.slow_replies) ||
                     (move == Move::finish_work && pace_.slow_work);
   return slow && option.latest ? KnownTimeline::instant(*option.latest) : run_.earliest(option);
@@ -112,6 +109,9 @@ bool Pacer::step() {
   rests_ += is_newcomer(next) || (next.choice.move == Move::wake && !next.latest) ? 1 : 0;
   ++steps_;
   steps_at_one_time_ = at == run_.now() ? steps_at_one_time_ + 1 : 0;
+  // One who asks again and again with no sleep would otherwise stop the clock.
+  if (steps_at_one_time_ > kStepsAtOneTimeEachNode * run_.world().scenario().nodes)
+    pace_.slow_calls = pace_.slow_replies = true;
   last_mover_ = next.choice.thread;
   if (is_newcomer(next)) newcomer_at_.reset();
   run_.take(next.choice, at);

@@ -28,9 +28,9 @@ TEST_F(DefaultQuestion, ResultSaysWhichStocksItCoveredAndWhichBrokeTheLock) {
     const std::string search = verb + "lock.lua --faults none --clients 2 --property oversell";
     const nlohmann::json result = result_of(1, search + " --trace run.json");
     EXPECT_EQ(result["scenario"]["stock"], 2);
-    EXPECT_EQ(result["stocks"], nlohmann::json({0, 1, 2}));
+    EXPECT_EQ(result["stocks"], nlohmann::json({0, 1, 2, 3, 4}));
     EXPECT_EQ(nlohmann::json::parse(read("run.json"))["scenario"]["stock"], 2);
-    EXPECT_TRUE(exits(1, locklab(search), {"stock 0 to 2", "stock of 2"}));
+    EXPECT_TRUE(exits(1, locklab(search), {"stock 0 to 2, 3, 4", "stock of 2"}));
     EXPECT_TRUE(exits(1, locklab(search + " --lang zh"), {"库存 0 至 2", "初始库存为 2"}));
     EXPECT_EQ(result_of(0, search + " --stock 1")["stocks"], nlohmann::json::array({1}));
   }

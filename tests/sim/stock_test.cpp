@@ -67,7 +67,7 @@ TEST(Stock, LineIsDeadOnlyIfNoStockRunsIt) {
   const Design design = design_of(
       "function acquire() return true end function release() end function purchase()\n"
       "local stock = db.stock()\nif stock == 0 then\nlog(0)\nend\nif stock == 2 then\nlog(2)\nend\n"
-      "if stock == 3 then\nlog(3)\nend end");
+      "if stock == -1 then\nlog(3)\nend end");
   const Scenario scenario =
       scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "oversell"}});
   EXPECT_EQ(check(design, scenario).dead_lines, std::vector{10});
