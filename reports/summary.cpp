@@ -73,7 +73,9 @@ std::vector<Fact> size_facts(const Scenario& scenario) {
       scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
   return {
       {msg::kBounds(), join(counts, msg::kSemicolon)},
-      {msg::kTimes(), times_account(scenario)},
+      {msg::kTimes(), join(std::array{times_account(scenario),
+                                      scenario.recovery ? msg::kRecoveryIs(*scenario.recovery) : Phrase{}},
+                           msg::kSemicolon)},
   };
 }
 

@@ -232,6 +232,11 @@ class Explainer {
     Suspect& suspect = run.suspects.at(property);
     suspect.most_steps = most_steps;
     Confirmer::Outcome outcome = runner_.confirmer(run.stock).confirm(suspect, property);
+    if (outcome.undecided && most_steps == kLongLassoSearch) {
+      suspect.pace = {.gap = suspect.pace.gap, .steers = true};
+      Confirmer::Outcome steered = runner_.confirmer(run.stock).confirm(suspect, property);
+      if (steered.exact) outcome = std::move(steered);
+    }
     if (!outcome.exact) return outcome;
     ++examined_;
     Confirmer::Outcome small = runner_.confirmer(run.stock).simplify(suspect, property);

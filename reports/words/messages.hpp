@@ -260,7 +260,8 @@ inline constexpr Message<> kLostUpdateMeans{"one sale overwrites another", "更�
 inline constexpr Message<> kDuplicateOrderMeans{"one user has two orders", "一人多单"};
 inline constexpr Message<> kInvariantMeans{"the design's own rule is broken", "设计自定的不变量不成立"};
 inline constexpr Message<> kForeignReleaseMeans{"one deletes another's lock", "误删别人的锁"};
-inline constexpr Message<> kStuckMeans{"the lock is never free again", "死锁"};
+inline constexpr Message<> kStuckMeans{"the lock stays blocked with nobody at work",
+                                       "没人处理业务，却一直拿不到锁"};
 inline constexpr Message<> kNoProgressMeans{"the lock fails with no rival", "无人竞争也拿不到锁"};
 
 inline constexpr Message<1> kInSteps{"in {0} step{0s}", "反例共{0}步"};
@@ -289,6 +290,7 @@ inline constexpr Message<7> kBoundsAre{
     "{0}个客户端，各{1}个线程，每线程{2}次请求，每次请求尝试{3}次；{4}个 Redis 节点，各{5}个从节点；库存{6}"};
 inline constexpr Message<4> kTimesAre{"lease {0}, work up to {1}, latency up to {2}, time-out {3}",
                                       "过期时间{0}，业务最长{1}，网络延迟最长{2}，调用超时{3}"};
+inline constexpr Message<1> kRecoveryIs{"recovery within {0}", "须在{0}内恢复"};
 inline constexpr Message<3> kTimesBesideLease{"work up to {0}, latency up to {1}, time-out {2}",
                                               "业务最长{0}，网络延迟最长{1}，调用超时{2}"};
 inline constexpr Message<1> kOwnTimes{"the design's own times are {0}", "设计自带的时长为{0}"};

@@ -187,14 +187,11 @@ bool Pass::confirm_loop(const Edges& candidate, Property property) {
   constexpr int kMostRounds = 2;
   const StateId entry = std::ranges::min(candidate, {}, &Edge::from).from;
   const std::optional<Schedule> path = schedule_to(explorer_.expander(), explorer_.store(), entry, {});
-  const auto at_usual_paces = [&](std::size_t most_steps, std::size_t count) {
-    std::vector<Suspect> suspects;
-    for (const Pace& pace : usual_paces(scenario_)) {
-      if (path && suspects.size() < count) suspects.push_back({*path, pace, most_steps});
-    }
-    return confirm(property, suspects);
-  };
-  if (at_usual_paces(kShortLassoSearch, SIZE_MAX)) return true;
+  std::vector<Suspect> paced;
+  for (const Pace& pace : usual_paces(scenario_)) {
+    if (path) paced.push_back({*path, pace, kShortLassoSearch});
+  }
+  if (confirm(property, paced)) return true;
   const std::vector<Edges> cycles = explorer_.graph().cycles_in(candidate);
   for (int rounds = 1; rounds <= kMostRounds; ++rounds) {
     for (const Edges& cycle : std::span(cycles).first(std::min(kMostCycles, cycles.size()))) {
@@ -202,7 +199,11 @@ bool Pass::confirm_loop(const Edges& candidate, Property property) {
       if (suspect && confirm(property, {*suspect})) return true;
     }
   }
-  return at_usual_paces(kLongLassoSearch, 1);
+  if (!path) return false;
+  Pace steady = usual_paces(scenario_).front();
+  if (confirm(property, {{*path, steady, kLongLassoSearch}})) return true;
+  steady.steers = true;
+  return confirm(property, {{*path, steady, kLongLassoSearch}});
 }
 
 // A violation counts only once it has happened at known times, in Lua states that merge nothing.

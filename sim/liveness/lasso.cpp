@@ -172,6 +172,7 @@ LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, s
 LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Schedule& path, const Pace& pace,
                                           std::size_t most_steps) {
   constexpr std::size_t kVisitsKept = 4;
+  constexpr std::size_t kProofStepsEach = 16;
   // A new state of a process takes far longer to reach than a step does, and more so as the process grows.
   constexpr std::size_t kMostPrograms = 4'000;
   constexpr std::size_t kMostGrowth = 8 << 10;
@@ -184,9 +185,13 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Sch
   const std::optional<Property> property = run.take_all(path) ? run.world().awaited() : std::nullopt;
   if (!property) return {};
   Pacer pacer(run, pace);
-  std::unordered_map<std::string, std::deque<Visit>> visits;
-  // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
-  std::size_t next_proof = 0;
+  struct Visits {
+    std::deque<Visit> last;
+    // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
+    std::size_t next_proof = 0;
+  };
+  std::unordered_map<std::string, Visits> visits;
+  std::size_t proof_steps = 0;
   std::unordered_set<std::uint32_t> programs;
   std::size_t smallest = SIZE_MAX;
   for (std::size_t steps = 0; steps < most_steps && programs.size() < kMostPrograms; ++steps) {
@@ -202,9 +207,11 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Sch
       return {.violation = Execution{run.schedule(), Loop{step}}, .steps = steps};
     if (run.world().makes_progress()) visits.clear();
     Snapshot state(run, stage.fidelity.renames_tokens);
-    std::deque<Visit>& earlier = visits[state.key()];
+    auto& [earlier, next_proof] = visits[state.key()];
     for (const Visit& visit : std::views::reverse(earlier)) {
-      if (steps < next_proof || !visit.state.repeated_in(state)) continue;
+      if (steps < next_proof || proof_steps > kProofStepsEach * (most_steps + path.size()) ||
+          !visit.state.repeated_in(state))
+        continue;
       Execution lasso{run.schedule(), Loop{visit.step, state.at() - visit.state.at()}};
       const Future future = future_of(stage, lasso, &pace);
       if (future == Future::serves) return {.steps = steps};
@@ -212,7 +219,8 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Sch
         if (!is_fair(lasso, pace)) return {.steps = steps};
         return {.violation = std::move(lasso), .steps = steps};
       }
-      next_proof = steps + steps / 2;
+      next_proof = 2 * steps;
+      proof_steps += step;
     }
     if (earlier.size() == kVisitsKept) earlier.pop_front();
     earlier.push_back({step, std::move(state)});

@@ -83,6 +83,18 @@ void Pacer::plan_newcomer() {
   }
 }
 
+bool Pacer::is_out_of_step(ThreadId poller) const {
+  const int request_slots = run_.world().scenario().threads;
+  const auto timer = std::ranges::find_if(run_.options(), [&](const Option& option) {
+    return option.choice.move == Move::wake && option.choice.thread.slot >= request_slots;
+  });
+  const auto sleep = last_sleeps_.find(poller);
+  if (!pace_.steers || poller.slot >= request_slots || timer == run_.options().end() ||
+      sleep == last_sleeps_.end())
+    return false;
+  return (run_.earliest(*timer) - run_.now()) % sleep->second != Millis{0};
+}
+
 Instant Pacer::time_for(const Option& option) const {
   const Move move = option.choice.move;
   if (is_newcomer(option)) return newcomer_at_.value_or(Instant::max());
@@ -91,7 +103,7 @@ Instant Pacer::time_for(const Option& option) const {
     return std::max(run_.now(), due < run_.now() ? due : hastened(run_.now(), due));
   }
   const bool slow = move == Move::expire_session || (move == Move::execute && pace_.slow_calls) ||
-                    (move == Move::receive && pace_.slow_replies) ||
+                    (move == Move::receive && (pace_.slow_replies || is_out_of_step(option.choice.thread))) ||
                     (move == Move::finish_work && pace_.slow_work);
   return slow && option.latest ? KnownTimeline::instant(*option.latest) : run_.earliest(option);
 }
@@ -115,6 +127,9 @@ bool Pacer::step() {
   last_mover_ = next.choice.thread;
   if (is_newcomer(next)) newcomer_at_.reset();
   run_.take(next.choice, at);
+  if (const Option* wake = pace_.steers ? run_.find({Move::wake, last_mover_}) : nullptr;
+      wake != nullptr && run_.earliest(*wake) > at)
+    last_sleeps_[last_mover_] = run_.earliest(*wake) - at;
   return true;
 }
 

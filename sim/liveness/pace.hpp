@@ -1,6 +1,7 @@
 // One fixed way for a run to go on once faults are over, so that a run which never ends comes to repeat
 // itself.
 #pragma once
+#include <map>
 #include <vector>
 
 #include "sim/run.hpp"
@@ -20,6 +21,9 @@ struct Pace {
   // Gaps, and sleeps that may be overslept, double each time, but stop just short of a key's expiry. That
   // soon ends a wait which would end anyway.
   bool hastens = false;
+  // A request that polls has slow replies until it is in step with a background thread. The two could
+  // otherwise take thousands of turns to come back to where they were.
+  bool steers = false;
 };
 
 // The gaps that are worth trying, the shortest first.
@@ -38,6 +42,7 @@ class Pacer {
  private:
   [[nodiscard]] bool is_newcomer(const Option& option) const;
   [[nodiscard]] Instant hastened(Instant from, Instant due) const;
+  [[nodiscard]] bool is_out_of_step(ThreadId poller) const;
   [[nodiscard]] Instant time_for(const Option& option) const;
   void plan_newcomer();
 
@@ -45,6 +50,7 @@ class Pacer {
   Pace pace_;
   ThreadId last_mover_{kSetupClient};
   std::optional<Instant> newcomer_at_;
+  std::map<ThreadId, Millis> last_sleeps_;
   int steps_ = 0;
   int steps_at_one_time_ = 0;
   int rests_ = 0;  // gaps and sleeps that could be hastened

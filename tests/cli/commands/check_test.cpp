@@ -179,5 +179,14 @@ TEST_F(CheckCommand, TheCauseNamesTheStockThatWentBackAndNotTheLock) {
             {"replica, A's key was lost, the key `stock` went back to `1`"}));
 }
 
+TEST_F(CheckCommand, RecoveryIsAmongTheBoundsAndItsViolationReplays) {
+  const std::string search = "check token-lua --faults crash --clients 1 --property stuck --recovery ";
+  EXPECT_TRUE(exits(0, locklab(search + "31s"), {"recovery within 31s"}));
+  EXPECT_EQ(result_of(1, search + "5s --trace run.json")["scenario"]["recovery"], "5s");
+  EXPECT_TRUE(exits(1, locklab("replay run.json"), {"found the lock blocked after 5s"}));
+  EXPECT_TRUE(exits(1, locklab("replay run.json --design watchdog")));
+  EXPECT_TRUE(exits(0, locklab("replay run.json --design local-mutex")));
+}
+
 }  // namespace
 }  // namespace locklab::cli
