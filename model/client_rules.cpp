@@ -20,6 +20,7 @@ bool has_written(RequestId request, const Entry& entry) {
 }  // namespace
 
 void Transition::arrive(ThreadId id) {
+  if (id == newcomer() && process(id.client).running()) replace_newcomer();
   Thread& slot = thread(id);
   --slot.rounds_left;
   note_want(id, Want::arrived);
@@ -43,6 +44,7 @@ void Transition::wake(ThreadId id) {
 void Transition::finish_work(ThreadId id) {
   tell<event::WorkEnded>(id);
   if (holds_lock(id)) note_progress(id);
+  note_business(id);
   resume(id, {});
 }
 
@@ -94,7 +96,7 @@ void Transition::take_action(ClientId client, const Action& action) {
     case Action::Kind::ask:
       return note_want(id, Want::asked);
     case Action::Kind::grant:
-      return note_grant(id);
+      return note_grant(id, action.lacks_another);
     case Action::Kind::refuse:
       tell<event::Refused>(id);
       return note_refusal(id, action.first_try);

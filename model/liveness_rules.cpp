@@ -34,6 +34,16 @@ bool World::is_deadlocked(std::span<const Option> options) const {
   return options.empty() && awaited() && (state_.phase == Phase::turns || state_.somebody_wants_lock());
 }
 
+// One who waits already tests the lock as well as a newcomer would. And newcomers come one at a time, so the
+// last one's threads must have ended, unless they never will.
+bool World::admits_newcomer() const {
+  const auto is_over = [](const Thread& thread) {
+    return !thread.alive() || thread.wait == Wait::sibling || thread.wait == Wait::blocked_for_ever;
+  };
+  return !state_.somebody_wants_lock() && (state_.newcomer.steps_left_over == kMostStepsLeftOver ||
+                                           std::ranges::all_of(state_.processes.back().threads, is_over));
+}
+
 ThreadId World::waiter() const {
   for (std::size_t client = 0; client < state_.processes.size(); ++client) {
     const std::vector<Thread>& threads = state_.processes[client].threads;
@@ -60,11 +70,15 @@ void Transition::note_end(ThreadId id) {
   for (Thread& sibling : process(id.client).threads) {
     if (&sibling == &ending || !sibling.alive() || sibling.request != ending.request) continue;
     has_heir = true;
-    if (state_.phase == Phase::turns && sibling.want == Want::nothing) sibling.want = Want::arrived;
+    if (sibling.want == Want::nothing && (state_.phase == Phase::turns || ending.want == Want::looked))
+      sibling.want = ending.want;
   }
-  // To see that the lock is taken, and so not to ask, is to be refused. To find all sold is not.
-  const bool sold_out = state_.shop.orders_for(product_of(ending, scenario_)) >= scenario_.stock;
-  if (ending.want != Want::looked || has_heir || sold_out) return;
+  // To see that the lock is taken, and so not to ask, is to be refused. To have nothing to buy is not.
+  const Customer buyer{request_of(id), static_cast<std::uint8_t>(user_of(ending, scenario_)),
+                       static_cast<std::uint8_t>(product_of(ending, scenario_))};
+  const bool may_buy = state_.shop.orders_for(buyer.product) < scenario_.stock &&
+                       (buyer.user == 0 || state_.shop.orders_by(buyer) == 0);
+  if (ending.want != Want::looked || has_heir || !may_buy) return;
   tell<event::Refused>(id);
   note_refusal(id, true);
 }
@@ -119,7 +133,7 @@ void Transition::note_want(ThreadId id, Want want) {
   if (scenario_.properties.has(Property::stuck) || state_.phase == Phase::turns) thread(id).want = want;
 }
 
-void Transition::note_grant(ThreadId id) {
+void Transition::note_grant(ThreadId id, bool lacks_another) {
   thread(id).want = Want::nothing;
   for (Thread& sibling : process(id.client).threads) {
     if (sibling.want != Want::asked && sibling.request == thread(id).request) sibling.want = Want::nothing;
@@ -128,7 +142,7 @@ void Transition::note_grant(ThreadId id) {
     if (state_.phase == Phase::recovery) state_.phase = Phase::served;
     return;
   }
-  state_.newcomer.answer = Newcomer::Answer::granted;
+  if (!lacks_another) state_.newcomer.answer = Newcomer::Answer::granted;
   judge_late_newcomer();
   if (!stage_.several_locks) state_.phase = Phase::served;
 }
@@ -140,8 +154,26 @@ void Transition::note_refusal(ThreadId id, bool first_try) {
   note_effort(id, {.setbacks = 1});
 }
 
+// Any thread of a request that has yet to ask may see for it that the lock is taken.
+void Transition::note_look(ThreadId id) {
+  Thread& looker = thread(id);
+  for (Thread& sibling : process(id.client).threads) {
+    if (sibling.want == Want::arrived && sibling.request == looker.request) sibling.want = Want::looked;
+  }
+  const bool is_worker =
+      is_newcomer(id.client) && !thread(newcomer()).alive() && thread(newcomer()).rounds_left == 0;
+  if (is_worker && looker.want == Want::nothing && state_.newcomer.answer == Newcomer::Answer::none)
+    looker.want = Want::looked;
+}
+
+// To be granted one lock after another was refused is success only if the request then gets to its business.
+void Transition::note_business(ThreadId id) {
+  if (is_newcomer(id.client) && thread(id).want == Want::nothing && holds_lock(id))
+    state_.newcomer.answer = Newcomer::Answer::granted;
+}
+
 void Transition::note_call(ThreadId id, const Served& served) {
-  if (served.met_lock && thread(id).want == Want::arrived) thread(id).want = Want::looked;
+  if (served.met_lock) note_look(id);
   if (state_.phase == Phase::turns) {
     if (served.outwaited) violate(Property::no_progress, id);
   } else if (is_newcomer(id.client)) {
@@ -149,6 +181,7 @@ void Transition::note_call(ThreadId id, const Served& served) {
     const auto others = std::span(state_.processes).first(scenario_.clients);
     if (served.wrote && (thread(id).server >= kZooKeeper || std::ranges::any_of(others, &Process::running)))
       state_.newcomer.wrote = true;
+    if (thread(id).server == kShop) note_business(id);
     note_effort(id, {.setbacks = served.reply ? 0 : 1, .calls = 1});
     if (served.outwaited) turn_newcomer_away();
   } else if (state_.phase == Phase::recovery && served.wrote && process(id.client).wants_lock() &&
@@ -163,7 +196,6 @@ void Transition::follow_newcomer(ClientId client) {
   Process& guest = process(client);
   Thread& slot = thread(newcomer());
   if (state_.phase == Phase::served || slot.alive() || guest.wants_lock()) return;
-  state_.newcomer.wrote = state_.newcomer.wrote || has_keys(state_, client);
   const Newcomer::Answer answer = std::exchange(state_.newcomer.answer, Newcomer::Answer::none);
   if (answer == Newcomer::Answer::refused && state_.phase == Phase::recovery) return turn_newcomer_away();
   if (answer == Newcomer::Answer::refused) slot.rounds_left = 1;
@@ -171,11 +203,28 @@ void Transition::follow_newcomer(ClientId client) {
   if (answer == Newcomer::Answer::granted || guest.finished()) {
     state_.phase = Phase::served;
   } else if (!guest.running()) {
-    // The next is a fresh process. It can have the same tokens and user if nothing remembers them.
-    guest.program = {};
-    guest.monotonic_origin.reset();
-    if (!state_.newcomer.wrote) guest.tokens_made = guest.requests_begun = 0;
+    replace_newcomer();
+  } else if (slot.rounds_left > 0) {
+    state_.newcomer.steps_left_over = std::min(state_.newcomer.steps_left_over + 1, kMostStepsLeftOver);
   }
+}
+
+// Its process exits. The next can have the same tokens and user if nothing remembers them.
+void Transition::replace_newcomer() {
+  Process& guest = process(newcomer().client);
+  for (std::uint8_t slot = 0; slot < guest.threads.size(); ++slot) {
+    const ThreadId id{newcomer().client, slot};
+    if (!thread(id).alive()) continue;
+    std::erase(state_.blocked, id);
+    end_thread(id, {});
+  }
+  guest.threads.resize(scenario_.threads);
+  guest.holds.clear();
+  guest.program = {};
+  guest.monotonic_origin.reset();
+  state_.newcomer.steps_left_over = 0;
+  state_.newcomer.wrote = state_.newcomer.wrote || has_keys(state_, newcomer().client);
+  if (!state_.newcomer.wrote) guest.tokens_made = guest.requests_begun = 0;
 }
 
 }  // namespace locklab

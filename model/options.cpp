@@ -93,8 +93,7 @@ void World::list_thread(ThreadId id, std::vector<Option>& options) const {
   if (!thread.alive()) {
     if (thread.rounds_left == 0 || process.paused || (state_.phase == Phase::turns && !state_.next_turn))
       return;
-    // One who waits already tests the lock as well as a newcomer would.
-    if (state_.phase != Phase::aftermath || !state_.somebody_wants_lock())
+    if (state_.phase != Phase::aftermath || admits_newcomer())
       add(options, {Move::arrive, id}).latest = state_.next_turn;
     return;
   }

@@ -251,6 +251,7 @@ struct Layout {
 
   void walk(Ref<Newcomer> newcomer) {
     way.bytes(newcomer.answer, newcomer.wrote);
+    way.number(newcomer.steps_left_over);
     way.number(newcomer.effort.setbacks);
     way.number(newcomer.effort.calls);
     if (auto* until = way.present(newcomer.rivals_until)) way.moment(*until, Timing::exact);

@@ -28,7 +28,9 @@ void Transition::test_recovery() {
 
 void Transition::note_effort(ThreadId id, Effort more) {
   if (state_.phase != Phase::recovery || !is_newcomer(id.client) || !process(id.client).wants_lock()) return;
-  if (state_.newcomer.rivals_until) return;
+  // A thread that has no part in getting the lock, such as a heartbeat, delays nothing.
+  const bool has_part = thread(id).want != Want::nothing || (more.calls > 0 && call_of(id).acquiring);
+  if (state_.newcomer.rivals_until || !has_part) return;
   Effort& effort = state_.newcomer.effort;
   effort = {effort.setbacks + more.setbacks, effort.calls + more.calls};
   const Effort idle = stage_.idle_cost.value_or(IdleCost{}).effort;

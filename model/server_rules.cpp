@@ -152,6 +152,9 @@ Transition::Served Transition::serve_zookeeper(const Sender& sender, const Call&
     return hold_back(std::span(call.words).subspan(kPatienceAt), Reply::integer(0), time_is_up);
   Served served{.reply = std::move(outcome.reply),
                 .wrote = call.words[0] == "create" || call.words[0] == "set"};
+  served.met_lock =
+      !served.wrote && served.reply &&
+      (served.reply->number == 1 || served.reply->kind == Reply::Kind::text || !served.reply->items.empty());
   served.note_deletion(sender, outcome.deleted_foreign);
   return served;
 }

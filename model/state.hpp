@@ -160,12 +160,17 @@ struct Effort {
   bool operator==(const Effort&) const = default;
 };
 
+// A refused newcomer's threads that take so many more steps are taken to have no end.
+inline constexpr int kMostStepsLeftOver = 12;
+
 // The client that tests whether the lock is stuck. It is one more than the scenario has.
 struct Newcomer {
   enum class Answer : std::uint8_t { none, refused, granted };
 
   Answer answer = Answer::none;  // of its request's last acquire()
   bool wrote = false;            // some server may have one of its tokens
+  int steps_left_over =
+      0;  // that its other threads have taken since it was refused, up to kMostStepsLeftOver
   // Phase::recovery only.
   Effort effort;
   std::optional<Moment> rivals_until;  // it is late, which only a rival that gets the lock by then excuses

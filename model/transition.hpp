@@ -31,7 +31,7 @@ class Transition {
     std::optional<Moment> until;  // when the server ends a call that blocks
     bool awaits_call = true;      // some other call may end it sooner
     bool wrote = false;
-    bool met_lock = false;   // it touched a key that an acquire() made
+    bool met_lock = false;   // it saw a znode, or a key that an acquire() made
     bool outwaited = false;  // it found that a key for which it had waited has expired
     Properties violated;
     std::optional<ClientId> victim;
@@ -115,10 +115,13 @@ class Transition {
   void pass_turn();
   void end_faults(Phase test);
   void note_want(ThreadId id, Want want);
-  void note_grant(ThreadId id);
+  void note_grant(ThreadId id, bool lacks_another);
+  void note_look(ThreadId id);
+  void note_business(ThreadId id);
   void note_refusal(ThreadId id, bool first_try);
   void note_call(ThreadId id, const Served& served);
   void follow_newcomer(ClientId client);
+  void replace_newcomer();
 
   // recovery_rules.cpp
   void time_recovery(Move move);

@@ -112,6 +112,7 @@ class World {
   void list_client_faults(ClientId client, std::vector<Option>& options) const;
   void list_node_faults(NodeId id, std::vector<Option>& options) const;
   [[nodiscard]] bool unvisited() const;
+  [[nodiscard]] bool admits_newcomer() const;
   void list_tests(std::vector<Option>& options) const;
 
   Stage* stage_;

@@ -46,6 +46,7 @@ struct Action {
   std::optional<OpenSpan> span;  // sleep: it lasts this much longer
   bool has_mutex = false;        // sleep
   bool first_try = false;        // refuse: this was the request's first acquire()
+  bool lacks_another = false;    // grant: the request was last refused some other lock
   std::uint16_t parent = 0;      // spawn
   bool shared = false;           // enter
   Words shown;                   // enter: see Hold

@@ -99,6 +99,9 @@ int act(lua_State* lua) {
     case Action::Kind::refuse:
       action.first_try = lua_toboolean(lua, 3) != 0;
       break;
+    case Action::Kind::grant:
+      action.lacks_another = lua_toboolean(lua, 3) != 0;
+      break;
     case Action::Kind::enter:
       action.shared = lua_toboolean(lua, 4) != 0;
       action.shown = words_at(lua, 5);
@@ -112,7 +115,6 @@ int act(lua_State* lua) {
     case Action::Kind::work:
     case Action::Kind::ready:
     case Action::Kind::ask:
-    case Action::Kind::grant:
     case Action::Kind::release:
       break;
   }

@@ -125,9 +125,15 @@ local function watched_acquire(acquire)
       -- After `return redis.call(...)` no line of the design has run since the call.
       host.zero_granted(host.line() > 0 and host.line() or state.replied_at)
     end
-    local granted = results[1] and results[2]
-    if granted then enter(thread, lock) end
-    host.act(granted and 'grant' or 'refuse', thread.slot, first_try)
+    local request, key = thread.request, key_of(lock)
+    if results[1] and results[2] then
+      enter(thread, lock)
+      if request.denied == key then request.denied = nil end
+      host.act('grant', thread.slot, request.denied ~= nil)
+    else
+      request.denied = key
+      host.act('refuse', thread.slot, first_try)
+    end
     return pass_on(results)
   end
 end

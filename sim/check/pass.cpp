@@ -147,15 +147,21 @@ void Pass::examine(const std::vector<Sighting>& sightings, Properties sought) {
 }
 
 void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Property property) {
-  // A test that is both deep and large is taken to have no end.
+  // A test that is both deep and large, or in which the servers keep filling up, is taken to have no end.
   constexpr int kDeep = 400;
   constexpr int kDeepest = 10'000;
   constexpr std::size_t kLarge = 100'000;
   const std::size_t most_states = states() + std::max<std::size_t>(kLarge, states());
+  constexpr int kSettled = 32;
+  constexpr std::size_t kMostGrowth = 1 << 10;
+  std::size_t usually_stored = 0;
   int depth = 0;
   std::size_t examined = 0;
   const auto after_level = [&] {
-    const bool endless = ++depth > kDeepest || (depth > kDeep && states() > most_states);
+    const std::size_t stored = explorer_.store()[explorer_.store().size() - 1].servers.size();
+    if (depth < kSettled) usually_stored = std::max(usually_stored, stored);
+    const bool endless = ++depth > kDeepest || (depth > kDeep && states() > most_states) ||
+                         stored > usually_stored + kMostGrowth;
     if (endless || explorer_.graph().size() > 2 * examined) {
       examined = explorer_.graph().size();
       examine_loops(property);
