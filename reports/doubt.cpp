@@ -22,7 +22,7 @@ Phrase timing_habit(const Doubt& doubt) {
 }
 
 Phrase habit_advice(const Doubt& doubt, const Stats& stats) {
-  const Phrase instead = msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"));
+  Phrase instead = msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"));
   const msg::Habit* habit = habit_of(doubt);
   if (habit == nullptr) return instead;
   const Phrase cure = habit->cure.advice(code(habit->cure.code));

@@ -1,7 +1,6 @@
 #include "sim/liveness/lasso.hpp"
 
 #include <deque>
-#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -85,6 +84,67 @@ Future future_of(Stage& stage, const Execution& lasso, const Pace* pace) {
   }
   return Future::repeats;
 }
+
+// The states that a run has been in, and the loops that it may thereby have closed.
+class Visits {
+ public:
+  // Each loop that is given out is taken to cost a proof, of as many steps as the run has.
+  explicit Visits(std::size_t steps_for_proofs) : steps_left_(static_cast<std::int64_t>(steps_for_proofs)) {}
+
+  void clear() { by_state_.clear(); }
+
+  // `step` is the length of the run, and `steps` that of its part which has been visited.
+  std::optional<Loop> visit(Snapshot state, std::size_t step, std::size_t steps) {
+    constexpr std::size_t kKept = 4;
+    auto& [earlier, next_proof] = by_state_[state.key()];
+    std::optional<Loop> loop;
+    for (const Visit& it : earlier) {
+      if (steps >= next_proof && steps_left_ > 0 && it.state.repeated_in(state))
+        loop = {it.step, state.at() - it.state.at()};
+    }
+    if (loop) {
+      next_proof = 2 * steps;
+      steps_left_ -= static_cast<std::int64_t>(step);
+    }
+    if (earlier.size() == kKept) earlier.pop_front();
+    earlier.push_back({step, std::move(state)});
+    return loop;
+  }
+
+ private:
+  struct Visit {
+    std::size_t step;
+    Snapshot state;
+  };
+  struct Latest {
+    std::deque<Visit> visits;
+    // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
+    std::size_t next_proof = 0;
+  };
+
+  std::unordered_map<std::string, Latest> by_state_;
+  std::int64_t steps_left_;
+};
+
+// A new state of a process takes far longer to reach than a step does, and more so as the process grows.
+class ProgramBudget {
+ public:
+  bool covers(const State& state, MergedPrograms& programs) {
+    constexpr std::size_t kMostPrograms = 4'000;
+    constexpr std::size_t kMostGrowth = 8 << 10;
+    for (const Process& process : state.processes) {
+      if (process.program.node == 0 || !seen_.insert(process.program.node).second) continue;
+      const std::size_t size = programs.size(process.program.node);
+      smallest_ = std::min(smallest_, size);
+      if (size - smallest_ > kMostGrowth) return false;
+    }
+    return seen_.size() < kMostPrograms;
+  }
+
+ private:
+  std::unordered_set<std::uint32_t> seen_;
+  std::size_t smallest_ = SIZE_MAX;
+};
 
 }  // namespace
 
@@ -171,59 +231,28 @@ LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, s
 
 LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Schedule& path, const Pace& pace,
                                           std::size_t most_steps) {
-  constexpr std::size_t kVisitsKept = 4;
   constexpr std::size_t kProofStepsEach = 16;
-  // A new state of a process takes far longer to reach than a step does, and more so as the process grows.
-  constexpr std::size_t kMostPrograms = 4'000;
-  constexpr std::size_t kMostGrowth = 8 << 10;
-  struct Visit {
-    std::size_t step;
-    Snapshot state;
-  };
   Stage& stage = comparable.stage;
   Run run(stage, nullptr, setup_dice(path));
   const std::optional<Property> property = run.take_all(path) ? run.world().awaited() : std::nullopt;
   if (!property) return {};
   Pacer pacer(run, pace);
-  struct Visits {
-    std::deque<Visit> last;
-    // A wait for a deadline looks like a loop at every turn, so the tries at a proof are spaced out.
-    std::size_t next_proof = 0;
-  };
-  std::unordered_map<std::string, Visits> visits;
-  std::size_t proof_steps = 0;
-  std::unordered_set<std::uint32_t> programs;
-  std::size_t smallest = SIZE_MAX;
-  for (std::size_t steps = 0; steps < most_steps && programs.size() < kMostPrograms; ++steps) {
-    for (const Process& process : run.world().state().processes) {
-      if (process.program.node == 0 || !programs.insert(process.program.node).second) continue;
-      const std::size_t size = comparable.programs.size(process.program.node);
-      smallest = std::min(smallest, size);
-      if (size - smallest > kMostGrowth) return {.undecided = true, .steps = most_steps};
-    }
+  Visits visits(kProofStepsEach * (most_steps + path.size()));
+  ProgramBudget budget;
+  for (std::size_t steps = 0; steps < most_steps && budget.covers(run.world().state(), comparable.programs);
+       ++steps) {
     const std::size_t step = run.schedule().size();
     if (run.violated().has(*property)) return {.violation = Execution{run.schedule()}, .steps = steps};
     if (run.world().is_deadlocked(run.options()))
       return {.violation = Execution{run.schedule(), Loop{step}}, .steps = steps};
     if (run.world().makes_progress()) visits.clear();
-    Snapshot state(run, stage.fidelity.renames_tokens);
-    auto& [earlier, next_proof] = visits[state.key()];
-    for (const Visit& visit : std::views::reverse(earlier)) {
-      if (steps < next_proof || proof_steps > kProofStepsEach * (most_steps + path.size()) ||
-          !visit.state.repeated_in(state))
-        continue;
-      Execution lasso{run.schedule(), Loop{visit.step, state.at() - visit.state.at()}};
+    if (const auto loop = visits.visit({run, stage.fidelity.renames_tokens}, step, steps)) {
+      Execution lasso{run.schedule(), loop};
       const Future future = future_of(stage, lasso, &pace);
-      if (future == Future::serves) return {.steps = steps};
-      if (future == Future::repeats && begins_to_repeat(lasso)) {
-        if (!is_fair(lasso, pace)) return {.steps = steps};
-        return {.violation = std::move(lasso), .steps = steps};
-      }
-      next_proof = 2 * steps;
-      proof_steps += step;
+      const bool repeats = future == Future::repeats && begins_to_repeat(lasso);
+      if (repeats && is_fair(lasso, pace)) return {.violation = std::move(lasso), .steps = steps};
+      if (repeats || future == Future::serves) return {.steps = steps};
     }
-    if (earlier.size() == kVisitsKept) earlier.pop_front();
-    earlier.push_back({step, std::move(state)});
     if (!pacer.step() || (!run.world().awaited() && !run.violated().has(*property))) return {.steps = steps};
   }
   return {.undecided = !is_at_work(run.world().state()), .steps = most_steps};

@@ -103,8 +103,8 @@ TEST(SymbolicValues, TheDigitsOfATimeGiveNoProof) {
       "return string.format('%x', stored):sub(1, 1) == '1'",
       "return string.pack('>i8', stored):byte(3) == 1",
       "return #tostring(time - 1000000000000) == 12",
-      "redis.call('SET', 'n', 900000000000) redis.call('INCRBY', 'n', 900000000000) "
-      "return redis.call('GET', 'n') == stored",
+      R"(redis.call('SET', 'n', 900000000000) redis.call('INCRBY', 'n', 900000000000)
+         return redis.call('GET', 'n') == stored)",
   });
 }
 

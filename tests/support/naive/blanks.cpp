@@ -16,7 +16,8 @@ std::pair<std::int64_t, std::size_t> leading_number(std::string_view bytes) {
   const auto goes_on = [](char byte) { return static_cast<std::uint8_t>(byte) >= 0x80; };
   if (bytes[0] == '1' && bytes.size() >= kDigits) {
     std::int64_t number = 0;
-    std::from_chars(bytes.data(), bytes.data() + kDigits, number);
+    const std::string_view digits = bytes.substr(0, kDigits);
+    std::from_chars(digits.begin(), digits.end(), number);
     return {number, kDigits};
   }
   if (!std::ranges::all_of(bytes.substr(0, kPackedSize - 1), goes_on) || goes_on(bytes[kPackedSize - 1]))
