@@ -74,7 +74,8 @@ void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants
   for (std::size_t row = 0; row < size_; ++row) {
     for (std::size_t column = 0; column < size_; ++column) {
       // An order of two instants is kept, since that is how a deadline stays in force.
-      if (at(row, column) > earlier.at(was[row], was[column])) at(row, column) = at(row, column) <= 0 ? 0 : kUnbounded;
+      if (at(row, column) > earlier.at(was[row], was[column]))
+        at(row, column) = at(row, column) <= 0 ? 0 : kUnbounded;
     }
   }
   close();
