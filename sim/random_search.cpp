@@ -195,11 +195,14 @@ class Explainer {
   Explainer(Runner& runner, Property property) : runner_(runner), finding_{property, Verdict::not_found} {}
 
   void add_violation(std::uint64_t number, std::uint64_t seed) {
-    if (examine(number, kShortLassoSearch).exact) return;
-    throw InputError(
-        fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
-                    "or another build of locklab made it. Run it again",
-                    number, seed, name(finding_.property)));
+    if (!examine(number, kShortLassoSearch).exact) refuse_shard(number, seed);
+  }
+
+  void add_looping(const std::set<std::uint64_t>& runs, std::uint64_t seed) {
+    if (!simplest_.empty()) return;
+    finding_.doubt.reset();
+    add_unserved(runs);
+    if (simplest_.empty()) refuse_shard(*runs.begin(), seed);
   }
 
   // The search for a loop is short in most of the runs, and long in the first few that need it.
@@ -225,6 +228,13 @@ class Explainer {
   }
 
  private:
+  [[noreturn]] void refuse_shard(std::uint64_t number, std::uint64_t seed) const {
+    throw InputError(
+        fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
+                    "or another build of locklab made it. Run it again",
+                    number, seed, name(finding_.property)));
+  }
+
   Confirmer::Outcome examine(std::uint64_t number, std::size_t most_steps) {
     const Property property = finding_.property;
     Runner::Outcome run = runner_.run(number, nullptr, {property});
@@ -283,6 +293,7 @@ void Sweep::add(const Sweep& other) {
   for (const auto& [property, runs] : other.unserved) {
     for (const std::uint64_t run : runs) note_unserved(property, run);
   }
+  looping.insert(other.looping.begin(), other.looping.end());
   exercised |= other.exercised;
 }
 
@@ -317,6 +328,8 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
                       explainer.add_violation(run, options.seed);
                   }
                   if (swept.unserved.contains(property)) explainer.add_unserved(swept.unserved.at(property));
+                  if (swept.looping.contains(property))
+                    explainer.add_looping(swept.looping.at(property), options.seed);
                   findings[at] = explainer.finish(witness.get());
                 }
               });

@@ -31,6 +31,8 @@ struct Sweep {
   std::map<Property, std::set<std::uint64_t>> violations;  // the first few runs that violate each
   // The first few that ended with somebody still waiting. explain() searches them for a loop.
   std::map<Property, std::set<std::uint64_t>> unserved;
+  // Those of one shard that says that they have a loop. They may come after the first few.
+  std::map<Property, std::set<std::uint64_t>> looping;
   Properties exercised;  // see Result
 
   void note(Property property, std::uint64_t run);

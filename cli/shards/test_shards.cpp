@@ -22,9 +22,9 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
       swept.note_unserved(property, whole_number(run));
     for (const Json& run : finding.value("first_runs", Json::array()))
       swept.note(property, whole_number(run));
-    if (finding.at("verdict") == name(Verdict::violated) && !swept.violations.contains(property) &&
-        !swept.unserved.contains(property))
-      throw InputError("a violation names no run");
+    if (finding.at("verdict") != name(Verdict::violated) || swept.violations.contains(property)) continue;
+    if (!swept.unserved.contains(property)) throw InputError("a violation names no run");
+    swept.looping[property] = swept.unserved[property];
   }
   if (judged != whole.scenario.properties) throw InputError("it has other properties than its scenario");
   swept.exercised = exercised_in(file.object.at("results"));

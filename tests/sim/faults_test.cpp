@@ -15,7 +15,8 @@ bool breaks(const Design& design, const char* property, Settings flags) {
   EXPECT_EQ(proof.stats.runs, 0) << "the search fell back on chance";
   const bool violated = proof.findings.at(0).verdict == Verdict::violated;
   const auto found_in = [&](std::uint64_t runs) {
-    return !sweep(design, scenario, {.runs = runs}).violations.empty();
+    const Sweep swept = sweep(design, scenario, {.runs = runs});
+    return !swept.violations.empty() || first_violation(explain(design, scenario, {}, swept)) != nullptr;
   };
   EXPECT_EQ(found_in(300) || (violated && found_in(20'000)), violated) << ::testing::PrintToString(flags);
   return violated;

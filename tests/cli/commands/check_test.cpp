@@ -75,11 +75,13 @@ TEST_F(CheckCommand, StuckLockIsAPathAndThenALoop) {
 }
 
 TEST_F(CheckCommand, LinesThatNeverRanAreListed) {
-  write_token_lock("function purchase(lock)\n  if db.stock() > 5 then\n    log('plenty')\n  end\nend");
+  write_token_lock("function purchase(lock)\n  if db.stock() < -5 then\n    log('in debt')\n  end\nend");
   const std::string search = "check lock.lua --faults none" + kTiny;
-  EXPECT_TRUE(exits(0, locklab(search), {"1 line of the design that never ran", "3  log('plenty')"}));
-  EXPECT_EQ(result_of(0, search)["dead_lines"], Json::parse(R"j([{"line": 3, "text": "log('plenty')"}])j"));
-  EXPECT_EQ(result_of(0, search + " --stock 6")["dead_lines"], Json::array());
+  EXPECT_TRUE(exits(0, locklab(search), {"1 line of the design that never ran", "3  log('in debt')"}));
+  EXPECT_EQ(result_of(0, search)["dead_lines"], Json::parse(R"j([{"line": 3, "text": "log('in debt')"}])j"));
+  write_token_lock("function purchase(lock)\n  if db.stock() > 5 then\n    log('plenty')\n  end\nend");
+  EXPECT_EQ(result_of(0, search + " --stock 5")["dead_lines"].size(), 1);
+  EXPECT_EQ(result_of(0, search)["dead_lines"], Json::array());
 }
 
 TEST_F(CheckCommand, EachLimitGivesUnknownAndItsOwnAdvice) {

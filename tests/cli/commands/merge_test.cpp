@@ -116,7 +116,8 @@ TEST_F(MergeCommand, ShardsOnRealServersAddUp) {
 TEST_F(MergeCommand, ShardsOfAMatrixMergeIntoTheUnsplitResultWithoutTheDesigns) {
   const std::string lock(find_built_in("token-lua").source);
   write("timed.lua", "function purchase() if now() % 7 > 9 then work() end end -- \xff\n" + lock);
-  write("dead.lua", "function purchase()\nif db.stock() > 5 then\nlog('plenty')\nend end\n" + lock);
+  write("dead.lua",
+        "function purchase()\nif db.stock() > 5 then\nlog('plenty')\nend end\n" + lock + "design.stock = 1");
   const std::string search =
       "matrix setnx timed.lua dead.lua --faults crash,failover --clients 2 --max-states 150 --runs 200";
   const Json whole = result_of(0, search + " --html site");
@@ -163,7 +164,7 @@ TEST_F(MergeCommand, DamagedShardIsRefused) {
   refuses("/shard/count", 0, "which part");
   refuses("/shard/search/version", "0.0.0", "0.0.0 made it");
   refuses("/stats/runs", 99, "its share");
-  refuses("/results/0/first_runs", Json::array(), "names no run");
+  refuses("/results/0/unserved_runs", Json::array(), "names no run");
   refuses("/results", Json::array(), "properties");
   refuses("/shard/search/design/scenario/faults", "none", "does not violate stuck");
 
