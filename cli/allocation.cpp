@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "cli/memory_limit.hpp"
+#include "real/system/memory_limit.hpp"
 
 // NOLINTBEGIN(*-no-malloc, *-owning-memory)
 void* operator new[](std::size_t size) {
@@ -12,7 +12,7 @@ void* operator new[](std::size_t size) {
 }
 
 void* operator new(std::size_t size) {
-  locklab::cli::admit_allocation(size);
+  locklab::admit_allocation(size);
   return operator new[](size);
 }
 

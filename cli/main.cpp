@@ -4,12 +4,12 @@
 
 #include <exception>
 
-#include "cli/command_line.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/outputs.hpp"
-#include "cli/watchdog.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/outputs.hpp"
+#include "cli/parsing/command_line.hpp"
+#include "real/system/lua_watchdog.hpp"
 
 namespace locklab::cli {
 namespace {

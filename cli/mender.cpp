@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "cli/inputs.hpp"
-#include "cli/scenario_flags.hpp"
-#include "model/overloaded.hpp"
-#include "reports/command.hpp"
-#include "sim/check.hpp"
-#include "sim/replay.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/inputs.hpp"
+#include "model/support/overloaded.hpp"
+#include "reports/text/command.hpp"
+#include "sim/check/check.hpp"
+#include "sim/run/replay.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "model/trace.hpp"
+#include "model/trace/trace.hpp"
 #include "reports/mend.hpp"
 
 namespace locklab::cli {

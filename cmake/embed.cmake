@@ -23,7 +23,7 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
   string(APPEND rows "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
-file(WRITE ${output} "#include \"model/embedded.hpp\"
+file(WRITE ${output} "#include \"model/support/embedded.hpp\"
 namespace locklab {
 std::span<const EmbeddedFile> ${function}() {
   static constexpr EmbeddedFile kFiles[] = {\n${rows}  };

@@ -1,6 +1,6 @@
 pkg_check_modules(lua54 REQUIRED IMPORTED_TARGET lua5.4)
 
-locklab_folder(model EXCLUDE ^redis/lua51/)
+locklab_folder(model EXCLUDE ^servers/redis/lua51/)
 target_link_libraries(locklab_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::lua54)
 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -16,14 +16,14 @@ file(GLOB labs CONFIGURE_DEPENDS ../course/labs/*.json ../course/labs/*.lua)
 locklab_embed(locklab_model lab_files ${labs})
 
 # In the order in which they are loaded.
-locklab_embed(locklab_model runtime_files lua/threads.lua lua/library.lua lua/api.lua lua/servers.lua
-              lua/requests.lua lua/invariant.lua lua/open_numbers.lua lua/open_time.lua lua/open_patterns.lua
-              lua/open_text.lua lua/open_library.lua)
+set(runtime threads library api servers requests invariant open_numbers open_time open_patterns open_text open_library)
+list(TRANSFORM runtime REPLACE ".+" "lua/runtime/\\0.lua")
+locklab_embed(locklab_model runtime_files ${runtime})
 
 # Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
 pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)
 add_library(locklab_lua51 SHARED)
-locklab_sources(locklab_lua51 redis/lua51)
+locklab_sources(locklab_lua51 servers/redis/lua51)
 target_include_directories(locklab_lua51 PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(locklab_lua51 PRIVATE PkgConfig::lua51 fmt::fmt)
 target_link_libraries(locklab_model PRIVATE locklab_lua51)

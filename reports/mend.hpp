@@ -2,7 +2,7 @@
 #pragma once
 #include <vector>
 
-#include "model/design.hpp"
+#include "model/spec/design.hpp"
 
 namespace locklab {
 

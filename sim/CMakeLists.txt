@@ -3,4 +3,4 @@ find_package(rapidcheck REQUIRED)
 locklab_folder(sim)
 target_link_libraries(locklab_sim PUBLIC locklab_model PRIVATE rapidcheck Threads::Threads)
 # g++ 12 misreads rapidcheck's Maybe once it is inlined.
-set_source_files_properties(shrink.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+set_source_files_properties(run/shrink.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

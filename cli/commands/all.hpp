@@ -2,7 +2,7 @@
 #pragma once
 #include <vector>
 
-#include "cli/command.hpp"
+#include "cli/parsing/command.hpp"
 
 namespace locklab::cli {
 

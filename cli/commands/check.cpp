@@ -1,12 +1,12 @@
-#include "cli/check_flags.hpp"
-#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/memory_limit.hpp"
-#include "cli/scenario_flags.hpp"
-#include "sim/endless.hpp"
+#include "cli/flags/check_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/checking.hpp"
+#include "cli/io/inputs.hpp"
+#include "real/system/interrupt.hpp"
+#include "real/system/memory_limit.hpp"
+#include "sim/survey/endless.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/all.hpp"
-#include "cli/completion.hpp"
-#include "cli/console.hpp"
+#include "cli/io/console.hpp"
+#include "cli/parsing/completion.hpp"
 
 namespace locklab::cli {
 namespace {

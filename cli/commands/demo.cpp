@@ -1,17 +1,17 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/site.hpp"
-#include "cli/tabulating.hpp"
-#include "reports/ladder.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/checking.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/site.hpp"
+#include "cli/io/tabulating.hpp"
+#include "reports/data/result_json.hpp"
 #include "reports/matrix/json.hpp"
 #include "reports/matrix/text.hpp"
-#include "reports/result_json.hpp"
+#include "reports/pages/ladder.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/outputs.hpp"
-#include "cli/scenario_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/outputs.hpp"
 #include "reports/explorer/page.hpp"
-#include "sim/survey.hpp"
+#include "sim/survey/survey.hpp"
 
 namespace locklab::cli {
 namespace {

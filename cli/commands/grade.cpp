@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/isolated.hpp"
-#include "cli/outputs.hpp"
-#include "model/text.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/outputs.hpp"
+#include "model/support/text.hpp"
+#include "real/system/isolated.hpp"
 #include "reports/grading/formats.hpp"
 #include "reports/grading/words.hpp"
-#include "reports/run_page.hpp"
+#include "reports/pages/run_page.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "cli/command_line.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "model/text.hpp"
+#include "cli/io/console.hpp"
+#include "cli/parsing/command_line.hpp"
+#include "model/support/text.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,16 +1,16 @@
-#include "reports/margin.hpp"
+#include "reports/studies/margin.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/check_flags.hpp"
-#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/memory_limit.hpp"
-#include "cli/scenario_flags.hpp"
-#include "model/text.hpp"
+#include "cli/flags/check_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/checking.hpp"
+#include "cli/io/inputs.hpp"
+#include "model/support/text.hpp"
+#include "real/system/interrupt.hpp"
+#include "real/system/memory_limit.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/scenario_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/tabulating.hpp"
 #include "cli/shards/matrix_shards.hpp"
-#include "cli/tabulating.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,11 +1,11 @@
-#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/flags.hpp"
-#include "cli/outputs.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/checking.hpp"
+#include "cli/io/outputs.hpp"
+#include "cli/io/tabulating.hpp"
 #include "cli/shards/matrix_shards.hpp"
 #include "cli/shards/test_shards.hpp"
-#include "cli/tabulating.hpp"
-#include "sim/contention.hpp"
+#include "sim/check/contention.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/files.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "reports/command.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/files.hpp"
+#include "cli/io/inputs.hpp"
+#include "model/support/error.hpp"
+#include "model/support/text.hpp"
+#include "reports/text/command.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -5,11 +5,11 @@
 #include <random>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/outputs.hpp"
-#include "cli/scenario_flags.hpp"
-#include "sim/probe_plan.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/outputs.hpp"
+#include "sim/random/probe_plan.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,19 +1,19 @@
-#include "sim/replay.hpp"
+#include "sim/run/replay.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/outputs.hpp"
-#include "cli/scenario_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/outputs.hpp"
 #include "real/probe/probe.hpp"
-#include "reports/command.hpp"
-#include "reports/terminal.hpp"
-#include "sim/survey.hpp"
+#include "reports/text/command.hpp"
+#include "reports/text/terminal.hpp"
+#include "sim/survey/survey.hpp"
 
 namespace locklab::cli {
 namespace {

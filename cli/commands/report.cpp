@@ -1,10 +1,10 @@
 #include "cli/commands/all.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/outputs.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/outputs.hpp"
 #include "reports/script/script.hpp"
-#include "sim/replay.hpp"
-#include "sim/survey.hpp"
+#include "sim/run/replay.hpp"
+#include "sim/survey/survey.hpp"
 
 namespace locklab::cli {
 namespace {

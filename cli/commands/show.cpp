@@ -1,8 +1,8 @@
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "reports/catalogue.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "reports/text/catalogue.hpp"
 
 namespace locklab::cli {
 namespace {

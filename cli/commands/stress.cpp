@@ -1,17 +1,17 @@
-#include "reports/stress.hpp"
+#include "reports/studies/stress.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/outputs.hpp"
-#include "cli/scenario_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/outputs.hpp"
 #include "real/stress/sale.hpp"
-#include "sim/random_search.hpp"
+#include "sim/random/random_search.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -2,19 +2,19 @@
 
 #include <random>
 
-#include "cli/checking.hpp"
 #include "cli/commands/all.hpp"
-#include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/inputs.hpp"
-#include "cli/outputs.hpp"
-#include "cli/scenario_flags.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/flags/scenario_flags.hpp"
+#include "cli/io/checking.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/inputs.hpp"
+#include "cli/io/outputs.hpp"
 #include "cli/shards/test_shards.hpp"
-#include "sim/contention.hpp"
-#include "sim/endless.hpp"
-#include "sim/random_search.hpp"
-#include "sim/replay.hpp"
-#include "sim/survey.hpp"
+#include "sim/check/contention.hpp"
+#include "sim/random/random_search.hpp"
+#include "sim/run/replay.hpp"
+#include "sim/survey/endless.hpp"
+#include "sim/survey/survey.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/shards/matrix_shards.hpp"
 
-#include "reports/doubt.hpp"
+#include "reports/data/result_json.hpp"
 #include "reports/matrix/json.hpp"
-#include "reports/result_json.hpp"
-#include "sim/replay.hpp"
+#include "reports/text/doubt.hpp"
+#include "sim/run/replay.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/shards/shard_file.hpp"
-#include "sim/matrix.hpp"
+#include "sim/studies/matrix.hpp"
 
 namespace locklab::cli {
 

@@ -4,12 +4,12 @@
 
 #include <map>
 
-#include "cli/command_line.hpp"
-#include "cli/console.hpp"
-#include "cli/files.hpp"
-#include "cli/flags.hpp"
-#include "model/json_file.hpp"
-#include "sim/survey.hpp"
+#include "cli/flags/flags.hpp"
+#include "cli/io/console.hpp"
+#include "cli/io/files.hpp"
+#include "cli/parsing/command_line.hpp"
+#include "model/support/json_file.hpp"
+#include "sim/survey/survey.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "model/text.hpp"
-#include "model/trace.hpp"
-#include "reports/language.hpp"
-#include "sim/shard.hpp"
+#include "model/support/language.hpp"
+#include "model/support/text.hpp"
+#include "model/trace/trace.hpp"
+#include "sim/random/shard.hpp"
 
 namespace locklab::cli {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/result_json.hpp"
+#include "reports/data/result_json.hpp"
 
 namespace locklab::cli {
 namespace {

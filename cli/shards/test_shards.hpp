@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/shards/shard_file.hpp"
-#include "sim/random_search.hpp"
+#include "sim/random/random_search.hpp"
 
 namespace locklab::cli {
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "model/call.hpp"
 #include "model/lua/atoms.hpp"
-#include "model/time.hpp"
+#include "model/servers/call.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/ids.hpp"
+#include "model/support/ids.hpp"
 
 namespace locklab {
 

@@ -2,9 +2,9 @@
 // metamethod.
 #include <lua.hpp>
 
-#include "model/error.hpp"
 #include "model/lua/host.hpp"
 #include "model/lua/stand_ins.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab {
 namespace {

@@ -6,13 +6,13 @@
 #include <charconv>
 #include <lua.hpp>
 
-#include "model/advice.hpp"
-#include "model/error.hpp"
 #include "model/lua/meters.hpp"
-#include "model/lua/misspellings.hpp"
+#include "model/lua/source/misspellings.hpp"
+#include "model/lua/source/syntax_slips.hpp"
 #include "model/lua/stand_ins.hpp"
-#include "model/lua/syntax_slips.hpp"
-#include "model/unrepresentable.hpp"
+#include "model/support/advice.hpp"
+#include "model/support/error.hpp"
+#include "model/support/unrepresentable.hpp"
 
 namespace locklab {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "model/lua/action.hpp"
-#include "model/lua/compiled_design.hpp"
-#include "model/scenario.hpp"
+#include "model/lua/source/compiled_design.hpp"
+#include "model/spec/scenario.hpp"
 
 struct lua_State;
 struct lua_Debug;

@@ -4,9 +4,9 @@
 #include <lua.hpp>
 #include <span>
 
-#include "model/error.hpp"
 #include "model/lua/host.hpp"
 #include "model/lua/pattern_cost.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab {
 namespace {

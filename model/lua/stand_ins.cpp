@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/lua/atoms.hpp"
-#include "model/unrepresentable.hpp"
+#include "model/support/unrepresentable.hpp"
 
 namespace locklab {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/lua/compiled_design.hpp"
+#include "model/lua/source/compiled_design.hpp"
 
 namespace locklab {
 

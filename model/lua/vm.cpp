@@ -4,10 +4,10 @@
 
 #include <lua.hpp>
 
-#include "model/error.hpp"
 #include "model/lua/stand_ins.hpp"
 #include "model/lua/step_watcher.hpp"
-#include "model/unrepresentable.hpp"
+#include "model/support/error.hpp"
+#include "model/support/unrepresentable.hpp"
 
 namespace locklab {
 

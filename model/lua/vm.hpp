@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "model/lua/arena.hpp"
-#include "model/lua/fingerprint.hpp"
 #include "model/lua/host.hpp"
+#include "model/lua/programs/fingerprint.hpp"
 
 namespace locklab {
 

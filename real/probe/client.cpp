@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "model/call.hpp"
-#include "model/text.hpp"
+#include "model/servers/call.hpp"
+#include "model/support/text.hpp"
 
 namespace locklab::probe {
 namespace {

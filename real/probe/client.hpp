@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "model/design.hpp"
+#include "model/spec/design.hpp"
 #include "real/probe/client_clock.hpp"
 #include "real/probe/terminal.hpp"
 #include "real/system/process.hpp"

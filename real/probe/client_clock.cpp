@@ -6,7 +6,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "model/embedded.hpp"
+#include "model/support/embedded.hpp"
 
 namespace locklab {
 std::span<const EmbeddedFile> time_library();

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "model/text.hpp"
+#include "model/support/text.hpp"
 
 namespace locklab::probe {
 namespace {

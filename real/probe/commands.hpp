@@ -2,7 +2,7 @@
 #pragma once
 #include <optional>
 
-#include "model/time.hpp"
+#include "model/support/time.hpp"
 #include "real/probe/resp.hpp"
 
 namespace locklab::probe {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "model/error.hpp"
-#include "model/redis/contents.hpp"
-#include "model/redis/limits.hpp"
-#include "model/timeline.hpp"
+#include "model/servers/redis/commands/limits.hpp"
+#include "model/servers/redis/contents.hpp"
+#include "model/support/error.hpp"
+#include "model/support/timeline.hpp"
 
 namespace locklab::probe {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "model/redis/keyspace.hpp"
+#include "model/servers/redis/keyspace.hpp"
 #include "real/redis/server.hpp"
 
 namespace locklab::probe {

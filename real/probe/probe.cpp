@@ -4,10 +4,10 @@
 #include <map>
 
 #include "real/probe/rehearsal.hpp"
-#include "sim/elapsed.hpp"
-#include "sim/retell.hpp"
-#include "sim/shrink.hpp"
-#include "sim/workers.hpp"
+#include "sim/run/elapsed.hpp"
+#include "sim/run/retell.hpp"
+#include "sim/run/shrink.hpp"
+#include "sim/run/workers.hpp"
 
 namespace locklab {
 namespace {

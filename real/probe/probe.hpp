@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "sim/replay.hpp"
+#include "sim/run/replay.hpp"
 
 namespace locklab {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab::probe {
 namespace {

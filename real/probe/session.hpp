@@ -6,12 +6,12 @@
 #include <chrono>
 #include <memory>
 
-#include "model/narrator.hpp"
-#include "model/trace.hpp"
-#include "real/node_pool.hpp"
+#include "model/trace/narrator.hpp"
+#include "model/trace/trace.hpp"
 #include "real/probe/key_watch.hpp"
 #include "real/probe/switchboard.hpp"
-#include "sim/probe_plan.hpp"
+#include "real/replay/node_pool.hpp"
+#include "sim/random/probe_plan.hpp"
 
 namespace locklab::probe {
 

@@ -1,8 +1,8 @@
 // What each message of a Session does when it passes.
 #include <algorithm>
 
-#include "model/crowding.hpp"
-#include "model/redis/arguments.hpp"
+#include "model/properties/crowding.hpp"
+#include "model/servers/redis/commands/arguments.hpp"
 #include "real/probe/commands.hpp"
 #include "real/probe/session.hpp"
 

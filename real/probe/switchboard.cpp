@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "real/probe/commands.hpp"
 
 namespace locklab::probe {

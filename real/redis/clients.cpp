@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/redis/arguments.hpp"
-#include "model/redis/commands.hpp"
+#include "model/servers/redis/commands/arguments.hpp"
+#include "model/servers/redis/commands/commands.hpp"
 #include "real/redis/replica.hpp"
 
 namespace locklab::real {

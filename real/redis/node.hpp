@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/scenario.hpp"
+#include "model/spec/scenario.hpp"
 #include "real/redis/clients.hpp"
 #include "real/redis/replica.hpp"
 #include "real/sentinel/sentinel.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "real/system/process.hpp"
 
 namespace locklab::real {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "model/time.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab::real {
 

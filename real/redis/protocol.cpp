@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab::real {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/call.hpp"
+#include "model/servers/call.hpp"
 
 struct redisReader;
 

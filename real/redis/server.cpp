@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "model/error.hpp"
-#include "real/replies.hpp"
+#include "model/support/error.hpp"
+#include "real/replay/replies.hpp"
 
 namespace locklab::real {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/redis/servers.hpp"
+#include "model/servers/redis/versions.hpp"
 #include "real/redis/connection.hpp"
 #include "real/redis/program.hpp"
 #include "real/system/process.hpp"

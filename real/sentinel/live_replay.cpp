@@ -6,8 +6,8 @@
 #include <deque>
 #include <thread>
 
-#include "real/real_witness.hpp"
-#include "sim/run.hpp"
+#include "real/replay/real_witness.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab::real {
 namespace {

@@ -5,7 +5,7 @@
 #pragma once
 #include <memory>
 
-#include "sim/replay.hpp"
+#include "sim/run/replay.hpp"
 
 namespace locklab::real {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab::real {
 namespace {

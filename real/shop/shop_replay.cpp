@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "model/overloaded.hpp"
+#include "model/support/overloaded.hpp"
 
 namespace locklab::real {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 #include <map>
 
-#include "model/scenario.hpp"
-#include "real/mismatch.hpp"
+#include "model/spec/scenario.hpp"
+#include "real/replay/mismatch.hpp"
 #include "real/shop/sql_shop.hpp"
 
 namespace locklab::real {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "model/event.hpp"
+#include "model/trace/event.hpp"
 #include "real/shop/sqlite.hpp"
 
 namespace locklab::real {

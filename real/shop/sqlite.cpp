@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab::real {
 namespace {

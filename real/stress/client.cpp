@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "model/lua/vm.hpp"
-#include "model/redis/table.hpp"
-#include "model/text.hpp"
+#include "model/servers/redis/commands/table.hpp"
+#include "model/support/text.hpp"
 #include "real/stress/lines.hpp"
 #include "real/stress/note.hpp"
 #include "real/zookeeper/keeper_client.hpp"

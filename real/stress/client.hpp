@@ -1,6 +1,6 @@
 // The life of one client process: an event loop that runs the design's threads in real time.
 #pragma once
-#include "model/design.hpp"
+#include "model/spec/design.hpp"
 #include "real/system/descriptor.hpp"
 
 namespace locklab::real::stress {

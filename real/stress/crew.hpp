@@ -7,7 +7,7 @@
 #include <deque>
 #include <vector>
 
-#include "model/design.hpp"
+#include "model/spec/design.hpp"
 #include "real/stress/note.hpp"
 
 namespace locklab::real::stress {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/stress_result.hpp"
+#include "sim/studies/stress_result.hpp"
 
 namespace locklab::real::stress {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/crowding.hpp"
+#include "model/properties/crowding.hpp"
 
 namespace locklab::real::stress {
 namespace {

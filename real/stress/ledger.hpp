@@ -7,10 +7,10 @@
 #include <list>
 #include <map>
 
-#include "model/shop.hpp"
+#include "model/servers/shop/shop.hpp"
 #include "real/shop/sql_shop.hpp"
 #include "real/stress/note.hpp"
-#include "sim/stress_result.hpp"
+#include "sim/studies/stress_result.hpp"
 
 namespace locklab::real::stress {
 

@@ -1,7 +1,7 @@
 #include "real/stress/lines.hpp"
 
-#include "model/redis/arguments.hpp"
-#include "model/redis/commands.hpp"
+#include "model/servers/redis/commands/arguments.hpp"
+#include "model/servers/redis/commands/commands.hpp"
 #include "real/stress/note.hpp"
 
 namespace locklab::real::stress {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "model/scenario.hpp"
+#include "model/spec/scenario.hpp"
 #include "real/redis/replica.hpp"
 
 namespace locklab::real::stress {

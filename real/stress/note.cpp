@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "model/state.hpp"
+#include "model/world/state.hpp"
 
 namespace locklab::real::stress {
 namespace {

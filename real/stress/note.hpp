@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
-#include "model/call.hpp"
-#include "model/scenario.hpp"
+#include "model/servers/call.hpp"
+#include "model/spec/scenario.hpp"
 #include "real/system/descriptor.hpp"
 
 namespace locklab::real::stress {

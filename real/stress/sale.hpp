@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "sim/stress_result.hpp"
+#include "sim/studies/stress_result.hpp"
 
 namespace locklab {
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <span>
 
-#include "sim/stress_result.hpp"
+#include "sim/studies/stress_result.hpp"
 
 namespace locklab::real::stress {
 

@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab::real {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "model/time.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab::real {
 

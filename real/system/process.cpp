@@ -18,8 +18,8 @@
 #include <sstream>
 #include <thread>
 
-#include "model/embedded.hpp"
-#include "model/error.hpp"
+#include "model/support/embedded.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab {
 std::span<const EmbeddedFile> keeper_script();

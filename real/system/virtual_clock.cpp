@@ -1,6 +1,6 @@
 #include "real/system/virtual_clock.hpp"
 
-#include "model/embedded.hpp"
+#include "model/support/embedded.hpp"
 
 namespace locklab {
 std::span<const EmbeddedFile> clock_library();

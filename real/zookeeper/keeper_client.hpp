@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "model/call.hpp"
+#include "model/servers/call.hpp"
 #include "real/zookeeper/keeper_server.hpp"
 
 struct _zhandle;  // NOLINT(bugprone-reserved-identifier): ZooKeeper's name

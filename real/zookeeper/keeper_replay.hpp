@@ -1,7 +1,7 @@
 // Does on a real ZooKeeper what one run's events tell, and compares its znodes with the model's.
 #pragma once
-#include "model/event.hpp"
-#include "real/mismatch.hpp"
+#include "model/trace/event.hpp"
+#include "real/replay/mismatch.hpp"
 #include "real/zookeeper/keeper_client.hpp"
 
 namespace locklab::real {

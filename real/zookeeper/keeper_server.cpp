@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab::real {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "reports/words/phrase.hpp"
-#include "sim/game.hpp"
+#include "sim/studies/game.hpp"
 
 namespace locklab {
 

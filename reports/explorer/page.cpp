@@ -12,7 +12,7 @@
 #include "reports/web/markup.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
-#include "sim/run.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab {
 namespace {

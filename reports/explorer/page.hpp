@@ -2,8 +2,8 @@
 #pragma once
 #include <string>
 
-#include "reports/language.hpp"
-#include "sim/game.hpp"
+#include "model/support/language.hpp"
+#include "sim/studies/game.hpp"
 
 namespace locklab {
 

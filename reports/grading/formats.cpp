@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "model/text.hpp"
+#include "model/support/text.hpp"
+#include "reports/data/junit.hpp"
+#include "reports/data/result_json.hpp"
 #include "reports/grading/words.hpp"
-#include "reports/junit.hpp"
-#include "reports/result_json.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/characters.hpp"
 

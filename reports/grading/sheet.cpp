@@ -2,11 +2,11 @@
 
 #include <numeric>
 
-#include "model/advice.hpp"
-#include "model/bytes.hpp"
+#include "model/support/advice.hpp"
+#include "model/support/bytes.hpp"
 #include "reports/grading/words.hpp"
 #include "reports/story/cause.hpp"
-#include "reports/terminal.hpp"
+#include "reports/text/terminal.hpp"
 
 namespace locklab {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reports/words/phrase.hpp"
-#include "sim/grade.hpp"
+#include "sim/studies/grade.hpp"
 
 namespace locklab {
 

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reports/doubt.hpp"
+#include "reports/data/result_json.hpp"
 #include "reports/matrix/notes.hpp"
-#include "reports/result_json.hpp"
+#include "reports/text/doubt.hpp"
 
 namespace locklab {
 namespace {

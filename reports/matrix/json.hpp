@@ -2,7 +2,7 @@
 #pragma once
 #include <nlohmann/json_fwd.hpp>
 
-#include "sim/matrix.hpp"
+#include "sim/studies/matrix.hpp"
 
 namespace locklab {
 

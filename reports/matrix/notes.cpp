@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/doubt.hpp"
+#include "reports/text/doubt.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {

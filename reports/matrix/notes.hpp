@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "reports/summary.hpp"
-#include "sim/matrix.hpp"
+#include "reports/text/summary.hpp"
+#include "sim/studies/matrix.hpp"
 
 namespace locklab {
 

@@ -2,8 +2,8 @@
 #pragma once
 #include <string>
 
-#include "reports/language.hpp"
-#include "sim/matrix.hpp"
+#include "model/support/language.hpp"
+#include "sim/studies/matrix.hpp"
 
 namespace locklab {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "reports/matrix/notes.hpp"
+#include "reports/text/console.hpp"
 #include "reports/words/characters.hpp"
-#include "reports/words/console.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "model/embedded.hpp"
-#include "model/text.hpp"
+#include "model/support/embedded.hpp"
+#include "model/support/text.hpp"
 #include "reports/script/stagehand.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
-#include "reports/summary.hpp"
-#include "reports/words/console.hpp"
+#include "reports/text/console.hpp"
+#include "reports/text/summary.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {

@@ -2,8 +2,8 @@
 #pragma once
 #include <string>
 
-#include "model/trace.hpp"
-#include "reports/language.hpp"
+#include "model/support/language.hpp"
+#include "model/trace/trace.hpp"
 
 namespace locklab {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/call.hpp"
+#include "model/servers/call.hpp"
 
 namespace locklab {
 

@@ -6,10 +6,10 @@
 #include <concepts>
 #include <utility>
 
-#include "model/error.hpp"
-#include "model/overloaded.hpp"
-#include "model/redis/table.hpp"
-#include "model/text.hpp"
+#include "model/servers/redis/commands/table.hpp"
+#include "model/support/error.hpp"
+#include "model/support/overloaded.hpp"
+#include "model/support/text.hpp"
 #include "reports/script/spelling.hpp"
 
 namespace locklab {

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "model/event.hpp"
-#include "model/redis/commands.hpp"
-#include "model/scenario.hpp"
+#include "model/servers/redis/commands/commands.hpp"
+#include "model/spec/scenario.hpp"
+#include "model/trace/event.hpp"
 
 namespace locklab {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/event.hpp"
+#include "model/trace/event.hpp"
 
 namespace locklab {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/event.hpp"
-#include "model/scenario.hpp"
+#include "model/spec/scenario.hpp"
+#include "model/trace/event.hpp"
 #include "reports/words/phrase.hpp"
 
 namespace locklab {

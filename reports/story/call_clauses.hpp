@@ -1,6 +1,6 @@
 // What the story says of a call, in the words that suit its server.
 #pragma once
-#include "model/event.hpp"
+#include "model/trace/event.hpp"
 #include "reports/words/cast.hpp"
 
 namespace locklab {

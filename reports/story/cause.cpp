@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "reports/story/fault_clause.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/cast.hpp"

@@ -1,7 +1,7 @@
 // Why a run went wrong, in one sentence. It is made of facts from the run's events, in their order, and of
 // nothing that is known about the design.
 #pragma once
-#include "model/trace.hpp"
+#include "model/trace/trace.hpp"
 #include "reports/story/board.hpp"
 #include "reports/words/phrase.hpp"
 

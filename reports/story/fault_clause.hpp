@@ -1,6 +1,6 @@
 // A fault in the past tense, as a cause names it.
 #pragma once
-#include "model/trace.hpp"
+#include "model/trace/trace.hpp"
 #include "reports/story/board.hpp"
 
 namespace locklab {

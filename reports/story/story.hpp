@@ -2,7 +2,7 @@
 #pragma once
 #include <vector>
 
-#include "model/trace.hpp"
+#include "model/trace/trace.hpp"
 #include "reports/story/board.hpp"
 #include "reports/words/phrase.hpp"
 

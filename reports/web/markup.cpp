@@ -4,8 +4,8 @@
 
 #include <cctype>
 
-#include "model/embedded.hpp"
-#include "model/error.hpp"
+#include "model/support/embedded.hpp"
+#include "model/support/error.hpp"
 #include "reports/words/cast.hpp"
 #include "reports/words/messages.hpp"
 

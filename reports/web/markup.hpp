@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "model/ids.hpp"
-#include "reports/summary.hpp"
+#include "model/support/ids.hpp"
+#include "reports/text/summary.hpp"
 #include "reports/words/phrase.hpp"
-#include "sim/result.hpp"
+#include "sim/run/result.hpp"
 
 namespace locklab {
 

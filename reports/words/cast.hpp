@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "model/call.hpp"
-#include "model/scenario.hpp"
+#include "model/servers/call.hpp"
+#include "model/spec/scenario.hpp"
 #include "reports/words/phrase.hpp"
 
 namespace locklab {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "model/text.hpp"
+#include "model/support/text.hpp"
 
 namespace locklab {
 namespace {

@@ -10,9 +10,9 @@
 #include <string>
 #include <string_view>
 
-#include "model/design.hpp"
-#include "model/time.hpp"
-#include "reports/language.hpp"
+#include "model/spec/design.hpp"
+#include "model/support/language.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab {
 

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "model/redis/contents.hpp"
-#include "sim/run.hpp"
+#include "model/servers/redis/contents.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab::checking {
 namespace {

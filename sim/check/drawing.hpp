@@ -1,7 +1,7 @@
 // The stored states of a small search, with labels for people.
 #pragma once
 #include "sim/check/store.hpp"
-#include "sim/result.hpp"
+#include "sim/run/result.hpp"
 
 namespace locklab::checking {
 

@@ -1,6 +1,6 @@
 #include "sim/check/edge_label.hpp"
 
-#include "model/bytes.hpp"
+#include "model/support/bytes.hpp"
 
 namespace locklab::checking {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "model/unrepresentable.hpp"
-#include "sim/canonical.hpp"
+#include "model/support/unrepresentable.hpp"
+#include "model/world/canonical.hpp"
 #include "sim/check/edge_label.hpp"
-#include "sim/run.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab::checking {
 

@@ -3,9 +3,9 @@
 #include <functional>
 #include <optional>
 
-#include "model/lua/merged_programs.hpp"
-#include "model/world.hpp"
-#include "sim/check.hpp"
+#include "model/lua/programs/merged_programs.hpp"
+#include "model/world/world.hpp"
+#include "sim/check/check.hpp"
 #include "sim/check/reductions.hpp"
 
 namespace locklab::checking {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "sim/workers.hpp"
+#include "sim/run/workers.hpp"
 
 namespace locklab::checking {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/unrepresentable.hpp"
+#include "model/support/unrepresentable.hpp"
 
 namespace locklab::checking {
 

@@ -6,7 +6,7 @@
 #pragma once
 #include <vector>
 
-#include "model/timeline.hpp"
+#include "model/support/timeline.hpp"
 #include "sim/check/zone.hpp"
 
 namespace locklab::checking {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/unrepresentable.hpp"
+#include "model/support/unrepresentable.hpp"
 #include "sim/check/drawing.hpp"
 #include "sim/check/resting.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "sim/check/explorer.hpp"
 #include "sim/check/timetable.hpp"
-#include "sim/confirm.hpp"
+#include "sim/run/confirm.hpp"
 
 namespace locklab::checking {
 

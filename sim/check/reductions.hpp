@@ -2,8 +2,8 @@
 #pragma once
 #include <vector>
 
-#include "model/lua/merged_programs.hpp"
-#include "model/world.hpp"
+#include "model/lua/programs/merged_programs.hpp"
+#include "model/world/world.hpp"
 #include "sim/check/open_timeline.hpp"
 
 namespace locklab::checking {

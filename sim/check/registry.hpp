@@ -4,7 +4,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "model/lua/merged_programs.hpp"
+#include "model/lua/programs/merged_programs.hpp"
 
 namespace locklab::checking {
 

@@ -1,10 +1,10 @@
 #include "sim/check/search.hpp"
 
-#include "model/unrepresentable.hpp"
+#include "model/support/unrepresentable.hpp"
 #include "sim/check/pass.hpp"
-#include "sim/elapsed.hpp"
-#include "sim/random_search.hpp"
-#include "sim/retell.hpp"
+#include "sim/random/random_search.hpp"
+#include "sim/run/elapsed.hpp"
+#include "sim/run/retell.hpp"
 
 namespace locklab::checking {
 namespace {

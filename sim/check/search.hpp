@@ -1,6 +1,6 @@
 // The exhaustive search of one scenario, with the one stock that it names.
 #pragma once
-#include "sim/check.hpp"
+#include "sim/check/check.hpp"
 
 namespace locklab::checking {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <ranges>
 
-#include "sim/run.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab::checking {
 namespace {

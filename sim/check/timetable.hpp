@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sim/check/cycles.hpp"
-#include "sim/trial.hpp"
+#include "sim/run/trial.hpp"
 
 namespace locklab::checking {
 

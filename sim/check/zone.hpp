@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/pack.hpp"
+#include "model/world/pack.hpp"
 
 namespace locklab::checking {
 

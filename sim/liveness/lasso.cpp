@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "model/lua/merged_programs.hpp"
-#include "model/unrepresentable.hpp"
+#include "model/lua/programs/merged_programs.hpp"
+#include "model/support/unrepresentable.hpp"
 #include "sim/check/registry.hpp"
 #include "sim/liveness/snapshot.hpp"
 

@@ -8,7 +8,7 @@
 #include <array>
 #include <memory>
 
-#include "model/trace.hpp"
+#include "model/trace/trace.hpp"
 #include "sim/liveness/pace.hpp"
 
 namespace locklab {

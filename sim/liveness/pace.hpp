@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/run.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab {
 

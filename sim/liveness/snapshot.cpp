@@ -1,7 +1,7 @@
 #include "sim/liveness/snapshot.hpp"
 
-#include "model/bytes.hpp"
-#include "sim/canonical.hpp"
+#include "model/support/bytes.hpp"
+#include "model/world/canonical.hpp"
 
 namespace locklab {
 

@@ -1,7 +1,7 @@
 // A run's state, in a form that shows whether a later one is the same but for the time.
 #pragma once
-#include "model/pack.hpp"
-#include "sim/run.hpp"
+#include "model/world/pack.hpp"
+#include "sim/run/run.hpp"
 
 namespace locklab {
 

@@ -1,5 +1,5 @@
 // Runs a second on one core, and the peak memory so far, which must not grow with the number of runs.
-#include "sim/random_search.hpp"
+#include "sim/random/random_search.hpp"
 
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>

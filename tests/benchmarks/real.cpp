@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <span>
 
-#include "model/catalogue.hpp"
-#include "model/text.hpp"
-#include "real/real_replay.hpp"
-#include "sim/random_search.hpp"
+#include "model/spec/catalogue.hpp"
+#include "model/support/text.hpp"
+#include "real/replay/real_replay.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 
 int main(int argc, char** argv) {

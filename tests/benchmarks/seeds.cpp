@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/random_search.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

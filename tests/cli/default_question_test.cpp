@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "model/catalogue.hpp"
+#include "model/spec/catalogue.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

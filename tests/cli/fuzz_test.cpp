@@ -2,12 +2,12 @@
 
 #include "cli/shards/matrix_shards.hpp"
 #include "cli/shards/test_shards.hpp"
-#include "model/text.hpp"
+#include "model/support/text.hpp"
 #include "reports/matrix/text.hpp"
-#include "reports/run_page.hpp"
+#include "reports/pages/run_page.hpp"
 #include "reports/script/script.hpp"
-#include "reports/terminal.hpp"
-#include "sim/replay.hpp"
+#include "reports/text/terminal.hpp"
+#include "sim/run/replay.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

@@ -1,5 +1,5 @@
 #include "cli/commands/all.hpp"
-#include "reports/command.hpp"
+#include "reports/text/command.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

@@ -10,8 +10,8 @@
 #include <fstream>
 #include <iterator>
 
-#include "model/error.hpp"
-#include "reports/command.hpp"
+#include "model/support/error.hpp"
+#include "reports/text/command.hpp"
 
 namespace locklab::cli {
 

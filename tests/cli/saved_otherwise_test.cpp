@@ -1,7 +1,7 @@
 // Files as editors and people really save them give what the clean file gives.
 #include <fmt/core.h>
 
-#include "model/text.hpp"
+#include "model/support/text.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

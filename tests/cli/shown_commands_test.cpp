@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "cli/commands/all.hpp"
-#include "model/text.hpp"
-#include "reports/command.hpp"
+#include "model/support/text.hpp"
+#include "reports/text/command.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

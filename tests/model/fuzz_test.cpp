@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/json_file.hpp"
-#include "model/lab.hpp"
+#include "model/spec/lab.hpp"
+#include "model/support/json_file.hpp"
 
 namespace locklab::testing {
 namespace {

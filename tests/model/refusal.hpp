@@ -2,7 +2,7 @@
 #pragma once
 #include <string>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab {
 

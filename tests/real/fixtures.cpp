@@ -7,7 +7,7 @@
 #include <iterator>
 #include <thread>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "real/redis/program.hpp"
 
 namespace locklab::real {

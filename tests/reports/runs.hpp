@@ -1,6 +1,6 @@
 // Runs written by hand, so that a test of wording does not depend on what a search finds.
 #pragma once
-#include "sim/result.hpp"
+#include "sim/run/result.hpp"
 
 namespace locklab::testing {
 

@@ -9,10 +9,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "model/text.hpp"
-#include "sim/check.hpp"
-#include "sim/random_search.hpp"
-#include "sim/replay.hpp"
+#include "model/support/text.hpp"
+#include "sim/check/check.hpp"
+#include "sim/random/random_search.hpp"
+#include "sim/run/replay.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "model/catalogue.hpp"
-#include "sim/check.hpp"
-#include "sim/random_search.hpp"
+#include "model/spec/catalogue.hpp"
+#include "sim/check/check.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

@@ -5,8 +5,8 @@
 #include <set>
 #include <sstream>
 
-#include "model/text.hpp"
-#include "sim/random_search.hpp"
+#include "model/support/text.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

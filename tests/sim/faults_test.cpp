@@ -1,8 +1,8 @@
 // Each rule of the world, seen through verdicts on which both searches must agree.
 #include <gmock/gmock.h>
 
-#include "sim/check.hpp"
-#include "sim/random_search.hpp"
+#include "sim/check/check.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/catalogue.hpp"
-#include "model/json_file.hpp"
-#include "sim/check.hpp"
-#include "sim/random_search.hpp"
-#include "sim/replay.hpp"
+#include "model/spec/catalogue.hpp"
+#include "model/support/json_file.hpp"
+#include "sim/check/check.hpp"
+#include "sim/random/random_search.hpp"
+#include "sim/run/replay.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/replay.hpp"
+#include "sim/run/replay.hpp"
 #include "tests/support/designs.hpp"
 #include "tests/support/naive/checker.hpp"
 

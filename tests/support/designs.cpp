@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "model/catalogue.hpp"
+#include "model/spec/catalogue.hpp"
 
 namespace locklab::testing {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/design.hpp"
+#include "model/spec/design.hpp"
 
 namespace locklab::testing {
 

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "sim/check.hpp"
+#include "sim/check/check.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string>
 
-#include "model/scenario.hpp"
+#include "model/spec/scenario.hpp"
 #include "tests/support/naive/sensitivity.hpp"
 
 namespace locklab::testing {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/random_search.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 #include "tests/support/invented/dice.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/check.hpp"
+#include "sim/check/check.hpp"
 #include "tests/support/invented.hpp"
 
 namespace locklab::testing {

@@ -1,8 +1,8 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "model/catalogue.hpp"
-#include "model/vocabulary.hpp"
+#include "model/spec/catalogue.hpp"
+#include "model/spec/vocabulary.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/catalogue.hpp"
-#include "reports/command.hpp"
+#include "model/spec/catalogue.hpp"
+#include "reports/text/command.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

@@ -1,4 +1,4 @@
-#include "model/catalogue.hpp"
+#include "model/spec/catalogue.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

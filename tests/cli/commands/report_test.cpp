@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/inputs.hpp"
-#include "sim/random_search.hpp"
+#include "cli/io/inputs.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

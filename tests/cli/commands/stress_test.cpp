@@ -2,7 +2,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "model/catalogue.hpp"
+#include "model/spec/catalogue.hpp"
 #include "real/stress/timings.hpp"
 #include "tests/cli/program.hpp"
 

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "model/catalogue.hpp"
+#include "model/spec/catalogue.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {

@@ -2,9 +2,9 @@
 #include <csignal>
 #include <sstream>
 
-#include "model/trace.hpp"
-#include "reports/run_page.hpp"
-#include "sim/replay.hpp"
+#include "model/trace/trace.hpp"
+#include "reports/pages/run_page.hpp"
+#include "sim/run/replay.hpp"
 #include "tests/cli/probe/fixture.hpp"
 #include "tests/support/fuzz.hpp"
 

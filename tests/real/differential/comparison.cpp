@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
-#include "model/redis/table.hpp"
-#include "real/replies.hpp"
+#include "model/servers/redis/commands/table.hpp"
+#include "real/replay/replies.hpp"
 #include "tests/real/differential/grammar.hpp"
 #include "tests/real/differential/twins.hpp"
 

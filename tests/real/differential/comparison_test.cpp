@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "model/redis/table.hpp"
+#include "model/servers/redis/commands/table.hpp"
 #include "real/redis/server.hpp"
-#include "real/replies.hpp"
+#include "real/replay/replies.hpp"
 #include "tests/real/fixtures.hpp"
 
 namespace locklab::real {

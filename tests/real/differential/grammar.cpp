@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "model/redis/scripts.hpp"
-#include "model/text.hpp"
+#include "model/servers/redis/scripts/scripts.hpp"
+#include "model/support/text.hpp"
 
 namespace locklab::real {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "model/call.hpp"
-#include "model/time.hpp"
+#include "model/servers/call.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab::real {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "model/error.hpp"
-#include "model/redis/sessions.hpp"
-#include "model/redis/table.hpp"
-#include "real/replies.hpp"
+#include "model/servers/redis/commands/sessions.hpp"
+#include "model/servers/redis/commands/table.hpp"
+#include "model/support/error.hpp"
+#include "real/replay/replies.hpp"
 
 namespace locklab::real {
 namespace {

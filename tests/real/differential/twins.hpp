@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "model/redis/commands.hpp"
-#include "model/redis/scripts.hpp"
+#include "model/servers/redis/commands/commands.hpp"
+#include "model/servers/redis/scripts/scripts.hpp"
 #include "real/redis/server.hpp"
 
 namespace locklab::real {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "real/probe/commands.hpp"
 #include "tests/support/fuzz.hpp"
 

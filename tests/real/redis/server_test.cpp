@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "model/error.hpp"
+#include "model/support/error.hpp"
 #include "tests/real/fixtures.hpp"
 
 namespace locklab::real {

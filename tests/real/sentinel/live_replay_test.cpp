@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "real/real_replay.hpp"
-#include "sim/random_search.hpp"
+#include "real/replay/real_replay.hpp"
+#include "sim/random/random_search.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "model/catalogue.hpp"
-#include "model/text.hpp"
+#include "model/spec/catalogue.hpp"
+#include "model/support/text.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "model/bytes.hpp"
+#include "model/support/bytes.hpp"
 
 namespace locklab::testing::naive {
 namespace {

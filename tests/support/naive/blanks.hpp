@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/time.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab::testing::naive {
 

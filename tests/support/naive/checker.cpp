@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "model/world.hpp"
+#include "model/world/world.hpp"
 #include "tests/support/naive/loops.hpp"
 #include "tests/support/naive/state_key.hpp"
 

@@ -9,7 +9,7 @@
 #include <map>
 #include <string>
 
-#include "model/design.hpp"
+#include "model/spec/design.hpp"
 #include "tests/support/naive/sensitivity.hpp"
 
 namespace locklab::testing::naive {

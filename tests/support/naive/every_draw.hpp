@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/timeline.hpp"
+#include "model/support/timeline.hpp"
 
 namespace locklab::testing::naive {
 

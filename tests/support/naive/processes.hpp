@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <variant>
 
-#include "model/lua/machines.hpp"
-#include "model/lua/programs.hpp"
+#include "model/lua/programs/machines.hpp"
+#include "model/lua/programs/programs.hpp"
 #include "tests/support/naive/blanks.hpp"
 #include "tests/support/naive/every_draw.hpp"
 #include "tests/support/naive/waiters.hpp"

@@ -3,7 +3,7 @@
 //
 // Besides, a clock reading that the design keeps or stores must be a whole number of ms, or its digits.
 #pragma once
-#include "model/time.hpp"
+#include "model/support/time.hpp"
 
 namespace locklab::testing::naive {
 

@@ -6,7 +6,7 @@
 #pragma once
 #include <string>
 
-#include "model/pack.hpp"
+#include "model/world/pack.hpp"
 #include "tests/support/naive/processes.hpp"
 #include "tests/support/naive/sensitivity.hpp"
 

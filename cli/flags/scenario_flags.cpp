@@ -1,0 +1,95 @@
+#include "cli/flags/scenario_flags.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/io/files.hpp"
+#include "model/support/error.hpp"
+#include "model/support/json_file.hpp"
+#include "model/support/text.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::size_t kScenarioLimitKib = 64;
+
+std::string flag_for(const SettingInfo& setting) { return fmt::format("--{}", setting.name); }
+
+Parameter with_choices(const Parameter& flag) {
+  const auto named = [](auto member) { return name(member); };
+  if (flag.name == "--faults") return flag.among(kFaults, named).among(std::array{"all", "none"});
+  if (flag.name == "--property") return flag.among(kProperties, named).among(std::array{"all"});
+  return flag.name == "--persistence" ? flag.among(kPersistences, named) : flag;
+}
+
+Settings read_scenario_file(const std::string& path) {
+  const std::string text = read_file(path, "scenario", kScenarioLimitKib);
+  try {
+    Settings settings = settings_from_json(parse_json_file(text));
+    make_scenario(settings);  // so that a bad value is blamed on the file
+    return settings;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path, error.what()));
+  }
+}
+
+}  // namespace
+
+std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters) {
+  const std::string group = "Scenario (a design may have defaults of its own)";
+  Settings defaults = settings_from_json(scenario_json(Scenario{}));
+  defaults.insert({"recovery", "none"});
+  defaults["stock"] = "each from 0 to the number of requests";
+  defaults["jump"] = "just past the design's own times, both ways";
+  for (const SettingInfo& setting : setting_infos()) {
+    const std::string help = fmt::format("{}{}({})", setting.help, setting.kind == "LIST" ? "\n" : " ",
+                                         defaults.find(setting.name)->second);
+    parameters.push_back(with_choices({flag_for(setting), std::string(setting.kind), help, false, group}));
+  }
+  parameters.push_back(
+      {"--scenario", "FILE", "A JSON object with these names; flags override it", false, group});
+  return parameters;
+}
+
+Settings given_settings(const Arguments& arguments) {
+  Settings settings;
+  for (const SettingInfo& setting : setting_infos()) {
+    const std::string flag = flag_for(setting);
+    if (arguments.has(flag)) settings.emplace(setting.name, arguments.text(flag));
+  }
+  // Merging replaces no value that is there.
+  if (arguments.has("--scenario")) settings.merge(read_scenario_file(arguments.text("--scenario")));
+  return settings;
+}
+
+void require_faults_can_strike(const Arguments& arguments, const std::vector<Scenario>& scenarios) {
+  if (!arguments.has("--faults") || folded(arguments.text("--faults")) == "all") return;
+  for (const Fault fault : kFaults) {
+    const auto obstacle = [&](const Scenario& it) { return why_fault_cannot_strike(fault, it); };
+    if (!scenarios.front().faults.has(fault) ||
+        !std::ranges::all_of(scenarios, [&](const Scenario& it) { return obstacle(it).has_value(); }))
+      continue;
+    throw InputError(fmt::format("--faults asks for {0}, which cannot strike, since {1}, or leave {0} out",
+                                 name(fault), obstacle(scenarios.front()).value_or("")));
+  }
+}
+
+Scenario scenario_against(const Trace& saved, const Design& changed) {
+  Scenario before = saved.scenario;
+  if (!changed.has_invariant && saved.property != Property::invariant)
+    before.properties.remove(Property::invariant);
+  const Settings all = settings_from_json(scenario_json(before));
+  Settings settings = settings_for(before, saved.design.defaults);
+  // A trace has a stock and jumps even where no flag set them.
+  const Scenario usual = make_scenario(saved.design.defaults);
+  if (before.stock == usual.stock) settings.erase("stock");
+  if (before.jumps == usual.jumps) settings.erase("jump");
+  for (const char* kept : {"faults", "property"}) settings[kept] = all.at(kept);
+  settings.insert(changed.defaults.begin(), changed.defaults.end());
+  settings.insert(all.begin(), all.end());
+  return scenario_for(changed, settings);
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,68 @@
+#include "cli/io/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/io/files.hpp"
+#include "model/support/error.hpp"
+#include "model/support/json_file.hpp"
+#include "model/support/text.hpp"
+
+namespace locklab::cli {
+namespace {
+
+constexpr std::size_t kDesignLimitKib = 256;
+constexpr std::size_t kTraceLimitKib = kMaxJsonBytes / 1024;
+
+const BuiltIn& built_in(const std::string& name) {
+  try {
+    return find_built_in(name);
+  } catch (const InputError&) {
+    for (const std::string& path : {name + ".lua", "./" + name}) {
+      if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
+        throw InputError(fmt::format(
+            "there is no built-in design named {}: if that file is a design, write {}", name, path));
+      }
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+bool names_a_file(const std::string& design) {
+  return folded(design).ends_with(".lua") || design.find('/') != std::string::npos;
+}
+
+Design open_design(const std::string& design) {
+  if (names_a_file(design)) {
+    return load_design(std::filesystem::path(design).stem(), design, read_design_file(design));
+  }
+  return open_built_in(built_in(design));
+}
+
+std::string read_design_file(const std::string& path) { return read_file(path, "design", kDesignLimitKib); }
+
+Lab open_lab(const std::string& lab) {
+  if (folded(lab).ends_with(".json"))
+    return parse_lab(std::filesystem::path(lab).stem(), read_file(lab, "lab", kDesignLimitKib), lab);
+  const BuiltInLab& entry = find_lab(lab);
+  return parse_lab(std::string(entry.name), entry.checks, entry.name);
+}
+
+Design open_built_in(const BuiltIn& entry) {
+  return load_design(std::string(entry.name), std::string(entry.name), std::string(entry.source));
+}
+
+std::vector<Design> ladder_designs() {
+  std::vector<Design> designs;
+  for (const BuiltIn& entry : catalogue(Group::ladder)) designs.push_back(open_built_in(entry));
+  return designs;
+}
+
+Trace open_trace(const std::string& path) {
+  return parse_trace(read_file(path, "trace", kTraceLimitKib), path);
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,37 @@
+// A folder of pages: index.html, and a page and a trace for each counterexample.
+#pragma once
+#include <filesystem>
+#include <string>
+
+#include "cli/io/files.hpp"
+#include "cli/mender.hpp"
+#include "cli/parsing/command.hpp"
+#include "model/support/language.hpp"
+#include "sim/studies/matrix.hpp"
+
+namespace locklab::cli {
+
+class Site {
+ public:
+  // Makes the folder, and proves that it can be written: construct it before long work.
+  Site(const Arguments& arguments, const std::string& folder);
+
+  // Writes NAME.html and NAME.json.
+  void add(const std::string& name, const Trace& run, const Result& result) const;
+  void add(const Matrix& matrix) const;
+  // Last, so that no index has a dead link.
+  void finish(const std::string& index_page) const;
+
+  // The terminal's last line, which says what to open.
+  [[nodiscard]] std::string invitation() const;
+
+ private:
+  [[nodiscard]] OutputFile file(const std::string& name) const;
+
+  Arguments arguments_;
+  std::filesystem::path folder_;
+  OutputFile index_;
+  mutable Mender mender_;
+};
+
+}  // namespace locklab::cli

@@ -1,0 +1,280 @@
+#include "model/lua/programs/fingerprint.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <lua.hpp>
+
+#include "model/support/bytes.hpp"
+#include "model/support/error.hpp"
+
+namespace locklab {
+namespace {
+
+enum class Tag : std::uint8_t { nil, no, yes, integer, real, text, constant, object, open_upvalue, end };
+
+// Walks breadth first, so that no depth of nesting can overflow the stack. Objects wait in a Lua table.
+class Walker {
+ public:
+  Walker(lua_State* lua, const Constants& constants, const std::vector<FrameShape>& shapes, bool tokens)
+      : lua_(lua), constants_(constants), shapes_(shapes), tokens_(tokens), queue_(lua_gettop(lua) + 1) {
+    constexpr int kWorkingSlots = 32;
+    lua_checkstack(lua, kWorkingSlots);
+    lua_newtable(lua);
+    lua_newtable(lua);
+  }
+
+  // An open upvalue is a register and an upvalue at once. Lua does not say which register, so each one
+  // that may be shared is swapped for a marker, which the closures then show.
+  void mark_shared_registers(lua_State* thread) {
+    lua_checkstack(thread, 2);
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(thread, level, &frame) != 0; ++level) {
+      lua_getinfo(thread, "l", &frame);
+      if (frame.currentline <= 0 || shapes_[frame.currentline].captured.none()) continue;
+      for (int local = 1; const char* name = lua_getlocal(thread, &frame, local); ++local) {
+        if (name[0] == '(' || !shapes_[frame.currentline].captured[local - 1]) {
+          lua_pop(thread, 1);
+          continue;
+        }
+        markers_.push_back({thread, frame, local});
+        lua_xmove(thread, lua_, 1);
+        lua_rawseti(lua_, saved(), std::ssize(markers_));
+        lua_pushlightuserdata(thread, std::bit_cast<void*>(markers_.size()));
+        lua_setlocal(thread, &frame, local);
+      }
+    }
+  }
+
+  // Takes the value from the top of the stack.
+  void pop_value() {
+    switch (lua_type(lua_, -1)) {
+      case LUA_TNIL:
+        put(Tag::nil);
+        break;
+      case LUA_TBOOLEAN:
+        put(lua_toboolean(lua_, -1) != 0 ? Tag::yes : Tag::no);
+        break;
+      case LUA_TNUMBER:
+        lua_isinteger(lua_, -1) != 0 ? put(Tag::integer, lua_tointeger(lua_, -1))
+                                     : put(Tag::real, std::bit_cast<std::int64_t>(lua_tonumber(lua_, -1)));
+        break;
+      case LUA_TSTRING:
+        put_string();
+        break;
+      case LUA_TLIGHTUSERDATA:
+        put_marker(std::bit_cast<std::size_t>(lua_touserdata(lua_, -1)));
+        break;
+      default:
+        put_object();
+    }
+    lua_pop(lua_, 1);
+  }
+
+  Fingerprint finish() {
+    for (lua_Integer next = 1; next <= queued_; ++next) {
+      const int type = lua_rawgeti(lua_, queue_, next);
+      put_number(print_.bytes, type);
+      ensure(type != LUA_TUSERDATA, "a design can reach nothing opaque");
+      if (type == LUA_TTABLE) walk_table();
+      if (type == LUA_TFUNCTION) walk_function();
+      if (type == LUA_TTHREAD) walk_thread(lua_tothread(lua_, -1));
+      if (type == LUA_TFUNCTION) functions_.push_back(lua_topointer(lua_, -1));
+      lua_pop(lua_, 1);
+    }
+    for (lua_Integer place = 1; Marker & marker : markers_) {
+      lua_rawgeti(lua_, saved(), place++);
+      lua_xmove(lua_, marker.thread, 1);
+      lua_setlocal(marker.thread, &marker.frame, marker.local);
+    }
+    lua_settop(lua_, queue_ - 1);
+    return std::move(print_);
+  }
+
+  [[nodiscard]] const std::vector<const void*>& functions() const { return functions_; }
+
+ private:
+  struct Marker {
+    lua_State* thread;
+    lua_Debug frame;
+    int local;
+  };
+
+  struct Key {
+    int type;
+    double number;
+    std::string_view text;
+    lua_Integer place;
+    auto operator<=>(const Key&) const = default;
+  };
+
+  [[nodiscard]] int saved() const { return queue_ + 1; }
+
+  void put(Tag tag, std::int64_t number = 0) {
+    print_.bytes += static_cast<char>(tag);
+    put_number(print_.bytes, number);
+  }
+
+  [[nodiscard]] std::string_view top_string() const {
+    std::size_t size = 0;
+    const char* bytes = lua_tolstring(lua_, -1, &size);
+    return {bytes, size};
+  }
+
+  void put_string() {
+    put(Tag::text, std::ssize(top_string()));
+    const std::size_t start = print_.bytes.size();
+    print_.bytes += top_string();
+    rename_atoms(print_.bytes, start, tokens_, [this](Atom atom) {
+      if (std::ranges::find(print_.atoms, atom) == print_.atoms.end()) print_.atoms.push_back(atom);
+      return static_cast<Atom>(std::ranges::find(print_.atoms, atom) - print_.atoms.begin());
+    });
+  }
+
+  // Markers are made in an order that follows from the frames, so the number names the register.
+  void put_marker(std::size_t place) {
+    put(Tag::open_upvalue, static_cast<std::int64_t>(place));
+    lua_rawgeti(lua_, saved(), static_cast<lua_Integer>(place));
+    pop_value();
+  }
+
+  // Gives whether the thing is met for the first time.
+  bool put_identity(const void* thing) {
+    const auto [known, fresh] = numbers_.try_emplace(thing, numbers_.size());
+    put(Tag::object, known->second);
+    return fresh;
+  }
+
+  void put_object() {
+    const void* object = lua_topointer(lua_, -1);
+    if (const auto constant = constants_.find(object); constant != constants_.end()) {
+      return put(Tag::constant, constant->second);
+    }
+    if (!put_identity(object)) return;
+    lua_pushvalue(lua_, -1);
+    lua_rawseti(lua_, queue_, ++queued_);
+  }
+
+  // Keys that are objects stay in the order of the hash table. That is faithful, though it may tell equal
+  // states apart.
+  void walk_table() {
+    const int table = lua_gettop(lua_);
+    lua_newtable(lua_);
+    std::vector<Key> keys;
+    for (lua_pushnil(lua_); lua_next(lua_, table) != 0;) {
+      lua_pop(lua_, 1);
+      const int type = lua_type(lua_, -1);
+      keys.push_back({type, type == LUA_TNUMBER ? lua_tonumber(lua_, -1) : 0,
+                      type == LUA_TSTRING ? top_string() : std::string_view(), std::ssize(keys) + 1});
+      lua_pushvalue(lua_, -1);
+      lua_rawseti(lua_, table + 1, std::ssize(keys));
+    }
+    std::sort(keys.begin(), keys.end());
+    for (const Key& key : keys) {
+      lua_rawgeti(lua_, table + 1, key.place);
+      lua_pushvalue(lua_, -1);
+      pop_value();
+      lua_rawget(lua_, table);
+      pop_value();
+    }
+    lua_pop(lua_, 1);
+    // Where a table has holes, library functions go by this border.
+    put(Tag::end, static_cast<std::int64_t>(lua_rawlen(lua_, table)));
+    if (lua_getmetatable(lua_, table) == 0) lua_pushnil(lua_);
+    pop_value();
+  }
+
+  void walk_function() {
+    const int function = lua_gettop(lua_);
+    lua_Debug about;
+    lua_pushvalue(lua_, function);
+    lua_getinfo(lua_, ">S", &about);
+    put_number(print_.bytes, about.linedefined);
+    // By its place in Lua's library, which unlike its address is the same in every process.
+    if (const lua_CFunction native = lua_tocfunction(lua_, function))
+      put_number(print_.bytes,
+                 std::bit_cast<std::intptr_t>(native) - std::bit_cast<std::intptr_t>(&luaopen_base));
+    for (int upvalue = 1; lua_getupvalue(lua_, function, upvalue) != nullptr; ++upvalue) {
+      put_identity(lua_upvalueid(lua_, function, upvalue)) ? pop_value() : lua_pop(lua_, 1);
+    }
+  }
+
+  void walk_thread(lua_State* thread) {
+    const auto pop_local = [&] {
+      lua_xmove(thread, lua_, 1);
+      pop_value();
+    };
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(thread, level, &frame) != 0; ++level) {
+      lua_getinfo(thread, "fl", &frame);
+      pop_local();
+      put_number(print_.bytes, frame.currentline);
+      for (int local = 1; lua_getlocal(thread, &frame, local) != nullptr; ++local) {
+        frame.currentline <= 0 || shapes_[frame.currentline].live[local - 1] ? pop_local()
+                                                                             : lua_pop(thread, 1);
+      }
+      put(Tag::end);
+      for (int vararg = -1; lua_getlocal(thread, &frame, vararg) != nullptr; --vararg) pop_local();
+      put(Tag::end);
+    }
+    put(Tag::end);
+  }
+
+  lua_State* lua_;
+  const Constants& constants_;
+  const std::vector<FrameShape>& shapes_;
+  bool tokens_;
+  int queue_;
+  lua_Integer queued_ = 0;
+  std::unordered_map<const void*, std::int64_t> numbers_;
+  std::vector<Marker> markers_;
+  std::vector<const void*> functions_;
+  Fingerprint print_;
+};
+
+}  // namespace
+
+Constants number_constants(lua_State* lua, int runtime) {
+  Constants constants;
+  const auto add = [&](const void* thing) { constants.try_emplace(thing, constants.size()); };
+  const std::vector<FrameShape> no_frames;
+  const Constants none;
+  Walker walker(lua, none, no_frames, false);
+  lua_pushvalue(lua, runtime);
+  walker.pop_value();
+  walker.finish();
+  for (const void* function : walker.functions()) add(function);
+
+  add(lua_topointer(lua, runtime));
+  lua_getfield(lua, runtime, "host");
+  lua_pushglobaltable(lua);
+  add(lua_topointer(lua, -2));
+  add(lua_topointer(lua, -1));
+  lua_pop(lua, 2);
+  return constants;
+}
+
+Fingerprint take_fingerprint(lua_State* lua, int runtime, const Constants& constants,
+                             const std::vector<FrameShape>& shapes, bool rename_tokens) {
+  constexpr int kMostThreads = 32;
+  Walker walker(lua, constants, shapes, rename_tokens);
+  lua_getfield(lua, runtime, "state");
+  lua_getfield(lua, -1, "threads");
+  for (int slot = 0; slot < kMostThreads; ++slot) {
+    if (lua_rawgeti(lua, -1, slot) == LUA_TTABLE) {
+      lua_getfield(lua, -1, "coroutine");
+      walker.mark_shared_registers(lua_tothread(lua, -1));
+      lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  walker.pop_value();
+  // The design can change `env` and the libraries in it, even those that it has since dropped.
+  for (const char* root : {"env", "libraries"}) {
+    lua_getfield(lua, runtime, root);
+    walker.pop_value();
+  }
+  return walker.finish();
+}
+
+}  // namespace locklab

@@ -1,0 +1,31 @@
+// All that can still matter in a waiting Lua process, as bytes.
+//
+// It is no hash: processes with equal fingerprints behave alike, once the atoms of one are renamed to those
+// of the other. It covers frames with their program counters, live registers and varargs, and closures,
+// upvalues and tables with their aliasing. Functions of the runtime are known by number.
+#pragma once
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/lua/atoms.hpp"
+#include "model/lua/source/liveness.hpp"
+
+struct lua_State;
+
+namespace locklab {
+
+struct Fingerprint {
+  std::string bytes;
+  std::vector<Atom> atoms;  // as the process knows them, in the order in which `bytes` numbers them
+};
+
+using Constants = std::unordered_map<const void*, int>;
+
+// Numbers what never changes in a runtime that has just been loaded, whose table is at `runtime`.
+Constants number_constants(lua_State* lua, int runtime);
+
+Fingerprint take_fingerprint(lua_State* lua, int runtime, const Constants& constants,
+                             const std::vector<FrameShape>& shapes, bool rename_tokens);
+
+}  // namespace locklab

@@ -1,0 +1,61 @@
+// A few Lua states, each of which can be brought to any point of any process's history by running it again.
+#pragma once
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "model/lua/vm.hpp"
+#include "model/support/bytes.hpp"
+
+namespace locklab {
+
+// The last step of a history. A process that has not started has none.
+struct History {
+  const History* before = nullptr;
+  int slot = 0;
+  Reply input;
+  std::vector<std::int64_t> answers;
+};
+
+class Machines {
+ public:
+  Machines(const CompiledDesign& design, const Scenario& scenario) : design_(design), scenario_(scenario) {}
+
+  // Takes `step`. Questions past its answers go to `more`, and their answers are added to it. The Vm that
+  // is given stays as the step left it until the next call.
+  using More = std::function<std::int64_t(const Question&)>;
+  Vm& run(History& step, const More& more, std::vector<Action>& actions);
+
+  // Says that the last step is kept at this address, so that its machine can go on from there.
+  void keep(const History& step) { last_->at = &step; }
+  void forget();
+
+  [[nodiscard]] const CompiledDesign& design() const { return design_; }
+
+  // Marks, by address, the design's instructions that have run here.
+  void add_ran(std::vector<bool>& ran) const;
+
+ private:
+  struct Machine {
+    std::unique_ptr<Vm> vm;
+    const History* at = nullptr;  // null: it must be reset
+    std::uint64_t last_use = 0;
+  };
+
+  const CompiledDesign& design_;
+  Scenario scenario_;
+  std::vector<Machine> machines_;
+  Machine* last_ = nullptr;
+  std::uint64_t uses_ = 0;
+};
+
+// Appends the reply to a key, passing each text through `put`.
+template <class PutText>
+void put_reply(std::string& key, const Reply& reply, const PutText& put) {
+  put_number(key, static_cast<int>(reply.kind));
+  put_number(key, reply.kind == Reply::Kind::array ? std::ssize(reply.items) : reply.number);
+  put(key, reply.bytes);
+  for (const Reply& item : reply.items) put_reply(key, item, put);
+}
+
+}  // namespace locklab

@@ -1,0 +1,97 @@
+// Programs for an exhaustive search. Histories that leave a process with the same fingerprint are one state,
+// so a loop that changes nothing comes back to where it began.
+//
+// A state is shared by all clients and all names of its atoms. There are three namings: the world's; places
+// in the list of atoms that the process knows, by which steps are remembered; and the spelling inside Lua,
+// which is that of the first history that reached the state.
+#pragma once
+#include <deque>
+#include <functional>
+#include <unordered_map>
+#include <variant>
+
+#include "model/lua/programs/machines.hpp"
+#include "model/lua/programs/programs.hpp"
+
+namespace locklab {
+
+struct ProgramNode {
+  History step;
+  std::vector<Atom> spelling;
+  std::vector<Action> calls;  // by slot, with atoms as places
+  std::uint32_t number = 0;
+  std::size_t size = 0;    // of the fingerprint
+  std::uint64_t hash = 0;  // of the fingerprint: unlike `number`, the same in every search
+};
+
+// The states that the MergedPrograms of one search share. The search makes it safe for its threads.
+class ProgramRegistry {
+ public:
+  virtual ~ProgramRegistry() = default;
+
+  // The node with this fingerprint; if there is none yet, `fresh`, numbered from 1. `from` stepped to it.
+  virtual const ProgramNode& intern(std::string fingerprint, ProgramNode fresh, std::uint32_t from) = 0;
+  virtual const ProgramNode& node(std::uint32_t number) = 0;
+};
+
+class MergedPrograms final : public Programs {
+ public:
+  MergedPrograms(const CompiledDesign& design, const Scenario& scenario, ProgramRegistry& registry);
+
+  const std::vector<Action>& resume(ProgramState& state, int slot, const Reply& input,
+                                    Answerer& answerer) override;
+  const Action& call(const ProgramState& state, int slot) override;
+  [[nodiscard]] const CompiledDesign& design() const override { return machines_.design(); }
+
+  std::uint64_t hash(std::uint32_t number) { return view(number).node->hash; }
+  std::size_t size(std::uint32_t number) { return view(number).node->size; }
+  void add_ran(std::vector<bool>& ran) const { machines_.add_ran(ran); }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  // The longest span with which a process has compared two stamps.
+  [[nodiscard]] Millis longest_span() const { return longest_span_; }
+
+ private:
+  struct Outcome {
+    std::uint32_t node = 0;
+    std::vector<Atom> kept;  // the places, in this step, of the atoms that the new state knows
+    std::vector<Action> actions;
+    bool names_atoms = false;  // some action does, other than a call
+  };
+
+  // A node's calls, which are written over with the world's names as they are asked for.
+  struct View {
+    struct Blank {
+      std::size_t slot;
+      std::size_t word;
+      AtomPlace place;
+    };
+    const ProgramNode* node = nullptr;
+    std::vector<Action> calls;
+    std::vector<Blank> blanks;
+  };
+
+  class Spelling;
+
+  View& view(std::uint32_t number);
+  Atom place_of(Atom name);
+  std::int64_t ask(Question question, Answerer& answerer);
+  const Outcome& run(std::uint32_t from, int slot, Reply input, Answerer& answerer);
+
+  const bool tokens_;
+  Machines machines_;
+  ProgramRegistry& registry_;
+  const ProgramNode unstarted_;
+  std::deque<View> views_;
+  // From a node, a slot, an input and the answers so far, to the next question or the outcome.
+  std::unordered_map<std::string, std::variant<Question, Outcome>> edges_;
+  std::size_t bytes_ = 0;
+  Millis longest_span_{};
+
+  // The step in progress.
+  std::string key_;
+  std::vector<Atom> names_;  // the world's, by place
+  std::vector<std::pair<Question, std::int64_t>> asked_;
+  std::vector<Action> named_actions_;
+};
+
+}  // namespace locklab

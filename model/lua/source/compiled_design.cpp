@@ -1,0 +1,75 @@
+#include "model/lua/source/compiled_design.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "model/support/embedded.hpp"
+
+namespace locklab {
+
+std::span<const EmbeddedFile> runtime_files();
+
+namespace {
+
+// Editors add a byte-order mark, which Lua skips only in files that it opens itself.
+std::string_view without_mark(std::string_view source) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return source.starts_with(kMark) ? source.substr(kMark.size()) : source;
+}
+
+// Lua puts these on lines such as a lone `end`, or passes over them without calling the hook.
+bool is_glue(Op op) {
+  return op == Op::jmp || op == Op::return0 || op == Op::close || op == Op::varargprep ||
+         op == Op::extraarg || op == Op::forloop || op == Op::tforcall || op == Op::tforloop ||
+         (op >= Op::mmbin && op <= Op::mmbink);
+}
+
+}  // namespace
+
+CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
+    : file(design.file), values(seen_as), instructions_left(design.instructions_left) {
+  for (const EmbeddedFile& part : runtime_files()) {
+    if (part.name.starts_with("open_") && !opens_times()) continue;
+    runtime_chunks.push_back(values == Values::exact ? compile_stripped(part.text, "runtime")
+                                                     : code.add(part.text, "runtime"));
+  }
+  runtime_end = static_cast<int>(code.instructions.size());
+  code.texts.clear();
+  if (design.harness) {
+    harness_chunk = values == Values::exact ? compile_stripped(*design.harness, "harness")
+                                            : code.add(*design.harness, "harness");
+  }
+  design_address = static_cast<int>(code.instructions.size());
+  design_chunk = code.add(without_mark(design.source), "design");
+  texts = std::exchange(code.texts, {});
+  names_wall_clock = std::ranges::count(texts, "now") > 0;
+  if (values != Values::exact) shapes = frame_shapes(code);
+}
+
+bool CompiledDesign::calls_acquire() const {
+  const auto may_reach_it = [this](const GlobalUse& use) {
+    return use.address >= design_address && !use.written && (use.name == "acquire" || use.name == "_G");
+  };
+  return harness_chunk || code.last_use_of_env >= design_address ||
+         std::ranges::any_of(code.globals, may_reach_it);
+}
+
+std::vector<int> dead_lines(const CompiledDesign& design, const std::vector<bool>& ran) {
+  std::map<int, bool> line_ran;
+  for (const Prototype& function : design.code.prototypes) {
+    if (function.address < design.design_address) continue;
+    // The last instruction is the return that Lua adds to every function.
+    for (int address = function.address + 1; address < function.address + function.size; ++address) {
+      const Instruction& instruction = design.code.instructions[address];
+      if (ran[address] || !is_glue(instruction.op())) line_ran[instruction.line] |= ran[address];
+    }
+  }
+  std::vector<int> lines;
+  for (const auto& [line, has_run] : line_ran) {
+    if (!has_run) lines.push_back(line);
+  }
+  return lines;
+}
+
+}  // namespace locklab

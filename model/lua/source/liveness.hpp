@@ -1,0 +1,21 @@
+// Which registers of a waiting Lua frame can still matter. Two frames that agree on those behave alike,
+// whatever stale values the others hold.
+#pragma once
+#include <bitset>
+#include <vector>
+
+#include "model/lua/source/bytecode.hpp"
+
+namespace locklab {
+
+using Registers = std::bitset<256>;
+
+struct FrameShape {
+  Registers live;      // may be read after the instruction returns
+  Registers captured;  // some closure of this function may share it
+};
+
+// By the address of the instruction in which the frame waits.
+std::vector<FrameShape> frame_shapes(const Code& code);
+
+}  // namespace locklab

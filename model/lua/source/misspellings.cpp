@@ -1,0 +1,139 @@
+#include "model/lua/source/misspellings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "model/lua/source/source_text.hpp"
+#include "model/spec/vocabulary.hpp"
+#include "model/support/advice.hpp"
+#include "model/support/error.hpp"
+#include "model/support/text.hpp"
+
+namespace locklab {
+namespace {
+
+constexpr auto kLookedFor = std::to_array<std::string_view>(
+    {"acquire", "release", "request", "purchase", "setup", "invariant", "design"});
+
+// What other languages, and Redis scripts, call things.
+constexpr auto kOtherNames = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"null", "nil"}, {"none", "nil"}, {"undefined", "nil"}, {"unpack", "table.unpack"}});
+
+class Speller {
+ public:
+  Speller(const CompiledDesign& design, std::string_view source, const std::set<std::string>& api)
+      : design_(design), api_(api), lines_(lexed_lines(source)) {
+    for (const LexedLine& line : lines_) {
+      for (const std::string_view name : names_in(line.code)) ++mentions_[name];
+    }
+    for (const GlobalUse& use : design.code.globals) {
+      if (use.address >= design.design_address) uses_.push_back(use);
+    }
+    std::ranges::stable_sort(uses_, {}, [&](const GlobalUse& use) { return line_of(use); });
+    for (const GlobalUse& use : uses_) (use.written ? written_ : read_).insert(use.name);
+  }
+
+  void run() const {
+    // It may then set any global under a name that it computes.
+    if (mentions_.contains("_G") || mentions_.contains("_ENV") ||
+        design_.code.last_use_of_env >= design_.design_address)
+      return;
+    for (const GlobalUse& use : uses_) use.written ? check_definition(use) : check_reading(use);
+    for (const std::string_view name : kLookedFor) check_not_local(name);
+  }
+
+ private:
+  [[nodiscard]] int line_of(const GlobalUse& use) const {
+    return design_.code.instructions[use.address].line;
+  }
+
+  [[nodiscard]] std::string_view nearest_known(const std::string& name) const {
+    for (const auto& [other, ours] : kOtherNames) {
+      if (folded(name) == other) return ours;
+    }
+    std::vector<std::string_view> known{"true", "false", "nil"};
+    known.insert(known.end(), api_.begin(), api_.end());
+    for (const auto& [word, count] : mentions_) {
+      if (word != name) known.push_back(word);
+    }
+    return nearest(name, known);
+  }
+
+  // As in `if DEBUG then`, or `count or 0`.
+  [[nodiscard]] bool is_tested(const GlobalUse& use) const {
+    const Instruction& reading = design_.code.instructions[use.address];
+    const Instruction& next = design_.code.instructions[use.address + 1];
+    return next.op() == Op::testset ? next.b() == reading.a()
+                                    : next.op() == Op::test && next.a() == reading.a();
+  }
+
+  // A setting that is off, or the `unpack or table.unpack` of code that also runs in Lua 5.1.
+  [[nodiscard]] bool is_switch(const GlobalUse& use) const {
+    const bool capitals = std::ranges::none_of(use.name, [](char c) { return c >= 'a' && c <= 'z'; });
+    return is_tested(use) && (use.name == "unpack" || (capitals && !mentions_.contains(folded(use.name))));
+  }
+
+  void check_reading(const GlobalUse& use) const {
+    if (written_.contains(use.name) || api_.contains(use.name) || is_withheld(use.name)) return;
+    if (std::ranges::count(kLookedFor, use.name) > 0 || is_switch(use)) return;
+    const std::string& code = lines_.at(line_of(use) - 1).code;
+    const std::string_view near = nearest_known(use.name);
+    std::string cure = "check its spelling, and that a local of that name is declared above and in scope";
+    if (!near.empty()) cure = fmt::format("did you mean {}?", near);
+    if (code.find("//") < code.rfind(use.name)) cure = fmt::format("// divides, and {}", advice::kComment.en);
+    if (use.name == "KEYS" || use.name == "ARGV") cure = "only the text of an EVAL script has it";
+    throw DesignMistake(fmt::format("{} {}: {}", use.name, advice::kUnsetGlobal.en, cure), line_of(use));
+  }
+
+  void check_definition(const GlobalUse& use) const {
+    const std::string_view meant = read_.contains(use.name) ? "" : nearest(use.name, kLookedFor);
+    if (meant.empty() || written_.contains(std::string(meant))) return;
+    // A counter named `requests` is no slip.
+    const Op made_by = design_.code.instructions[use.address - 1].op();
+    if (made_by != Op::closure && meant != "design") return;
+    throw DesignMistake(
+        fmt::format("nothing uses {}, {}: did you mean {}?", use.name, advice::kNeverCalled.en, meant),
+        line_of(use));
+  }
+
+  void check_not_local(std::string_view name) const {
+    const auto found = mentions_.find(name);
+    if (found == mentions_.end() || found->second > 1) return;
+    for (int number = 1; const LexedLine& line : lines_) {
+      std::vector<std::string_view> names = names_in(line.code);
+      std::erase(names, "function");
+      if (names.size() > 1 && names[0] == "local" && names[1] == name) {
+        throw DesignMistake(
+            fmt::format("{} is local, {}: remove the word local", name, advice::kNeverCalled.en), number);
+      }
+      ++number;
+    }
+  }
+
+  const CompiledDesign& design_;
+  const std::set<std::string>& api_;
+  std::vector<LexedLine> lines_;
+  std::map<std::string_view, int> mentions_;
+  std::vector<GlobalUse> uses_;
+  std::set<std::string> read_;
+  std::set<std::string> written_;
+};
+
+}  // namespace
+
+void refuse_misspellings(const CompiledDesign& design, std::string_view source,
+                         const std::set<std::string>& api) {
+  Speller(design, source, api).run();
+}
+
+bool is_withheld(std::string_view name) {
+  constexpr auto kWithheld = std::to_array<std::string_view>(
+      {"collectgarbage", "coroutine", "debug", "dofile", "io", "load", "loadfile", "loadstring", "os",
+       "package", "require", "warn", "getfenv", "setfenv"});
+  return std::ranges::count(kWithheld, name) > 0;
+}
+
+}  // namespace locklab

@@ -1,0 +1,13 @@
+// A server's wall clock, which may have jumped, and may run fast or slow.
+#pragma once
+#include "model/support/time.hpp"
+
+namespace locklab {
+
+struct ServerClock {
+  Millis skew{};
+  Drift drift{};
+  bool operator==(const ServerClock&) const = default;
+};
+
+}  // namespace locklab

@@ -1,0 +1,59 @@
+// Redis's commands on one keyspace, with the replies of a real server.
+//
+// Replication and waiting are the world's business, so a client's WAIT is only checked here, and a blocking
+// command only says that it would block.
+#pragma once
+#include <memory>
+#include <optional>
+
+#include "model/servers/call.hpp"
+#include "model/servers/redis/clock.hpp"
+#include "model/servers/redis/commands/open_values.hpp"
+#include "model/servers/redis/keyspace.hpp"
+#include "model/servers/redis/memory.hpp"
+#include "model/support/timeline.hpp"
+
+namespace locklab {
+
+class Scripts;
+
+struct CommandContext {
+  Timeline& time;
+  Scripts& scripts;
+  ServerMemory& memory;
+  ServerClock clock;
+  RequestId sender = kNobody;
+  ThreadId connection;
+  bool waiting = false;        // mark as `awaited` each live key of another writer that the command touches
+  OpenValues* open = nullptr;  // null in a run at known times
+  bool loads_scripts = true;   // a search leaves that out until a script is named
+
+  bool makes_locks = false;  // the keys that it makes are a lock's
+
+  // What the command did.
+  bool met_lock = false;  // it touched a live key of a lock
+  bool wrote = false;     // replicas would receive something, if only an expiry
+  std::optional<RequestId>
+      deleted_foreign;         // it deleted a live value or member that this other request wrote
+  bool outwaited = false;      // it found that an awaited key had expired
+  bool named_script = false;   // its reply depended on which scripts are loaded
+  bool spelled_token = false;  // it looked inside a token, or sorted by one, so tokens cannot be renamed
+  // It has nothing to give yet, and blocks for this long; zero: for ever. The reply is that of the time-out.
+  std::optional<Millis> blocks_for;
+};
+
+// Throws DesignMistake for a command that the model lacks, and for a script that passes its limits.
+Reply run_command(Keyspace& keys, const Words& words, CommandContext& context);
+
+// Removes the key, if it is there, as a server that is short of memory does.
+void evict(Keyspace& keys, ServerMemory& memory, const std::string& key);
+
+struct WaitRequest {
+  std::int64_t replicas = 0;
+  Millis limit{};  // zero: for ever
+};
+
+// The arguments of a well-formed WAIT. For a malformed one, run_command gives the error reply.
+std::optional<WaitRequest> as_wait(const Words& words);
+
+}  // namespace locklab

@@ -1,0 +1,100 @@
+#include "model/servers/redis/scripts/scripts.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/uuid/detail/sha1.hpp>
+#include <map>
+
+#include "model/lua/arena.hpp"
+#include "model/servers/redis/commands/limits.hpp"
+#include "model/support/error.hpp"
+
+namespace locklab {
+namespace {
+
+// Text that is built around a token makes a new script each time, so the cache needs a bound.
+constexpr std::size_t kMaxCached = 64;
+
+// Each script has a Lua state of its own, which is put back before every run. So no run, however it ended,
+// leaves a trace in the next, not even in how much memory is free.
+class CachedScript {
+ public:
+  explicit CachedScript(const std::string& source)
+      : script_(Arena::allocate, &arena_, source, sha1_hex(source)), habits_(habits_of(source)) {
+    arena_.save();
+  }
+
+  Reply run(const lua51::Input& input, const Allowance& allowance) {
+    arena_.restore();
+    Reply reply = script_.run(input);
+    // One instruction may compare all the text that the script has made.
+    spend(allowance, script_.effort() * (1 + arena_.effort() / 256) + arena_.effort());
+    return reply;
+  }
+
+  [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
+  [[nodiscard]] ScriptHabits habits() const { return habits_; }
+
+ private:
+  Arena arena_{redis::kMaxScriptBytes};
+  lua51::Script script_;
+  ScriptHabits habits_;
+};
+
+using ScriptCache = std::map<std::string, CachedScript>;
+
+template <class Use>
+auto with_script(ScriptCache& cache, const std::string& source, Use use) {
+  if (cache.size() > kMaxCached) cache.clear();
+  try {
+    return use(cache.try_emplace(source, source).first->second);
+  } catch (const Arena::Full&) {
+    throw DesignMistake(fmt::format(
+        "an EVAL script needs more than {} KiB of memory, or goes through {} times that: look for "
+        "a table, a string or a recursion that grows without end",
+        redis::kMaxScriptBytes / 1024, Arena::kMostTurns));
+  }
+}
+
+}  // namespace
+
+std::string sha1_hex(std::string_view text) {
+  boost::uuids::detail::sha1 hash;
+  hash.process_bytes(text.data(), text.size());
+  boost::uuids::detail::sha1::digest_type digest;
+  hash.get_digest(digest);
+  std::string hex;
+  for (const auto part : digest) hex += fmt::format("{:0{}x}", part, 2 * sizeof part);
+  return hex;
+}
+
+struct Scripts::State {
+  Allowance allowance;
+  ScriptCache by_source;
+  std::map<std::string, std::string> shas;
+};
+
+Scripts::Scripts(Allowance allowance) : state_(std::make_unique<State>(State{std::move(allowance)})) {}
+Scripts::~Scripts() = default;
+
+Reply Scripts::run(const std::string& source, const lua51::Input& input) {
+  return with_script(state_->by_source, source,
+                     [&](CachedScript& script) { return script.run(input, state_->allowance); });
+}
+
+std::optional<Reply> Scripts::compile_error(const std::string& source) {
+  return with_script(state_->by_source, source, [](CachedScript& script) { return script.compile_error(); });
+}
+
+ScriptHabits Scripts::habits(const std::string& source) {
+  return with_script(state_->by_source, source, [](CachedScript& script) { return script.habits(); });
+}
+
+const std::string& Scripts::sha_of(const std::string& source) {
+  if (state_->shas.size() > redis::kMaxLoadedScripts) state_->shas.clear();
+  const auto [place, added] = state_->shas.try_emplace(source);
+  if (added) place->second = sha1_hex(source);
+  return place->second;
+}
+
+}  // namespace locklab

@@ -1,0 +1,350 @@
+#include "model/spec/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <variant>
+#include <vector>
+
+#include "model/spec/dial.hpp"
+#include "model/support/error.hpp"
+#include "model/support/text.hpp"
+
+namespace locklab {
+namespace {
+
+using namespace std::chrono_literals;
+using Json = nlohmann::ordered_json;
+
+// ---- The kinds of value. Each reads itself from a flag's text, and writes itself as JSON. ----
+
+struct Count {
+  static constexpr std::string_view kKind = "N";
+  int Scenario::* field;
+  int least;
+  int most;
+
+  [[nodiscard]] int parse(std::string_view text, std::string_view flag) const {
+    const std::string digits = folded(text);
+    const char* end = digits.data() + digits.size();
+    int value = 0;
+    const auto [stop, error] = std::from_chars(digits.data(), end, value);
+    if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
+    throw InputError(
+        fmt::format("{} cannot be {}: give a whole number from {} to {}", flag, excerpt(text), least, most));
+  }
+  static Json json(int value) { return value; }
+};
+
+struct Duration {
+  static constexpr std::string_view kKind = "DURATION";
+  Millis Scenario::* field;
+  Millis least;
+  Millis most;
+
+  [[nodiscard]] Millis parse(std::string_view text, std::string_view flag) const {
+    const Millis value = parse_duration(text, flag);
+    if (value >= least && value <= most) return value;
+    throw InputError(fmt::format("{} cannot be {}: give a duration from {} to {}", flag, excerpt(text),
+                                 duration_text(least), duration_text(most)));
+  }
+  static Json json(Millis value) { return duration_text(value); }
+};
+
+// A duration, or none.
+struct TimeBound {
+  static constexpr std::string_view kKind = "DURATION";
+  static constexpr Millis kMost = 24h * 365;
+  std::optional<Millis> Scenario::* field;
+
+  static std::optional<Millis> parse(std::string_view text, std::string_view flag) {
+    if (folded(text) == "none") return std::nullopt;
+    return Duration{nullptr, 0ms, kMost}.parse(text, flag);
+  }
+  static Json json(std::optional<Millis> value) { return value ? duration_text(*value) : "none"; }
+};
+
+template <class Enum>
+struct List {
+  static constexpr std::string_view kKind = "LIST";
+  EnumSet<Enum> Scenario::* field;
+  std::span<const Enum> members;
+  Enum (*parse_member)(std::string_view);
+  bool may_be_none;
+
+  [[nodiscard]] EnumSet<Enum> parse(std::string_view text, std::string_view flag) const {
+    const std::string whole = folded(text);
+    if (whole == "all") return EnumSet<Enum>(members);
+    if (whole == "none" && may_be_none) return {};
+    EnumSet<Enum> chosen;
+    for (const std::string_view part : split(whole, ',')) {
+      const std::string word = folded(part);
+      if (word.empty() || word == "all" || word == "none")
+        throw InputError(fmt::format("{} cannot be {}: give names with commas between them, or just all{}",
+                                     flag, excerpt(text), may_be_none ? " or none" : ""));
+      chosen.add(parse_member(word));
+    }
+    return chosen;
+  }
+  [[nodiscard]] Json json(EnumSet<Enum> chosen) const {
+    Json names = Json::array();
+    for (const Enum member : members) {
+      if (chosen.has(member)) names.push_back(name(member));
+    }
+    return names;
+  }
+};
+
+struct Kept {
+  static constexpr std::string_view kKind = "NAME";
+  Persistence Scenario::* field;
+
+  static Persistence parse(std::string_view text, std::string_view /*flag*/) {
+    return parse_persistence(text);
+  }
+  static Json json(Persistence value) { return name(value); }
+};
+
+struct Jumps {
+  static constexpr std::string_view kKind = "LIST";
+  static constexpr std::size_t kMost = 8;
+  std::vector<Millis> Scenario::* field;
+
+  static std::vector<Millis> parse(std::string_view text, std::string_view flag) {
+    const std::string whole = folded(text);
+    std::vector<Millis> jumps;
+    if (whole == "none") return jumps;
+    for (const std::string_view part : split(whole, ',')) {
+      const std::string word = folded(part);
+      const bool back = word.starts_with('-');
+      const Millis size = parse_duration(word.substr(back || word.starts_with('+') ? 1 : 0), flag);
+      if (size == 0ms || size > kFarthestJump || jumps.size() == kMost) {
+        throw InputError(
+            fmt::format("{} cannot be {}: give up to {} durations from 1ms to {}, as in 5s,-30s; or none",
+                        flag, excerpt(text), kMost, duration_text(kFarthestJump)));
+      }
+      jumps.push_back(back ? -size : size);
+    }
+    return jumps;
+  }
+  static Json json(const std::vector<Millis>& jumps) {
+    Json texts = Json::array();
+    for (const Millis jump : jumps) texts.push_back((jump < 0ms ? "-" : "") + duration_text(abs(jump)));
+    return texts;
+  }
+};
+
+struct Percent {
+  static constexpr std::string_view kKind = "PERCENT";
+  Drift Scenario::* field;
+
+  static Drift parse(std::string_view text, std::string_view flag) {
+    const std::string word = folded(text);
+    const char* end = word.data() + word.size();
+    double percent = -1;
+    const std::string_view unit(std::from_chars(word.data(), end, percent).ptr, end);
+    const double hundredths = std::round(percent * 100);
+    if (folded(unit) == "%" && percent >= 0 && percent <= 90 && std::abs(percent * 100 - hundredths) < 1e-6)
+      return static_cast<Drift>(hundredths);
+    throw InputError(fmt::format("{} cannot be {}: give a percentage from 0% to 90%, in steps of 0.01%", flag,
+                                 excerpt(text)));
+  }
+  static Json json(Drift value) { return drift_text(value); }
+};
+
+// ---- The settings ----
+
+struct Setting {
+  std::string_view name;
+  std::variant<Count, Duration, TimeBound, Kept, Jumps, Percent, List<Fault>, List<Property>> value;
+  std::string_view help;
+};
+
+// `lease` stands before `work` and `jump`, whose defaults follow from it, and `users` before `property`. A
+// lease under 3 ms would make `retry` zero.
+constexpr std::array kSettings{
+    Setting{"clients", Count{&Scenario::clients, 1, kMaxClients}, "Client processes"},
+    Setting{"threads", Count{&Scenario::threads, 1, kMaxThreads},
+            "Threads that serve requests in each client"},
+    Setting{"rounds", Count{&Scenario::rounds, 1, 100}, "Requests that each thread serves"},
+    Setting{"attempts", Count{&Scenario::attempts, 1, 100}, "Tries for the lock that a request makes"},
+    Setting{"nodes", Count{&Scenario::nodes, 1, kMaxNodes}, "Independent Redis masters"},
+    Setting{"replicas", Count{&Scenario::replicas, 0, kMaxReplicas}, "Replicas of each master"},
+    Setting{"stock", Count{&Scenario::stock, 0, 1'000'000}, "Items of each product at the start"},
+    Setting{"users", Count{&Scenario::users, 0, 100},
+            "Users, among whom the requests are dealt; 0: one for each request"},
+    Setting{"products", Count{&Scenario::products, 1, 8}, "Products, among which the requests are dealt"},
+    Setting{"holders", Count{&Scenario::holders, 1, 100}, "Requests that may hold one lock at once"},
+    Setting{"lease", Duration{&Scenario::lease, 3ms, 24h}, "How long a lock lasts: the design's lock.ttl"},
+    Setting{"work", Duration{&Scenario::work, 0ms, 24h},
+            "The longest normal work; two thirds of the lease unless set"},
+    Setting{"latency", Duration{&Scenario::latency, 0ms, 1h}, "The longest time that a message takes"},
+    Setting{"timeout", Duration{&Scenario::timeout, 1ms, 24h}, "How long a call waits before it gives up"},
+    Setting{"persistence", Kept{&Scenario::persistence}, "What a restart keeps: none, everysec or always"},
+    Setting{"downtime", Duration{&Scenario::downtime, 0ms, 48h}, "How long a node that restarts is away"},
+    Setting{"jump", Jumps{&Scenario::jumps}, "The jumps of a wall clock, such as 5s,-30s, or none"},
+    Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
+    Setting{"recovery", TimeBound{&Scenario::recovery},
+            "How long the lock may stay blocked before it is stuck; no limit unless set"},
+    Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
+    Setting{"faults", List<Fault>{&Scenario::faults, kFaults, parse_fault, true},
+            "The faults that may strike, such as crash,pause; or none, or all"},
+    Setting{"property", List<Property>{&Scenario::properties, kProperties, parse_property, false},
+            "The properties to judge, such as double-hold,oversell; or all"},
+};
+
+const Setting& setting_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Setting& setting : kSettings) {
+    if (setting.name == name) return setting;
+    names.push_back(setting.name);
+  }
+  throw InputError(fmt::format("there is no setting named {}: {}", excerpt(name), suggest(name, names)));
+}
+
+Json value_json(const Setting& setting, const Scenario& scenario) {
+  return std::visit([&](const auto& kind) { return kind.json(scenario.*kind.field); }, setting.value);
+}
+
+// Whether its value is left to the search, and so says nothing.
+bool is_unset(const Setting& setting, const Scenario& scenario) {
+  return (setting.name == "stock" && scenario.any_stock) || (setting.name == "jump" && scenario.any_jump);
+}
+
+// A JSON value as it would be typed after its flag.
+std::string flag_text(std::string_view name, const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number()) return value.dump();
+  if (!value.is_array() || !std::ranges::all_of(value, &Json::is_string))
+    throw InputError(fmt::format("the setting {} must be a number, a string or a list of names", name));
+  if (value.empty()) return "none";
+  return fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), ","));
+}
+
+}  // namespace
+
+std::vector<Millis> jumps_around(std::span<const Millis> durations) {
+  std::vector<Millis> sizes{std::min(2 * durations.front(), kFarthestJump)};
+  for (const Millis duration : durations) sizes.push_back(std::min(duration + 1ms, kFarthestJump));
+  std::ranges::sort(sizes);
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  std::vector<Millis> jumps = sizes;
+  for (const Millis size : sizes) jumps.push_back(-size);
+  return jumps;
+}
+
+std::optional<std::string_view> why_fault_cannot_strike(Fault fault, const Scenario& scenario) {
+  if (scenario.budget == 0) return "the budget of faults is 0: give --budget 1 or more";
+  if (fault == Fault::failover && scenario.replicas == 0)
+    return "there is no replica to promote: give --replicas 1 or more";
+  const bool of_clock = fault == Fault::client_clock || fault == Fault::server_clock;
+  if (of_clock && scenario.jumps.empty() && scenario.drift == Drift{})
+    return "a clock can neither jump nor drift: give --jump or --drift a size";
+  return std::nullopt;
+}
+
+std::vector<int> Scenario::stocks() const {
+  if (!any_stock) return {stock};
+  // A newcomer may not ask for the lock unless an item is left for it.
+  std::vector<int> all(requests() + (properties.has(Property::stuck) ? 1 : 0));
+  std::iota(all.begin(), all.end(), 1);
+  std::ranges::copy_if(larger_stocks, std::back_inserter(all),
+                       [most = all.back()](int it) { return it > most; });
+  all.push_back(0);  // only then do all requests find it sold out
+  return all;
+}
+
+Scenario Scenario::with_stock(int items) const {
+  Scenario fixed = *this;
+  fixed.stock = items;
+  fixed.any_stock = false;
+  return fixed;
+}
+
+std::span<const SettingInfo> setting_infos() {
+  static constexpr auto kInfos = [] {
+    std::array<SettingInfo, kSettings.size()> infos;
+    std::ranges::transform(kSettings, infos.begin(), [](const Setting& setting) {
+      return SettingInfo{setting.name, std::visit([](const auto& kind) { return kind.kKind; }, setting.value),
+                         setting.help};
+    });
+    return infos;
+  }();
+  return kInfos;
+}
+
+std::vector<Dial> dials() {
+  std::vector<Dial> found;
+  for (const Setting& setting : kSettings) {
+    if (const auto* count = std::get_if<Count>(&setting.value)) {
+      found.push_back({setting.name, false, count->least, count->most,
+                       [count](const Scenario& scenario) { return scenario.*count->field; }});
+    } else if (const auto* span = std::get_if<Duration>(&setting.value)) {
+      found.push_back({setting.name, true, span->least.count(), span->most.count(),
+                       [span](const Scenario& scenario) { return (scenario.*span->field).count(); }});
+    } else if (const auto* bound = std::get_if<TimeBound>(&setting.value)) {
+      found.push_back({setting.name, true, 0, TimeBound::kMost.count(), [bound](const Scenario& scenario) {
+                         return (scenario.*bound->field).value_or(scenario.lease).count();
+                       }});
+    }
+  }
+  return found;
+}
+
+bool asks_all_properties(const Settings& settings) {
+  const auto asked = settings.find("property");
+  return asked == settings.end() || folded(asked->second) == "all";
+}
+
+Scenario make_scenario(const Settings& settings) {
+  Scenario scenario;
+  for (const auto& entry : settings) {
+    std::visit([&](const auto& kind) { scenario.*kind.field = kind.parse(entry.second, "--" + entry.first); },
+               setting_named(entry.first).value);
+  }
+  if (!settings.contains("work")) scenario.work = scenario.lease * 2 / 3;
+  scenario.any_stock = !settings.contains("stock");
+  scenario.any_jump = !settings.contains("jump");
+  if (scenario.any_jump) scenario.jumps = jumps_around({&scenario.lease, 1});
+  if (asks_all_properties(settings)) {
+    scenario.properties = Scenario{}.properties;
+    if (scenario.users > 0) scenario.properties.add(Property::duplicate_order);
+  }
+  return scenario;
+}
+
+Settings settings_for(const Scenario& scenario, const Settings& defaults) {
+  Settings needed;
+  Settings laid_over = defaults;
+  for (const Setting& setting : kSettings) {
+    const Json wanted = value_json(setting, scenario);
+    const Scenario so_far = make_scenario(laid_over);
+    if (is_unset(setting, scenario)) continue;
+    if (!is_unset(setting, so_far) && wanted == value_json(setting, so_far)) continue;
+    const std::string name(setting.name);
+    laid_over[name] = needed[name] = flag_text(name, wanted);
+  }
+  return needed;
+}
+
+Json scenario_json(const Scenario& scenario) {
+  Json object = Json::object();
+  for (const Setting& setting : kSettings) object[std::string(setting.name)] = value_json(setting, scenario);
+  if (!scenario.recovery) object.erase("recovery");
+  return object;
+}
+
+Settings settings_from_json(const Json& object) {
+  if (!object.is_object())
+    throw InputError(R"(a scenario must be a JSON object, such as {"clients": 2, "lease": "10s"})");
+  Settings settings;
+  for (const auto& entry : object.items())
+    settings[entry.key()] = flag_text(setting_named(entry.key()).name, entry.value());
+  return settings;
+}
+
+}  // namespace locklab

@@ -1,0 +1,34 @@
+// The world's answers to a running process: clocks, tokens, chance, and the order of open times.
+#pragma once
+#include "model/world/state.hpp"
+
+namespace locklab {
+
+class Answers final : public Answerer {
+ public:
+  Answers(State& state, const Scenario& scenario, Process& process, ClientId client, Timeline& time)
+      : state_(state), scenario_(scenario), process_(process), client_(client), time_(time) {}
+
+  std::int64_t answer(const Question& question) override;
+
+ private:
+  [[nodiscard]] const Thread& request_slot(std::int64_t slot) const;
+  [[nodiscard]] std::int64_t user_in(std::int64_t slot) const;
+  [[nodiscard]] std::int64_t read_wall_clock() const;
+  Atom spell(Moment moment);
+
+  State& state_;
+  const Scenario& scenario_;
+  Process& process_;
+  ClientId client_;
+  Timeline& time_;
+};
+
+// The stamps of a search that keeps times open.
+Atom new_stamp(State& state, Moment moment, bool spelt = false);
+Moment moment_of(const State& state, std::int64_t atom);
+// Of the bytes of a Reply::span.
+OpenSpan open_span(std::string_view text);
+Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time);
+
+}  // namespace locklab

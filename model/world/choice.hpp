@@ -1,0 +1,145 @@
+// What a scheduler decides. A run is a list of choices with their times, and nothing else.
+#pragma once
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/spec/vocabulary.hpp"
+#include "model/support/ids.hpp"
+#include "model/support/time.hpp"
+
+namespace locklab {
+
+// In the order of kMoveForms.
+enum class Move : std::uint8_t {
+  // The next thing that a thread waits for happens.
+  arrive,       // its next request begins
+  execute,      // its call reaches the server and runs; or the server ends a blocked call
+  receive,      // it sees the reply
+  time_out,     // it gives up on its call
+  wake,         // its sleep ends, or it tries a freed mutex
+  finish_work,  // its work() ends
+
+  // Faults of a client, and their ends.
+  slow_work,
+  raise,
+  crash,
+  pause,
+  resume,
+  client_clock,
+  client_drift,
+
+  // Faults of a node.
+  lag,       // the replica receives nothing more; this begins a failover
+  promote,   // the master dies and the replica takes its place
+  lag_disk,  // the file on disk receives nothing more; a restart follows within a second
+  restart,
+  recover,  // its downtime is over
+  server_clock,
+  server_drift,
+  evict,  // a draw says which key
+
+  // Faults of the network. Those that strike a reply take the place of `execute`.
+  lose_reply,
+  delay_reply,
+  delay_request,
+  deliver,    // a request whose sender has given up runs after all
+  partition,  // the client is cut off from the node, or from that one too
+  cut_reply,  // the same, between a command and its reply
+  heal,
+  expire_session,  // ZooKeeper gives up on a silent client
+
+  setup,  // only first, and never open: it holds the draws of setup()
+  look,   // nothing happens but that the world is judged, since keys expire between steps
+
+  // Tests of liveness.
+  take_turns,  // only first: no fault strikes, and requests come one straight after another
+  recovery,    // the time of --recovery is up, and one newcomer arrives
+  newcomer,    // faults are over, and newcomers may keep coming
+};
+
+// Fields that the move does not use are zero.
+struct Choice {
+  Move move{};
+  ThreadId thread{};
+  NodeId node{};
+  std::uint8_t replica = 0;
+  std::uint8_t message = 0;
+  Drift drift{};
+  Millis amount{};
+  bool operator==(const Choice&) const = default;
+};
+
+// A move's name, the fault that it is part of, and the fields of a Choice that it uses.
+struct MoveForm {
+  std::string_view name;
+  std::optional<Fault> fault;
+  bool ends_fault = false;
+  bool runs_call = false;
+  bool client = false;
+  bool thread = false;  // and its client
+  bool node = false;
+  bool replica = false;
+  bool message = false;
+  bool drift = false;
+  bool amount = false;
+};
+
+inline constexpr auto kMoveForms = std::to_array<MoveForm>({
+    {.name = "arrive", .thread = true},
+    {.name = "execute", .runs_call = true, .thread = true},
+    {.name = "receive", .thread = true},
+    {.name = "time-out", .thread = true},
+    {.name = "wake", .thread = true},
+    {.name = "finish-work", .thread = true},
+    {.name = "slow-work", .fault = Fault::slow_work, .thread = true},
+    {.name = "raise", .fault = Fault::exception, .thread = true},
+    {.name = "crash", .fault = Fault::crash, .client = true},
+    {.name = "pause", .fault = Fault::pause, .client = true},
+    {.name = "resume", .fault = Fault::pause, .ends_fault = true, .client = true},
+    {.name = "client-clock", .fault = Fault::client_clock, .client = true, .amount = true},
+    {.name = "client-drift", .fault = Fault::client_clock, .client = true, .drift = true},
+    {.name = "lag", .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "promote", .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "lag-disk", .fault = Fault::restart, .node = true},
+    {.name = "restart", .fault = Fault::restart, .node = true},
+    {.name = "recover", .fault = Fault::restart, .ends_fault = true, .node = true},
+    {.name = "server-clock", .fault = Fault::server_clock, .node = true, .amount = true},
+    {.name = "server-drift", .fault = Fault::server_clock, .node = true, .drift = true},
+    {.name = "evict", .fault = Fault::eviction, .node = true},
+    {.name = "lose-reply", .fault = Fault::lost_reply, .runs_call = true, .thread = true},
+    {.name = "delay-reply", .fault = Fault::delay, .runs_call = true, .thread = true},
+    {.name = "delay-request", .fault = Fault::delay, .thread = true},
+    {.name = "deliver", .fault = Fault::delay, .ends_fault = true, .runs_call = true, .message = true},
+    {.name = "partition", .fault = Fault::partition, .client = true, .node = true},
+    {.name = "cut-reply", .fault = Fault::partition, .runs_call = true, .thread = true},
+    {.name = "heal", .fault = Fault::partition, .ends_fault = true, .client = true},
+    {.name = "expire-session", .client = true},
+    {.name = "setup"},
+    {.name = "look"},
+    {.name = "take-turns"},
+    {.name = "recovery"},
+    {.name = "newcomer"},
+});
+static_assert(kMoveForms.size() == static_cast<std::size_t>(Move::newcomer) + 1);
+
+constexpr const MoveForm& form_of(Move move) { return kMoveForms[static_cast<std::size_t>(move)]; }
+constexpr std::string_view name(Move move) { return form_of(move).name; }
+constexpr bool names_client(Move move) { return form_of(move).client || form_of(move).thread; }
+constexpr std::optional<Fault> fault_of(Move move) { return form_of(move).fault; }
+// Whether the move is a fault, or a further stroke of one, and not its end.
+constexpr bool is_stroke(Move move) { return form_of(move).fault && !form_of(move).ends_fault; }
+constexpr bool begins_test(Move move) { return move >= Move::take_turns; }
+
+struct TimedChoice {
+  Instant at{};
+  Choice choice;
+  std::vector<std::int64_t> draws;  // what random() gave during this choice, and what else was left to chance
+  bool operator==(const TimedChoice&) const = default;
+};
+
+using Schedule = std::vector<TimedChoice>;
+
+}  // namespace locklab

@@ -1,0 +1,40 @@
+// A State as bytes, with its moments listed apart so that a driver can treat time in its own way.
+#pragma once
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/world/state.hpp"
+
+namespace locklab {
+
+struct StoredMoment {
+  Moment moment;
+  Timing timing{};
+  bool operator==(const StoredMoment&) const = default;
+};
+
+struct Packed {
+  // The clients come first, and the servers from `servers_at`. Each half recurs in many states.
+  std::string bytes;
+  std::size_t servers_at = 0;
+  std::vector<StoredMoment> moments;
+  bool operator==(const Packed&) const = default;
+};
+
+// How the packed state may differ from the given one. It behaves alike.
+struct Renaming {
+  std::span<const ClientId> order;  // the clients in their new order; empty: as they are
+  bool tokens = false;              // whether tokens are atoms
+};
+
+// Atoms are renamed in the order in which they are met, and stamps that nothing names are dropped. With no
+// atoms and no renaming, two states pack alike exactly if they are equal.
+void pack(const State& state, Packed& packed, const Renaming& renaming = {});
+
+// Reuses the memory of `state`.
+void unpack(std::string_view clients, std::string_view servers, std::span<const Moment> moments,
+            State& state);
+
+}  // namespace locklab

@@ -1,0 +1,25 @@
+#include "real/replay/real_replay.hpp"
+
+#include "real/replay/real_witness.hpp"
+#include "real/sentinel/live_replay.hpp"
+
+namespace locklab {
+
+RealReplay::RealReplay(const std::string& server, Millis patience)
+    : pool_(std::make_shared<real::NodePool>(real::Program{real::find_server(server), patience})) {
+  real::allow_many_descriptors();
+}
+
+WitnessFactory RealReplay::witnesses(const Scenario& scenario) const {
+  return [pool = pool_, scenario] { return std::make_unique<real::RealWitness>(pool, scenario); };
+}
+
+Replay RealReplay::replay_with_sentinel(const Trace& saved) const { return real::replay_live(saved, pool_); }
+
+void RealReplay::keep_shop() const { pool_->want_shop(); }
+
+std::string RealReplay::shop_file() const { return pool_->shop(); }
+
+RealStats RealReplay::stats() const { return pool_->stats(); }
+
+}  // namespace locklab

@@ -1,0 +1,95 @@
+#include "reports/data/result_json.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "reports/text/console.hpp"
+#include "reports/text/doubt.hpp"
+#include "reports/text/summary.hpp"
+
+namespace locklab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+Json doubt_json(const Doubt& doubt, const Result& result) {
+  // A server that disagrees leaves verdicts unknown, though no limit was reached.
+  const bool is_empty = doubt.limit >= Limit::no_entry;
+  if (!is_empty && (result.method != Method::check || (result.real && result.real->mismatches > 0)))
+    return {{"reason", doubt.what}};
+  Json object{{"limit", limit_name(doubt.limit)},
+              {"reason", with_backticks(doubt_reason(doubt, result.stats).en)},
+              {"advice", with_backticks(doubt_advice(doubt, result.stats).en)}};
+  if (doubt.line > 0) object["line"] = doubt.line;
+  return object;
+}
+
+Json finding_json(const Finding& finding, const Result& result) {
+  Json object{{"property", name(finding.property)}, {"verdict", name(finding.verdict)}};
+  if (finding.counterexample) object["steps"] = count_steps(finding.counterexample->events);
+  if (finding.counterexample && result.scenario.any_stock && !result.design.program)
+    object["stock"] = finding.counterexample->scenario.stock;
+  if (is_vacuous(finding, result)) object["vacuous"] = with_backticks(vacuity(finding, result).en);
+  if (finding.repeats)
+    object["repeats"] = {{"seen", finding.repeats->seen}, {"tried", finding.repeats->tried}};
+  if (finding.doubt) object.update(doubt_json(*finding.doubt, result));
+  return object;
+}
+
+}  // namespace
+
+Json result_object(const Result& result) {
+  Json object{
+      {"format", kFormat}, {"design", result.design.name}, {"scenario", scenario_json(result.scenario)}};
+  if (const auto& program = result.design.program) {
+    object["probe"] = {{"command", program->command}, {"real_time", program->real_time}};
+  } else {
+    std::vector<int> stocks = result.scenario.stocks();
+    std::ranges::sort(stocks);
+    object["stocks"] = stocks;
+    object["lease_is_read"] = result.scenario.lease_is_read;
+  }
+  if (const Finding* first = first_violation(result); first != nullptr && first->counterexample)
+    object["scenario"]["stock"] = first->counterexample->scenario.stock;
+  if (result.seed) object["seed"] = *result.seed;
+  object["results"] = Json::array();
+  for (const Finding& finding : result.findings) object["results"].push_back(finding_json(finding, result));
+  const Stats& stats = result.stats;
+  object["stats"] = {{"runs", stats.runs},
+                     {"cut_runs", stats.cut_runs},
+                     {"states", stats.states},
+                     {"seconds", stats.seconds}};
+  if (result.method == Method::check) {
+    object["stats"]["bytes"] = stats.bytes;
+    object["time_resolution"] = duration_text(kTimeResolution);
+  }
+  if (result.dead_lines) object["dead_lines"] = Json::array();
+  for (const SourceLine& line : lines_never_run(result))
+    object["dead_lines"].push_back({{"line", line.number}, {"text", line.text}});
+  if (result.real) object["real"] = real_object(*result.real);
+  return object;
+}
+
+Json real_object(const RealStats& real) {
+  Json object{{"server", real.server},
+              {"name", real.name},
+              {"runs", real.runs},
+              {"commands", real.commands},
+              {"mismatches", real.mismatches}};
+  if (!real.zookeeper.empty()) object["zookeeper"] = real.zookeeper;
+  if (real.sentinel) {
+    object["sentinel"] = {{"failover_ms", real.sentinel->failover.count()},
+                          {"saved_lease", duration_text(real.sentinel->saved_lease)}};
+  }
+  return object;
+}
+
+std::string json_text(const Json& object) {
+  return object.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+std::string result_json(const Result& result) { return json_text(result_object(result)); }
+
+}  // namespace locklab

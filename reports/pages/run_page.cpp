@@ -1,0 +1,189 @@
+#include "reports/pages/run_page.hpp"
+
+#include <fmt/format.h>
+
+#include "reports/pages/mend_section.hpp"
+#include "reports/pages/states.hpp"
+#include "reports/story/cause.hpp"
+#include "reports/story/story.hpp"
+#include "reports/text/command.hpp"
+#include "reports/text/summary.hpp"
+#include "reports/timeline/svg.hpp"
+#include "reports/web/markup.hpp"
+#include "reports/words/calls.hpp"
+#include "reports/words/cast.hpp"
+#include "reports/words/characters.hpp"
+#include "reports/words/messages.hpp"
+#include "reports/words/page_messages.hpp"
+#include "reports/words/probe.hpp"
+
+namespace locklab {
+namespace {
+
+std::string belief_chips(const Board& board, const Cast& cast) {
+  std::string chips;
+  for (const Belief& belief : board.beliefs()) chips += chip(belief.thread.client, cast.tag(belief.thread));
+  return chips;
+}
+
+// One chip for all the nodes on which a client has a key.
+std::string key_chips(const Board& board, const Scenario& scenario) {
+  std::map<std::pair<std::string, std::optional<ClientId>>, std::vector<Phrase>> nodes_with;
+  for (const StoredKey& key : board.keys()) {
+    const Phrase node =
+        key.node < kZooKeeper && scenario.nodes > 1 ? as_phrase(index(key.node) + 1) : Phrase{};
+    const std::vector<ClientId> writers = key.writers();
+    if (writers.empty()) nodes_with[{key.key, std::nullopt}].push_back(node);
+    for (const ClientId writer : writers) nodes_with[{key.key, writer}].push_back(node);
+  }
+  std::string chips;
+  for (const auto& [owned, nodes] : nodes_with) {
+    const auto& [key, writer] = owned;
+    const Phrase where = join(nodes, msg::kListComma);
+    Phrase label = plain(word_text(key));
+    if (writer) label = msg::kColon(Cast::tag(*writer), label);
+    chips += chip(writer, where.empty() ? label : msg::kAside(label, msg::kOnNodes(where)));
+  }
+  return chips;
+}
+
+std::string_view row_class(StoryLine::Kind kind) {
+  switch (kind) {
+    case StoryLine::Kind::step:
+      return "step";
+    case StoryLine::Kind::fault:
+      return "fault";
+    case StoryLine::Kind::violation:
+      return "violation";
+    case StoryLine::Kind::note:
+    case StoryLine::Kind::repeat:
+      break;
+  }
+  return "note";
+}
+
+std::string real_server_of(const Call& call, const RealStats& real) {
+  if (call.service == Service::shop) return "SQLite";
+  return call.service == Service::zookeeper ? "ZooKeeper " + real.zookeeper : real.name + " " + real.server;
+}
+
+std::string both_replies(const StoryLine& line, const Trace& run, const Result& result) {
+  const auto found = run.witnessed.find(line.event);
+  const auto* answered = std::get_if<event::Answered>(&run.events[line.event].what);
+  if (!result.real || found == run.witnessed.end() || answered == nullptr || line.repeats > 0) return "";
+  return fmt::format(R"( <small>{} {} · {} {} {}</small>)", html(msg::kModelSaid()),
+                     html(code(reply_text(found->second.modelled))), html(msg::kRealSaid()),
+                     html(plain(real_server_of(answered->call, *result.real))),
+                     html(code(reply_text(found->second.real))));
+}
+
+// The events are most of a trace's bytes, and for a design they follow from the rest.
+std::string trace_to_save(Trace run) {
+  if (!run.design.program) run.events.clear();
+  return verbatim(trace_text(run));
+}
+
+std::string story_rows(const Story& story, const ServerStates& states, const Trace& run,
+                       const Result& result) {
+  const Scenario& scenario = run.scenario;
+  const StoryLine* loop = loop_start(story, run);
+  std::string rows;
+  for (const StoryLine& line : story) {
+    const Phrase label = &line == loop ? msg::kLoopLabel() : label_of(line);
+    rows += fill_template("step.html",
+                          {{"kind", std::string(row_class(line.kind))},
+                           {"design_line", std::to_string(line.design_line)},
+                           {"state", states.shown.at(&line - story.data())},
+                           {"replies", both_replies(line, run, result)},
+                           {"number", line.number > 0 ? std::to_string(line.number) : ""},
+                           {"time", html(as_phrase(line.at))},
+                           {"text", (label.empty() ? "" : "<b>" + html(label) + "</b> ") + html(line.text)},
+                           {"beliefs", belief_chips(line.after, Cast(scenario))},
+                           {"keys", key_chips(line.after, scenario)}});
+  }
+  return rows;
+}
+
+std::string source_lines(std::string_view source) {
+  std::string items;
+  for (const std::string& line : printable_lines(source)) {
+    const std::size_t indent = line.find_first_not_of(' ');
+    const bool comment = indent != std::string::npos && line.compare(indent, 2, "--") == 0;
+    items += fmt::format("<li{}>{}</li>\n", comment ? R"( class="comment")" : "", html(plain(line)));
+  }
+  return items;
+}
+
+std::string verdict_badge(const Trace& run) {
+  if (!run.property) return "";
+  return fmt::format(R"(<span class="badge bad">✗ {}</span>)",
+                     html(msg::kColon(plain(name(*run.property)), meaning(*run.property))));
+}
+
+}  // namespace
+
+std::vector<Fact> page_facts(const Result& result) {
+  std::vector<Fact> facts = search_facts(result);
+  for (const Finding& finding : result.findings) {
+    const bool empty =
+        result.method == Method::test && (is_vacuous(finding, result) || is_empty_proof(finding));
+    if (finding.repeats || empty) facts.push_back({plain(name(finding.property)), evidence(finding, result)});
+  }
+  if (result.method != Method::check) return facts;
+  for (const Finding& finding : result.findings) {
+    facts.push_back({plain(name(finding.property)),
+                     msg::kColon(plain(name(finding.verdict)), evidence(finding, result))});
+  }
+  for (const Phrase& caveat : caveats(result)) facts.push_back({msg::kCaveats(), caveat});
+  for (const SourceLine& line : lines_never_run(result))
+    facts.push_back({msg::kLineNeverRan(plain(std::to_string(line.number))), code(line.text)});
+  return facts;
+}
+
+std::string run_page(const Trace& run, const Result& result, const ReportOptions& options, const Mends& mends,
+                     const std::string& preface) {
+  const Story story = tell(run);
+  const ServerStates states = server_states(run, story);
+  const Phrase why = cause(run);
+  const Phrase lesson = plain(run.design.lesson);
+  const std::optional<ClientProgram>& program = run.design.program;
+  const std::string body = fill_template(
+      "run.html", {{"design", html(design_heading(run.design))},
+                   {"cause", html(why.empty() ? msg::kNothingViolated() : why)},
+                   {"verdict", verdict_badge(run)},
+                   {"real_badge", real_badge(result)},
+                   {"timeline_heading", html(msg::kTimeline())},
+                   {"timeline_help", html(msg::kTimelineHelp())},
+                   {"timeline", chart::svg(chart::make_chart(run, story))},
+                   {"previous", html(msg::kPrevious())},
+                   {"next", html(msg::kNext())},
+                   {"lesson", lesson.empty() ? "" : "<b>" + html(msg::kLesson()) + "</b> " + html(lesson)},
+                   {"steps_heading", html(msg::kStepByStep())},
+                   {"step_column", html(msg::kStepColumn())},
+                   {"time_column", html(msg::kTimeColumn())},
+                   {"event_column", html(msg::kEventColumn())},
+                   {"belief_column", html(msg::kBeliefColumn())},
+                   {"keys_column", html(msg::kKeysColumn())},
+                   {"steps", story_rows(story, states, run, result)},
+                   {"state_heading", html(msg::kServersHave())},
+                   {"state_rows", states.rows},
+                   {"no_line", html(program ? msg::kNoProgramLine() : msg::kNoDesignLine())},
+                   {"mend", mend_section(run, mends)},
+                   {"save_trace", html(msg::kSaveTrace())},
+                   {"save_timeline", html(msg::kSaveTimeline())},
+                   {"trace", trace_to_save(run)},
+                   {"source_heading", html(program ? msg::kTheProgram() : msg::kDesign())},
+                   {"source", source_lines(program ? shell_line(program->command) : run.design.source)},
+                   {"reproduce_heading", html(msg::kReproduce())},
+                   {"command", html(plain(reproducing_command(run, result, options)))},
+                   {"real_account", html(real_account(result))},
+                   {"facts", fact_items(page_facts(result))}});
+  return page_html({design_heading(run.design), preface + body, {"run.css", "margin.css"}, "run.js"},
+                   options.language);
+}
+
+std::string run_svg(const Trace& run, Language language) {
+  return chart::svg(chart::make_chart(run, tell(run)), language) + '\n';
+}
+
+}  // namespace locklab

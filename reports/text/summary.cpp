@@ -1,0 +1,237 @@
+#include "reports/text/summary.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/support/error.hpp"
+#include "model/support/text.hpp"
+#include "reports/text/doubt.hpp"
+#include "reports/words/characters.hpp"
+#include "reports/words/messages.hpp"
+#include "reports/words/probe.hpp"
+
+namespace locklab {
+namespace {
+
+Phrase search_account(const Result& result) {
+  const Phrase states = msg::kStatesSearched(result.stats.states, kTimeResolution);
+  switch (result.method) {
+    case Method::test:
+      return runs_account(result);
+    case Method::check:
+      return result.seed ? msg::kAndThen(states, runs_account(result)) : states;
+    case Method::replay:
+      return msg::kOneSavedRun();
+  }
+  broken("every method has an account");
+}
+
+std::vector<Fact> probe_facts(const ClientProgram& program, const Scenario& scenario) {
+  const std::array counts{msg::kProbeBounds(scenario.clients, scenario.nodes, scenario.replicas),
+                          scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
+  const Phrase clock = program.real_time ? msg::kRealClock() : msg::kVirtualClock();
+  return {{msg::kBounds(), join(counts, msg::kSemicolon)},
+          {msg::kTimes(), msg::kProbeTimes(scenario.lease, scenario.work, clock)}};
+}
+
+Phrase times_account(const Scenario& scenario) {
+  if (scenario.lease_is_read)
+    return msg::kTimesAre(scenario.lease, scenario.work, scenario.latency, scenario.timeout);
+  std::vector<Phrase> own;
+  for (const Millis duration : scenario.durations) own.push_back(as_phrase(duration));
+  return join(std::array{msg::kTimesBesideLease(scenario.work, scenario.latency, scenario.timeout),
+                         own.empty() ? Phrase{} : msg::kOwnTimes(join(own, msg::kListComma, msg::kListAnd))},
+              msg::kSemicolon);
+}
+
+Phrase stocks_account(const Scenario& scenario) {
+  if (!scenario.any_stock) return as_phrase(scenario.stock);
+  std::vector<Phrase> stocks{msg::kStocksUpTo(scenario.requests())};
+  for (const int stock : scenario.larger_stocks) stocks.push_back(as_phrase(stock));
+  return join(stocks, msg::kListComma);
+}
+
+// Where the search chose it, and it is not the usual one.
+Phrase chosen_stock(const Trace& run, const Result& result) {
+  const bool chosen = result.scenario.any_stock && run.scenario.stock != result.scenario.stock;
+  return chosen ? msg::kFromStock(run.scenario.stock) : Phrase{};
+}
+
+}  // namespace
+
+Phrase design_heading(const Design& design) {
+  const bool titled = !design.title.en.empty() && design.title.en != design.name;
+  return titled ? msg::kAside(plain(design.title), plain(design.name)) : plain(design.name);
+}
+
+std::vector<Fact> size_facts(const Scenario& scenario) {
+  const std::array counts{
+      msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes,
+                      scenario.replicas, stocks_account(scenario)),
+      scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
+      scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
+      scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
+  return {
+      {msg::kBounds(), join(counts, msg::kSemicolon)},
+      {msg::kTimes(), join(std::array{times_account(scenario),
+                                      scenario.recovery ? msg::kRecoveryIs(*scenario.recovery) : Phrase{}},
+                           msg::kSemicolon)},
+  };
+}
+
+Fact faults_fact(const Phrase& faults, const Scenario& scenario) {
+  std::vector<Phrase> terms{faults};
+  if (scenario.faults.has(Fault::restart))
+    terms.push_back(msg::kRestartTerms(plain(name(scenario.persistence)), scenario.downtime));
+  if (scenario.faults.meets({Fault::client_clock, Fault::server_clock})) {
+    std::vector<Phrase> jumps;
+    std::ranges::transform(scenario.jumps, std::back_inserter(jumps), signed_time);
+    terms.push_back(jumps.empty() ? msg::kNoJumpTerms()
+                                  : msg::kJumpTerms(join(jumps, msg::kListComma, msg::kListOr)));
+    terms.push_back(scenario.drift == Drift{} ? msg::kNoDriftTerms() : msg::kDriftTerms(scenario.drift));
+  }
+  return {msg::kFaults(), join(terms, msg::kSemicolon)};
+}
+
+std::vector<Fact> search_facts(const Result& result) {
+  const Scenario& scenario = result.scenario;
+  const Phrase faults = fault_names(scenario);
+  std::vector<Fact> facts =
+      result.design.program ? probe_facts(*result.design.program, scenario) : size_facts(scenario);
+  facts.push_back(faults.empty() ? Fact{msg::kFaults(), msg::kNoFault()}
+                                 : faults_fact(msg::kFaultsAre(faults, scenario.budget), scenario));
+  facts.push_back({msg::kSearch(), search_account(result)});
+  return facts;
+}
+
+Phrase property_names(Properties properties) {
+  std::vector<Phrase> names;
+  for (const Property property : kProperties) {
+    if (properties.has(property)) names.push_back(plain(name(property)));
+  }
+  return join(names, msg::kListComma);
+}
+
+Phrase runs_account(const Result& result) {
+  return msg::kSearchWas(result.stats.runs, plain(std::to_string(result.seed.value_or(0))));
+}
+
+Phrase fault_names(const Scenario& scenario) {
+  std::vector<Phrase> names;
+  for (const Fault fault : kFaults) {
+    if (scenario.budget > 0 && scenario.faults.has(fault)) names.push_back(plain(name(fault)));
+  }
+  return join(names, msg::kListComma);
+}
+
+Phrase meaning(Property property) {
+  switch (property) {
+    case Property::double_hold:
+      return msg::kDoubleHoldMeans();
+    case Property::oversell:
+      return msg::kOversellMeans();
+    case Property::lost_update:
+      return msg::kLostUpdateMeans();
+    case Property::duplicate_order:
+      return msg::kDuplicateOrderMeans();
+    case Property::invariant:
+      return msg::kInvariantMeans();
+    case Property::foreign_release:
+      return msg::kForeignReleaseMeans();
+    case Property::stuck:
+      return msg::kStuckMeans();
+    case Property::no_progress:
+      return msg::kNoProgressMeans();
+  }
+  broken("every property has a meaning");
+}
+
+Phrase vacuity(const Finding& finding, const Result& result) {
+  if (!is_vacuous(finding, result)) return {};
+  if (finding.property == Property::lost_update) return msg::kNeverCalls(code("db.sell"));
+  return finding.property == Property::foreign_release ? msg::kNeverReleases(code("release"))
+                                                       : msg::kNeverOrders();
+}
+
+Phrase evidence(const Finding& finding, const Result& result) {
+  if (is_vacuous(finding, result)) return vacuity(finding, result);
+  switch (finding.verdict) {
+    case Verdict::violated:
+      if (!finding.counterexample) return meaning(finding.property);
+      return join(
+          std::array{
+              meaning(finding.property), msg::kInSteps(count_steps(finding.counterexample->events)),
+              chosen_stock(*finding.counterexample, result),
+              finding.repeats ? msg::kRepeated(finding.repeats->seen, finding.repeats->tried) : Phrase{}},
+          msg::kComma);
+    case Verdict::not_found:
+      return result.method == Method::replay ? msg::kNotInThisRun() : msg::kNotInRuns(result.stats.runs);
+    case Verdict::holds:
+      return msg::kInNoState(result.stats.states);
+    case Verdict::unknown:
+      if (finding.repeats) return msg::kNotRepeated(finding.repeats->tried);
+      return finding.doubt ? doubt_reason(*finding.doubt, result.stats) : Phrase{};
+  }
+  broken("every verdict has evidence");
+}
+
+std::vector<Phrase> caveats(const Result& result) {
+  std::vector<Phrase> paragraphs;
+  if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
+    paragraphs.push_back(msg::kNoProof());
+  if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0)
+    paragraphs.push_back(msg::kHoldsMeans());
+  if (const Doubt* doubt = first_doubt(result))
+    paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
+  for (const Finding& finding : result.findings) {
+    if (finding.doubt && is_empty_proof(finding))
+      paragraphs.push_back(doubt_advice(*finding.doubt, result.stats));
+  }
+  if (result.design.program && std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0)
+    paragraphs.push_back(msg::kUnsteady());
+  if (result.stats.cut_runs > 0) paragraphs.push_back(msg::kCutRuns(result.stats.cut_runs));
+  return paragraphs;
+}
+
+std::vector<SourceLine> lines_never_run(const Result& result) {
+  if (!result.dead_lines) return {};
+  const std::vector<std::string_view> source = lines_of(result.design.source);
+  std::vector<SourceLine> lines;
+  for (const int number : *result.dead_lines) {
+    const bool in_source = number > 0 && std::cmp_less_equal(number, source.size());
+    lines.push_back({number, in_source ? one_line(source[number - 1]) : ""});
+  }
+  return lines;
+}
+
+bool is_confirmed(const Result& result) {
+  return result.real && result.real->runs > 0 && result.real->mismatches == 0;
+}
+
+Phrase server_names(const RealStats& real) {
+  const Phrase redis = plain(real.server.empty() ? real.name : real.name + " " + real.server);
+  return real.zookeeper.empty() ? redis : msg::kListAnd(redis, plain("ZooKeeper " + real.zookeeper));
+}
+
+Phrase real_status(const Result& result) {
+  if (!result.real || result.real->runs + result.real->mismatches == 0) return msg::kNotReplayed();
+  const Phrase server = server_names(*result.real);
+  if (result.design.program) return msg::kRanOn(server);
+  return is_confirmed(result) ? msg::kConfirmed(server)
+                              : msg::kRealDisagreed(server, result.real->mismatches);
+}
+
+Phrase real_account(const Result& result) {
+  if (!result.real) return msg::kHowToConfirm(code("--real"));
+  if (result.design.program) return msg::kProgramRan(server_names(*result.real));
+  if (result.method == Method::check && first_violation(result) == nullptr && result.real->mismatches == 0)
+    return msg::kNothingToReplay();
+  if (!is_confirmed(result)) return sentence(real_status(result));
+  const RealStats& real = *result.real;
+  Phrase agreed = msg::kRealAgreed(server_names(real), real.runs, real.commands);
+  if (!real.sentinel) return agreed;
+  return msg::kNextSentence(agreed, msg::kSentinelPromoted(real.sentinel->failover, result.scenario.lease,
+                                                           real.sentinel->saved_lease));
+}
+
+}  // namespace locklab

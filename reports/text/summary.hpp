@@ -1,0 +1,62 @@
+// What a result says beside its story, worded once for the terminal and the pages.
+#pragma once
+#include <vector>
+
+#include "reports/words/phrase.hpp"
+#include "sim/run/result.hpp"
+
+namespace locklab {
+
+// The model has no finer time, and an exhaustive search leaves none of it out.
+inline constexpr Millis kTimeResolution{1};
+
+struct Fact {
+  Phrase label;
+  Phrase text;
+};
+
+// The design's name and title.
+Phrase design_heading(const Design& design);
+
+// The scenario's counts and times.
+std::vector<Fact> size_facts(const Scenario& scenario);
+// `faults`, and the settings that shape the scenario's restarts and clock faults, if it has any.
+Fact faults_fact(const Phrase& faults, const Scenario& scenario);
+// Its counts, times and faults, and how it was searched.
+std::vector<Fact> search_facts(const Result& result);
+
+// "20,000 random runs with seed 1".
+Phrase runs_account(const Result& result);
+
+// The names of the faults that may strike; empty if none may.
+Phrase fault_names(const Scenario& scenario);
+Phrase property_names(Properties properties);
+
+// What a violation of the property is, in a few words.
+Phrase meaning(Property property);
+
+// Why a finding that is_vacuous() is so, as a clause; empty for any other.
+Phrase vacuity(const Finding& finding, const Result& result);
+
+// What stands behind a verdict: the steps of its counterexample, or how far the search went.
+Phrase evidence(const Finding& finding, const Result& result);
+
+// The limits of the verdicts that are not violations, a paragraph each.
+std::vector<Phrase> caveats(const Result& result);
+
+struct SourceLine {
+  int number = 0;
+  std::string text;  // with no space around it
+};
+
+// Result::dead_lines, with their text.
+std::vector<SourceLine> lines_never_run(const Result& result);
+
+bool is_confirmed(const Result& result);
+// "Valkey 9.1.0", or "Redis 7.0.15 and ZooKeeper 3.8.0".
+Phrase server_names(const RealStats& real);
+// Whether real servers agreed, in a few words and at length.
+Phrase real_status(const Result& result);
+Phrase real_account(const Result& result);
+
+}  // namespace locklab

@@ -1,0 +1,232 @@
+#include "sim/random/probe_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "model/support/error.hpp"
+#include "model/support/text.hpp"
+#include "sim/random/tape.hpp"
+
+namespace locklab {
+namespace {
+
+// With so few runs to spend, most faults strike while the lock is held, and most waits end near a lease's
+// end.
+class ProbePlanner {
+ public:
+  ProbePlanner(const Scenario& scenario, const Habits& habits, std::uint64_t seed, std::uint64_t run)
+      : scenario_(scenario), habits_(habits), numbers_(tape_of(seed, run).front()), run_(run) {}
+
+  Schedule plan() {
+    std::vector<Fault> kinds;
+    std::ranges::copy_if(kFaults, std::back_inserter(kinds),
+                         [&](Fault kind) { return scenario_.faults.has(kind); });
+    const bool calm = kinds.empty() || scenario_.budget == 0 || chance(8);
+    arrive({}, {});
+    // Only rivals can split several nodes between them.
+    if (chance(calm || scenario_.nodes > 1 ? 60 : 25)) add_rival();
+    for (std::int64_t struck = 0, all = calm ? 0 : 1 + below(scenario_.budget); struck < all; ++struck)
+      strike(kinds[struck == 0 ? run_ % kinds.size() : below(std::ssize(kinds))]);
+    while (arrived_ < scenario_.clients) {
+      if (chance(50)) add({Move::look}, {}, {Cue::kAtEntry});
+      arrive(gap(40), {});
+    }
+    return tidied(std::move(schedule_));
+  }
+
+ private:
+  std::int64_t below(std::int64_t bound) {
+    return bound > 0 ? static_cast<std::int64_t>(numbers_() % bound) : 0;
+  }
+  bool chance(int percent) { return below(100) < percent; }
+  Millis up_to(Millis longest) { return Millis{below(longest.count() + 1)}; }
+  NodeId some_node() { return static_cast<NodeId>(below(scenario_.nodes)); }
+
+  // So often it outlasts the lease.
+  Millis gap(int percent) {
+    const Millis lease = scenario_.lease;
+    if (chance(percent))
+      return lease + std::array{Millis{1}, lease / 30, lease / 30, lease / 2, up_to(lease)}.at(below(5));
+    return std::array{Millis{}, Millis{}, up_to(habits_.inside), up_to(lease)}.at(below(4));
+  }
+
+  void add(Choice choice, Millis wait, Cue cue) {
+    schedule_.push_back({(schedule_.empty() ? Instant{} : schedule_.back().at) + wait, choice, cue.draws()});
+  }
+
+  void arrive(Millis wait, Cue cue) {
+    if (cue.pace == Cue::in_turn && chance(30)) cue.pace = chance(50) ? Cue::first : Cue::slow;
+    if (arrived_ < scenario_.clients) {
+      add({Move::arrive, {static_cast<ClientId>(arrived_++)}}, wait, cue);
+    } else {
+      add({Move::look}, wait, cue);
+    }
+  }
+
+  void add_rival() {
+    Cue cue = chance(60) ? Cue{} : Cue{1, below(habits_.entry)};
+    if (chance(scenario_.nodes > 1 ? 85 : 50)) cue.pace = Cue::slow + 1 + below(1000);
+    arrive({}, cue);
+  }
+
+  Cue some_moment(ClientId client) {
+    return chance(55) ? Cue{Cue::kAtEntry}
+                      : Cue{static_cast<std::int64_t>(index(client)) + 1, 1 + below(habits_.moves)};
+  }
+
+  Cue before_some_command(ClientId client) {
+    const std::vector<std::int64_t>& all = habits_.before_commands;
+    return {static_cast<std::int64_t>(index(client)) + 1, all.empty() ? 0 : all[below(std::ssize(all))]};
+  }
+
+  // Another client comes while the fault lasts.
+  void go_on(std::optional<Choice> end, int long_percent) {
+    arrive(gap(long_percent), {});
+    if (!end) return;
+    chance(50) ? add(*end, {}, {Cue::kAtEntry}) : add(*end, gap(50), {});
+  }
+
+  void strike(Fault kind) {
+    const ThreadId victim{static_cast<ClientId>(below(arrived_))};
+    switch (kind) {
+      case Fault::crash:
+        add({Move::crash, victim}, {}, some_moment(victim.client));
+        return go_on(std::nullopt, 50);
+      case Fault::pause:
+        add({Move::pause, victim}, {}, some_moment(victim.client));
+        return go_on(Choice{Move::resume, victim}, 75);
+      case Fault::lost_reply:
+        add({Move::lose_reply, victim}, {}, before_some_command(victim.client));
+        return go_on(std::nullopt, 40);
+      case Fault::delay:
+        add({chance(50) ? Move::delay_request : Move::delay_reply, victim}, {},
+            before_some_command(victim.client));
+        return go_on(Choice{Move::deliver}, 75);
+      case Fault::partition:
+        return cut_off(victim);
+      case Fault::failover:
+        return fail_over(victim.client);
+      default:
+        return restart(victim.client);
+    }
+  }
+
+  void cut_off(ThreadId victim) {
+    const NodeId first = some_node();
+    add({Move::partition, victim, first}, {}, some_moment(victim.client));
+    for (int node = 0; node < scenario_.nodes; ++node) {
+      if (static_cast<NodeId>(node) != first && chance(60))
+        add({Move::partition, victim, static_cast<NodeId>(node)}, {}, {});
+    }
+    go_on(Choice{Move::heal, victim}, 75);
+  }
+
+  void fail_over(ClientId client) {
+    const Choice promotion{
+        Move::promote, {}, some_node(), static_cast<std::uint8_t>(below(scenario_.replicas))};
+    Choice lag = promotion;
+    lag.move = Move::lag;
+    const bool late = chance(25);
+    add(lag, {}, late ? before_some_command(client) : Cue{});
+    add(promotion, {}, some_moment(client));
+    go_on(std::nullopt, 10);
+  }
+
+  void restart(ClientId client) {
+    const NodeId node = some_node();
+    if (scenario_.persistence == Persistence::everysec) add({Move::lag_disk, {}, node}, {}, {});
+    add({Move::restart, {}, node}, {}, some_moment(client));
+    go_on(std::nullopt, 10);
+  }
+
+  const Scenario& scenario_;
+  const Habits& habits_;
+  std::mt19937_64 numbers_;
+  std::uint64_t run_;
+  Schedule schedule_;
+  int arrived_ = 0;
+};
+
+}  // namespace
+
+bool is_probe_setting(std::string_view name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"clients", "nodes", "replicas", "holders", "lease", "latency",
+                                       "timeout", "persistence", "downtime", "budget", "faults", "property"});
+  return std::ranges::count(kNames, name) > 0;
+}
+
+Settings usual_probe_settings() {
+  return {{"faults", "crash,pause,failover"}, {"property", "double-hold,foreign-release,stuck"}};
+}
+
+Scenario probe_scenario(Settings settings) {
+  for (const auto& [name, value] : settings) {
+    if (!is_probe_setting(name))
+      throw InputError(
+          fmt::format("--{} does not apply to a probe, where the program decides that: leave it out", name));
+  }
+  settings.merge(usual_probe_settings());
+  Scenario scenario = make_scenario(settings);
+  if (folded(settings.at("faults")) == "all") scenario.faults = kProbeFaults;
+  if (asks_all_properties(settings)) scenario.properties = kProbeProperties;
+  for (const Fault fault : kFaults) {
+    if (!scenario.faults.has(fault) || kProbeFaults.has(fault)) continue;
+    throw InputError(
+        fmt::format("a probe cannot inject {}: choose from crash, pause, failover, restart, lost-reply, "
+                    "delay and partition",
+                    name(fault)));
+  }
+  for (const Property property : kProperties) {
+    if (!scenario.properties.has(property) || kProbeProperties.has(property)) continue;
+    throw InputError(fmt::format(
+        "a probe cannot judge {}: choose from double-hold, foreign-release and stuck", name(property)));
+  }
+  return scenario;
+}
+
+Cue Cue::of(const TimedChoice& choice) {
+  std::vector<std::int64_t> draws = choice.draws;
+  draws.resize(3);
+  return {draws[0], draws[1], draws[2]};
+}
+
+std::vector<std::int64_t> Cue::draws() const {
+  std::vector<std::int64_t> all{anchor, moves, pace};
+  while (!all.empty() && all.back() == 0) all.pop_back();
+  return all;
+}
+
+Schedule probe_plan(const Scenario& scenario, const Habits& habits, std::uint64_t seed, std::uint64_t run) {
+  return ProbePlanner(scenario, habits, seed, run).plan();
+}
+
+Schedule tidied(Schedule schedule) {
+  std::vector<ClientId> arrived;
+  const auto number_of = [&](ClientId client) {
+    return std::ranges::find(arrived, client) - arrived.begin();
+  };
+  Schedule kept;
+  for (TimedChoice& step : schedule) {
+    ClientId& client = step.choice.thread.client;
+    if (step.choice.move == Move::arrive && number_of(client) == std::ssize(arrived))
+      arrived.push_back(client);
+    if (step.choice.move == Move::execute) continue;
+    if (names_client(step.choice.move)) {
+      if (number_of(client) == std::ssize(arrived)) continue;
+      client = static_cast<ClientId>(number_of(client));
+    }
+    Cue cue = Cue::of(step);
+    if (cue.anchor > 0) cue.anchor = number_of(static_cast<ClientId>(cue.anchor - 1)) + 1;
+    const std::int64_t earlier = std::ssize(arrived) - (step.choice.move == Move::arrive ? 1 : 0);
+    if (cue.anchor > earlier || (cue.anchor == Cue::kAtEntry && earlier == 0)) cue = {.pace = cue.pace};
+    step.draws = cue.draws();
+    step.at = kept.empty() ? Instant{} : std::max(step.at, kept.back().at);
+    kept.push_back(std::move(step));
+  }
+  return kept;
+}
+
+}  // namespace locklab

@@ -1,0 +1,108 @@
+#include "sim/run/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "sim/run/confirm.hpp"
+#include "sim/run/elapsed.hpp"
+#include "sim/run/follow.hpp"
+#include "sim/run/retell.hpp"
+
+namespace locklab {
+namespace {
+
+// Lets a run that awaits something go on until that comes, or is known never to.
+void wait_out(Run& run, const Design& design, const Fidelity& waits) {
+  LassoSearch lassos(design, run.world().scenario(), waits);
+  const std::vector<Pace> paces = usual_paces(run.world().scenario());
+  for (const std::size_t most_steps : {kShortLassoSearch, kLongLassoSearch}) {
+    for (const Pace& pace : paces) {
+      if (const auto found = lassos.find(run.schedule(), pace, most_steps).violation)
+        return repeat(run, *found);
+    }
+  }
+  Pacer pacer(run, {.gap = newcomer_gaps(run.world().scenario()).at(1), .draws = Pace::Draws::varied});
+  for (std::size_t step = 0; step < kShortLassoSearch && pacer.step(); ++step) {
+  }
+}
+
+// Format 1 took a run that had only given up for one that loops, and gave a key to one who had released it.
+bool may_be_overturned(const Trace& saved) {
+  return saved.format == 1 && (saved.property == Property::stuck || saved.property == Property::no_progress ||
+                               saved.property == Property::foreign_release);
+}
+
+}  // namespace
+
+Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
+                   const std::function<void(Run&)>& drive) {
+  const auto start = std::chrono::steady_clock::now();
+  const Retold retold = retell(design, saved.scenario, witness, drive, opening_of(saved));
+  Replay replay{.trace = retold.trace,
+                .result = {.method = Method::replay, .design = design, .scenario = saved.scenario}};
+  for (const Property property : kProperties) {
+    if (!saved.scenario.properties.has(property)) continue;
+    Finding& finding = replay.result.findings.emplace_back(Finding{property, Verdict::not_found});
+    if (!retold.violated.has(property)) continue;
+    finding.verdict = Verdict::violated;
+    Trace trace = retold.trace;
+    end_at_violation(trace, property);
+    if (property == saved.property || !replay.trace.property) replay.trace = trace;
+    finding.counterexample = std::move(trace);
+  }
+  replay.result.stats = {.runs = 1, .seconds = seconds_since(start)};
+  return replay;
+}
+
+Replay replay(const Trace& saved, Witness* witness) {
+  const Fidelity waits = waits_of(opening_of(saved));
+  Replay replayed = replay_with(saved, saved.design, witness, [&](Run& run) {
+    repeat(run, {saved.choices});
+    if (!saved.property || run.world().awaited() != saved.property || run.violated().has(*saved.property))
+      return;
+    if (!saved.loop && saved.format == 1) return wait_out(run, saved.design, waits);
+    const Execution lasso{saved.choices, saved.loop};
+    if (LassoSearch(saved.design, saved.scenario, waits).repeats(lasso)) repeat(run, lasso);
+  });
+  replayed.overturned = saved.property && replayed.trace.property != saved.property;
+  if (replayed.overturned && !may_be_overturned(saved)) {
+    throw InputError(
+        fmt::format("the trace is damaged: it claims to violate {}, but its choices do not. Save it again; "
+                    "to try it on a "
+                    "changed lock, leave the file as it is and give --design",
+                    name(*saved.property)));
+  }
+  return replayed;
+}
+
+Replay recall(const Trace& saved) {
+  Replay recalled{saved, {.method = Method::replay, .design = saved.design, .scenario = saved.scenario}};
+  if (saved.property) recalled.result.findings.push_back({*saved.property, Verdict::violated, saved});
+  recalled.result.real = {.server = saved.ran_on.second, .runs = 1, .name = saved.ran_on.first};
+  return recalled;
+}
+
+Replay replay_against(const Trace& saved, const Design& changed, Witness* witness) {
+  int skipped = 0;
+  Replay replayed = replay_with(saved, changed, witness, [&](Run& run) {
+    skipped = follow_loosely(run, saved.choices, saved.property);
+    if (saved.property && run.violated().has(*saved.property)) return;
+    const Execution same{run.schedule(), saved.loop};
+    if (same.choices == saved.choices && LassoSearch(changed, saved.scenario).repeats(same))
+      return repeat(run, same);
+    if (!run.world().awaited()) wind_down(run);
+    if (const Option* bounded = saved.property == Property::stuck ? run.find({Move::recovery}) : nullptr;
+        bounded != nullptr && !saved.loop) {
+      follow(run, {{run.earliest(*bounded), {Move::recovery}}}, saved.property);
+      wind_down(run);
+    }
+    const bool may_be_stuck = saved.property == Property::stuck && run.find({Move::newcomer}) != nullptr;
+    if (may_be_stuck) run.take({Move::newcomer}, run.now());
+    if (run.world().awaited()) wait_out(run, changed, waits_of(opening_of(saved)));
+  });
+  replayed.skipped = skipped;
+  return replayed;
+}
+
+}  // namespace locklab

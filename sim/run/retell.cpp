@@ -1,0 +1,109 @@
+#include "sim/run/retell.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace locklab {
+namespace {
+
+class Recorder final : public Observer {
+ public:
+  Recorder(Trace& trace, Witness* witness) : trace_(trace), witness_(witness) {}
+
+  Reply answer(Instant at, const event::Answered& modelled) override {
+    if (witness_ == nullptr) return modelled.reply;
+    Reply reply = witness_->answer(at, modelled);
+    if (auto real = witness_->last_heard())
+      trace_.witnessed[trace_.events.size()] = {modelled.reply, std::move(*real)};
+    return reply;
+  }
+  void see(const Event& event) override {
+    const std::size_t choices = run_ != nullptr ? run_->schedule().size() : 0;
+    first_events_.resize(choices, trace_.events.size());
+    trace_.events.push_back(event);
+    if (witness_ != nullptr) witness_->see(event);
+  }
+
+  void follow(const Run& run) { run_ = &run; }
+  // Past the last choice, it is the last event.
+  [[nodiscard]] std::size_t first_event_of(std::size_t choice) const {
+    return choice < first_events_.size() ? first_events_[choice] : trace_.events.size() - 1;
+  }
+
+ private:
+  Trace& trace_;
+  Witness* witness_;
+  const Run* run_ = nullptr;
+  std::vector<std::size_t> first_events_;  // by choice
+};
+
+}  // namespace
+
+Opening opening_of(const Trace& saved) { return {setup_dice(saved.choices), saved.format}; }
+
+Fidelity waits_of(const Opening& opening) {
+  if (opening.format > 1) return {};
+  return {.oversleeps = Fidelity::Oversleep::if_idle, .slow_work_by_lease = true};
+}
+
+Retold retell(const Design& design, const Scenario& scenario, Witness* witness,
+              const std::function<void(Run&)>& drive, const Opening& opening) {
+  Retold retold{.trace = {.design = design, .scenario = scenario, .format = opening.format}};
+  Recorder recorder(retold.trace, witness);
+  std::optional<Stage> stage;
+  std::optional<Run> run;
+  try {
+    stage.emplace(design, scenario, waits_of(opening));
+    if (witness != nullptr) witness->begin(scenario.stock);
+    recorder.follow(run.emplace(*stage, &recorder, opening.setup));
+    drive(*run);
+  } catch (const DesignMistake& mistake) {
+    if (run) retold.trace.choices = run->schedule();
+    throw MistakenRun(describe(mistake, design), std::move(retold.trace));
+  }
+  if (witness != nullptr) witness->end(run->now(), run->violated());
+  retold.trace.choices = run->schedule();
+  if (const std::optional<Loop>& loop = run->loop()) {
+    retold.trace.loop = {loop->first_choice, loop->period, recorder.first_event_of(loop->first_choice)};
+  }
+  retold.violated = run->violated();
+  return retold;
+}
+
+void repeat(Run& run, const Execution& execution) {
+  const Schedule& choices = execution.choices;
+  const bool has_setup = !run.schedule().empty() && run.schedule().front().choice.move == Move::setup;
+  const bool lacks_setup = has_setup && (choices.empty() || choices.front().choice.move != Move::setup);
+  for (std::size_t place = run.schedule().size() - (lacks_setup ? 1 : 0); place < choices.size(); ++place) {
+    if (run.take_all({&choices[place], 1})) continue;
+    throw InputError(fmt::format(
+        "the trace is damaged: its choice {} cannot be taken at {}. Save it again; to try it on a changed "
+        "lock, leave the file as it is and give --design",
+        place + 1, duration_text(choices[place].at.time_since_epoch())));
+  }
+  if (const auto& loop = execution.loop) run.loop_for_ever(choices.size() - loop->first_choice, loop->period);
+}
+
+void end_at_violation(Trace& trace, Property property) {
+  trace.property = property;
+  std::vector<Event>& events = trace.events;
+  const auto violation = std::ranges::find_if(events, [&](const Event& event) {
+    const auto* violated = std::get_if<event::Violated>(&event.what);
+    return violated != nullptr && violated->property == property;
+  });
+  ensure(violation != events.end(), "a violation is told");
+  if (!std::get<event::Violated>(violation->what).period) trace.loop.reset();
+  events.erase(violation + 1, events.end());
+}
+
+Trace counterexample(const Design& design, const Scenario& scenario, const Execution& execution,
+                     Property property, Witness* witness) {
+  Retold retold = retell(design, scenario, witness, [&](Run& run) { repeat(run, execution); },
+                         {setup_dice(execution.choices)});
+  ensure(retold.violated.has(property), "a counterexample violates its property when it is run from scratch");
+  end_at_violation(retold.trace, property);
+  return std::move(retold.trace);
+}
+
+}  // namespace locklab

@@ -1,0 +1,97 @@
+// One run in progress: a World, the time, and the choices made so far. Every driver at known times uses it.
+#pragma once
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/trace/narrator.hpp"
+#include "model/trace/trace.hpp"
+#include "model/world/world.hpp"
+
+namespace locklab {
+
+class Run {
+ public:
+  // The value of a random(low, high) for which a choice brings none of its own.
+  using Dice = std::function<std::int64_t(std::int64_t low, std::int64_t high)>;
+
+  // Runs setup(), whose draws, if any, make the first entry of the schedule. It and take() throw
+  // DesignMistake.
+  explicit Run(Stage& stage, Observer* observer = nullptr, Dice for_setup = {});
+
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] Instant now() const { return time_.at(); }
+  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  [[nodiscard]] Properties violated() const { return violated_; }
+
+  [[nodiscard]] const std::vector<Option>& options() const { return options_; }
+  [[nodiscard]] const Option* find(const Choice& choice) const;
+  [[nodiscard]] Instant earliest(const Option& option) const;
+  // The open choice whose time runs out first, if any does. Time cannot pass its `latest`.
+  [[nodiscard]] const Option* most_urgent() const;
+  [[nodiscard]] Instant deadline() const;
+  [[nodiscard]] bool allows(const Choice& choice, Instant at) const;
+
+  void roll_with(Dice dice) { time_.dice = std::move(dice); }
+
+  // The choice must be allowed at that time.
+  void take(Choice choice, Instant at, std::span<const std::int64_t> draws = {});
+
+  // Takes the choices at their times, later by `shift`. Stops, and gives false, at one that is not allowed.
+  bool take_all(std::span<const TimedChoice> choices, Millis shift = {});
+
+  // Those whose sleep would end too late if nothing happened until `at`; see Fidelity::oversleeps.
+  [[nodiscard]] std::vector<ThreadId> oversleepers(Instant at) const;
+  [[nodiscard]] int oversleeps() const { return oversleeps_; }
+
+  // Records that the last so many choices repeat for ever, so that what the world awaits never comes.
+  void loop_for_ever(std::size_t choices, Millis period);
+  [[nodiscard]] const std::optional<Loop>& loop() const { return loop_; }
+
+  // For a proof that a loop repeats: goes on from another state and time, and lists how moments compare.
+  void restore(State state, Instant at);
+  void list_comparisons(std::vector<bool>* answers) { time_.compared = answers; }
+
+ private:
+  struct RolledTimeline : KnownTimeline {
+    std::int64_t draw(std::int64_t low, std::int64_t high) override;
+
+    bool in_order(Moment first, Moment second) override;
+
+    std::span<const std::int64_t> given;
+    std::vector<bool>* compared = nullptr;
+    Dice dice;
+    std::vector<std::int64_t>* drawn = nullptr;
+  };
+
+  Narrator* narrator() { return narrator_ ? &*narrator_ : nullptr; }
+
+  World set_up(Stage& stage, Dice dice);
+
+  RolledTimeline time_;
+  Schedule schedule_;
+  std::optional<Narrator> narrator_;
+  World world_;
+  std::vector<Option> options_;
+  Properties violated_;
+  std::optional<Loop> loop_;
+  int oversleeps_ = 0;
+  bool may_oversleep_;
+};
+
+// Dice that give setup() the draws that it had in `schedule`.
+Run::Dice setup_dice(const Schedule& schedule);
+
+// Whether the move is a thread's own next step, and no fault or test.
+constexpr bool is_thread_move(Move move) { return move <= Move::finish_work; }
+constexpr bool is_message(Move move) { return move == Move::execute || move == Move::receive; }
+
+// Whether the option leads a fault that has struck toward its end.
+constexpr bool carries_on_fault(const Option& option) {
+  const Move move = option.choice.move;
+  return form_of(move).ends_fault || move == Move::promote || move == Move::expire_session ||
+         (move == Move::restart && option.latest);
+}
+
+}  // namespace locklab

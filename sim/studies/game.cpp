@@ -1,0 +1,246 @@
+#include "sim/studies/game.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+
+#include "model/support/unrepresentable.hpp"
+#include "model/trace/narrator.hpp"
+#include "model/world/answers.hpp"
+#include "model/world/pack.hpp"
+#include "model/world/world.hpp"
+#include "sim/check/registry.hpp"
+#include "sim/run/retell.hpp"
+
+namespace locklab {
+namespace {
+
+// Known times that count from the present position, so that no date can be told.
+class GameTimeline final : public Timeline {
+ public:
+  static constexpr Moment in(Millis span) { return {1, span}; }
+
+  [[nodiscard]] Moment now() const override { return in(passed_since_position); }
+  bool in_order(Moment first, Moment second) override { return between(first, second) >= Millis{0}; }
+  Millis between(Moment from, Moment to) override {
+    if (from.anchor != to.anchor) throw Unrepresentable{.what = "uses a server's wall clock"};
+    return to.offset - from.offset;
+  }
+  std::int64_t draw(std::int64_t low, std::int64_t /*high*/) override { return low; }
+  Moment somewhere(Moment earliest, Moment /*latest*/) override { return earliest; }
+  Moment later_by(Moment base, Moment from, Moment to) override { return base + between(from, to); }
+
+  Millis passed_since_position{};
+};
+
+struct EventList final : Observer {
+  void see(const Event& event) override { events.push_back(event); }
+  std::vector<Event> events;
+};
+
+// A clock reading is an atom here. A reader sees it as "now+30s".
+void spell_times(std::string& text, const State& state) {
+  for (AtomPlace place = find_atom(text, 0, false); place; place = find_atom(text, 0, false)) {
+    const auto stamp = std::ranges::find(state.stamps, place.atom, &Stamp::atom);
+    const Millis ahead = stamp != state.stamps.end() ? stamp->moment.offset : Millis{};
+    text.replace(place.offset, place.end() - place.offset,
+                 fmt::format("now{}{}", ahead < Millis{0} ? '-' : '+', duration_text(abs(ahead))));
+  }
+}
+
+void spell_times(Reply& reply, const State& state) {
+  if (reply.is_span()) {
+    const OpenSpan span = open_span(reply.bytes);
+    reply = Reply::integer((moment_of(state, span.to).offset - moment_of(state, span.from).offset).count());
+  }
+  spell_times(reply.bytes, state);
+  for (Reply& item : reply.items) spell_times(item, state);
+}
+
+void spell_times(std::vector<Event>& events, const State& state) {
+  for (Event& event : events) {
+    std::visit(
+        [&](auto& what) {
+          if constexpr (requires { what.call; }) {
+            for (std::string& word : what.call.words) spell_times(word, state);
+          }
+          if constexpr (requires { what.reply; }) spell_times(what.reply, state);
+          if constexpr (requires { what.value; }) {
+            if (what.value) spell_times(*what.value, state);
+          }
+        },
+        event.what);
+  }
+}
+
+class GameMaker {
+ public:
+  GameMaker(Game& game, Fidelity fidelity)
+      : game_(game),
+        compiled_(game.design, Values::open_times),
+        programs_(compiled_, game.scenario, registry_),
+        stage_(game.design, programs_, game.scenario, std::move(fidelity)) {}
+
+  void make() {
+    EventList setup;
+    Narrator narrator(game_.scenario, setup);
+    World world(stage_, time_, &narrator);
+    game_.setup = std::move(setup.events);
+    place_of(world.state(), false, 0, 0);
+    for (std::size_t place = 0; place < game_.positions.size(); ++place) {
+      if (game_.positions[place].won) continue;
+      world.state() = game_.positions[place].state;
+      std::vector<Option> options;
+      world.enabled(options);
+      for (const Option& option : options) {
+        const bool is_due = option.earliest.value_or(Moment{}).offset <= Millis{0};
+        if (is_due && option.choice.move != Move::look) add_turn(place, world, {option.choice});
+      }
+      if (const auto span = next_instant(world.state(), options)) add_turn(place, world, {.passes = *span});
+    }
+  }
+
+ private:
+  // None if something must happen first, or nothing waits for time to pass.
+  std::optional<Millis> next_instant(const State& state, const std::vector<Option>& options) {
+    std::optional<Millis> next;
+    const auto consider = [&](Millis span) {
+      if (span > Millis{0}) next = std::min(next.value_or(span), span);
+    };
+    if (std::ranges::any_of(options,
+                            [](const Option& it) { return it.latest && it.latest->offset <= Millis{0}; }))
+      return std::nullopt;
+    pack(state, packed_);
+    for (const auto& [moment, timing] : packed_.moments) {
+      if (timing != Timing::stamp) consider(moment.offset + Millis{timing == Timing::compared ? 1 : 0});
+    }
+    for (const Stamp& stamp : state.stamps) {
+      if (!stamp.spelt) consider(stamp.moment.offset + game_.scenario.lease + Millis{1});
+      if (stamp.spelt) consider(stamp.moment.offset + Millis{1});
+    }
+    return next;
+  }
+
+  void add_turn(std::size_t from, World world, Game::Turn turn) {
+    EventList told;
+    Narrator narrator(game_.scenario, told);
+    narrator.tell_changes(world.state());
+    told.events.clear();
+    time_.passed_since_position = turn.passes;
+    narrator.move_to(Instant{turn.passes});
+    Properties violated = world.apply(turn.choice.value_or(Choice{Move::look}), time_, &narrator);
+    if (turn.choice && (form_of(turn.choice->move).runs_call || is_thread_move(turn.choice->move)))
+      violated |= follow_through(world, *turn.choice, narrator);
+    turn.events = std::move(told.events);
+    spell_times(turn.events, world.state());
+    turn.to = place_of(world.state(), violated.has(game_.goal), from, game_.positions[from].turns.size());
+    time_.passed_since_position = {};
+    if (turn.to != from) game_.positions[from].turns.push_back(std::move(turn));
+  }
+
+  // A reply is seen at once, and a request that arrives or wakes goes as far as its first call.
+  Properties follow_through(World& world, const Choice& first, Narrator& narrator) {
+    const auto waits_for = [&](Wait wait) {
+      const Process& process = world.state().processes[index(first.thread.client)];
+      return form_of(first.move).thread && !process.paused && first.thread.slot < process.threads.size() &&
+             process.threads[first.thread.slot].wait == wait;
+    };
+    Properties violated;
+    const bool sets_out = first.move == Move::arrive || first.move == Move::wake;
+    if (sets_out && waits_for(Wait::sending) && !world.scenario().faults.meets(kOfMessages))
+      violated |= world.apply({Move::execute, first.thread}, time_, &narrator);
+    if (waits_for(Wait::receiving)) violated |= world.apply({Move::receive, first.thread}, time_, &narrator);
+    return violated;
+  }
+
+  // The position of this state, seen from the time that has passed. All that is long past is alike.
+  std::size_t place_of(State state, bool won, std::size_t parent, std::size_t parents_turn) {
+    for (Node& node : state.nodes) {
+      node.each_keyspace([&](Keyspace& keys) {
+        std::erase_if(keys.entries,
+                      [&](const Entry& entry) { return entry.expires && time_.passed(*entry.expires); });
+      });
+    }
+    state.phase = Phase::open;
+    if (game_.goal != Property::lost_update) state.shop.up_to_date.clear();
+    pack(state, packed_);
+    std::string key = packed_.bytes + (won ? '!' : '.');
+    std::vector<Moment> moments;
+    for (const auto& [moment, timing] : packed_.moments) {
+      const Millis memory = timing == Timing::stamp ? game_.scenario.lease + Millis{1}
+                                                    : Millis{timing == Timing::compared ? 1 : 0};
+      moments.push_back(GameTimeline::in(std::max(time_.between(time_.now(), moment), -memory)));
+      put_number(key, moments.back().offset.count());
+    }
+    const auto [known, fresh] = places_.try_emplace(std::move(key), game_.positions.size());
+    if (!fresh) return known->second;
+    if (game_.positions.size() == kMostPositions) {
+      throw InputError(
+          fmt::format("this game has over {} positions, too many for a page: try --clients 2, --attempts 1, "
+                      "or one of the --faults at a time",
+                      kMostPositions));
+    }
+    const std::string_view bytes = packed_.bytes;
+    unpack(bytes.substr(0, packed_.servers_at), bytes.substr(packed_.servers_at), moments, state);
+    game_.positions.push_back(
+        {.state = std::move(state), .won = won, .parent = parent, .parents_turn = parents_turn});
+    return known->second;
+  }
+
+  static constexpr Faults kOfMessages{Fault::lost_reply, Fault::delay, Fault::partition};
+
+  Game& game_;
+  CompiledDesign compiled_;
+  checking::Registry registry_;
+  MergedPrograms programs_;
+  Stage stage_;
+  GameTimeline time_;
+  Packed packed_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+void count_turns_to_win(std::vector<Game::Position>& positions) {
+  std::vector<std::vector<std::size_t>> sources(positions.size());
+  std::deque<std::size_t> reached;
+  for (std::size_t place = 0; place < positions.size(); ++place) {
+    for (const Game::Turn& turn : positions[place].turns) sources[turn.to].push_back(place);
+    if (positions[place].won) positions[reached.emplace_back(place)].to_win = 0;
+  }
+  for (; !reached.empty(); reached.pop_front()) {
+    for (const std::size_t source : sources[reached.front()]) {
+      if (!positions[source].to_win)
+        positions[reached.emplace_back(source)].to_win = positions[reached.front()].to_win.value_or(0) + 1;
+    }
+  }
+}
+
+}  // namespace
+
+Game make_game(const Design& design, Scenario scenario, Property goal) {
+  scenario.latency = {};
+  scenario.properties = {goal};
+  // A mistake at the top level or in setup() is best told by a plain run.
+  retell(design, scenario, nullptr, [](Run&) {});
+  Game game{design, std::move(scenario), goal};
+  for (Fidelity fidelity{.open_times = true, .loads_scripts = false, .tracks_writes = false};
+       game.positions.empty();) {
+    try {
+      GameMaker(game, fidelity).make();
+    } catch (const DesignMistake& mistake) {
+      throw InputError(describe(mistake, design));
+    } catch (const Unrepresentable& refusal) {
+      if (refusal.cause == Unrepresentable::Cause::time)
+        throw InputError(
+            fmt::format("{} {}, which a game cannot follow: use locklab test", design.file, refusal.what));
+      (refusal.cause == Unrepresentable::Cause::scripts ? fidelity.loads_scripts : fidelity.tracks_writes) =
+          true;
+      game.positions.clear();
+    }
+  }
+  count_turns_to_win(game.positions);
+  return game;
+}
+
+}  // namespace locklab

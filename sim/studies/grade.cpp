@@ -1,0 +1,61 @@
+#include "sim/studies/grade.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/check/check.hpp"
+#include "sim/random/random_search.hpp"
+#include "sim/run/replay.hpp"
+#include "sim/survey/endless.hpp"
+
+namespace locklab {
+namespace {
+
+bool never_enters(const Finding& finding) { return finding.doubt && finding.doubt->limit == Limit::no_entry; }
+
+Mark mark(const LabCheck& asked, const Design& design) {
+  const std::optional<std::string> endless = endless_request(design, asked.scenario);
+  Result result =
+      check(design, asked.scenario,
+            {.max_states = endless ? kStatesIfEndless : kGradingStates, .random_fallback = false});
+  if (std::ranges::any_of(result.findings, never_enters) && first_violation(result) == nullptr) {
+    return {Mark::Outcome::mistaken, std::nullopt,
+            design.file +
+                ": no request ever enters through acquire(), so nothing shows that the lock "
+                "excludes: call acquire(lock), and have it return true"};
+  }
+  const bool open = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;
+  if (open && first_violation(result) == nullptr)
+    result =
+        random_search(design, Scenario(result.scenario), {.runs = endless ? kRunsIfEndless : kGradingRuns});
+  const bool violated = first_violation(result) != nullptr;
+  if (asked.reaches) return {violated ? Mark::Outcome::passed : Mark::Outcome::unreached};
+  if (violated) return {Mark::Outcome::violated, std::move(result)};
+  if (open && endless) return {Mark::Outcome::mistaken, std::nullopt, *endless};
+  return {open ? Mark::Outcome::unrefuted : Mark::Outcome::passed};
+}
+
+}  // namespace
+
+std::vector<Mark> grade(const Lab& lab, const std::string& file, const std::string& source) {
+  const auto allowance = std::make_shared<std::int64_t>(kGradingInstructions);
+  std::vector<Mark> marks;
+  for (const LabCheck& asked : lab.checks) {
+    try {
+      Design design = load_design(std::filesystem::path(file).stem(), file, source, asked.harness);
+      design.instructions_left = allowance;
+      marks.push_back(mark(asked, design));
+    } catch (const MistakenRun& mistake) {
+      marks.push_back({Mark::Outcome::mistaken, std::nullopt, mistake.what(), mistake.run});
+    } catch (const InputError& error) {
+      marks.push_back({Mark::Outcome::mistaken, std::nullopt, error.what()});
+    } catch (const OutOfInstructions&) {
+      marks.push_back({Mark::Outcome::too_slow});
+    }
+    if (asked.required && !marks.back().earned()) break;
+  }
+  marks.resize(lab.checks.size(), {Mark::Outcome::skipped});
+  return marks;
+}
+
+}  // namespace locklab

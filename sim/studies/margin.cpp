@@ -1,0 +1,169 @@
+#include "sim/studies/margin.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "model/support/text.hpp"
+#include "sim/survey/survey.hpp"
+
+namespace locklab {
+namespace {
+
+Verdict worst_verdict(const Result& result) {
+  if (first_violation(result) != nullptr) return Verdict::violated;
+  const auto is_open = [](const Finding& it) {
+    return it.verdict == Verdict::unknown && !is_empty_proof(it);
+  };
+  return std::ranges::any_of(result.findings, is_open) ? Verdict::unknown : Verdict::holds;
+}
+
+// One client cannot hold a lock twice, and that is a fair side of a margin. But if no value put the lock to
+// the test, there is no answer.
+void judge_empty_proofs(Margin& margin) {
+  const auto is_empty = [](const MarginProbe& probe) {
+    return std::ranges::any_of(probe.result.findings, is_empty_proof);
+  };
+  const bool all_empty = !margin.flip && std::ranges::all_of(margin.probes, is_empty);
+  for (MarginProbe& probe : margin.probes) {
+    if (all_empty && probe.verdict == Verdict::holds) probe.verdict = Verdict::unknown;
+    const bool is_shown = probe.value == margin.shown().value;
+    for (Finding& finding : probe.result.findings) {
+      if (probe.verdict == Verdict::holds && !is_shown && is_empty_proof(finding))
+        finding = {finding.property, Verdict::holds};
+    }
+  }
+}
+
+Margin margin_range(const Dial& dial, std::int64_t given, const MarginOptions& options) {
+  Margin margin{
+      .dial = dial, .from = options.from.value_or(dial.least), .to = options.to.value_or(dial.most)};
+  if (margin.from >= margin.to) {
+    throw InputError(fmt::format("{} from {} to {} leaves nothing to vary: make --from less than --to",
+                                 dial.name, dial.text(margin.from), dial.text(margin.to)));
+  }
+  margin.start = std::clamp(given, margin.from, margin.to);
+  if (dial.is_duration) return margin;
+  if (!options.from) margin.from = std::max(margin.from, margin.start - kCountReach);
+  if (!options.to) margin.to = std::min(margin.to, margin.start + kCountReach);
+  if (margin.to - margin.from >= kMostCounts) {
+    throw InputError(
+        fmt::format("a count is checked one by one, and {} to {} is over {} values: bring --from "
+                    "and --to closer",
+                    margin.from, margin.to, kMostCounts));
+  }
+  return margin;
+}
+
+class MarginSearch {
+ public:
+  MarginSearch(const Design& design, const Scenario& scenario, const Dial& dial, const MarginOptions& options)
+      : design_(design),
+        options_(options),
+        settings_(settings_for(scenario)),
+        margin_(margin_range(dial, dial.read(scenario), options)) {
+    settings_["work"] = duration_text(scenario.work);
+  }
+
+  Margin run() {
+    if (const Verdict first = probe(margin_.start); first != Verdict::unknown) gallop(first);
+    if (margin_.flip) bisect(*margin_.flip);
+    judge_empty_proofs(margin_);
+    std::ranges::sort(margin_.probes, {}, &MarginProbe::value);
+    return std::move(margin_);
+  }
+
+ private:
+  // An unknown verdict ends its side: what lies further out is seldom cheaper.
+  void gallop(Verdict first) {
+    struct Side {
+      std::int64_t reached;
+      std::int64_t end;
+    };
+    std::array sides{Side{margin_.start, margin_.from}, Side{margin_.start, margin_.to}};
+    const auto is_open = [](const Side& side) { return side.reached != side.end; };
+    while (std::ranges::any_of(sides, is_open)) {
+      for (Side& side : sides) {
+        if (!is_open(side)) continue;
+        const std::int64_t next = step(side.reached, side.end);
+        const Verdict verdict = probe(next);
+        if (verdict == first) {
+          side.reached = next;
+        } else if (verdict != Verdict::unknown) {
+          margin_.flip = {side.reached, next};
+          if (first == Verdict::violated) margin_.flip = {next, side.reached};
+          return;
+        } else if (options_.check.interrupted != nullptr && *options_.check.interrupted) {
+          return;
+        } else {
+          side.end = side.reached;
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::int64_t step(std::int64_t value, std::int64_t end) const {
+    if (!margin_.dial.is_duration) return end < value ? value - 1 : value + 1;
+    return end < value ? std::max(end, value / 2) : std::clamp(value * 2, value + 1, end);
+  }
+
+  void bisect(Margin::Flip& flip) {
+    while (!flip.exact()) {
+      const std::int64_t middle = std::midpoint(flip.holds, flip.violated);
+      const Verdict verdict = probe(middle);
+      if (verdict == Verdict::unknown) return;
+      (verdict == Verdict::holds ? flip.holds : flip.violated) = middle;
+    }
+  }
+
+  Verdict probe(std::int64_t value) {
+    if (options_.before_probe) options_.before_probe(value);
+    settings_[std::string(margin_.dial.name)] = margin_.dial.text(value);
+    Result result = check(design_, make_scenario(settings_), options_.check);
+    const Verdict verdict = worst_verdict(result);
+    margin_.probes.push_back({value, verdict, std::move(result)});
+    return verdict;
+  }
+
+  const Design& design_;
+  const MarginOptions& options_;
+  Settings settings_;
+  Margin margin_;
+};
+
+}  // namespace
+
+const MarginProbe& Margin::at(std::int64_t value) const {
+  const auto found = std::ranges::find(probes, value, &MarginProbe::value);
+  ensure(found != probes.end(), "the value was probed");
+  return *found;
+}
+
+bool Margin::blocked() const {
+  return flip ? !flip->exact() : std::ranges::count(probes, Verdict::unknown, &MarginProbe::verdict) > 0;
+}
+
+Dial dial_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Dial& dial : dials()) {
+    if (dial.name == folded(name)) return dial;
+    names.push_back(dial.name);
+  }
+  throw InputError(
+      fmt::format("there is no count or duration named {}: {}", excerpt(name), suggest(name, names)));
+}
+
+Margin find_margin(const Design& design, const Scenario& scenario, const Dial& dial,
+                   const MarginOptions& options) {
+  if (dial.name == "lease" && !fit_to_design(design, scenario).lease_is_read) {
+    throw InputError(fmt::format(
+        "{} never reads the lease, so --vary lease would change none of its times: write lock.ttl "
+        "in place of its own TTL, or use --vary work to find how much work that TTL covers",
+        design.file));
+  }
+  return MarginSearch(design, scenario, dial, options).run();
+}
+
+}  // namespace locklab

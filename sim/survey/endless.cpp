@@ -1,0 +1,71 @@
+#include "sim/survey/endless.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/run/replay.hpp"
+#include "sim/run/retell.hpp"
+
+namespace locklab {
+namespace {
+
+constexpr std::size_t kMostStepsAlone = 20'000;
+constexpr std::size_t kStepsAloneShown = 24;
+constexpr std::int64_t kMostInstructionsAlone = 20'000'000;
+
+// Each message takes as long as it may, so that a wait for the clock ends. Gives whether the request goes on.
+bool serve_alone(Run& run, std::size_t most_steps) {
+  run.take({Move::arrive}, {});
+  const auto time_of = [&](const Option& option) {
+    if (!is_thread_move(option.choice.move) || option.choice.move == Move::arrive) return Instant::max();
+    const bool late = option.latest && is_message(option.choice.move);
+    return late ? KnownTimeline::instant(*option.latest) : run.earliest(option);
+  };
+  while (run.schedule().size() < most_steps) {
+    const std::vector<Thread>& threads = run.world().state().processes.front().threads;
+    const auto next = std::ranges::min_element(run.options(), {}, time_of);
+    if (threads.empty() || !threads.front().alive() || next == run.options().end()) return false;
+    if (time_of(*next) == Instant::max()) return false;
+    run.take(next->choice, time_of(*next));
+  }
+  return true;
+}
+
+int last_line_of(const Trace& run) {
+  int line = 0;
+  const auto note = [&](const auto& what) {
+    if constexpr (requires { what.line; }) line = what.line > 0 ? what.line : line;
+  };
+  for (const Event& event : run.events) std::visit(note, event.what);
+  return line;
+}
+
+}  // namespace
+
+std::optional<std::string> endless_request(const Design& design, const Scenario& scenario) {
+  Scenario calm = scenario;
+  calm.faults = {};
+  Design metered = design;
+  metered.instructions_left = std::make_shared<std::int64_t>(kMostInstructionsAlone);
+  std::string symptom = fmt::format("had not ended after {} steps", kMostStepsAlone);
+  bool rests = false;
+  try {
+    Stage stage(metered, calm);
+    Run run(stage);
+    if (!serve_alone(run, kMostStepsAlone)) return std::nullopt;
+    rests = run.now() > Instant{calm.latency * kMostStepsAlone};
+  } catch (const DesignMistake&) {
+    return std::nullopt;  // the search will tell it
+  } catch (const OutOfInstructions&) {
+    symptom = fmt::format("ran over {} instructions", kMostInstructionsAlone);
+  }
+  Trace start = retell(design, calm, nullptr, [](Run& run) { serve_alone(run, kStepsAloneShown); }).trace;
+  std::string message = describe(
+      DesignMistake("an endless loop: with no rival and no fault, a request " + symptom, last_line_of(start)),
+      design);
+  if (rests) return message + ". The search is therefore kept short";
+  throw MistakenRun(message, std::move(start));
+}
+
+}  // namespace locklab

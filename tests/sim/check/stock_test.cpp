@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+
+#include "sim/check/check.hpp"
+#include "sim/run/replay.hpp"
+#include "tests/support/designs.hpp"
+
+namespace locklab::testing {
+namespace {
+
+// The stock of the counterexample, or -1 where the property holds.
+int stock_that_breaks(const Design& design, Settings flags, const CheckOptions& options = {}) {
+  flags.insert({{"property", "oversell"}, {"faults", "none"}});
+  const Finding finding = check(design, scenario_of(design, flags), options).findings.at(0);
+  EXPECT_NE(finding.verdict, Verdict::unknown);
+  if (!finding.counterexample) return -1;
+  EXPECT_FALSE(finding.counterexample->scenario.any_stock);
+  EXPECT_EQ(replay(*finding.counterexample).trace.property, finding.property);
+  return finding.counterexample->scenario.stock;
+}
+
+TEST(Stock, OversellThatNeedsAFirstSaleIsFound) {
+  const Design late_delete = design_of(R"(
+    function acquire()
+      while not redis.call('SET', 'k', '', 'NX', 'EX', 30) do sleep(20) end
+      return true
+    end
+    function release() redis.call('DEL', 'k') end)");
+  EXPECT_EQ(stock_that_breaks(late_delete, {{"faults", "delay"}}), 2);
+  EXPECT_EQ(stock_that_breaks(late_delete, {{"faults", "delay"}, {"stock", "1"}}), -1);
+}
+
+TEST(Stock, LoneRequestOversellsAnEmptyShop) {
+  const Design design = token_lock_with("function purchase() if db.stock() >= 0 then db.decrement() end end");
+  EXPECT_EQ(stock_that_breaks(design, {{"clients", "1"}}), 0);
+}
+
+TEST(Stock, DesignThatHandlesTheStockGetsEveryOne) {
+  const std::string source =
+      "function purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end";
+  EXPECT_EQ(stock_that_breaks(token_lock_with(source), {}), 2);
+  EXPECT_EQ(stock_that_breaks(token_lock_with("design = {stock = 3} " + source), {}), -1);
+}
+
+TEST(Stock, SkippingStocksChangesNoVerdictOfTheDefaultPurchase) {
+  for (const char* name : {"token-lua", "fencing", "fencing-writes", "set-nx-px", "none"}) {
+    for (const char* faults : {"pause", "delay"}) {
+      const Design design = built_in(name);
+      const Scenario scenario = scenario_of(design, {{"faults", faults},
+                                                     {"attempts", "1"},
+                                                     {"latency", "0ms"},
+                                                     {"property", "double-hold,oversell,foreign-release"}});
+      Properties violated;
+      for (const int stock : scenario.stocks()) {
+        for (const Finding& finding : check(design, scenario.with_stock(stock)).findings) {
+          if (finding.verdict == Verdict::violated) violated.add(finding.property);
+        }
+      }
+      for (const Finding& finding : check(design, scenario).findings) {
+        EXPECT_EQ(finding.verdict, violated.has(finding.property) ? Verdict::violated : Verdict::holds)
+            << name << ' ' << faults << ' ' << locklab::name(finding.property);
+      }
+    }
+  }
+}
+
+TEST(Stock, LineIsDeadOnlyIfNoStockRunsIt) {
+  const Design design = design_of(
+      "function acquire() return true end function release() end function purchase()\n"
+      "local stock = db.stock()\nif stock == 0 then\nlog(0)\nend\nif stock == 2 then\nlog(2)\nend\n"
+      "if stock == -1 then\nlog(3)\nend end");
+  const Scenario scenario =
+      scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "oversell"}});
+  EXPECT_EQ(check(design, scenario).dead_lines, std::vector{10});
+}
+
+TEST(Stock, LimitOnStatesIsForAllStocksTogether) {
+  const Design design = built_in("token-lua");
+  const Scenario scenario = scenario_of(design, {{"faults", "crash"}, {"property", "double-hold"}});
+  const std::uint64_t states = std::max(check(design, scenario.with_stock(1)).stats.states,
+                                        check(design, scenario.with_stock(3)).stats.states);
+  EXPECT_EQ(check(design, scenario, {.max_states = states}).findings.at(0).verdict, Verdict::unknown);
+  EXPECT_EQ(check(design, scenario, {.max_states = 2 * states}).findings.at(0).verdict, Verdict::holds);
+}
+
+TEST(Stock, VerdictIsToldOnceAndOnlyWhenNoStockCanChangeIt) {
+  const Design design = token_lock_with(
+      "function purchase() if db.stock() == 2 then for _ = 1, 3 do db.decrement() end end end");
+  std::vector<std::pair<Property, Verdict>> told;
+  check(design,
+        scenario_of(design, {{"clients", "2"}, {"faults", "none"}, {"property", "double-hold,oversell"}}),
+        {.settled = [&](const Finding& finding) { told.emplace_back(finding.property, finding.verdict); }});
+  EXPECT_THAT(told, ::testing::ElementsAre(std::pair(Property::oversell, Verdict::violated),
+                                           std::pair(Property::double_hold, Verdict::holds)));
+}
+
+}  // namespace
+}  // namespace locklab::testing
