@@ -2,7 +2,7 @@
 #include "cli/flags/check_flags.hpp"
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
-#include "cli/io/checking.hpp"
+#include "cli/io/check_meter.hpp"
 #include "cli/io/inputs.hpp"
 #include "real/system/interrupt.hpp"
 #include "real/system/memory_limit.hpp"

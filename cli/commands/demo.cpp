@@ -3,11 +3,11 @@
 
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
-#include "cli/io/checking.hpp"
+#include "cli/io/check_meter.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
+#include "cli/io/matrix_outputs.hpp"
 #include "cli/io/site.hpp"
-#include "cli/io/tabulating.hpp"
 #include "reports/data/result_json.hpp"
 #include "reports/matrix/json.hpp"
 #include "reports/matrix/text.hpp"

@@ -6,7 +6,7 @@
 #include "cli/flags/check_flags.hpp"
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
-#include "cli/io/checking.hpp"
+#include "cli/io/check_meter.hpp"
 #include "cli/io/inputs.hpp"
 #include "model/support/text.hpp"
 #include "real/system/interrupt.hpp"
@@ -18,16 +18,18 @@ namespace {
 // Far lower than for one check, since a probe far from the scenario may be far larger.
 CheckOptions probe_defaults() { return {.max_states = 1'000'000}; }
 
-std::optional<std::int64_t> range_end(const Arguments& arguments, std::string_view flag, const Dial& dial) {
-  if (!dial.is_duration) return arguments.number(flag, dial.least, dial.most);
+std::optional<std::int64_t> range_end(const Arguments& arguments, std::string_view flag,
+                                      const NumericSetting& setting) {
+  if (!setting.is_duration) return arguments.number(flag, setting.least, setting.most);
   if (!arguments.has(flag)) return std::nullopt;
   const std::int64_t value = parse_duration(arguments.text(flag), flag).count();
-  if (value >= dial.least && value <= dial.most) return value;
+  if (value >= setting.least && value <= setting.most) return value;
   throw InputError(fmt::format("{} cannot be {}: give a duration from {} to {}", flag,
-                               excerpt(arguments.text(flag)), dial.text(dial.least), dial.text(dial.most)));
+                               excerpt(arguments.text(flag)), setting.text(setting.least),
+                               setting.text(setting.most)));
 }
 
-Margin margin_with_progress(const Design& design, const Scenario& scenario, const Dial& dial,
+Margin margin_with_progress(const Design& design, const Scenario& scenario, const NumericSetting& setting,
                             MarginOptions options, Language spoken) {
   std::string probing;
   try {
@@ -37,10 +39,10 @@ Margin margin_with_progress(const Design& design, const Scenario& scenario, cons
     options.check.interrupted = Interrupt::flag();
     options.check.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
     options.before_probe = [&](std::int64_t value) {
-      probing = fmt::format("--{} {}", dial.name, dial.text(value));
+      probing = fmt::format("--{} {}", setting.name, setting.text(value));
       meter.restart(probing + ": ");
     };
-    return find_margin(design, scenario, dial, options);
+    return find_margin(design, scenario, setting, options);
   } catch (const MistakenRun& mistake) {
     throw MistakenRun(fmt::format("{} (with {}; --from and --to bound the range)", mistake.what(), probing),
                       mistake.run);
@@ -50,20 +52,20 @@ Margin margin_with_progress(const Design& design, const Scenario& scenario, cons
 ExitCode run_margin(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = scenario_for(design, given_settings(arguments));
-  const Dial dial = dial_named(arguments.text("--vary"));
+  const NumericSetting setting = numeric_setting_named(arguments.text("--vary"));
   // A count that is varied away from 0 lets its fault strike.
   Scenario varied = scenario;
-  if (dial.name == "budget") varied.budget = 1;
-  if (dial.name == "replicas") varied.replicas = 1;
+  if (setting.name == "budget") varied.budget = 1;
+  if (setting.name == "replicas") varied.replicas = 1;
   require_faults_can_strike(arguments, {varied});
-  const MarginOptions options{.from = range_end(arguments, "--from", dial),
-                              .to = range_end(arguments, "--to", dial),
+  const MarginOptions options{.from = range_end(arguments, "--from", setting),
+                              .to = range_end(arguments, "--to", setting),
                               .check = check_options(arguments, probe_defaults())};
   const Outputs outputs(arguments);
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) require_real_replay(scenario);
 
-  const Margin margin = margin_with_progress(design, scenario, dial, options, outputs.options.language);
+  const Margin margin = margin_with_progress(design, scenario, setting, options, outputs.options.language);
   Result shown = margin.shown().result;
   if (const auto refuted = real ? confirm_for_real(shown, *real, outputs) : std::nullopt) return *refuted;
   print(outputs.json() ? margin_json(margin, shown) : margin_text(margin, shown, outputs.options));
@@ -71,9 +73,9 @@ ExitCode run_margin(const Arguments& arguments) {
   return margin.blocked() ? ExitCode::unknown : ExitCode::ok;
 }
 
-std::string dial_names() {
+std::string numeric_setting_names() {
   std::vector<std::string_view> names;
-  for (const Dial& dial : dials()) names.push_back(dial.name);
+  for (const NumericSetting& setting : numeric_settings()) names.push_back(setting.name);
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -86,12 +88,12 @@ Command margin_command() {
       .details =
           fmt::format("It runs check with values on both sides of the scenario's, and narrows the first "
                       "flip that it meets.\nThe settings are {}.",
-                      dial_names()),
+                      numeric_setting_names()),
       .parameters = with_check_flags(
           with_scenario_flags({
               design_operand(),
               Parameter{"--vary", "NAME", "The setting to vary, such as lease or clients", true}.among(
-                  dials(), &Dial::name),
+                  numeric_settings(), &NumericSetting::name),
               {"--from", "VALUE", "The least value to try"},
               {"--to", "VALUE", "The greatest value to try"},
               jobs_flag(),

@@ -5,7 +5,7 @@
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
-#include "cli/io/tabulating.hpp"
+#include "cli/io/matrix_outputs.hpp"
 #include "cli/shards/matrix_shards.hpp"
 
 namespace locklab::cli {

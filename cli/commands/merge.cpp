@@ -1,8 +1,8 @@
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
-#include "cli/io/checking.hpp"
+#include "cli/io/check_meter.hpp"
+#include "cli/io/matrix_outputs.hpp"
 #include "cli/io/outputs.hpp"
-#include "cli/io/tabulating.hpp"
 #include "cli/shards/matrix_shards.hpp"
 #include "cli/shards/test_shards.hpp"
 #include "sim/check/contention.hpp"
@@ -23,11 +23,11 @@ ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& argum
   if (files.front().is_outdated()) {
     note_search_is_repeated(outputs.options.language);
     SearchOptions again = merged.options;
-    if (real && merged.real) again.witness = real->witnesses(merged.scenario);
+    if (real && merged.real) again.conformance = real->conformance_checks(merged.scenario);
     merged.swept = sweep(merged.design, merged.scenario, again);
   }
   Result result = explain(merged.design, merged.scenario, merged.options, merged.swept);
-  doubt_empty_proof(result);
+  reject_empty_proof(result);
   if (const auto refuted = real ? confirm_for_real(result, *real, outputs) : std::nullopt) return *refuted;
   if (merged.real && result.real) result.real = sum_of(*merged.real, *result.real);
   outputs.show(result);

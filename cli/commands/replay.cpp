@@ -92,8 +92,9 @@ ExitCode run_replay(const Arguments& arguments) {
     if (real && arguments.has("--sentinel")) {
       again = real->replay_with_sentinel(saved);
     } else {
-      const std::unique_ptr<Witness> witness = real ? real->witnesses(saved.scenario)() : nullptr;
-      again = changed ? replay_against(saved, design, witness.get()) : replay(saved, witness.get());
+      const std::unique_ptr<ConformanceCheck> conformance =
+          real ? real->conformance_checks(saved.scenario)() : nullptr;
+      again = changed ? replay_against(saved, design, conformance.get()) : replay(saved, conformance.get());
     }
   } catch (const Mismatch& mismatch) {
     if (real) again.result.real = real->stats();

@@ -55,7 +55,7 @@ Load given_load(const Arguments& arguments) {
 
 // The model tells a mistake with the steps that led there, and stops an endless script, which would hang a
 // real server.
-void rehearse(const Design& design, const Scenario& sale) {
+void dry_run(const Design& design, const Scenario& sale) {
   Scenario scenario = scenario_to_search(design, sale);
   scenario.faults = {};
   scenario.properties = {Property::oversell};
@@ -73,7 +73,7 @@ ExitCode run_stress(const Arguments& arguments) {
     shop.emplace(arguments.text("--shop"));
   }
   const std::optional<OutputFile> page = output_file(arguments, "--html");
-  rehearse(design, scenario);
+  dry_run(design, scenario);
 
   const StressResult result = [&] {
     Progress progress(options.load.requests, std::string(pick(spoken, "requests", "个请求")));

@@ -5,7 +5,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
-#include "cli/io/checking.hpp"
+#include "cli/io/check_meter.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
@@ -56,7 +56,7 @@ ExitCode run_test(const Arguments& arguments) {
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) {
     require_real_replay(scenario);
-    options.witness = real->witnesses(scenario);
+    options.conformance = real->conformance_checks(scenario);
   }
 
   Result result{.method = Method::test, .design = design, .scenario = scenario, .seed = options.seed};
@@ -73,7 +73,7 @@ ExitCode run_test(const Arguments& arguments) {
     return stopped(outputs.show_mismatch(mismatch, result), options.seed, spoken);
   }
   if (real) result.real = real->stats();
-  doubt_empty_proof(result);
+  reject_empty_proof(result);
 
   if (shard) {
     print(test_shard_json(result, options, swept, swept_for_real));

@@ -110,7 +110,8 @@ ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const 
   note(fmt::format("locklab: {}", mismatch.what()));
   for (const Property property : kProperties) {
     if (attempt.scenario.properties.has(property)) {
-      attempt.findings.push_back({property, Verdict::unknown, std::nullopt, Doubt{.what = mismatch.what()}});
+      attempt.findings.push_back(
+          {property, Verdict::unknown, std::nullopt, UnknownReason{.what = mismatch.what()}});
     }
   }
   if (json_) print(result_json(attempt));

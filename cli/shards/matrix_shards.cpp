@@ -2,7 +2,7 @@
 
 #include "reports/data/result_json.hpp"
 #include "reports/matrix/json.hpp"
-#include "reports/text/doubt.hpp"
+#include "reports/text/unknown_reason.hpp"
 #include "sim/run/replay.hpp"
 
 namespace locklab::cli {
@@ -26,8 +26,8 @@ Json matrix_search(const MatrixPlan& plan, const MatrixOptions& options) {
 void add_evidence(Json& object, const Cell& cell) {
   if (cell.gave_up) object["timing"] = {{"what", cell.gave_up->what}, {"line", cell.gave_up->line}};
   for (std::size_t i = 0; i < cell.result.findings.size(); ++i) {
-    if (const auto& doubt = cell.result.findings[i].doubt; doubt && doubt->limit == Limit::timing)
-      object["results"][i]["timing"] = {{"what", doubt->what}, {"line", doubt->line}};
+    if (const auto& reason = cell.result.findings[i].reason; reason && reason->limit == Limit::timing)
+      object["results"][i]["timing"] = {{"what", reason->what}, {"line", reason->line}};
     const std::optional<Trace>& run = cell.result.findings[i].counterexample;
     if (!run) continue;
     Json& saved = object["results"][i]["counterexample"] = trace_object(*run);
@@ -49,7 +49,7 @@ MatrixPlan plan_from(const Json& designs) {
   return plan;
 }
 
-Doubt doubt_from(const Json& cell) {
+UnknownReason reason_from(const Json& cell) {
   for (const Limit limit : {Limit::states, Limit::time, Limit::memory, Limit::timing}) {
     if (cell.at("limit") == limit_name(limit))
       return {limit, cell.at("timing").at("what").get<std::string>(),
@@ -66,9 +66,9 @@ Finding finding_from(const Json& saved, Property property, const Json& design) {
   }
   for (const Limit limit : {Limit::no_entry, Limit::no_rivals, Limit::too_few_rivals}) {
     if (saved.value("limit", "") == limit_name(limit))
-      return {property, Verdict::unknown, std::nullopt, Doubt{limit}};
+      return {property, Verdict::unknown, std::nullopt, UnknownReason{limit}};
   }
-  if (saved.contains("timing")) return {property, Verdict::unknown, std::nullopt, doubt_from(saved)};
+  if (saved.contains("timing")) return {property, Verdict::unknown, std::nullopt, reason_from(saved)};
   Json run = saved.at("counterexample");
   run["design"] = design;
   run["property"] = name(property);
@@ -92,7 +92,7 @@ void fill_cell(Cell& cell, const Json& saved, const Json& design) {
                   .seconds = stats.at("seconds").get<double>(),
                   .bytes = whole_number(stats.at("bytes"))};
   if (saved.at("method") != "exhaustive") {
-    cell.gave_up = doubt_from(saved);
+    cell.gave_up = reason_from(saved);
     result.seed = whole_number(saved.at("seed"));
   }
   if (!saved.contains("dead_lines")) return;

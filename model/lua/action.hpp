@@ -4,16 +4,16 @@
 #include <optional>
 #include <string>
 
-#include "model/lua/atoms.hpp"
 #include "model/servers/call.hpp"
+#include "model/support/symbols.hpp"
 #include "model/support/time.hpp"
 
 namespace locklab {
 
-// The time from one stamp to another, which an exhaustive search keeps open.
+// The time from one symbolic time to another, which an exhaustive search keeps open.
 struct OpenSpan {
-  Atom to = 0;
-  Atom from = 0;
+  Symbol to = 0;
+  Symbol from = 0;
 };
 
 // Something that a thread did while its process ran. A thread that is left with none of the first three
@@ -63,16 +63,16 @@ struct Question {
     user,     // of the thread in slot `first`
     product,  // likewise
 
-    // Where times are open, these are about stamps `first` and `second`.
+    // Where times are open, these are about symbolic times `first` and `second`.
     at_most,    // 1 if first - second <= third
     distance,   // first - second
-    time_text,  // the atom that spells first + third; `second` is unused
+    time_text,  // the symbol that spells first + third; `second` is unused
 
-    // And these give a new atom.
-    atom,
-    wall_stamp,
-    monotonic_stamp,
-    random_stamp,  // some time from `first` to `second` after now
+    // And these give a new symbol.
+    symbol,
+    wall_symbol,
+    monotonic_symbol,
+    random_symbol,  // some time from `first` to `second` after now
   };
 
   Kind kind{};
@@ -80,7 +80,7 @@ struct Question {
   std::int64_t second = 0;
   std::int64_t third = 0;
 
-  [[nodiscard]] bool gives_atom() const { return kind >= Kind::time_text; }
+  [[nodiscard]] bool gives_symbol() const { return kind >= Kind::time_text; }
 };
 
 class Answerer {

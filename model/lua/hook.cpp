@@ -3,7 +3,7 @@
 #include <lua.hpp>
 
 #include "model/lua/host.hpp"
-#include "model/lua/stand_ins.hpp"
+#include "model/lua/symbol_guards.hpp"
 #include "model/support/error.hpp"
 
 namespace locklab {
@@ -81,7 +81,7 @@ class Frame {
       const bool is_text = lua_type(lua_, value) == LUA_TSTRING;
       const std::string_view part = text_at(value);
       // What a metamethod gives is joined to the others unseen.
-      if (calls_design) require_no_atom(design_, part);
+      if (calls_design) require_no_symbol(design_, part);
       joined += part;
       if (is_text) sources.append(part).push_back(' ');
       lua_settop(lua_, top_);
@@ -101,7 +101,7 @@ class Frame {
   }
 
   // Lua makes a number of a text here without asking the text's metatable.
-  void coerce(int local) { require_no_atom(design_, text_in(local)); }
+  void coerce(int local) { require_no_symbol(design_, text_in(local)); }
 
   int push(int local) {
     lua_getlocal(lua_, frame_, local + 1);

@@ -8,8 +8,8 @@
 
 #include "model/lua/meters.hpp"
 #include "model/lua/source/misspellings.hpp"
-#include "model/lua/source/syntax_slips.hpp"
-#include "model/lua/stand_ins.hpp"
+#include "model/lua/source/syntax_hints.hpp"
+#include "model/lua/symbol_guards.hpp"
 #include "model/support/advice.hpp"
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
@@ -90,7 +90,8 @@ int act(lua_State* lua) {
       action.duration = Millis{lua_tointeger(lua, 3)};
       action.has_mutex = lua_toboolean(lua, 4) != 0;
       if (lua_isinteger(lua, 5) != 0) {
-        action.span = {static_cast<Atom>(lua_tointeger(lua, 5)), static_cast<Atom>(lua_tointeger(lua, 6))};
+        action.span = {static_cast<Symbol>(lua_tointeger(lua, 5)),
+                       static_cast<Symbol>(lua_tointeger(lua, 6))};
       }
       break;
     case Action::Kind::spawn:
@@ -123,16 +124,16 @@ int act(lua_State* lua) {
 
 int ask(lua_State* lua) {
   static constexpr std::array<const char*, 14> kKinds{
-      "token",      "wall_clock",      "monotonic_clock", "random",    "user",
-      "product",    "at_most",         "distance",        "time_text", "atom",
-      "wall_stamp", "monotonic_stamp", "random_stamp",    nullptr};
+      "token",       "wall_clock",       "monotonic_clock", "random",    "user",
+      "product",     "at_most",          "distance",        "time_text", "symbol",
+      "wall_symbol", "monotonic_symbol", "random_symbol",   nullptr};
   Host& host = Host::of(lua);
   if (--host.questions_left < 0) {
     throw DesignMistake(
         "an endless loop: time passes only while a thread waits, so put a sleep() or a command in it");
   }
   auto kind = static_cast<Question::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
-  if (kind == Question::Kind::token && host.design.renames_tokens()) kind = Question::Kind::atom;
+  if (kind == Question::Kind::token && host.design.renames_tokens()) kind = Question::Kind::symbol;
   return push_integer(lua, host.answerer->answer(
                                {kind, lua_tointeger(lua, 2), lua_tointeger(lua, 3), lua_tointeger(lua, 4)}));
 }
@@ -174,9 +175,9 @@ int zero_granted(lua_State* lua) {
 }
 
 // What to add to Redis's complaint about a script that does not compile, given the script and the line.
-int script_slip(lua_State* lua) {
-  const auto slip = syntax_slip(view_at(lua, 1), static_cast<int>(lua_tointeger(lua, 2)));
-  return push_text(lua, slip ? fmt::format(". In line {} of the script, {}", slip->line, slip->what()) : "");
+int script_hint(lua_State* lua) {
+  const auto hint = syntax_hint(view_at(lua, 1), static_cast<int>(lua_tointeger(lua, 2)));
+  return push_text(lua, hint ? fmt::format(". In line {} of the script, {}", hint->line, hint->what()) : "");
 }
 
 int unrepresentable(lua_State* lua) {
@@ -208,14 +209,14 @@ int harness(lua_State* lua) {
 
 // What follows serves the files named open_*.lua. See stand_ins.hpp.
 
-AtomPlace atom_at(lua_State* lua, int at) {
-  return find_atom(view_at(lua, at), 0, Host::of(lua).design.renames_tokens());
+SymbolPlace symbol_at(lua_State* lua, int at) {
+  return find_symbol(view_at(lua, at), 0, Host::of(lua).design.renames_tokens());
 }
 
-// Whether no argument is an open number, or a text with an atom.
+// Whether no argument is an open number, or a text with a symbol.
 int is_plain(lua_State* lua) {
   for (int at = lua_gettop(lua); at > 0; --at) {
-    if (is_open_number(lua, at) || (lua_type(lua, at) == LUA_TSTRING && atom_at(lua, at)))
+    if (is_open_number(lua, at) || (lua_type(lua, at) == LUA_TSTRING && symbol_at(lua, at)))
       return push_boolean(lua, false);
   }
   return push_boolean(lua, true);
@@ -223,12 +224,12 @@ int is_plain(lua_State* lua) {
 
 int inspect(lua_State* lua) {
   for (int at = 1; at <= lua_gettop(lua); ++at) {
-    if (lua_type(lua, at) == LUA_TSTRING) require_no_atom(Host::of(lua).design, view_at(lua, at));
+    if (lua_type(lua, at) == LUA_TSTRING) require_no_symbol(Host::of(lua).design, view_at(lua, at));
   }
   return 0;
 }
 
-// Gives back its arguments, which were made of no atom.
+// Gives back its arguments, which were made of no symbol.
 int made(lua_State* lua) {
   for (int at = 1; at <= lua_gettop(lua); ++at) {
     if (lua_type(lua, at) == LUA_TSTRING) require_no_look_alike(Host::of(lua).design, view_at(lua, at));
@@ -255,7 +256,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"own_line", own_line},
     {"mistake", mistake},
     {"zero_granted", zero_granted},
-    {"script_slip", script_slip},
+    {"script_hint", script_hint},
     {"meter_libraries",
      [](lua_State* lua) {
        meter_libraries(lua);
@@ -274,8 +275,8 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"length", [](lua_State* lua) { return push_integer(lua, first_border(lua, 1)); }},
     {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},
     {"time_text",
-     [](lua_State* lua) { return push_text(lua, time_text(static_cast<Atom>(lua_tointeger(lua, 1)))); }},
-    {"atom_of", [](lua_State* lua) { return push_integer(lua, atom_at(lua, 1).atom); }},
+     [](lua_State* lua) { return push_text(lua, time_text(static_cast<Symbol>(lua_tointeger(lua, 1)))); }},
+    {"symbol_of", [](lua_State* lua) { return push_integer(lua, symbol_at(lua, 1).symbol); }},
     {"has_open_time", [](lua_State* lua) { return push_boolean(lua, has_open_time(view_at(lua, 1))); }},
     {"is_open", [](lua_State* lua) { return push_boolean(lua, is_open_number(lua, 1)); }},
     {nullptr, nullptr},

@@ -4,8 +4,8 @@
 
 #include <lua.hpp>
 
-#include "model/lua/stand_ins.hpp"
 #include "model/lua/step_watcher.hpp"
+#include "model/lua/symbol_guards.hpp"
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 
@@ -35,7 +35,7 @@ void push_reply(lua_State* lua, const Reply& reply) {
     case Reply::Kind::status:
     case Reply::Kind::error:
     case Reply::Kind::failure:
-      // A server's atoms are true ones, but it may have computed the digits of a real time.
+      // A server's symbols are true ones, but it may have computed the digits of a real time.
       if (const CompiledDesign& design = Host::of(lua).design; design.opens_times())
         require_no_look_alike(design, reply.bytes, reply.bytes);
       lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());

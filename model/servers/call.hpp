@@ -51,8 +51,11 @@ struct Reply {
   static Reply error(std::string cause) { return {.kind = Kind::error, .bytes = std::move(cause)}; }
   static Reply failure(std::string cause) { return {.kind = Kind::failure, .bytes = std::move(cause)}; }
 
-  // While times are open, an integer may be the time between two stamps. Its bytes spell the later one first.
-  static Reply span(std::string stamps) { return {.kind = Kind::integer, .bytes = std::move(stamps)}; }
+  // While times are open, an integer may be the time between two symbolic times. Its bytes spell the later
+  // one first.
+  static Reply span(std::string symbolic_times) {
+    return {.kind = Kind::integer, .bytes = std::move(symbolic_times)};
+  }
   [[nodiscard]] bool is_span() const { return kind == Kind::integer && !bytes.empty(); }
 
   bool operator==(const Reply&) const = default;

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/spec/dial.hpp"
+#include "model/spec/numeric_setting.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 
@@ -277,8 +277,8 @@ std::span<const SettingInfo> setting_infos() {
   return kInfos;
 }
 
-std::vector<Dial> dials() {
-  std::vector<Dial> found;
+std::vector<NumericSetting> numeric_settings() {
+  std::vector<NumericSetting> found;
   for (const Setting& setting : kSettings) {
     if (const auto* count = std::get_if<Count>(&setting.value)) {
       found.push_back({setting.name, false, count->least, count->most,

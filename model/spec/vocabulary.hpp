@@ -59,7 +59,7 @@ Fault parse_fault(std::string_view text);
 Property parse_property(std::string_view text);
 Persistence parse_persistence(std::string_view text);
 
-// The one of `names` that `typed` may be a slip for, or an empty text.
+// The one of `names` that `typed` may be a typo of, or an empty text.
 std::string_view nearest(std::string_view typed, std::span<const std::string_view> names);
 // "did you mean pause?" if one of `names` is near `typed`, and otherwise "choose from a, b, c".
 std::string suggest(std::string_view typed, std::span<const std::string_view> names);

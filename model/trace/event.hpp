@@ -1,4 +1,4 @@
-// What happened in a run, in order. Events are made only when a run is retold, never during a search.
+// What happened in a run, in order. Events are made only when a run is recorded, never during a search.
 // A `line` is a line of the design, or 0 where locklab's own request() or purchase() acted.
 #pragma once
 #include <optional>
@@ -116,7 +116,7 @@ struct Unsubscribed {
   NodeId node{};
   std::string channel;
 };
-// A delayed request outlives its sender's patience, or its sender. From now on it is known by this number.
+// A delayed request outlives its sender's time-out, or its sender. From now on it is known by this number.
 struct Abandoned {
   ThreadId thread;
   NodeId node{};
@@ -288,7 +288,7 @@ struct Event {
 bool is_step(const Event& event);
 int count_steps(const std::vector<Event>& events);
 
-// Watches a run as it is retold, and may stand in for its servers.
+// Watches a run as it is recorded, and may stand in for its servers.
 class Observer {
  public:
   virtual ~Observer() = default;

@@ -18,7 +18,7 @@
 namespace locklab {
 
 // What the model and a real server each answered to one call.
-struct WitnessedReply {
+struct ComparedReply {
   Reply modelled;
   Reply real;
 };
@@ -41,7 +41,7 @@ struct Trace {
   // A counterexample's events end with its Violated. Of a loop they show one turn.
   std::vector<Event> events;
   // By the place of their Answered event, if real servers replayed the run. They are not saved.
-  std::map<std::size_t, WitnessedReply> witnessed;
+  std::map<std::size_t, ComparedReply> compared;
   // Of a probe: the name and the version of its real server.
   std::pair<std::string, std::string> ran_on;
   int format = kTraceFormat;  // in format 1 a request may oversleep, and a loop is left to be found

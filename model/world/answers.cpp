@@ -8,16 +8,16 @@
 namespace locklab {
 namespace {
 
-Atom new_atom(State& state) {
-  if (state.atoms_made == kMostAtoms)
+Symbol new_symbol(State& state) {
+  if (state.symbols_made == kMostSymbols)
     throw Unrepresentable{.what = "keeps ever more tokens or clock readings"};
-  return state.atoms_made++;
+  return state.symbols_made++;
 }
 
 }  // namespace
 
 std::int64_t Answers::answer(const Question& question) {
-  const auto stamp = [this](std::int64_t atom) { return moment_of(state_, atom); };
+  const auto symbolic_time = [this](std::int64_t symbol) { return moment_of(state_, symbol); };
   const Moment now = time_.now();
   switch (question.kind) {
     case Question::Kind::token:
@@ -34,21 +34,25 @@ std::int64_t Answers::answer(const Question& question) {
     case Question::Kind::product:
       return product_of(request_slot(question.first), scenario_) + 1;
     case Question::Kind::at_most:
-      return time_.in_order(stamp(question.first), stamp(question.second) + Millis{question.third}) ? 1 : 0;
+      return time_.in_order(symbolic_time(question.first),
+                            symbolic_time(question.second) + Millis{question.third})
+                 ? 1
+                 : 0;
     case Question::Kind::distance:
-      return time_.between(stamp(question.second), stamp(question.first)).count();
+      return time_.between(symbolic_time(question.second), symbolic_time(question.first)).count();
     case Question::Kind::time_text:
-      return spell(stamp(question.first) + Millis{question.third});
-    case Question::Kind::atom:
-      return new_atom(state_);
-    case Question::Kind::wall_stamp:
+      return spell(symbolic_time(question.first) + Millis{question.third});
+    case Question::Kind::symbol:
+      return new_symbol(state_);
+    case Question::Kind::wall_symbol:
       if (process_.drift != Drift{})
         throw Unrepresentable{.what = "reads a wall clock that runs fast or slow"};
-      return new_stamp(state_, now + process_.skew);
-    case Question::Kind::monotonic_stamp:
-      return new_stamp(state_, now);
-    case Question::Kind::random_stamp:
-      return new_stamp(state_, time_.somewhere(now + Millis{question.first}, now + Millis{question.second}));
+      return new_symbolic_time(state_, now + process_.skew);
+    case Question::Kind::monotonic_symbol:
+      return new_symbolic_time(state_, now);
+    case Question::Kind::random_symbol:
+      return new_symbolic_time(state_,
+                               time_.somewhere(now + Millis{question.first}, now + Millis{question.second}));
   }
   broken("every question has an answer");
 }
@@ -72,27 +76,28 @@ std::int64_t Answers::read_wall_clock() const {
 }
 
 // Texts are compared as texts, so equal times must be spelt alike.
-Atom Answers::spell(Moment moment) {
-  for (const Stamp& stamp : state_.stamps) {
-    if (stamp.spelt && time_.in_order(moment, stamp.moment) && time_.in_order(stamp.moment, moment))
-      return stamp.atom;
+Symbol Answers::spell(Moment moment) {
+  for (const SymbolicTime& symbolic_time : state_.symbolic_times) {
+    if (symbolic_time.spelt && time_.in_order(moment, symbolic_time.moment) &&
+        time_.in_order(symbolic_time.moment, moment))
+      return symbolic_time.symbol;
   }
-  return new_stamp(state_, moment, true);
+  return new_symbolic_time(state_, moment, true);
 }
 
-Atom new_stamp(State& state, Moment moment, bool spelt) {
-  return state.stamps.emplace_back(Stamp{new_atom(state), moment, spelt}).atom;
+Symbol new_symbolic_time(State& state, Moment moment, bool spelt) {
+  return state.symbolic_times.emplace_back(SymbolicTime{new_symbol(state), moment, spelt}).symbol;
 }
 
-Moment moment_of(const State& state, std::int64_t atom) {
-  const auto stamp = std::ranges::find(state.stamps, atom, &Stamp::atom);
-  ensure(stamp != state.stamps.end(), "a stamp is kept for as long as its atom is known");
-  return stamp->moment;
+Moment moment_of(const State& state, std::int64_t symbol) {
+  const auto symbolic_time = std::ranges::find(state.symbolic_times, symbol, &SymbolicTime::symbol);
+  ensure(symbolic_time != state.symbolic_times.end(), "a stamp is kept for as long as its atom is known");
+  return symbolic_time->moment;
 }
 
 OpenSpan open_span(std::string_view text) {
-  const AtomPlace to = find_atom(text, 0, false);
-  return {to.atom, find_atom(text, to.end(), false).atom};
+  const SymbolPlace to = find_symbol(text, 0, false);
+  return {to.symbol, find_symbol(text, to.end(), false).symbol};
 }
 
 Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time) {

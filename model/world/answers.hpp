@@ -15,7 +15,7 @@ class Answers final : public Answerer {
   [[nodiscard]] const Thread& request_slot(std::int64_t slot) const;
   [[nodiscard]] std::int64_t user_in(std::int64_t slot) const;
   [[nodiscard]] std::int64_t read_wall_clock() const;
-  Atom spell(Moment moment);
+  Symbol spell(Moment moment);
 
   State& state_;
   const Scenario& scenario_;
@@ -24,9 +24,9 @@ class Answers final : public Answerer {
   Timeline& time_;
 };
 
-// The stamps of a search that keeps times open.
-Atom new_stamp(State& state, Moment moment, bool spelt = false);
-Moment moment_of(const State& state, std::int64_t atom);
+// The symbolic times of a search that keeps times open.
+Symbol new_symbolic_time(State& state, Moment moment, bool spelt = false);
+Moment moment_of(const State& state, std::int64_t symbol);
 // Of the bytes of a Reply::span.
 OpenSpan open_span(std::string_view text);
 Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time);

@@ -48,7 +48,7 @@ bool Transition::reaches_server(ThreadId id, const Action& action) {
 }
 
 Transition::Served Transition::serve(const Sender& sender, const Call& call, int line, bool time_is_up) {
-  if (sender.releasing) stage_.exercised.add(Property::foreign_release);
+  if (sender.releasing) context_.exercised.add(Property::foreign_release);
   try {
     switch (call.service) {
       case Service::redis:
@@ -64,7 +64,7 @@ Transition::Served Transition::serve(const Sender& sender, const Call& call, int
     mistake.line = line;
     throw;
   } catch (Unrepresentable& refusal) {
-    if (!stage_.fidelity.open_times)
+    if (!context_.approximation.open_times)
       throw DesignMistake(
           "locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another", line);
     refusal.line = line;
@@ -85,21 +85,21 @@ void Transition::block(ThreadId id, const Action& action, const Served& served) 
 void Transition::answer(ThreadId id, const Action& action, Served served) {
   Thread& caller = thread(id);
   caller.reply = std::move(served.reply).value_or(Reply{});
-  if (narrator_ != nullptr) {
+  if (recorder_ != nullptr) {
     const bool was_blocked = caller.wait == Wait::blocked || caller.wait == Wait::blocked_for_ever;
     caller.reply =
-        narrator_->tell_answer({id, action.call, std::move(caller.reply), action.line, was_blocked});
+        recorder_->tell_answer({id, action.call, std::move(caller.reply), action.line, was_blocked});
   }
   tell_changes();
   judge(id, served);
   if (cut_on_answer_) partition(id.client, caller.server);
   const bool cut_off = !process(id.client).reaches(caller.server);
-  const Fate fate = std::exchange(caller.fate, Fate::arrives);
-  if (fate == Fate::lost || cut_off) {
+  const ReplyFate fate = std::exchange(caller.fate, ReplyFate::arrives);
+  if (fate == ReplyFate::lost || cut_off) {
     caller.reply = {};
     wait_for(id, Wait::lost, scenario_.timeout);
     tell<event::ReplyLost>(id, cut_off);
-  } else if (fate == Fate::delayed) {
+  } else if (fate == ReplyFate::delayed) {
     wait_for(id, Wait::reply_delayed, scenario_.timeout);
     tell<event::ReplyDelayed>(id);
   } else {
@@ -120,7 +120,7 @@ void Transition::fail(ThreadId id, const Action& action, const std::string& caus
   tell<event::Failed>(id, action.call, cause, action.line);
   std::erase(state_.blocked, id);
   thread(id).reply = Reply::failure(cause);
-  thread(id).fate = Fate::arrives;
+  thread(id).fate = ReplyFate::arrives;
   wait_for(id, Wait::receiving, scenario_.latency);
 }
 
@@ -150,7 +150,8 @@ void Transition::serve_blocked() {
 
 // The node is dying. A reply that it has sent still arrives.
 void Transition::drop_connections(NodeId dead) {
-  std::erase_if(state_.strays, [&](const Stray& stray) { return stray.node == dead; });
+  std::erase_if(state_.in_flight,
+                [&](const RequestInFlight& request_in_flight) { return request_in_flight.node == dead; });
   const std::vector<Session> sessions = std::exchange(node(dead).memory, {}).sessions;
   each_thread([&](ThreadId id) {
     Thread& caller = thread(id);

@@ -14,7 +14,9 @@ bool has_ended(const State& state, RequestId request) {
     return thread.alive() && thread.request == request.serial;
   };
   return std::ranges::none_of(state.processes[index(request.client)].threads, serves_it) &&
-         std::ranges::none_of(state.strays, [&](const Stray& stray) { return stray.request.is(request); });
+         std::ranges::none_of(state.in_flight, [&](const RequestInFlight& request_in_flight) {
+           return request_in_flight.request.is(request);
+         });
 }
 
 void forget_writer(const State& state, RequestId& writer) {
@@ -68,7 +70,7 @@ void canonicalize(World& world, Timeline& time, bool renumber) {
   forget_znodes(state);
   const bool connections_last = !node_may_die(world) && !world.scenario().faults.meets(kTimeOuts);
   for (Process& process : state.processes) {
-    if (renumber && state.strays.empty()) process.requests_begun = 0;
+    if (renumber && state.in_flight.empty()) process.requests_begun = 0;
     for (Thread& thread : process.threads) {
       if (!thread.alive()) continue;
       process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);

@@ -8,7 +8,7 @@ void Transition::slow_work(ThreadId id) {
   --state_.faults_left;
   Thread& worker = thread(id);
   worker.wait = Wait::working_slowly;
-  if (stage_.fidelity.slow_work_by_lease && time_.in_order(time_.now() + scenario_.lease, worker.due))
+  if (context_.approximation.slow_work_by_lease && time_.in_order(time_.now() + scenario_.lease, worker.due))
     worker.due = time_.now() + scenario_.lease;
   worker.due = worker.due + Millis{1};
   tell<event::WorkSlowed>(id);

@@ -54,7 +54,7 @@ void Transition::resume(ThreadId id, const Reply& input) {
   thread(id).due = {};
   thread(id).server = {};
   Answers answers(state_, scenario_, client, id.client, time_);
-  for (const Action& action : stage_.programs.resume(client.program, id.slot, input, answers)) {
+  for (const Action& action : context_.programs.resume(client.program, id.slot, input, answers)) {
     take_action(id.client, action);
   }
   while (std::ssize(client.threads) > scenario_.threads && !client.threads.back().alive())
@@ -117,10 +117,11 @@ void Transition::take_action(ClientId client, const Action& action) {
 // An idle thread could nearly as well not have arrived yet. Any other mostly invents failures by
 // oversleeping.
 bool Transition::may_oversleep(ThreadId id, const Action& sleep) {
-  const Fidelity& fidelity = stage_.fidelity;
-  if (fidelity.oversleeps == Fidelity::Oversleep::never || fidelity.exact_sleeps.contains(sleep.line))
+  const Approximation& approximation = context_.approximation;
+  if (approximation.oversleeps == Approximation::Oversleep::never ||
+      approximation.exact_sleeps.contains(sleep.line))
     return false;
-  if (fidelity.oversleeps == Fidelity::Oversleep::always) return id.slot < scenario_.threads;
+  if (approximation.oversleeps == Approximation::Oversleep::always) return id.slot < scenario_.threads;
   if (sleep.has_mutex) return false;
   const Process& client = process(id.client);
   const RequestId request = request_of(id);

@@ -13,10 +13,10 @@ struct ExtremeTimeline : KnownTimeline {
   bool high_draws = false;
 };
 
-std::optional<IdleCost> serve_lone_newcomer(Stage& stage, bool high_draws, bool slow_messages) {
+std::optional<IdleCost> serve_lone_newcomer(ModelContext& context, bool high_draws, bool slow_messages) {
   ExtremeTimeline time;
   time.high_draws = high_draws;
-  World world(stage, time);
+  World world(context, time);
   const auto time_of = [&](const Option& option) {
     const std::optional<Moment> due = slow_messages && option.latest ? option.latest : option.earliest;
     return std::max(time.at(), KnownTimeline::instant(due.value_or(Moment{})));
@@ -43,14 +43,14 @@ std::optional<IdleCost> measure_idle_cost(const Design& design, const Scenario& 
   Scenario idle = scenario;
   idle.recovery.reset();
   idle.properties = {Property::stuck};
-  Stage stage(design, idle);
-  stage.idle_cost = {{kMostIdleSteps, kMostIdleSteps}};
+  ModelContext context(design, idle);
+  context.idle_cost = {{kMostIdleSteps, kMostIdleSteps}};
   IdleCost most;
   for (const bool high_draws : {false, true}) {
     for (const bool slow_messages : {false, true}) {
       std::optional<IdleCost> cost;
       try {
-        cost = serve_lone_newcomer(stage, high_draws, slow_messages);
+        cost = serve_lone_newcomer(context, high_draws, slow_messages);
       } catch (const DesignMistake&) {
         return std::nullopt;  // the search will tell it, with its run
       }

@@ -56,9 +56,9 @@ void Transition::judge_invariant() {
   if (std::ssize(state_.processes) > scenario_.clients) return;  // the newcomer has come
   const Reply picture =
       Reply::array({picture_of(state_.shop), picture_of(state_.processes), picture_of(state_.nodes, time_)});
-  Process umpire;
-  Answers answers(state_, scenario_, umpire, kSetupClient, time_);
-  for (const Action& action : stage_.programs.resume(umpire.program, 0, picture, answers)) {
+  Process judge_process;
+  Answers answers(state_, scenario_, judge_process, kSetupClient, time_);
+  for (const Action& action : context_.programs.resume(judge_process.program, 0, picture, answers)) {
     if (action.kind == Action::Kind::breach)
       violate(Property::invariant, {kNobody.client}, std::nullopt, action.text);
   }

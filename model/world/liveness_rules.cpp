@@ -119,7 +119,7 @@ void Transition::end_faults(Phase test) {
     if (process(client).cut_off != 0) heal(client);
     for (Thread& slot : process(client).threads) {
       slot.rounds_left = 0;
-      slot.fate = Fate::arrives;
+      slot.fate = ReplyFate::arrives;
     }
     // One that has crashed has no threads, but may have a session that has yet to expire.
     if (!process(client).threads.empty() && process(client).finished()) retire(client);
@@ -144,7 +144,7 @@ void Transition::note_grant(ThreadId id, bool lacks_another) {
   }
   if (!lacks_another) state_.newcomer.answer = Newcomer::Answer::granted;
   judge_late_newcomer();
-  if (!stage_.several_locks) state_.phase = Phase::served;
+  if (!context_.several_locks) state_.phase = Phase::served;
 }
 
 void Transition::note_refusal(ThreadId id, bool first_try) {

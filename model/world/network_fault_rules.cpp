@@ -5,7 +5,7 @@
 
 namespace locklab {
 
-void Transition::doom_reply(ThreadId id, Fate fate) {
+void Transition::doom_reply(ThreadId id, ReplyFate fate) {
   --state_.faults_left;
   thread(id).fate = fate;
   execute(id);
@@ -40,30 +40,33 @@ void Transition::abandon(ThreadId id) {
   if (thread(id).wait != Wait::request_delayed) return;
   const Action& action = call_of(id);
   if (action.call.service != Service::redis || thread(id).orphaned) return;
-  Stray stray{
+  RequestInFlight request_in_flight{
       0,          id, sender_of(id, action).request, action.call.node, action.call.words, action.releasing,
       action.line};
-  while (std::ranges::count(state_.strays, stray.message, &Stray::message) > 0) ++stray.message;
-  for (Session& session : node(stray.node).memory.sessions) {
-    if (session.owner == id) session.owner = stray.connection();
+  while (std::ranges::count(state_.in_flight, request_in_flight.message, &RequestInFlight::message) > 0)
+    ++request_in_flight.message;
+  for (Session& session : node(request_in_flight.node).memory.sessions) {
+    if (session.owner == id) session.owner = request_in_flight.connection();
   }
-  tell<event::Abandoned>(id, stray.node, stray.message);
-  state_.strays.push_back(std::move(stray));
+  tell<event::Abandoned>(id, request_in_flight.node, request_in_flight.message);
+  state_.in_flight.push_back(std::move(request_in_flight));
 }
 
 void Transition::deliver(std::uint8_t message) {
-  const auto place = std::ranges::find(state_.strays, message, &Stray::message);
-  const Stray stray = std::move(*place);
-  state_.strays.erase(place);
-  if (node(stray.node).back_at) return;
-  const Call call{Service::redis, stray.node, stray.words};
-  const Sender sender{stray.thread, stray.connection(), stray.request, false, stray.releasing};
-  const Served served = serve(sender, call, stray.line, false);
-  if (narrator_ != nullptr)
-    narrator_->tell_answer({stray.thread, call, served.reply.value_or(Reply{}), stray.line, false, message});
-  close_connections(stray.connection());
+  const auto place = std::ranges::find(state_.in_flight, message, &RequestInFlight::message);
+  const RequestInFlight request_in_flight = std::move(*place);
+  state_.in_flight.erase(place);
+  if (node(request_in_flight.node).back_at) return;
+  const Call call{Service::redis, request_in_flight.node, request_in_flight.words};
+  const Sender sender{request_in_flight.thread, request_in_flight.connection(), request_in_flight.request,
+                      false, request_in_flight.releasing};
+  const Served served = serve(sender, call, request_in_flight.line, false);
+  if (recorder_ != nullptr)
+    recorder_->tell_answer({request_in_flight.thread, call, served.reply.value_or(Reply{}),
+                            request_in_flight.line, false, message});
+  close_connections(request_in_flight.connection());
   tell_changes();
-  judge(stray.thread, served);
+  judge(request_in_flight.thread, served);
 }
 
 void Transition::partition(ClientId client, NodeId server) {

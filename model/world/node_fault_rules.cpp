@@ -48,7 +48,7 @@ void Transition::jump_server_clock(NodeId id, Millis amount) {
     caller.due = time_.passed(caller.due - gained) ? time_.now() : caller.due - gained;
   });
   tell<event::ServerClockJumped>(id, amount);
-  if (narrator_ != nullptr) narrator_->tell_clock_jump(id, gained);
+  if (recorder_ != nullptr) recorder_->tell_clock_jump(id, gained);
   tell_changes();
 }
 

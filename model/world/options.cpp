@@ -67,7 +67,8 @@ void World::enabled(std::vector<Option>& options) const {
   for (int client = 0; client < scenario().clients; ++client)
     list_client_faults(static_cast<ClientId>(client), options);
   for (int node = 0; node < scenario().nodes; ++node) list_node_faults(static_cast<NodeId>(node), options);
-  for (const Stray& stray : state_.strays) add(options, {.move = Move::deliver, .message = stray.message});
+  for (const RequestInFlight& request_in_flight : state_.in_flight)
+    add(options, {.move = Move::deliver, .message = request_in_flight.message});
   if (scenario().properties.has(Property::invariant)) add(options, {Move::look});
   list_tests(options);
 }

@@ -14,7 +14,7 @@ class Writer {
   template <class T>
   using Ref = const T&;
 
-  Writer(Packed& packed, const Renaming& renaming, std::vector<Atom>& met)
+  Writer(Packed& packed, const Renaming& renaming, std::vector<Symbol>& met)
       : packed_(packed),
         renaming_(renaming),
         met_(met),
@@ -42,9 +42,9 @@ class Writer {
     make_room(value.size());
     const std::span<char> copy(next_, value.size());
     next_ = std::ranges::copy(value, next_).out;
-    rename_atoms(copy, 0, renaming_.tokens, [this](Atom name) { return renamed(name); });
+    rename_symbols(copy, 0, renaming_.tokens, [this](Symbol name) { return renamed(name); });
   }
-  void atom(Atom name) { number(renamed(name)); }
+  void symbol(Symbol name) { number(renamed(name)); }
   void client(ClientId id) { number(index(id) < new_names_.size() ? new_names_[index(id)] : index(id)); }
   void moment(Moment value, Timing timing) {
     if (timing != Timing::none) packed_.moments.emplace_back() = {value, timing};
@@ -73,13 +73,13 @@ class Writer {
   void begin_servers() { packed_.servers_at = written(); }
   void finish_keys(const Keyspace& /*keys*/) {}
 
-  void stamps(const State& state) {
+  void symbolic_times(const State& state) {
     number(met_.size());
-    for (std::size_t name = 0; name < met_.size() && !state.stamps.empty(); ++name) {
-      const auto stamp = std::ranges::find(state.stamps, met_[name], &Stamp::atom);
-      if (stamp == state.stamps.end()) continue;
-      number(2 * name + (stamp->spelt ? 1 : 0));
-      moment(stamp->moment, Timing::stamp);
+    for (std::size_t name = 0; name < met_.size() && !state.symbolic_times.empty(); ++name) {
+      const auto symbolic_time = std::ranges::find(state.symbolic_times, met_[name], &SymbolicTime::symbol);
+      if (symbolic_time == state.symbolic_times.end()) continue;
+      number(2 * name + (symbolic_time->spelt ? 1 : 0));
+      moment(symbolic_time->moment, Timing::measured);
     }
     packed_.bytes.resize(written());
   }
@@ -99,15 +99,15 @@ class Writer {
     end_ = packed_.bytes.data() + packed_.bytes.size();
   }
 
-  Atom renamed(Atom name) {
-    const auto place = static_cast<Atom>(std::ranges::find(met_, name) - met_.begin());
+  Symbol renamed(Symbol name) {
+    const auto place = static_cast<Symbol>(std::ranges::find(met_, name) - met_.begin());
     if (place == met_.size()) met_.push_back(name);
     return place;
   }
 
   Packed& packed_;
   const Renaming& renaming_;
-  std::vector<Atom>& met_;
+  std::vector<Symbol>& met_;
   char* next_;
   char* end_;
   std::array<std::uint8_t, kMaxClients> new_names_{};
@@ -133,7 +133,7 @@ class Reader {
   }
   void span(Millis& value) { value = Millis{take_number(bytes_)}; }
   void text(std::string& value) { value = take_text(bytes_); }
-  void atom(Atom& name) { number(name); }
+  void symbol(Symbol& name) { number(name); }
   void client(ClientId& id) { number(id); }
   void moment(Moment& value, Timing timing) {
     value = timing == Timing::none ? Moment{} : moments_[moments_read_++];
@@ -155,15 +155,16 @@ class Reader {
 
   static std::size_t process_at(std::size_t place) { return place; }
   void begin_servers() { bytes_ = servers_; }
-  // Renaming the atoms in keys can change their order.
+  // Renaming the symbols in keys can change their order.
   static void finish_keys(Keyspace& keys) { std::ranges::sort(keys.entries, {}, &Entry::key); }
 
-  void stamps(State& state) {
-    number(state.atoms_made);
-    state.stamps.clear();
+  void symbolic_times(State& state) {
+    number(state.symbols_made);
+    state.symbolic_times.clear();
     while (!bytes_.empty()) {
       const std::int64_t code = take_number(bytes_);
-      state.stamps.push_back({static_cast<Atom>(code / 2), moments_[moments_read_++], code % 2 != 0});
+      state.symbolic_times.push_back(
+          {static_cast<Symbol>(code / 2), moments_[moments_read_++], code % 2 != 0});
     }
   }
 
@@ -235,8 +236,8 @@ struct Layout {
 
   void walk(Ref<Process> process) {
     way.number(process.program.node);
-    way.size(process.program.atoms);
-    for (auto& atom : process.program.atoms) way.atom(atom);
+    way.size(process.program.symbols);
+    for (auto& symbol : process.program.symbols) way.symbol(symbol);
     way.bytes(process.paused);
     way.size(process.threads);
     for (auto& thread : process.threads) walk(thread, process.paused);
@@ -244,7 +245,7 @@ struct Layout {
     way.number(process.cut_off);
     way.number(process.drift);
     way.span(process.skew);
-    if (auto* origin = way.present(process.monotonic_origin)) way.moment(*origin, Timing::stamp);
+    if (auto* origin = way.present(process.monotonic_origin)) way.moment(*origin, Timing::measured);
     way.number(process.requests_begun);
     way.number(process.tokens_made);
   }
@@ -257,12 +258,12 @@ struct Layout {
     if (auto* until = way.present(newcomer.rivals_until)) way.moment(*until, Timing::exact);
   }
 
-  void walk(Ref<Stray> stray) {
-    way.bytes(stray.message, stray.node, stray.releasing);
-    walk(stray.thread);
-    walk(stray.request);
-    walk(stray.words);
-    way.number(stray.line);
+  void walk(Ref<RequestInFlight> request_in_flight) {
+    way.bytes(request_in_flight.message, request_in_flight.node, request_in_flight.releasing);
+    walk(request_in_flight.thread);
+    walk(request_in_flight.request);
+    walk(request_in_flight.words);
+    way.number(request_in_flight.line);
   }
 
   // ---- Redis ----
@@ -404,13 +405,13 @@ struct Layout {
     walk_all(state.blocked);
     way.begin_servers();
     walk_all(state.nodes);
-    walk_all(state.strays);
+    walk_all(state.in_flight);
     if (auto* keeper = way.unusual(state.zookeeper)) {
       walk_all(keeper->znodes);
       walk_all(keeper->sessions);
       walk_all(keeper->watches);
     }
-    way.stamps(state);
+    way.symbolic_times(state);
   }
 
   Way way;
@@ -419,7 +420,7 @@ struct Layout {
 }  // namespace
 
 void pack(const State& state, Packed& packed, const Renaming& renaming) {
-  thread_local std::vector<Atom> met;  // kept for its memory
+  thread_local std::vector<Symbol> met;  // kept for its memory
   met.clear();
   packed.moments.clear();
   Layout<Writer>{Writer(packed, renaming, met)}.walk(state);

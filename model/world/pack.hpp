@@ -26,11 +26,11 @@ struct Packed {
 // How the packed state may differ from the given one. It behaves alike.
 struct Renaming {
   std::span<const ClientId> order;  // the clients in their new order; empty: as they are
-  bool tokens = false;              // whether tokens are atoms
+  bool tokens = false;              // whether tokens are symbols
 };
 
-// Atoms are renamed in the order in which they are met, and stamps that nothing names are dropped. With no
-// atoms and no renaming, two states pack alike exactly if they are equal.
+// Symbols are renamed in the order in which they are met, and symbolic times that nothing names are dropped.
+// With no symbols and no renaming, two states pack alike exactly if they are equal.
 void pack(const State& state, Packed& packed, const Renaming& renaming = {});
 
 // Reuses the memory of `state`.

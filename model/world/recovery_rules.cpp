@@ -33,7 +33,7 @@ void Transition::note_effort(ThreadId id, Effort more) {
   if (state_.newcomer.rivals_until || !has_part) return;
   Effort& effort = state_.newcomer.effort;
   effort = {effort.setbacks + more.setbacks, effort.calls + more.calls};
-  const Effort idle = stage_.idle_cost.value_or(IdleCost{}).effort;
+  const Effort idle = context_.idle_cost.value_or(IdleCost{}).effort;
   if (effort.setbacks > idle.setbacks || effort.calls > idle.calls + kSpareCallsEachNode * scenario_.nodes)
     turn_newcomer_away();
 }
@@ -42,7 +42,7 @@ void Transition::note_effort(ThreadId id, Effort more) {
 void Transition::turn_newcomer_away() {
   if (state_.phase != Phase::recovery || state_.newcomer.rivals_until) return;
   state_.newcomer.effort = {};
-  state_.newcomer.rivals_until = time_.now() + stage_.idle_cost.value_or(IdleCost{}).time;
+  state_.newcomer.rivals_until = time_.now() + context_.idle_cost.value_or(IdleCost{}).time;
   if (std::ranges::none_of(std::span(state_.processes).first(scenario_.clients), &Process::wants_lock))
     judge_late_newcomer();
 }
@@ -51,8 +51,8 @@ void Transition::judge_late_newcomer() {
   if (state_.phase != Phase::recovery || !state_.newcomer.rivals_until) return;
   state_.phase = Phase::served;
   violated_.add(Property::stuck);
-  if (narrator_ != nullptr)
-    narrator_->tell_violation({.property = Property::stuck, .thread = newcomer(), .late = true});
+  if (recorder_ != nullptr)
+    recorder_->tell_violation({.property = Property::stuck, .thread = newcomer(), .late = true});
 }
 
 }  // namespace locklab

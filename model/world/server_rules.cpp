@@ -8,19 +8,19 @@
 namespace locklab {
 namespace {
 
-class Stamps final : public OpenValues {
+class SymbolicTimes final : public OpenValues {
  public:
-  explicit Stamps(State& state) : state_(state) {}
+  explicit SymbolicTimes(State& state) : state_(state) {}
 
   [[nodiscard]] std::optional<Moment> reading_in(std::string_view word) const override {
-    const AtomPlace place = find_atom(word, 0, false);
+    const SymbolPlace place = find_symbol(word, 0, false);
     if (place.offset != 0 || place.end() != word.size()) return std::nullopt;
-    return moment_of(state_, place.atom);
+    return moment_of(state_, place.symbol);
   }
 
   Reply span(Moment from, Moment to) override {
-    const std::string later = time_text(new_stamp(state_, to));
-    return Reply::span(later + time_text(new_stamp(state_, from)));
+    const std::string later = time_text(new_symbolic_time(state_, to));
+    return Reply::span(later + time_text(new_symbolic_time(state_, from)));
   }
 
  private:
@@ -51,25 +51,27 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
   if (const auto wait = as_wait(call.words);
       wait && !abandoned && !is_queuing(server.memory, sender.connection))
     return serve_wait(sender, call.node, *wait, time_is_up);
-  const Fidelity& fidelity = stage_.fidelity;
+  const Approximation& approximation = context_.approximation;
   const bool is_timed =
       state_.phase == Phase::turns || (state_.phase == Phase::recovery && is_newcomer(sender.thread.client));
-  Stamps stamps(state_);
+  SymbolicTimes symbolic_times(state_);
   CommandContext context{
       .time = time_,
-      .scripts = stage_.scripts,
+      .scripts = context_.scripts,
       .memory = server.memory,
       .clock = server.clock,
       .sender = sender.request,
       .connection = sender.connection,
       .waiting = is_timed && (sender.acquiring || thread(sender.thread).want == Want::looked),
-      .open = fidelity.open_times ? &stamps : nullptr,
-      .loads_scripts = fidelity.loads_scripts,
-      .makes_locks = sender.acquiring && stage_.several_locks};
+      .open = approximation.open_times ? &symbolic_times : nullptr,
+      .loads_scripts = approximation.loads_scripts,
+      .makes_locks = sender.acquiring && context_.several_locks};
   Served served{run_command(server.keys, call.words, context)};
-  if (context.named_script && !fidelity.loads_scripts) throw Unrepresentable{Unrepresentable::Cause::scripts};
-  if (context.spelled_token && fidelity.renames_tokens) throw Unrepresentable{Unrepresentable::Cause::tokens};
-  if (context.wrote && !abandoned && fidelity.tracks_writes)
+  if (context.named_script && !approximation.loads_scripts)
+    throw Unrepresentable{Unrepresentable::Cause::scripts};
+  if (context.spelled_token && approximation.renames_tokens)
+    throw Unrepresentable{Unrepresentable::Cause::tokens};
+  if (context.wrote && !abandoned && approximation.tracks_writes)
     server.note_write(thread(sender.thread).connections.at(index(call.node)));
   served.note_deletion(sender, context.deleted_foreign);
   served.wrote = context.wrote;
@@ -85,7 +87,7 @@ Transition::Served Transition::serve_redis(const Sender& sender, const Call& cal
 // A replica that has fallen behind never catches up, so a WAIT that blocks does so until its limit.
 Transition::Served Transition::serve_wait(const Sender& sender, NodeId server, const WaitRequest& request,
                                           bool time_is_up) {
-  if (!stage_.fidelity.tracks_writes) throw Unrepresentable{Unrepresentable::Cause::waits};
+  if (!context_.approximation.tracks_writes) throw Unrepresentable{Unrepresentable::Cause::waits};
   const int acknowledgements =
       thread(sender.thread).connections.at(index(server)).acknowledgements(scenario_.replicas);
   if (acknowledgements >= request.replicas || time_is_up) return {Reply::integer(acknowledgements)};
@@ -94,13 +96,13 @@ Transition::Served Transition::serve_wait(const Sender& sender, NodeId server, c
   return served;
 }
 
-// `patience` is empty, or has the ms that the caller will wait, and perhaps an open span to add to them.
-Transition::Served Transition::hold_back(std::span<const std::string> patience, Reply if_late,
+// `timeout` is empty, or has the ms that the caller will wait, and perhaps an open span to add to them.
+Transition::Served Transition::hold_back(std::span<const std::string> timeout, Reply if_late,
                                          bool time_is_up) {
-  if (patience.empty()) return {};
-  if (time_is_up || (patience.size() == 1 && patience[0] == "0")) return {std::move(if_late)};
-  Moment until = time_.now() + Millis{std::stoll(patience[0])};
-  if (patience.size() > 1) until = later_by(until, open_span(patience[1]), state_, time_);
+  if (timeout.empty()) return {};
+  if (time_is_up || (timeout.size() == 1 && timeout[0] == "0")) return {std::move(if_late)};
+  Moment until = time_.now() + Millis{std::stoll(timeout[0])};
+  if (timeout.size() > 1) until = later_by(until, open_span(timeout[1]), state_, time_);
   return {.until = until};
 }
 
@@ -131,8 +133,8 @@ Transition::Served Transition::serve_shop(const Sender& sender, const Call& call
   const std::vector<LockRow> rows = state_.shop.locks;
   Shop::Outcome outcome = state_.shop.run(call.words, sender.thread, customer);
   Served served{.reply = std::move(outcome.reply), .wrote = rows != state_.shop.locks};
-  if (outcome.ordered) stage_.exercised |= {Property::oversell, Property::duplicate_order};
-  if (call.words[0] == "sell") stage_.exercised.add(Property::lost_update);
+  if (outcome.ordered) context_.exercised |= {Property::oversell, Property::duplicate_order};
+  if (call.words[0] == "sell") context_.exercised.add(Property::lost_update);
   if (outcome.ordered && state_.shop.orders_for(customer.product) > scenario_.stock)
     served.violated.add(Property::oversell);
   if (outcome.ordered && state_.shop.orders_by(customer) > 1) served.violated.add(Property::duplicate_order);
@@ -145,11 +147,11 @@ Transition::Served Transition::serve_shop(const Sender& sender, const Call& call
 }
 
 Transition::Served Transition::serve_zookeeper(const Sender& sender, const Call& call, bool time_is_up) {
-  constexpr std::size_t kPatienceAt = 4;  // after the verb, the path, the kind of watch and its thread
+  constexpr std::size_t kTimeoutAt = 4;  // after the verb, the path, the kind of watch and its thread
   ZooKeeper::Outcome outcome = state_.zookeeper.run(call.words, sender.thread, sender.request);
   listen_for_heartbeats(sender.thread.client);
   if (!outcome.reply)
-    return hold_back(std::span(call.words).subspan(kPatienceAt), Reply::integer(0), time_is_up);
+    return hold_back(std::span(call.words).subspan(kTimeoutAt), Reply::integer(0), time_is_up);
   Served served{.reply = std::move(outcome.reply),
                 .wrote = call.words[0] == "create" || call.words[0] == "set"};
   served.met_lock =

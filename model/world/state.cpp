@@ -13,8 +13,8 @@ bool State::entangled() const {
   const auto remembers = [](const Node& node) {
     return !node.memory.sessions.empty() || !node.memory.subscriptions.empty();
   };
-  return !blocked.empty() || !strays.empty() || !shop.transactions.empty() || !zookeeper.sessions.empty() ||
-         std::ranges::any_of(nodes, remembers);
+  return !blocked.empty() || !in_flight.empty() || !shop.transactions.empty() ||
+         !zookeeper.sessions.empty() || std::ranges::any_of(nodes, remembers);
 }
 
 bool State::calm() const {
@@ -26,7 +26,7 @@ bool State::calm() const {
     return process.paused || std::ranges::any_of(process.threads, is_struck);
   };
   return std::ranges::none_of(processes, is_troubled) && std::ranges::none_of(nodes, &Node::troubled) &&
-         strays.empty();
+         in_flight.empty();
 }
 
 }  // namespace locklab

@@ -28,13 +28,13 @@ enum class Wait : std::uint8_t {
   reply_delayed,     // its reply, and gives up at `due`
   lost,              // nothing that will come, and gives up at `due`
   sleeping,          // `due` exactly
-  dozing,            // `due` or any time after; see Fidelity::oversleeps
+  dozing,            // `due` or any time after; see Approximation::oversleeps
   working,           // the end of its work, by `due`
   working_slowly,    // the end of its work, at `due` or any time after
 };
 
 // What a fault has in store for the reply to a call.
-enum class Fate : std::uint8_t { arrives, lost, delayed };
+enum class ReplyFate : std::uint8_t { arrives, lost, delayed };
 
 // Whether a thread is waiting for the lock.
 enum class Want : std::uint8_t {
@@ -48,7 +48,7 @@ struct Thread {
   Wait wait = Wait::nothing;
   Want want = Want::nothing;
   bool orphaned = false;  // sending: the node has died since the call was made
-  Fate fate = Fate::arrives;
+  ReplyFate fate = ReplyFate::arrives;
   NodeId server{};                // of its call
   std::uint16_t deal = 0;         // gives the user and product of its request; see Scenario::deals
   std::uint16_t rounds_left = 0;  // requests that this slot has yet to begin
@@ -81,7 +81,7 @@ enum class Timing : std::uint8_t {
   exact,       // something happens just then
   not_before,  // something may happen from then on
   compared,    // it matters only whether it has passed
-  stamp,       // a design may measure from it
+  measured,    // a design may measure from it
 };
 
 // How the thread's `due` bears on its next choice. Without a window it has no choice now.
@@ -177,16 +177,16 @@ struct Newcomer {
   bool operator==(const Newcomer&) const = default;
 };
 
-// A reading of a clock, which a design knows by an atom while a search keeps times open.
-struct Stamp {
-  Atom atom = 0;
+// A reading of a clock, which a design knows by a symbol while a search keeps times open.
+struct SymbolicTime {
+  Symbol symbol = 0;
   Moment moment;
-  bool spelt = false;  // it is in texts too, so no other spelt stamp has the same time
-  bool operator==(const Stamp&) const = default;
+  bool spelt = false;  // it is in texts too, so no other spelt symbolic time has the same time
+  bool operator==(const SymbolicTime&) const = default;
 };
 
 // A delayed Redis command whose sender has given up on it.
-struct Stray {
+struct RequestInFlight {
   std::uint8_t message = 0;
   ThreadId thread;
   RequestId request;
@@ -197,7 +197,7 @@ struct Stray {
 
   // The sender has a new one by now.
   [[nodiscard]] ThreadId connection() const { return {kNobody.client, message}; }
-  bool operator==(const Stray&) const = default;
+  bool operator==(const RequestInFlight&) const = default;
 };
 
 struct State {
@@ -208,14 +208,14 @@ struct State {
   Shop shop;
   ZooKeeper zookeeper;
   std::vector<ThreadId> blocked;  // whose calls wait for some other call, the earliest first
-  std::vector<Stray> strays;
+  std::vector<RequestInFlight> in_flight;
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
   // With Scenario::recovery, while no fault is in progress and nobody is inside: when that time is up.
   std::optional<Moment> recovered_at;
   Newcomer newcomer;
   bool users_seen = false;  // a design has read lock.user, which tells clients apart
-  Atom atoms_made = 0;
-  std::vector<Stamp> stamps;
+  Symbol symbols_made = 0;
+  std::vector<SymbolicTime> symbolic_times;
 
   // Whether a server keeps something for a client, so that the client's end or crash is felt there.
   [[nodiscard]] bool entangled() const;

@@ -1,15 +1,15 @@
 // One choice being applied to a World's state. Only world.cpp and the *_rules.cpp files use it.
 #pragma once
 #include "model/servers/redis/commands/commands.hpp"
-#include "model/trace/narrator.hpp"
+#include "model/trace/event_recorder.hpp"
 #include "model/world/world.hpp"
 
 namespace locklab {
 
 class Transition {
  public:
-  Transition(State& state, Stage& stage, Timeline& time, Narrator* narrator)
-      : state_(state), stage_(stage), scenario_(stage.scenario), time_(time), narrator_(narrator) {}
+  Transition(State& state, ModelContext& context, Timeline& time, EventRecorder* recorder)
+      : state_(state), context_(context), scenario_(context.scenario), time_(time), recorder_(recorder) {}
 
   void run_setup();
   Properties apply(const Choice& choice);
@@ -72,7 +72,7 @@ class Transition {
   Served serve_channel(const Sender& sender, const Call& call, bool time_is_up);
   Served serve_shop(const Sender& sender, const Call& call);
   Served serve_zookeeper(const Sender& sender, const Call& call, bool time_is_up);
-  Served hold_back(std::span<const std::string> patience, Reply if_late, bool time_is_up);
+  Served hold_back(std::span<const std::string> timeout, Reply if_late, bool time_is_up);
 
   // client_fault_rules.cpp
   void slow_work(ThreadId id);
@@ -96,7 +96,7 @@ class Transition {
   void evict(NodeId id);
 
   // network_fault_rules.cpp
-  void doom_reply(ThreadId id, Fate fate);
+  void doom_reply(ThreadId id, ReplyFate fate);
   void delay_request(ThreadId id);
   void time_out(ThreadId id);
   void abandon(ThreadId id);
@@ -148,7 +148,7 @@ class Transition {
   }
   Node& node(NodeId id) { return state_.nodes[index(id)]; }
   // It lasts until the next call of this.
-  const Action& call_of(ThreadId id) { return stage_.programs.call(process(id.client).program, id.slot); }
+  const Action& call_of(ThreadId id) { return context_.programs.call(process(id.client).program, id.slot); }
   void wait_for(ThreadId id, Wait wait, Millis span) {
     thread(id).wait = wait;
     const bool timed = timing_of(thread(id), process(id.client).paused) != Timing::none;
@@ -171,17 +171,17 @@ class Transition {
   // Builds the event only if somebody listens.
   template <class What, class... Fields>
   void tell(const Fields&... fields) {
-    if (narrator_ != nullptr) narrator_->tell(What{fields...});
+    if (recorder_ != nullptr) recorder_->tell(What{fields...});
   }
   void tell_changes() {
-    if (narrator_ != nullptr) narrator_->tell_changes(state_);
+    if (recorder_ != nullptr) recorder_->tell_changes(state_);
   }
 
   State& state_;
-  Stage& stage_;
+  ModelContext& context_;
   const Scenario& scenario_;
   Timeline& time_;
-  Narrator* narrator_;
+  EventRecorder* recorder_;
   Properties violated_;
   StepNotes notes_;
   bool left_ = false;           // somebody has left the critical section

@@ -10,36 +10,37 @@
 
 namespace locklab {
 
-Stage::Stage(const Design& design, const Scenario& bounds, Fidelity seen)
+ModelContext::ModelContext(const Design& design, const Scenario& bounds, Approximation seen)
     : scenario(bounds),
-      fidelity(std::move(seen)),
+      approximation(std::move(seen)),
       own_programs(exact_programs(design, bounds)),
       programs(*own_programs),
       idle_cost(measure_idle_cost(design, bounds)) {}
 
-Stage::Stage(const Design& design, Programs& borrowed, const Scenario& bounds, Fidelity seen)
+ModelContext::ModelContext(const Design& design, Programs& borrowed, const Scenario& bounds,
+                           Approximation seen)
     : scenario(bounds),
-      fidelity(std::move(seen)),
+      approximation(std::move(seen)),
       programs(borrowed),
       idle_cost(measure_idle_cost(design, bounds)) {}
 
-World::World(Stage& stage, Timeline& time, Narrator* narrator) : stage_(&stage) {
-  const Scenario& bounds = stage.scenario;
+World::World(ModelContext& context, Timeline& time, EventRecorder* recorder) : context_(&context) {
+  const Scenario& bounds = context.scenario;
   state_.faults_left = bounds.faults.empty() ? 0 : bounds.budget;
   state_.nodes.resize(bounds.nodes);
   state_.shop.products.assign(bounds.products, {.stock = bounds.stock});
-  Transition(state_, stage, time, narrator).run_setup();
+  Transition(state_, context, time, recorder).run_setup();
   const Thread request_slot{.rounds_left = static_cast<std::uint16_t>(bounds.rounds)};
   state_.processes.assign(bounds.clients,
                           Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
   for (int dealt = 0; Process & process : state_.processes) {
     for (Thread& slot : process.threads) slot.deal = dealt++ % bounds.deals();
   }
-  if (stage.idle_cost && bounds.recovery) state_.recovered_at = time.now() + *bounds.recovery;
+  if (context.idle_cost && bounds.recovery) state_.recovered_at = time.now() + *bounds.recovery;
 }
 
-Properties World::apply(const Choice& choice, Timeline& time, Narrator* narrator) {
-  Transition transition(state_, *stage_, time, narrator);
+Properties World::apply(const Choice& choice, Timeline& time, EventRecorder* recorder) {
+  Transition transition(state_, *context_, time, recorder);
   const Properties violated = transition.apply(choice);
   notes_ = transition.notes();
   return violated;
@@ -50,7 +51,7 @@ Properties Transition::apply(const Choice& choice) {
   take(choice);
   if (!state_.blocked.empty()) serve_blocked();
   if (scenario_.properties.has(Property::invariant)) judge_invariant();
-  if (stage_.idle_cost) time_recovery(choice.move);
+  if (context_.idle_cost) time_recovery(choice.move);
   return violated_;
 }
 
@@ -79,8 +80,8 @@ void Transition::take(const Choice& choice) {
     case Move::server_clock: return jump_server_clock(choice.node, choice.amount);
     case Move::server_drift: return drift_server_clock(choice.node, choice.drift);
     case Move::evict: return evict(choice.node);
-    case Move::lose_reply: return doom_reply(choice.thread, Fate::lost);
-    case Move::delay_reply: return doom_reply(choice.thread, Fate::delayed);
+    case Move::lose_reply: return doom_reply(choice.thread, ReplyFate::lost);
+    case Move::delay_reply: return doom_reply(choice.thread, ReplyFate::delayed);
     case Move::delay_request: return delay_request(choice.thread);
     case Move::deliver: return deliver(choice.message);
     case Move::partition: return partition(client, choice.node);
@@ -124,7 +125,7 @@ void Transition::violate(Property property, ThreadId by, std::optional<ClientId>
   if (!scenario_.properties.has(property) || std::ssize(state_.processes) > scenario_.clients) return;
   if (by.client == kSetupClient) return;
   violated_.add(property);
-  if (narrator_ != nullptr) narrator_->tell_violation({property, by, other, message});
+  if (recorder_ != nullptr) recorder_->tell_violation({property, by, other, message});
 }
 
 }  // namespace locklab

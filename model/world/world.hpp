@@ -16,10 +16,10 @@
 
 namespace locklab {
 
-class Narrator;
+class EventRecorder;
 
 // How a search's world differs from the exact one.
-struct Fidelity {
+struct Approximation {
   // What it leaves out. A step that would notice throws Unrepresentable.
   bool open_times = false;
   bool renames_tokens = false;
@@ -41,13 +41,13 @@ struct IdleCost {
 };
 
 // What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.
-struct Stage {
+struct ModelContext {
   // For runs at known times.
-  Stage(const Design& design, const Scenario& bounds, Fidelity seen = {});
-  Stage(const Design& design, Programs& borrowed, const Scenario& bounds, Fidelity seen);
+  ModelContext(const Design& design, const Scenario& bounds, Approximation seen = {});
+  ModelContext(const Design& design, Programs& borrowed, const Scenario& bounds, Approximation seen);
 
   const Scenario scenario;
-  const Fidelity fidelity;
+  const Approximation approximation;
   std::unique_ptr<Programs> own_programs;
   Programs& programs;
   Scripts scripts{programs.design().instructions_left};
@@ -73,20 +73,20 @@ struct Option {
 class World {
  public:
   // The world once setup() has run. It and apply() throw DesignMistake.
-  World(Stage& stage, Timeline& time, Narrator* narrator = nullptr);
+  World(ModelContext& context, Timeline& time, EventRecorder* recorder = nullptr);
 
   // Replaces the contents of `options`.
   void enabled(std::vector<Option>& options) const;
 
   // Takes an open choice at time.now(), and gives the properties that this very step violates.
-  Properties apply(const Choice& choice, Timeline& time, Narrator* narrator = nullptr);
+  Properties apply(const Choice& choice, Timeline& time, EventRecorder* recorder = nullptr);
 
   [[nodiscard]] StepNotes last_step() const { return notes_; }
 
   [[nodiscard]] const State& state() const { return state_; }
   // For a driver that unpacks into it, or forgets what cannot matter.
   [[nodiscard]] State& state() { return state_; }
-  [[nodiscard]] const Scenario& scenario() const { return stage_->scenario; }
+  [[nodiscard]] const Scenario& scenario() const { return context_->scenario; }
 
   [[nodiscard]] bool may_strike(Fault fault) const {
     return state_.faults_left > 0 && scenario().faults.has(fault);
@@ -103,7 +103,7 @@ class World {
   // Who is kept waiting.
   [[nodiscard]] ThreadId waiter() const;
 
-  bool operator==(const World& other) const { return stage_ == other.stage_ && state_ == other.state_; }
+  bool operator==(const World& other) const { return context_ == other.context_ && state_ == other.state_; }
 
  private:
   void list_thread(ThreadId id, std::vector<Option>& options) const;
@@ -115,7 +115,7 @@ class World {
   [[nodiscard]] bool admits_newcomer() const;
   void list_tests(std::vector<Option>& options) const;
 
-  Stage* stage_;
+  ModelContext* context_;
   State state_;
   StepNotes notes_;
 };

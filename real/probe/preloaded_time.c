@@ -70,12 +70,12 @@ static bool has_come(int64_t until) { return until <= LOAD(page()->now); }
 
 // ---- Waiting ----
 
-OWN struct timespec patience;  // the real limit of a wait on a condition, which a signal alone would not end
+OWN struct timespec wait_limit;  // the real limit of a wait on a condition, which a signal alone would not end
 OWN int readings;              // of the clock, since the thread last waited
 
 static void on_wake(int signal) {
   (void)signal;
-  patience.tv_sec = 0;
+  wait_limit.tv_sec = 0;
 }
 
 static struct LocklabWaiter* own_place(void) {
@@ -263,10 +263,10 @@ ssize_t recv(int socket, void* bytes, size_t size, int flags) {
 int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                            const struct timespec* reading) {
   if (!page()) return REAL(pthread_cond_clockwait)(condition, mutex, clock, reading);
-  // glibc reads `patience` again after each signal.
-  patience.tv_sec = INT32_MAX;
+  // glibc reads `wait_limit` again after each signal.
+  wait_limit.tv_sec = INT32_MAX;
   return WAIT(when(clock, reading),
-              REAL(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &patience),
+              REAL(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &wait_limit),
               REAL(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &kAtOnce));
 }
 

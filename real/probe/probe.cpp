@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <map>
 
-#include "real/probe/rehearsal.hpp"
+#include "real/probe/dry_run.hpp"
 #include "sim/run/elapsed.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 #include "sim/run/shrink.hpp"
 #include "sim/run/workers.hpp"
 
 namespace locklab {
 namespace {
 
-using probe::Performance;
+using probe::ProbeRun;
 using probe::Subject;
 
 constexpr int kRepeats = 3;
@@ -24,7 +24,7 @@ real::Program server_program(const std::string& server) {
 }
 
 // The run up to its violation.
-Trace cut_at(Trace trace, Property property, const real::NodePool& pool) {
+Trace cut_at(Trace trace, Property property, const real::ServerPool& pool) {
   end_at_violation(trace, property);
   trace.ran_on = {pool.stats().name, pool.stats().server};
   return trace;
@@ -73,7 +73,7 @@ class Prober {
   Prober(const Design& design, const Scenario& scenario, const ProbeOptions& options)
       : options_(options),
         pool_(server_program(options.server)),
-        subject_(probe::rehearse(design, scenario, options.lease_is_given, pool_)) {}
+        subject_(probe::dry_run(design, scenario, options.lease_is_given, pool_)) {}
 
   Result run() {
     Result result{.method = Method::test,
@@ -108,8 +108,8 @@ class Prober {
     for (const auto& [property, runs] : found_) open.remove(property);
     if (open.empty()) return false;
     lock.unlock();
-    const Schedule plan = probe_plan(subject_.scenario, subject_.habits, options_.seed, number);
-    const Performance performance = perform(subject_, plan, open, pool_);
+    const Schedule plan = probe_plan(subject_.scenario, subject_.profile, options_.seed, number);
+    const ProbeRun performance = run_schedule(subject_, plan, open, pool_);
     lock.lock();
     ++stats_.runs;
     stats_.cut_runs += performance.cut ? 1 : 0;
@@ -121,7 +121,7 @@ class Prober {
   }
 
   std::optional<Trace> violating(const Schedule& schedule, Property property) {
-    Performance performance = perform(subject_, schedule, {property}, pool_);
+    ProbeRun performance = run_schedule(subject_, schedule, {property}, pool_);
     if (!performance.violated.has(property)) return std::nullopt;
     return cut_at(std::move(performance.trace), property, pool_);
   }
@@ -174,7 +174,7 @@ class Prober {
   }
 
   const ProbeOptions& options_;
-  real::NodePool pool_;
+  real::ServerPool pool_;
   Subject subject_;
   std::mutex mutex_;
   Stats stats_;
@@ -192,10 +192,10 @@ Result probe_program(const Design& design, const Scenario& scenario, const Probe
 
 Replay replay_probe(const Trace& saved, const Design& design, const std::string& server) {
   const auto start = std::chrono::steady_clock::now();
-  real::NodePool pool(server_program(server));
-  const Subject subject = probe::rehearse(design, saved.scenario, true, pool);
+  real::ServerPool pool(server_program(server));
+  const Subject subject = probe::dry_run(design, saved.scenario, true, pool);
   const Properties goals = saved.property ? Properties{*saved.property} : saved.scenario.properties;
-  const Performance run = perform(subject, saved.choices, goals, pool);
+  const ProbeRun run = run_schedule(subject, saved.choices, goals, pool);
   Replay replay{.trace = run.trace,
                 .result = {.method = Method::replay, .design = design, .scenario = subject.scenario}};
   replay.trace.ran_on = {pool.stats().name, pool.stats().server};

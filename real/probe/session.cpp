@@ -18,29 +18,29 @@ constexpr Millis kLongestComputing = 10s;
 
 }  // namespace
 
-Session::Session(const Design& design, const Scenario& scenario, real::NodePool& pool)
+Session::Session(const Design& design, const Scenario& scenario, real::ServerPool& pool)
     : trace_{.design = design, .scenario = scenario},
       scenario_(trace_.scenario),
       pool_(pool),
-      narrator_(scenario, *this),
-      sites_(scenario.nodes),
+      recorder_(scenario, *this),
+      nodes_(scenario.nodes),
       actors_(scenario.clients + 1) {
-  for (Site& site : sites_) {
-    site.node = pool.take();
-    site.node->reset(scenario);
+  for (ProbedNode& probed : nodes_) {
+    probed.node = pool.take();
+    probed.node->reset(scenario);
     // The libraries of an earlier run may have loaded these in any way.
-    for (const char* kind : {"SCRIPT", "FUNCTION"}) site.node->master().order({kind, "FLUSH"});
+    for (const char* kind : {"SCRIPT", "FUNCTION"}) probed.node->master().order({kind, "FLUSH"});
   }
   real_start_ = std::chrono::steady_clock::now();
   if (!in_real_time()) return;
   const auto today = std::chrono::floor<Millis>(std::chrono::system_clock::now().time_since_epoch());
-  for (Site& site : sites_) site.node->jump_clock(today - kWallStart.time_since_epoch());
+  for (ProbedNode& probed : nodes_) probed.node->jump_clock(today - kWallStart.time_since_epoch());
 }
 
 Trace Session::finish() {
   actors_.clear();
-  board_ = {};
-  for (Site& site : sites_) pool_.give_back(std::move(site.node));
+  proxy_ = {};
+  for (ProbedNode& probed : nodes_) pool_.give_back(std::move(probed.node));
   pool_.count({.runs = 1, .commands = commands_});
   return trace_;
 }
@@ -49,10 +49,10 @@ bool Session::step(Instant limit) {
   if (in_real_time()) catch_up_with_real_time();
   if (steps_ > kMostSteps || trace_.events.size() > kMostEvents)
     throw Overrun{"was still going after thousands of commands or sleeps"};
-  board_.sweep();
+  proxy_.sweep();
   bool acted = run_node_timers();
   if (const auto place = acted ? std::nullopt : next_message()) {
-    pass(board_.take(*place));
+    pass(proxy_.take(*place));
     acted = true;
   }
   if (acted || fire_timer()) {
@@ -75,8 +75,8 @@ void Session::skip_to(Instant at) {
 
 void Session::move_to(Instant at) {
   now_ = at;
-  narrator_.move_to(at);
-  for (Site& site : sites_) site.node->move_to(at);
+  recorder_.move_to(at);
+  for (ProbedNode& probed : nodes_) probed.node->move_to(at);
   for (Actor& actor : actors_) {
     if (actor.client && actor.client->clock() != nullptr) actor.client->clock()->move_to(at);
   }
@@ -84,9 +84,9 @@ void Session::move_to(Instant at) {
 
 void Session::catch_up_with_real_time() {
   move_to(Instant{std::chrono::floor<Millis>(std::chrono::steady_clock::now() - real_start_)});
-  board_.begin_round();
+  proxy_.begin_round();
   for (std::size_t place = 0; place < actors_.size(); ++place) {
-    if (actors_[place].client) board_.collect(static_cast<ClientId>(place), *actors_[place].client, now_);
+    if (actors_[place].client) proxy_.collect(static_cast<ClientId>(place), *actors_[place].client, now_);
   }
 }
 
@@ -101,10 +101,10 @@ std::optional<Instant> Session::wake_time(ClientId id) const {
   const std::optional<Instant> timer = actor.client->clock()->next_timer();
   if (!timer) return std::nullopt;
   Instant rested = actor.dozes_until;
-  if (actor.idle_tries >= kTriesBeforeDozing && !board_.has_messages_of(id)) {
+  if (actor.idle_tries >= kTriesBeforeDozing && !proxy_.has_messages_of(id)) {
     Instant next_try = actor.last_try + scenario_.lease / 30;
-    for (const Site& site : sites_) {
-      for (const Entry& entry : site.keys.keys().entries) {
+    for (const ProbedNode& probed : nodes_) {
+      for (const Entry& entry : probed.keys.keys().entries) {
         if (entry.expires) next_try = std::min(next_try, KnownTimeline::instant(*entry.expires) + 1ms);
       }
     }
@@ -116,28 +116,28 @@ std::optional<Instant> Session::wake_time(ClientId id) const {
 Instant Session::next_due() {
   Instant next = Instant::max();
   const auto consider = [&](std::optional<Instant> at) { next = std::min(next, at.value_or(next)); };
-  for (const Switchboard::Place& message : board_.front_messages()) {
+  for (const Proxy::Place& message : proxy_.front_messages()) {
     const Actor& actor = actors_[index(message->client)];
     if (!actor.paused) consider(std::max(message->due, actor.dozes_until));
   }
   for (std::size_t place = 0; place < actors_.size(); ++place)
     consider(wake_time(static_cast<ClientId>(place)));
-  for (const Link& link : board_.links()) consider(link.unblocks);
-  for (const Site& site : sites_) {
-    consider(site.restart_by);
-    consider(site.back_at);
+  for (const Link& link : proxy_.links()) consider(link.unblocks);
+  for (const ProbedNode& probed : nodes_) {
+    consider(probed.restart_by);
+    consider(probed.back_at);
   }
   return std::max(next, now_);
 }
 
 // What is no move goes first, so that every command that is about to come can take part in the choice.
 // `leave` goes last, so that even work that takes no time can overlap another's.
-std::optional<Switchboard::Place> Session::next_message() {
-  std::vector<Switchboard::Place> open = board_.front_messages();
-  std::erase_if(open, [&](Switchboard::Place message) {
+std::optional<Proxy::Place> Session::next_message() {
+  std::vector<Proxy::Place> open = proxy_.front_messages();
+  std::erase_if(open, [&](Proxy::Place message) {
     return message->due > now_ || is_still(actors_[index(message->client)]);
   });
-  const auto order = [&](Switchboard::Place message) {
+  const auto order = [&](Proxy::Place message) {
     const Link* link = message->link;
     int rank = actors_[index(message->client)].pace == Cue::first ? 1 : 2;
     if (!message->is_move || link == nullptr)
@@ -170,14 +170,14 @@ void Session::wait_for_input(std::chrono::microseconds longest) const {
   for (const Actor& actor : actors_) {
     if (actor.client) std::ranges::copy(actor.client->descriptors(), std::back_inserter(terminals));
   }
-  board_.wait_for_input(terminals, longest);
+  proxy_.wait_for_input(terminals, longest);
 }
 
 void Session::settle(ClientId id) {
   Actor& actor = actors_[index(id)];
   if (in_real_time() || !actor.client) return;
-  board_.begin_round();
-  const auto hears = [&] { return board_.collect(id, *actor.client, due_for(actor)); };
+  proxy_.begin_round();
+  const auto hears = [&] { return proxy_.collect(id, *actor.client, due_for(actor)); };
   std::chrono::microseconds spent{};
   for (auto last = std::chrono::steady_clock::now(); hears() || !actor.client->is_at_rest() || hears();) {
     wait_for_input(std::min<std::chrono::microseconds>(50us + spent / 8, 2ms));
@@ -188,7 +188,7 @@ void Session::settle(ClientId id) {
     if (spent > kLongestComputing)
       throw Overrun{"computed for " + duration_text(kLongestComputing) + " with no wait"};
   }
-  const bool thorough = board_.has_messages_of(id) && !std::exchange(actor.checked, true);
+  const bool thorough = proxy_.has_messages_of(id) && !std::exchange(actor.checked, true);
   if (const std::optional<std::string> how = actor.client->clock()->escape(thorough)) {
     throw InputError(
         fmt::format("the program escapes the virtual clock: it {}. Give it a lease of a second or two, "
@@ -197,11 +197,11 @@ void Session::settle(ClientId id) {
   }
 }
 
-bool Session::stirs(Millis patience) {
-  for (Millis waited{}; waited < patience; waited += 10ms) {
+bool Session::stirs(Millis time_limit) {
+  for (Millis waited{}; waited < time_limit; waited += 10ms) {
     wait_for_input(10ms);
     for (std::size_t place = 0; place < actors_.size(); ++place) {
-      if (actors_[place].client && board_.collect(static_cast<ClientId>(place), *actors_[place].client, now_))
+      if (actors_[place].client && proxy_.collect(static_cast<ClientId>(place), *actors_[place].client, now_))
         return true;
     }
   }
@@ -216,8 +216,8 @@ void Session::doze_until(Instant at) {
 
 std::vector<Entry> Session::live_keys() const {
   std::vector<Entry> live;
-  for (const Site& site : sites_) {
-    std::ranges::copy_if(site.keys.keys().entries, std::back_inserter(live),
+  for (const ProbedNode& probed : nodes_) {
+    std::ranges::copy_if(probed.keys.keys().entries, std::back_inserter(live),
                          [&](const Entry& entry) { return is_live(entry, now_); });
   }
   return live;
@@ -226,7 +226,7 @@ std::vector<Entry> Session::live_keys() const {
 void Session::violate(const event::Violated& violation) {
   if (!scenario_.properties.has(violation.property)) return;
   violated_.add(violation.property);
-  narrator_.tell_violation(violation);
+  recorder_.tell_violation(violation);
 }
 
 }  // namespace locklab::probe

@@ -6,11 +6,11 @@
 #include <chrono>
 #include <memory>
 
-#include "model/trace/narrator.hpp"
+#include "model/trace/event_recorder.hpp"
 #include "model/trace/trace.hpp"
 #include "real/probe/key_watch.hpp"
-#include "real/probe/switchboard.hpp"
-#include "real/replay/node_pool.hpp"
+#include "real/probe/proxy.hpp"
+#include "real/replay/server_pool.hpp"
 #include "sim/random/probe_plan.hpp"
 
 namespace locklab::probe {
@@ -46,7 +46,7 @@ struct Actor {
 
 class Session final : private Observer {
  public:
-  Session(const Design& design, const Scenario& scenario, real::NodePool& pool);
+  Session(const Design& design, const Scenario& scenario, real::ServerPool& pool);
 
   // False if the choice is not open.
   bool take(const Choice& choice, const Cue& cue = {});
@@ -59,7 +59,7 @@ class Session final : private Observer {
   // The clients that wait and own nothing oversleep.
   void doze_until(Instant at);
   // Whether a client that was at rest moves by itself, within some real time.
-  bool stirs(Millis patience);
+  bool stirs(Millis time_limit);
   void give_up_on(ClientId waiter) { violate({Property::stuck, {waiter}}); }
   // Ends the clients, and gives the nodes back.
   Trace finish();
@@ -69,12 +69,12 @@ class Session final : private Observer {
   [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
   [[nodiscard]] std::vector<Entry> live_keys() const;
   [[nodiscard]] int entries() const { return entries_; }
-  [[nodiscard]] int connections() const { return board_.connections(); }
+  [[nodiscard]] int connections() const { return proxy_.connections(); }
   [[nodiscard]] Properties violated() const { return violated_; }
   [[nodiscard]] const std::vector<Event>& events() const { return trace_.events; }
 
  private:
-  struct Site {
+  struct ProbedNode {
     std::unique_ptr<real::Node> node;
     KeyWatch keys;
     std::optional<int> lagging;         // a replica
@@ -89,7 +89,7 @@ class Session final : private Observer {
   [[nodiscard]] Instant due_for(const Actor& actor) const;
   [[nodiscard]] std::optional<Instant> wake_time(ClientId id) const;
   [[nodiscard]] Instant next_due();
-  std::optional<Switchboard::Place> next_message();
+  std::optional<Proxy::Place> next_message();
   bool fire_timer();
   void move_to(Instant at);
   void catch_up_with_real_time();
@@ -121,10 +121,10 @@ class Session final : private Observer {
 
   Trace trace_;
   const Scenario& scenario_;
-  real::NodePool& pool_;
-  Narrator narrator_;
-  std::vector<Site> sites_;
-  Switchboard board_;
+  real::ServerPool& pool_;
+  EventRecorder recorder_;
+  std::vector<ProbedNode> nodes_;
+  Proxy proxy_;
   std::vector<Actor> actors_;  // the last is the newcomer
   std::chrono::steady_clock::time_point real_start_;
   Instant now_{};

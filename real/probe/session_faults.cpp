@@ -14,7 +14,7 @@ bool Session::take(const Choice& choice, const Cue& cue) {
     taken = deliver();
   } else if (names_client(choice.move)) {
     taken = strike_client(choice);
-  } else if (form_of(choice.move).node && index(choice.node) < sites_.size()) {
+  } else if (form_of(choice.move).node && index(choice.node) < nodes_.size()) {
     taken = strike_node(choice);
   }
   if (taken) trace_.choices.push_back({now_, choice, cue.draws()});
@@ -26,11 +26,11 @@ bool Session::arrive(ClientId id, const Cue& cue) {
   const bool newcomer = &actor == &actors_.back();
   if (actor.client || (actor.arrived && !newcomer)) return false;
   if (cue.pace > Cue::slow) shuffle_ = cue.pace;
-  const std::string addresses = board_.admit(id, scenario_.nodes);
+  const std::string addresses = proxy_.admit(id, scenario_.nodes);
   actor = {.client = std::make_unique<Client>(*trace_.design.program, id, addresses, now_),
            .arrived = true,
            .pace = cue.pace};
-  narrator_.tell(event::Arrived{{id}, newcomer});
+  recorder_.tell(event::Arrived{{id}, newcomer});
   settle(id);
   return true;
 }
@@ -41,18 +41,18 @@ bool Session::strike_client(const Choice& choice) {
   if (!actor.client) return false;
   switch (choice.move) {
     case Move::crash:
-      narrator_.tell(event::Crashed{id});
+      recorder_.tell(event::Crashed{id});
       dismiss(id);
       return true;
     case Move::pause:
       if (std::exchange(actor.paused, true)) return false;
       actor.client->stop();
-      narrator_.tell(event::Paused{id});
+      recorder_.tell(event::Paused{id});
       return true;
     case Move::resume:
       if (!std::exchange(actor.paused, false)) return false;
       actor.client->go_on();
-      narrator_.tell(event::Resumed{id});
+      recorder_.tell(event::Resumed{id});
       return true;
     case Move::lose_reply:
     case Move::delay_reply:
@@ -60,13 +60,13 @@ bool Session::strike_client(const Choice& choice) {
       actor.armed = choice.move;
       return true;
     case Move::partition:
-      if (index(choice.node) >= sites_.size()) return false;
+      if (index(choice.node) >= nodes_.size()) return false;
       actor.cut_off |= 1U << index(choice.node);
-      narrator_.tell(event::Partitioned{id, choice.node});
+      recorder_.tell(event::Partitioned{id, choice.node});
       return true;
     case Move::heal:
       if (std::exchange(actor.cut_off, 0) == 0) return false;
-      narrator_.tell(event::Healed{id});
+      recorder_.tell(event::Healed{id});
       return true;
     default:
       return false;
@@ -75,37 +75,37 @@ bool Session::strike_client(const Choice& choice) {
 
 bool Session::strike_node(const Choice& choice) {
   const NodeId node = choice.node;
-  Site& site = sites_[index(node)];
-  if (site.back_at || (form_of(choice.move).replica && choice.replica >= scenario_.replicas)) return false;
+  ProbedNode& probed = nodes_[index(node)];
+  if (probed.back_at || (form_of(choice.move).replica && choice.replica >= scenario_.replicas)) return false;
   switch (choice.move) {
     case Move::lag:
-      if (site.lagging) return false;
-      site.lagging = choice.replica;
-      site.node->lag(choice.replica);
-      narrator_.tell(event::ReplicaLagged{node, choice.replica});
+      if (probed.lagging) return false;
+      probed.lagging = choice.replica;
+      probed.node->lag(choice.replica);
+      recorder_.tell(event::ReplicaLagged{node, choice.replica});
       return true;
     case Move::lag_disk:
-      if (site.restart_by || scenario_.persistence != Persistence::everysec) return false;
-      site.restart_by = now_ + Millis{1'000};
-      site.node->lag_disk();
-      narrator_.tell(event::DiskLagged{node});
+      if (probed.restart_by || scenario_.persistence != Persistence::everysec) return false;
+      probed.restart_by = now_ + Millis{1'000};
+      probed.node->lag_disk();
+      recorder_.tell(event::DiskLagged{node});
       return true;
     case Move::promote:
-      site.lagging.reset();
-      site.node->promote(choice.replica);
-      narrator_.tell(event::Promoted{node, choice.replica});
+      probed.lagging.reset();
+      probed.node->promote(choice.replica);
+      recorder_.tell(event::Promoted{node, choice.replica});
       break;
     case Move::restart:
-      site.node->restart();
-      if (scenario_.downtime > Millis{0}) site.back_at = now_ + scenario_.downtime;
-      narrator_.tell(event::Restarted{node});
+      probed.node->restart();
+      if (scenario_.downtime > Millis{0}) probed.back_at = now_ + scenario_.downtime;
+      recorder_.tell(event::Restarted{node});
       break;
     default:
       return false;
   }
-  site.restart_by.reset();
+  probed.restart_by.reset();
   look_at(node, std::nullopt);
-  for (Link& link : board_.links()) {
+  for (Link& link : proxy_.links()) {
     if (link.node == node && link.state == Link::State::live) sever(link);
   }
   return true;
@@ -117,7 +117,7 @@ bool Session::deliver() {
   for (Actor& actor : actors_) {
     if (actor.armed != Move::lose_reply && std::exchange(actor.armed, std::nullopt)) any = true;
   }
-  for (Link& link : board_.links())
+  for (Link& link : proxy_.links())
     any = std::exchange(link.held, Link::Held::nothing) != Link::Held::nothing || any;
   return any;
 }
@@ -127,26 +127,26 @@ void Session::end_faults() {
   for (std::size_t place = 0; place < actors_.size(); ++place) {
     for (const Move end : {Move::resume, Move::heal}) strike_client({end, {static_cast<ClientId>(place)}});
   }
-  for (std::size_t place = 0; place < sites_.size(); ++place) {
-    if (const std::optional<int> replica = sites_[place].lagging)
+  for (std::size_t place = 0; place < nodes_.size(); ++place) {
+    if (const std::optional<int> replica = nodes_[place].lagging)
       strike_node({Move::promote, {}, static_cast<NodeId>(place), static_cast<std::uint8_t>(*replica)});
   }
 }
 
 bool Session::run_node_timers() {
-  for (std::size_t place = 0; place < sites_.size(); ++place) {
+  for (std::size_t place = 0; place < nodes_.size(); ++place) {
     const auto node = static_cast<NodeId>(place);
-    if (sites_[place].restart_by.value_or(Instant::max()) <= now_)
+    if (nodes_[place].restart_by.value_or(Instant::max()) <= now_)
       return strike_node({Move::restart, {}, node});
-    if (sites_[place].back_at.value_or(Instant::max()) > now_) continue;
-    sites_[place].back_at.reset();
-    narrator_.tell(event::Recovered{node});
+    if (nodes_[place].back_at.value_or(Instant::max()) > now_) continue;
+    nodes_[place].back_at.reset();
+    recorder_.tell(event::Recovered{node});
     return true;
   }
-  for (Link& link : board_.links()) {
+  for (Link& link : proxy_.links()) {
     if (link.held == Link::Held::requests && !link.near.is_open() && link.missed) {
       link.abandoned = true;
-      narrator_.tell(event::Abandoned{{link.client}, link.node});
+      recorder_.tell(event::Abandoned{{link.client}, link.node});
       if (actors_[index(link.client)].client) give_up_waiting(link);
       link.missed.reset();
     }

@@ -28,7 +28,7 @@ void Session::pass(Message message) {
       ++actors_[index(id)].moves;
       ++link->passed;
       link->missed.reset();
-      narrator_.tell(event::Received{{id}, message.frame.value});
+      recorder_.tell(event::Received{{id}, message.frame.value});
     }
     link->near.send(message.frame.bytes);
     return settle(id);
@@ -39,14 +39,14 @@ void Session::pass(Message message) {
   link->asked.reset();
   link->unblocks.reset();
   // The server must have seen it go before another command can find it waiting.
-  sites_[index(link->node)].node->master().settle();
-  board_.drop_if([&](const Message& other) { return other.link == link; });
+  nodes_[index(link->node)].node->master().settle();
+  proxy_.drop_if([&](const Message& other) { return other.link == link; });
   if (message.kind == Message::Kind::cut) settle(id);
 }
 
 void Session::give_up_waiting(Link& link) {
   if (const auto call = std::exchange(link.missed, std::nullopt))
-    narrator_.tell(event::TimedOut{{link.client}, *call});
+    recorder_.tell(event::TimedOut{{link.client}, *call});
 }
 
 // ---- Output ----
@@ -64,12 +64,12 @@ void Session::hear(ClientId id, const Output& output) {
       return;
     case Output::Kind::other:
       if (!output.text.empty() && ++actor.lines_told <= kMostLinesTold)
-        narrator_.tell(event::Logged{{id}, output.text});
+        recorder_.tell(event::Logged{{id}, output.text});
       return;
     case Output::Kind::exit:
       if (std::exchange(actor.depth, 0) > 0) leave(id);
       actor.failure = output.text;
-      narrator_.tell(event::Ended{{id}, output.text});
+      recorder_.tell(event::Ended{{id}, output.text});
       return dismiss(id);
   }
 }
@@ -79,19 +79,19 @@ void Session::enter(ClientId id) {
   ++entries_;
   actor.releasing = 0;
   actor.idle_tries = 0;
-  narrator_.tell(event::Entered{{id}, kTheLock});
+  recorder_.tell(event::Entered{{id}, kTheLock});
   Crowding crowding(false, scenario_.holders);
   for (std::size_t other = 0; other < actors_.size(); ++other) {
     if (other != index(id) && actors_[other].depth > 0 && crowding.clashes_with(false))
       violate({Property::double_hold, {id}, static_cast<ClientId>(other)});
   }
-  narrator_.tell(event::WorkBegan{{id}});
+  recorder_.tell(event::WorkBegan{{id}});
 }
 
 void Session::leave(ClientId id) {
   actors_[index(id)].releasing = ~0U;
-  narrator_.tell(event::WorkEnded{{id}});
-  narrator_.tell(event::Left{{id}, kTheLock});
+  recorder_.tell(event::WorkEnded{{id}});
+  recorder_.tell(event::Left{{id}, kTheLock});
 }
 
 // Only a request that the network holds outlives its sender.
@@ -102,7 +102,7 @@ void Session::dismiss(ClientId id) {
   actor.depth = 0;
   actor.paused = false;
   actor.dozes_until = {};
-  for (Link& link : board_.links()) {
+  for (Link& link : proxy_.links()) {
     if (link.client != id) continue;
     link.near.close();
     link.abandoned = link.held == Link::Held::requests;
@@ -110,10 +110,10 @@ void Session::dismiss(ClientId id) {
     link.asked.reset();
     link.unblocks.reset();
   }
-  board_.drop_if([&](const Message& message) {
+  proxy_.drop_if([&](const Message& message) {
     return message.client == id && (message.link == nullptr || !message.link->abandoned);
   });
-  for (Site& site : sites_) site.node->master().settle();
+  for (ProbedNode& probed : nodes_) probed.node->master().settle();
 }
 
 // ---- Commands ----
@@ -121,7 +121,7 @@ void Session::dismiss(ClientId id) {
 void Session::run_command(Message message) {
   Link& link = *message.link;
   Actor& actor = actors_[index(link.client)];
-  Site& site = sites_[index(link.node)];
+  ProbedNode& probed = nodes_[index(link.node)];
   const Call call{Service::redis, link.node, message.frame.words()};
   const ThreadId sender{link.client};
   const bool told = message.is_move;
@@ -130,33 +130,33 @@ void Session::run_command(Message message) {
   if (told && !in_real_time() && !link.delayed && actor.idle_tries >= kTriesBeforeDozing &&
       actor.last_try == now_) {
     actor.dozes_until = now_ + std::max(Millis{1}, scenario_.lease / 300);
-    return board_.put_back(std::move(message));
+    return proxy_.put_back(std::move(message));
   }
-  if (told && !std::exchange(link.delayed, false)) narrator_.tell(event::Sent{sender, call});
+  if (told && !std::exchange(link.delayed, false)) recorder_.tell(event::Sent{sender, call});
   if (told && actor.armed == Move::delay_request) {
     actor.armed.reset();
     link.held = Link::Held::requests;
     link.delayed = true;
     link.missed = call;
-    narrator_.tell(event::RequestDelayed{sender, call});
-    return board_.put_back(std::move(message));
+    recorder_.tell(event::RequestDelayed{sender, call});
+    return proxy_.put_back(std::move(message));
   }
   actor.moves += told ? 1 : 0;
   link.passed += told ? 1 : 0;
   if ((actor.cut_off & bit_of(link.node)) != 0 && !link.abandoned) {
-    if (told) narrator_.tell(event::RequestLost{sender, call});
+    if (told) recorder_.tell(event::RequestLost{sender, call});
     return silence(link, told ? std::optional(call) : std::nullopt);
   }
   link.asked = call.words;
   link.blocked = false;
-  if (link.state == Link::State::severed || site.back_at) return sever(link);
+  if (link.state == Link::State::severed || probed.back_at) return sever(link);
 
-  if (!link.far.is_open()) link.far = Wire(site.node->master().open_socket());
+  if (!link.far.is_open()) link.far = Wire(probed.node->master().open_socket());
   link.state = Link::State::live;
   link.subscribed = link.subscribed || is_subscription(call.words);
   if (call.words.size() == 2 && redis::spells(call.words[0], "SELECT"))
-    site.keys.include_database(call.words[1]);
-  site.node->expect(call.words);
+    probed.keys.include_database(call.words[1]);
+  probed.node->expect(call.words);
   link.far.send(message.frame.bytes);
   ++commands_;
   hear_server(link.node, &link);
@@ -164,27 +164,27 @@ void Session::run_command(Message message) {
   link.blocked = true;
   // Redis gives up once its clock has passed the limit.
   if (const auto limit = blocking_limit(call.words)) link.unblocks = now_ + *limit + Millis{1};
-  if (told) narrator_.tell(event::Blocked{sender, call});
+  if (told) recorder_.tell(event::Blocked{sender, call});
 }
 
 // The answer to `asking` is told before those that its command set free.
 void Session::hear_server(NodeId node, Link* asking) {
-  sites_[index(node)].node->master().settle();
+  nodes_[index(node)].node->master().settle();
   if (asking != nullptr) hear_server_on(*asking);
-  for (Link& link : board_.links()) {
+  for (Link& link : proxy_.links()) {
     if (link.node == node && (link.asked || link.subscribed)) hear_server_on(link);
   }
 }
 
 void Session::hear_server_on(Link& link) {
   if (!link.far.is_open()) return;
-  real::Server& server = sites_[index(link.node)].node->master();
+  real::Server& server = nodes_[index(link.node)].node->master();
   std::vector<Frame> frames;
   while (link.far.read(take_reply, frames), link.far.is_inside_frame()) {
-    if (!real::readable(link.far.socket(), server.patience())) server.fail("did not finish a reply");
+    if (!real::readable(link.far.socket(), server.timeout())) server.fail("did not finish a reply");
   }
   const bool closed = !link.far.is_open();
-  board_.begin_round();
+  proxy_.begin_round();
   for (Frame& frame : frames) {
     if (link.state == Link::State::silent) return;
     if (link.asked && answers(frame, *link.asked, link.subscribed)) {
@@ -192,7 +192,7 @@ void Session::hear_server_on(Link& link) {
     } else if ((actors_[index(link.client)].cut_off & bit_of(link.node)) != 0) {
       silence(link, std::nullopt);
     } else {
-      board_.send_back(link, Message::Kind::reply, now_, std::move(frame));
+      proxy_.send_back(link, Message::Kind::reply, now_, std::move(frame));
     }
   }
   if (closed && link.state == Link::State::live) sever(link);
@@ -201,7 +201,7 @@ void Session::hear_server_on(Link& link) {
 void Session::answer(Link& link, Frame frame) {
   const Call call{Service::redis, link.node, *std::exchange(link.asked, std::nullopt)};
   link.unblocks.reset();
-  if (is_plumbing(call.words)) return board_.send_back(link, Message::Kind::reply, now_, std::move(frame));
+  if (is_plumbing(call.words)) return proxy_.send_back(link, Message::Kind::reply, now_, std::move(frame));
 
   const ThreadId sender{link.client};
   Actor& actor = actors_[index(link.client)];
@@ -210,17 +210,17 @@ void Session::answer(Link& link, Frame frame) {
       std::holds_alternative<event::Sent>(trace_.events.back().what)) {
     trace_.events.pop_back();
     --actor.moves;
-    return board_.send_back(link, Message::Kind::reply, now_, std::move(frame));
+    return proxy_.send_back(link, Message::Kind::reply, now_, std::move(frame));
   }
-  narrator_.tell(event::Answered{sender, call, frame.value, 0, link.blocked,
+  recorder_.tell(event::Answered{sender, call, frame.value, 0, link.blocked,
                                  link.abandoned ? std::optional(0) : std::nullopt});
   const bool releasing = (actor.releasing & bit_of(link.node)) != 0;
   const KeyWatch::Change change =
       look_at(link.node, RequestId{link.client, releasing ? kWhileReleasing : std::uint16_t{0}});
   if (releasing && change.victim) violate({Property::foreign_release, sender, change.victim});
   if (change.any) actor.releasing &= ~bit_of(link.node);
-  const bool owns =
-      std::ranges::any_of(sites_, [&](const Site& site) { return site.keys.has_key_of(link.client, now_); });
+  const bool owns = std::ranges::any_of(
+      nodes_, [&](const ProbedNode& probed) { return probed.keys.has_key_of(link.client, now_); });
   actor.idle_tries = change.any || owns || actor.depth > 0 ? 0 : actor.idle_tries + 1;
   actor.last_try = now_;
   if (link.abandoned) return;
@@ -228,22 +228,22 @@ void Session::answer(Link& link, Frame frame) {
   const bool cut_off = (actor.cut_off & bit_of(link.node)) != 0;
   if (cut_off || actor.armed == Move::lose_reply) {
     if (!cut_off) actor.armed.reset();
-    narrator_.tell(event::ReplyLost{sender, cut_off});
+    recorder_.tell(event::ReplyLost{sender, cut_off});
     return silence(link, call);
   }
   if (actor.armed == Move::delay_reply) {
     actor.armed.reset();
     link.held = Link::Held::replies;
     link.missed = call;
-    narrator_.tell(event::ReplyDelayed{sender});
+    recorder_.tell(event::ReplyDelayed{sender});
   }
-  board_.send_back(link, Message::Kind::reply, due_for(actor), std::move(frame), true);
+  proxy_.send_back(link, Message::Kind::reply, due_for(actor), std::move(frame), true);
 }
 
 KeyWatch::Change Session::look_at(NodeId node, std::optional<RequestId> writer) {
-  Site& site = sites_[index(node)];
-  const KeyWatch::Change change = site.keys.look(site.node->master(), now_, writer);
-  narrator_.tell_changes(node, site.keys.keys());
+  ProbedNode& probed = nodes_[index(node)];
+  const KeyWatch::Change change = probed.keys.look(probed.node->master(), now_, writer);
+  recorder_.tell_changes(node, probed.keys.keys());
   return change;
 }
 
@@ -254,7 +254,7 @@ void Session::silence(Link& link, std::optional<Call> missed) {
   link.far.close();
   link.asked.reset();
   link.unblocks.reset();
-  board_.send_back(link, Message::Kind::cut, now_ + scenario_.timeout);
+  proxy_.send_back(link, Message::Kind::cut, now_ + scenario_.timeout);
 }
 
 // Replies that were sent already still arrive.
@@ -262,14 +262,14 @@ void Session::sever(Link& link) {
   if (const auto asked = std::exchange(link.asked, std::nullopt);
       asked && !is_plumbing(*asked) && !link.abandoned) {
     const std::string cause = "the connection was lost";
-    narrator_.tell(event::Failed{{link.client}, {Service::redis, link.node, *asked}, cause});
-    narrator_.tell(event::Received{{link.client}, Reply::failure(cause)});
+    recorder_.tell(event::Failed{{link.client}, {Service::redis, link.node, *asked}, cause});
+    recorder_.tell(event::Received{{link.client}, Reply::failure(cause)});
     link.missed.reset();
   }
   link.far.close();
   link.unblocks.reset();
   if (std::exchange(link.state, Link::State::severed) != Link::State::severed)
-    board_.send_back(link, Message::Kind::cut, now_);
+    proxy_.send_back(link, Message::Kind::cut, now_);
 }
 
 }  // namespace locklab::probe

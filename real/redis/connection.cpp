@@ -35,8 +35,8 @@ std::optional<Reply> Connection::poll() {
 Reply Connection::receive() {
   for (;;) {
     if (std::optional<Reply> reply = parsed()) return std::move(*reply);
-    if (!readable(socket_, server_->patience()))
-      server_->fail(fmt::format("did not answer within {}", duration_text(server_->patience())));
+    if (!readable(socket_, server_->timeout()))
+      server_->fail(fmt::format("did not answer within {}", duration_text(server_->timeout())));
     const std::string bytes = receive_some(socket_);
     if (bytes.empty()) server_->fail(kClosed);
     reader_.feed(bytes);

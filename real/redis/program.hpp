@@ -9,7 +9,7 @@ namespace locklab::real {
 
 struct Program {
   std::filesystem::path path;  // absolute; links are not followed, since Redis acts on the name it is run by
-  Millis patience{};           // how long a server may take to start or to answer
+  Millis timeout{};            // how long a server may take to start or to answer
 };
 
 // `named` is a path, or a name on PATH. If it is empty: redis-server, or else Debian's redis-check-rdb,

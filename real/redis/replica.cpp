@@ -17,7 +17,7 @@ Reply role_of(Server& master) {
 std::int64_t replication_offset(Server& master) { return role_of(master).items[1].number; }
 
 Replica::Replica(std::unique_ptr<Server> server, Server& master, int announced_port)
-    : relay_(master.open_socket(), master.patience()),
+    : relay_(master.open_socket(), master.timeout()),
       server_(std::move(server)),
       master_(master),
       name_(std::to_string(announced_port)) {

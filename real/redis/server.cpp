@@ -113,7 +113,7 @@ void Server::check_clock() {
 }
 
 std::optional<Descriptor> Server::try_socket() const {
-  return connect_to(fmt::format("{}/{}", folder_.path(), kSocket), patience());
+  return connect_to(fmt::format("{}/{}", folder_.path(), kSocket), timeout());
 }
 
 Descriptor Server::open_socket() const {
@@ -136,9 +136,9 @@ void Server::settle() {
 }
 
 void Server::await(std::string_view goal, const std::function<bool()>& done) const {
-  if (process_.await(patience(), done)) return;
+  if (process_.await(timeout(), done)) return;
   fail(process_.ending() ? fmt::format("did not {}", goal)
-                         : fmt::format("did not {} within {}", goal, duration_text(patience())));
+                         : fmt::format("did not {} within {}", goal, duration_text(timeout())));
 }
 
 void Server::fail(std::string_view deed) const {

@@ -35,7 +35,7 @@ class Server {
   [[nodiscard]] const std::filesystem::path& folder() const { return process_.folder(); }
   // Which one of the command table's servers it is. One too old for the newer commands counts as Redis 7.
   [[nodiscard]] redis::Servers kind() const { return kind_; }
-  [[nodiscard]] Millis patience() const { return program_.patience; }
+  [[nodiscard]] Millis timeout() const { return program_.timeout; }
   void set_clock(WallInstant reading) { clock_.set(reading); }
 
   [[nodiscard]] WallInstant clock() const { return clock_.reading(); }

@@ -1,17 +1,17 @@
 #include "real/replay/real_replay.hpp"
 
-#include "real/replay/real_witness.hpp"
+#include "real/replay/real_conformance.hpp"
 #include "real/sentinel/live_replay.hpp"
 
 namespace locklab {
 
-RealReplay::RealReplay(const std::string& server, Millis patience)
-    : pool_(std::make_shared<real::NodePool>(real::Program{real::find_server(server), patience})) {
+RealReplay::RealReplay(const std::string& server, Millis timeout)
+    : pool_(std::make_shared<real::ServerPool>(real::Program{real::find_server(server), timeout})) {
   real::allow_many_descriptors();
 }
 
-WitnessFactory RealReplay::witnesses(const Scenario& scenario) const {
-  return [pool = pool_, scenario] { return std::make_unique<real::RealWitness>(pool, scenario); };
+ConformanceFactory RealReplay::conformance_checks(const Scenario& scenario) const {
+  return [pool = pool_, scenario] { return std::make_unique<real::RealConformance>(pool, scenario); };
 }
 
 Replay RealReplay::replay_with_sentinel(const Trace& saved) const { return real::replay_live(saved, pool_); }

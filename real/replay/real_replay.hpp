@@ -1,7 +1,7 @@
 // Runs again on real servers what the model ran (docs/real-servers.md).
 //
-// A witness throws a Mismatch when a server disagrees with the model, and an InputError when a server
-// fails to start, dies or hangs. No server or file outlives the program, however it ends.
+// A conformance check throws a Mismatch when a server disagrees with the model, and an InputError when a
+// server fails to start, dies or hangs. No server or file outlives the program, however it ends.
 #pragma once
 #include <memory>
 #include <string>
@@ -9,14 +9,14 @@
 #include "model/spec/scenario.hpp"
 #include "real/replay/coverage.hpp"
 #include "real/replay/mismatch.hpp"
+#include "sim/run/conformance_check.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/run/result.hpp"
-#include "sim/run/witness.hpp"
 
 namespace locklab {
 
 namespace real {
-class NodePool;
+class ServerPool;
 }  // namespace real
 
 // Any number of threads may share one. It starts servers when a run first needs them, and reuses them for
@@ -24,10 +24,10 @@ class NodePool;
 class RealReplay {
  public:
   // `server` is what --server names: a path, or a name on PATH. If it is empty, the installed Redis is used.
-  // Throws an InputError if there is no such program. A server that is silent for `patience` has hung.
-  explicit RealReplay(const std::string& server = {}, Millis patience = Millis{10'000});
+  // Throws an InputError if there is no such program. A server that is silent for `timeout` has hung.
+  explicit RealReplay(const std::string& server = {}, Millis timeout = Millis{10'000});
 
-  [[nodiscard]] WitnessFactory witnesses(const Scenario& scenario) const;
+  [[nodiscard]] ConformanceFactory conformance_checks(const Scenario& scenario) const;
 
   // See real/sentinel/live_replay.hpp.
   [[nodiscard]] Replay replay_with_sentinel(const Trace& saved) const;
@@ -36,11 +36,11 @@ class RealReplay {
   void keep_shop() const;
   [[nodiscard]] std::string shop_file() const;
 
-  // Totals over all witnesses so far.
+  // Totals over all conformance checks so far.
   [[nodiscard]] RealStats stats() const;
 
  private:
-  std::shared_ptr<real::NodePool> pool_;
+  std::shared_ptr<real::ServerPool> pool_;
 };
 
 }  // namespace locklab

@@ -6,7 +6,7 @@
 #include <deque>
 #include <thread>
 
-#include "real/replay/real_witness.hpp"
+#include "real/replay/real_conformance.hpp"
 #include "sim/run/run.hpp"
 
 namespace locklab::real {
@@ -151,16 +151,16 @@ class LiveDriver {
 
 }  // namespace
 
-Replay replay_live(const Trace& saved, const std::shared_ptr<NodePool>& pool) {
+Replay replay_live(const Trace& saved, const std::shared_ptr<ServerPool>& pool) {
   replay(saved);  // refuses a damaged trace
   const Choice failover = only_failover(saved);
   const Trace scaled = scaled_down(saved);
   require_short(scaled.choices.back().at);
 
-  RealWitness witness(pool, scaled.scenario);
+  RealConformance conformance(pool, scaled.scenario);
   int skipped = 0;
-  Replay live = replay_with(scaled, scaled.design, &witness, [&](Run& run) {
-    Node& node = witness.node(failover.node);
+  Replay live = replay_with(scaled, scaled.design, &conformance, [&](Run& run) {
+    Node& node = conformance.node(failover.node);
     node.entrust_to_sentinel(failover.replica);
     skipped = LiveDriver(run, scaled.choices).drive();
     const std::optional<Millis> took = node.sentinel_took();

@@ -9,10 +9,10 @@
 
 namespace locklab::real {
 
-class NodePool;
+class ServerPool;
 
 // The result has the scaled scenario, and may violate less than `saved` does. A trace that cannot run so is
 // an InputError, before any server starts.
-Replay replay_live(const Trace& saved, const std::shared_ptr<NodePool>& pool);
+Replay replay_live(const Trace& saved, const std::shared_ptr<ServerPool>& pool);
 
 }  // namespace locklab::real

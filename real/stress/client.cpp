@@ -11,9 +11,9 @@
 #include "model/lua/vm.hpp"
 #include "model/servers/redis/commands/table.hpp"
 #include "model/support/text.hpp"
-#include "real/stress/lines.hpp"
-#include "real/stress/note.hpp"
-#include "real/zookeeper/keeper_client.hpp"
+#include "real/stress/connection_pool.hpp"
+#include "real/stress/message.hpp"
+#include "real/zookeeper/client.hpp"
 
 namespace locklab::real::stress {
 namespace {
@@ -21,16 +21,16 @@ namespace {
 using namespace std::chrono_literals;
 using Steady = std::chrono::steady_clock;
 
-class DistantKeeper final : public KeeperSite {
+class RemoteZooKeeper final : public ZooKeeperEndpoint {
  public:
-  explicit DistantKeeper(std::string address) : address_(std::move(address)) {}
+  explicit RemoteZooKeeper(std::string address) : address_(std::move(address)) {}
 
   [[nodiscard]] std::string address() const override { return address_; }
 
   // Pauses are counted in place of the time, because the process may be stopped meanwhile.
   void await(std::string_view goal, const std::function<bool()>& done) const override {
     for (std::chrono::microseconds waited{}; !done(); waited += 50us) {
-      if (waited > kPatience) fail(fmt::format("did not {}", goal));
+      if (waited > kServerTimeout) fail(fmt::format("did not {}", goal));
       std::this_thread::sleep_for(50us);
     }
   }
@@ -43,7 +43,7 @@ class DistantKeeper final : public KeeperSite {
 struct Waiting {
   std::optional<Steady::time_point> due;
   Reply when_due;
-  std::shared_ptr<Line> line;
+  std::shared_ptr<AsyncConnection> line;
   std::optional<Call> call;  // to Redis, a channel or ZooKeeper
   bool to_work = false;      // the sale's answer says how long
 
@@ -52,16 +52,16 @@ struct Waiting {
 
 Waiting after(Millis time, Reply reply = {}) { return {Steady::now() + time, std::move(reply)}; }
 
-// The word at `patience_at`, if there is one, has the ms that the caller will wait.
-Waiting patiently(const Call& call, std::size_t patience_at, Reply if_late) {
+// The word at `timeout_at`, if there is one, has the ms that the caller will wait.
+Waiting until_timeout(const Call& call, std::size_t timeout_at, Reply if_late) {
   Waiting waiting;
-  if (call.words.size() > patience_at)
-    waiting = after(Millis{std::stoll(call.words[patience_at])}, std::move(if_late));
+  if (call.words.size() > timeout_at)
+    waiting = after(Millis{std::stoll(call.words[timeout_at])}, std::move(if_late));
   waiting.call = call;
   return waiting;
 }
 
-std::optional<Reply> news_on(Line& line, const Call& call) {
+std::optional<Reply> news_on(AsyncConnection& line, const Call& call) {
   while (std::optional<Reply> reply = line.take()) {
     if (call.service == Service::redis || reply->items.empty()) return reply;
     if (call.words[0] == "subscribe") return Reply::status("OK");
@@ -71,22 +71,22 @@ std::optional<Reply> news_on(Line& line, const Call& call) {
   return std::nullopt;
 }
 
-void tell_sale(const Post& post, Note note) {
-  note.head.client = post.client;
-  if (!send_note(post.to_sale, note, true)) _exit(1);
+void tell_sale(const Sockets& sockets, Message message) {
+  message.head.client = sockets.client;
+  if (!send_message(sockets.to_sale, message, true)) _exit(1);
 }
 
 class Client final : public Answerer {
  public:
-  Client(const Design& design, const Scenario& scenario, Millis retry, const Post& post)
+  Client(const Design& design, const Scenario& scenario, Millis retry, const Sockets& sockets)
       : scenario_(scenario),
-        post_(post),
+        sockets_(sockets),
         design_(design, Values::exact),
         vm_(design_, scenario, {.most_threads = kMostThreads, .retry = retry}) {}
 
   void take_turn() {
     await_news();
-    while (const std::optional<Note> note = receive_note(post_.from_sale)) obey(*note);
+    while (const std::optional<Message> message = receive_message(sockets_.from_sale)) obey(*message);
     std::vector<std::pair<int, Reply>> answered;
     const Steady::time_point now = Steady::now();
     for (auto& [slot, thread] : threads_) {
@@ -101,7 +101,7 @@ class Client final : public Answerer {
     switch (question.kind) {
       case Question::Kind::token:
         return token_number(
-            post_.client < scenario_.clients ? static_cast<ClientId>(post_.client) : kSetupClient,
+            sockets_.client < scenario_.clients ? static_cast<ClientId>(sockets_.client) : kSetupClient,
             ++tokens_made_);
       case Question::Kind::wall_clock:
         return reading(std::chrono::system_clock::now());
@@ -119,7 +119,7 @@ class Client final : public Answerer {
   }
 
  private:
-  struct Strand {
+  struct ClientThread {
     std::int64_t request = 0;
     Waiting waiting;
   };
@@ -128,8 +128,8 @@ class Client final : public Answerer {
     constexpr auto kWatchPeriod = 250us;  // a watch fires on the library's own thread
     const Steady::time_point now = Steady::now();
     Steady::time_point until = now + 1h;
-    std::vector<pollfd> sockets{{post_.from_sale.number(), POLLIN, 0}};
-    std::vector<Line*> lines;
+    std::vector<pollfd> sockets{{sockets_.from_sale.number(), POLLIN, 0}};
+    std::vector<AsyncConnection*> lines;
     for (const auto& [slot, thread] : threads_) {
       const Waiting& waiting = thread.waiting;
       until = std::min(until, waiting.due.value_or(until));
@@ -153,26 +153,26 @@ class Client final : public Answerer {
   std::optional<Reply> reply_for(int slot, Waiting& waiting, Steady::time_point now) {
     std::optional<Reply> reply;
     if (waiting.line) reply = news_on(*waiting.line, *waiting.call);
-    if (waiting.watches() && (!keeper_ || keeper_->can_answer(waiting.call->words)))
-      reply = ask_keeper(slot, waiting.call->words);
+    if (waiting.watches() && (!zookeeper_ || zookeeper_->can_answer(waiting.call->words)))
+      reply = ask_zookeeper(slot, waiting.call->words);
     if (!reply && waiting.due && *waiting.due <= now) reply = waiting.when_due;
     return reply;
   }
 
-  void obey(const Note& note) {
-    const Note::Head& head = note.head;
-    if (head.kind == Note::Kind::node) {
-      lines_.locate(static_cast<NodeId>(head.number), note.words[0]);
-    } else if (head.kind == Note::Kind::zookeeper) {
-      site_.emplace(note.words[0]);
-    } else if (head.kind == Note::Kind::begin) {
+  void obey(const Message& message) {
+    const Message::Head& head = message.head;
+    if (head.kind == Message::Kind::node) {
+      pool_.locate(static_cast<NodeId>(head.number), message.words[0]);
+    } else if (head.kind == Message::Kind::zookeeper) {
+      site_.emplace(message.words[0]);
+    } else if (head.kind == Message::Kind::begin) {
       add_thread(head.slot, head.request);
       resume(head.slot, head.request == kSetup ? start_setup() : start_request());
     } else if (Waiting& waiting = threads_.at(head.slot).waiting;
                waiting.to_work && head.reply == Reply::Kind::integer) {
       waiting = after(Millis{head.number});
     } else {
-      resume(head.slot, note.reply());
+      resume(head.slot, message.reply());
     }
   }
 
@@ -199,16 +199,16 @@ class Client final : public Answerer {
         return wait(after(0ms));
       case Action::Kind::work:
         if (scenario_.faults.empty()) return wait(after(scenario_.work));
-        tell(Note::Kind::work, action);
+        tell(Message::Kind::work, action);
         return wait({.to_work = true});
       case Action::Kind::spawn:
         return add_thread(action.slot, running_);
       case Action::Kind::end:
         return end_thread(action);
       case Action::Kind::enter:
-        return tell(Note::Kind::entered, action, {action.text}, action.shared);
+        return tell(Message::Kind::entered, action, {action.text}, action.shared);
       case Action::Kind::leave:
-        return tell(Note::Kind::left, action, {action.text});
+        return tell(Message::Kind::left, action, {action.text});
       case Action::Kind::ask:
       case Action::Kind::grant:
       case Action::Kind::refuse:
@@ -221,10 +221,10 @@ class Client final : public Answerer {
 
   void end_thread(const Action& action) {
     threads_.erase(action.slot);
-    lines_.end_thread(action.slot, action.slot < scenario_.threads);
+    pool_.end_thread(action.slot, action.slot < scenario_.threads);
     const bool last = --threads_of_[running_] == 0;
     if (last) threads_of_.erase(running_);
-    tell(Note::Kind::ended, action, {action.text}, last);
+    tell(Message::Kind::ended, action, {action.text}, last);
   }
 
   Waiting send(const Action& action) {
@@ -238,69 +238,69 @@ class Client final : public Answerer {
                                           excerpt(call.words[0])),
                               action.line);
         }
-        return {.line = lines_.send(action.slot, call), .call = call};
+        return {.line = pool_.send(action.slot, call), .call = call};
       case Service::shop:
-        tell(Note::Kind::shop, action, call.words);
+        tell(Message::Kind::shop, action, call.words);
         return {};
       case Service::channel:
         return use_channel(call);
       case Service::zookeeper:
-        if (call.words[0] == "await") return patiently(call, 4, Reply::integer(0));
-        return after(0ms, ask_keeper(action.slot, call.words).value_or(Reply{}));
+        if (call.words[0] == "await") return until_timeout(call, 4, Reply::integer(0));
+        return after(0ms, ask_zookeeper(action.slot, call.words).value_or(Reply{}));
     }
     broken("every service has a server");
   }
 
   Waiting use_channel(const Call& call) {
     if (call.words[0] == "unsubscribe") {
-      lines_.unsubscribe(call);
+      pool_.unsubscribe(call);
       return after(0ms, Reply::status("OK"));
     }
-    Waiting waiting = patiently(call, 3, {});
-    waiting.line = lines_.listen(call);
+    Waiting waiting = until_timeout(call, 3, {});
+    waiting.line = pool_.listen(call);
     return waiting;
   }
 
   // The session is this process's own, so its heartbeats stop when the process does.
-  std::optional<Reply> ask_keeper(int slot, const Words& words) {
+  std::optional<Reply> ask_zookeeper(int slot, const Words& words) {
     if (!site_) {
-      tell_sale(post_, {{Note::Kind::needs_zookeeper}});
+      tell_sale(sockets_, {{Message::Kind::needs_zookeeper}});
       for (;;) pause();
     }
-    if (!keeper_) keeper_.emplace(*site_, "", scenario_.lease);
-    std::optional<Reply> reply = keeper_->call(words, slot + 1);
-    if (keeper_->expired()) keeper_.reset();
+    if (!zookeeper_) zookeeper_.emplace(*site_, "", scenario_.lease);
+    std::optional<Reply> reply = zookeeper_->call(words, slot + 1);
+    if (zookeeper_->expired()) zookeeper_.reset();
     return reply;
   }
 
-  void tell(Note::Kind kind, const Action& action, Words words = {}, bool flag = false) const {
-    tell_sale(post_, {{kind, action.slot, running_, flag ? 1 : 0}, std::move(words)});
+  void tell(Message::Kind kind, const Action& action, Words words = {}, bool flag = false) const {
+    tell_sale(sockets_, {{kind, action.slot, running_, flag ? 1 : 0}, std::move(words)});
   }
 
   const Scenario& scenario_;
-  const Post& post_;
+  const Sockets& sockets_;
   CompiledDesign design_;
   Vm vm_;
-  std::map<int, Strand> threads_;  // by slot
+  std::map<int, ClientThread> threads_;  // by slot
   std::map<std::int64_t, int> threads_of_;
   std::int64_t running_ = 0;  // the request
   int tokens_made_ = 0;
   std::mt19937_64 chance_{std::random_device{}()};
-  Lines lines_;
-  std::optional<DistantKeeper> site_;
-  std::optional<KeeperClient> keeper_;
+  ConnectionPool pool_;
+  std::optional<RemoteZooKeeper> site_;
+  std::optional<ZooKeeperClient> zookeeper_;
 };
 
 }  // namespace
 
-void serve_requests(const Design& design, const Scenario& scenario, Millis retry, const Post& post) {
+void serve_requests(const Design& design, const Scenario& scenario, Millis retry, const Sockets& sockets) {
   try {
-    Client client(design, scenario, retry, post);
+    Client client(design, scenario, retry, sockets);
     for (;;) client.take_turn();
   } catch (const DesignMistake& mistake) {
-    tell_sale(post, {{.kind = Note::Kind::mistake, .number = mistake.line}, {mistake.what()}});
+    tell_sale(sockets, {{.kind = Message::Kind::mistake, .number = mistake.line}, {mistake.what()}});
   } catch (const std::exception& error) {
-    tell_sale(post, {{Note::Kind::trouble}, {error.what()}});
+    tell_sale(sockets, {{Message::Kind::trouble}, {error.what()}});
   } catch (...) {
     _exit(1);  // nothing may unwind into the parent's code
   }

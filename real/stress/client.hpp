@@ -5,14 +5,14 @@
 
 namespace locklab::real::stress {
 
-struct Post {
+struct Sockets {
   int client = 0;  // the one after the scenario's clients runs setup()
   const Descriptor& from_sale;
   const Descriptor& to_sale;
 };
 
-// It runs until it is killed. An error becomes a note, after which it only waits.
+// It runs until it is killed. An error becomes a message, after which it only waits.
 [[noreturn]] void serve_requests(const Design& design, const Scenario& scenario, Millis retry,
-                                 const Post& post);
+                                 const Sockets& sockets);
 
 }  // namespace locklab::real::stress

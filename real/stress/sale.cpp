@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "real/stress/crew.hpp"
+#include "real/stress/checker.hpp"
 #include "real/stress/fault_plan.hpp"
-#include "real/stress/ledger.hpp"
 #include "real/stress/masters.hpp"
 #include "real/stress/timings.hpp"
-#include "real/zookeeper/keeper_client.hpp"
+#include "real/stress/workers.hpp"
+#include "real/zookeeper/client.hpp"
 
 namespace locklab::real::stress {
 namespace {
@@ -26,15 +26,16 @@ class Sale {
       : result_{design, scenario, options.load},
         scenario_(scenario),
         options_(options),
-        crew_(design, scenario, options.load.retry),
-        masters_({find_server(options.server), kPatience}, scenario),
-        ledger_(scenario,
-                [this](const Note::Head& caller, const Reply& reply) {
-                  crew_.send(caller.client, Note::answer(caller.slot, reply));
-                }),
+        workers_(design, scenario, options.load.retry),
+        masters_({find_server(options.server), kServerTimeout}, scenario),
+        checker_(scenario,
+                 [this](const Message::Head& caller, const Reply& reply) {
+                   workers_.send(caller.client, Message::answer(caller.slot, reply));
+                 }),
         plan_(scenario, options.load.requests) {
     for (int node = 0; node < scenario.nodes; ++node) announce(static_cast<NodeId>(node));
-    if (with_zookeeper) crew_.send_to_all({{Note::Kind::zookeeper}, {keeper_.emplace(kPatience).address()}});
+    if (with_zookeeper)
+      workers_.send_to_all({{Message::Kind::zookeeper}, {zookeeper_.emplace(kServerTimeout).address()}});
     for (int place = 0; place < options.load.concurrency; ++place)
       free_.push_back({place % scenario.clients, place / scenario.clients});
   }
@@ -70,20 +71,20 @@ class Sale {
   }
 
   void announce(NodeId node) {
-    crew_.send_to_all({{.kind = Note::Kind::node, .number = static_cast<std::int64_t>(index(node))},
-                       {masters_.address(node)}});
+    workers_.send_to_all({{.kind = Message::Kind::node, .number = static_cast<std::int64_t>(index(node))},
+                          {masters_.address(node)}});
   }
 
   void set_up() {
     const int client = scenario_.clients;
     running_[kSetup] = {client};
-    crew_.send(client, {{.kind = Note::Kind::begin, .request = kSetup}});
+    workers_.send(client, {{.kind = Message::Kind::begin, .request = kSetup}});
     while (!running_.empty()) {
       if (stands_still()) throw InputError(describe(DesignMistake("setup() does not end"), result_.design));
       listen();
     }
-    crew_.kill(client);
-    ledger_.client_died(client, now());
+    workers_.kill(client);
+    checker_.client_died(client, now());
   }
 
   void deal() {
@@ -96,7 +97,7 @@ class Sale {
         continue;
       }
       running_[++begun_] = {place.client, now()};
-      crew_.send(place.client, {{Note::Kind::begin, place.slot, begun_}});
+      workers_.send(place.client, {{Message::Kind::begin, place.slot, begun_}});
     }
   }
 
@@ -104,13 +105,13 @@ class Sale {
     constexpr Millis kTick{5};
     constexpr Millis kLongestTurn{100};  // so that Ctrl-Z is not taken for a sale that stands still
     constexpr Millis kCheckPeriod{500};
-    constexpr int kNotesATurn = 32;
+    constexpr int kMessagesATurn = 32;
     const auto began = std::chrono::steady_clock::now();
-    crew_.await(kTick);
-    for (int count = 0; count < kNotesATurn; ++count) {
-      const std::optional<Note> note = crew_.receive();
-      if (!note) break;
-      hear(*note);
+    workers_.await(kTick);
+    for (int count = 0; count < kMessagesATurn; ++count) {
+      const std::optional<Message> message = workers_.receive();
+      if (!message) break;
+      hear(*message);
     }
     const auto ended = std::chrono::steady_clock::now();
     quiet_ += std::min<Micros>(std::chrono::ceil<Micros>(ended - began), kLongestTurn);
@@ -124,62 +125,62 @@ class Sale {
            3 * scenario_.lease + scenario_.work + scenario_.attempts * result_.load.retry + Millis{2'000};
   }
 
-  void hear(const Note& note) {
-    switch (note.head.kind) {
-      case Note::Kind::shop:
-        return ledger_.shop(note, now());
-      case Note::Kind::work:
-        return begin_work(note.head);
-      case Note::Kind::entered:
-        running_.at(note.head.request).granted = true;
-        return ledger_.entered(note);
-      case Note::Kind::left:
-        return ledger_.left(note);
-      case Note::Kind::ended:
-        if (note.head.slot < scenario_.threads) end_request(note);
-        return ledger_.ended(note, now());
-      case Note::Kind::mistake:
+  void hear(const Message& message) {
+    switch (message.head.kind) {
+      case Message::Kind::shop:
+        return checker_.shop(message, now());
+      case Message::Kind::work:
+        return begin_work(message.head);
+      case Message::Kind::entered:
+        running_.at(message.head.request).granted = true;
+        return checker_.entered(message);
+      case Message::Kind::left:
+        return checker_.left(message);
+      case Message::Kind::ended:
+        if (message.head.slot < scenario_.threads) end_request(message);
+        return checker_.ended(message, now());
+      case Message::Kind::mistake:
         throw InputError(
-            describe(DesignMistake(note.words[0], static_cast<int>(note.head.number)), result_.design));
-      case Note::Kind::trouble:
-        throw InputError(note.words[0]);
-      case Note::Kind::needs_zookeeper:
+            describe(DesignMistake(message.words[0], static_cast<int>(message.head.number)), result_.design));
+      case Message::Kind::trouble:
+        throw InputError(message.words[0]);
+      case Message::Kind::needs_zookeeper:
         throw NeedsZooKeeper{};
-      case Note::Kind::node:
-      case Note::Kind::zookeeper:
-      case Note::Kind::begin:
-      case Note::Kind::answer:
+      case Message::Kind::node:
+      case Message::Kind::zookeeper:
+      case Message::Kind::begin:
+      case Message::Kind::answer:
         broken("a client gives no orders");
     }
   }
 
-  void end_request(const Note& note) {
-    const Running request = running_.extract(note.head.request).mapped();
+  void end_request(const Message& message) {
+    const Running request = running_.extract(message.head.request).mapped();
     quiet_ = {};
-    if (note.head.request == kSetup) return;
+    if (message.head.request == kSetup) return;
     const Micros at = now();
     timed_.push_back({at, at - request.began});
     ++result_.requests.ended;
     if (request.granted) ++result_.requests.granted;
-    if (!note.words[0].empty()) ++result_.requests.failed;
-    free_.push_back({note.head.client, note.head.slot});
+    if (!message.words[0].empty()) ++result_.requests.failed;
+    free_.push_back({message.head.client, message.head.slot});
   }
 
   // Faults strike as work() begins, since that is when a lock is held.
-  void begin_work(const Note::Head& worker) {
+  void begin_work(const Message::Head& worker) {
     Reply reply = Reply::integer(scenario_.work.count());
     std::optional<Fault> fault = start_ ? plan_.due() : std::nullopt;
     if (fault == Fault::crash && crashed_ + 1 == scenario_.clients) fault.reset();
     if (fault == Fault::slow_work) reply.number += plan_.length().count();
     if (fault == Fault::exception) reply = Reply::failure("work() raised an exception");
-    if (fault == Fault::pause) crew_.stop(stopped_ = worker.client);
+    if (fault == Fault::pause) workers_.stop(stopped_ = worker.client);
     if (fault == Fault::crash) crash(worker.client);
     if (fault == Fault::failover) {
       fail_over();
     } else if (fault) {
       record({.fault = *fault, .client = static_cast<ClientId>(worker.client)});
     }
-    crew_.send(worker.client, Note::answer(worker.slot, reply));
+    workers_.send(worker.client, Message::answer(worker.slot, reply));
   }
 
   void record(StressResult::Strike strike) {
@@ -189,9 +190,9 @@ class Sale {
   }
 
   void crash(int client) {
-    crew_.kill(client);
+    workers_.kill(client);
     ++crashed_;
-    ledger_.client_died(client, now());
+    checker_.client_died(client, now());
     std::erase_if(free_, [&](const Place& place) { return place.client == client; });
     result_.requests.lost += static_cast<std::int64_t>(
         std::erase_if(running_, [&](const auto& entry) { return entry.second.client == client; }));
@@ -217,7 +218,7 @@ class Sale {
       quiet_ = {};
       return;
     }
-    if (stopped_ != kNone) crew_.resume(std::exchange(stopped_, kNone));
+    if (stopped_ != kNone) workers_.resume(std::exchange(stopped_, kNone));
     // No work came. A design that uses WAIT lets none begin while a replica lags.
     if (plan_.due() && running_.empty() && begun_ == plan_.admitted(at))
       plan_.due() == Fault::failover ? fail_over() : plan_.pass_over();
@@ -226,17 +227,17 @@ class Sale {
 
   // Clients take a dead server for a fault, so a sale that outlived one has no result.
   StressResult close() {
-    for (int client = 0; client < scenario_.clients; ++client) crew_.kill(client);
+    for (int client = 0; client < scenario_.clients; ++client) workers_.kill(client);
     masters_.check();
-    if (keeper_) {
-      const KeeperClient proof_of_life(*keeper_, "");
-      result_.zookeeper_version = keeper_->version();
+    if (zookeeper_) {
+      const ZooKeeperClient proof_of_life(*zookeeper_, "");
+      result_.zookeeper_version = zookeeper_->version();
     }
     result_.server_name = masters_.first().name();
     result_.server_version = masters_.first().version();
     result_.requests.unfinished = result_.load.requests - result_.requests.ended - result_.requests.lost;
-    ledger_.close(result_);
-    add_timings(result_, timed_, ledger_.order_times());
+    checker_.close(result_);
+    add_timings(result_, timed_, checker_.order_times());
     return std::move(result_);
   }
 
@@ -245,10 +246,10 @@ class Sale {
   StressResult result_;
   const Scenario& scenario_;
   const SaleOptions& options_;
-  Crew crew_;
+  Workers workers_;
   Masters masters_;
-  std::optional<KeeperServer> keeper_;
-  Ledger ledger_;
+  std::optional<ZooKeeperServer> zookeeper_;
+  SaleChecker checker_;
   FaultPlan plan_;
 
   std::optional<std::chrono::steady_clock::time_point> start_;

@@ -31,16 +31,16 @@ int checked(int result, std::string_view action) {
                                exhausted ? "; a smaller --jobs needs fewer servers" : ""));
 }
 
-Descriptor patient_socket(int family, Millis patience) {
+Descriptor socket_with_timeout(int family, Millis timeout) {
   Descriptor made(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0), "open a socket");
-  const timeval limit{.tv_sec = patience.count() / 1000, .tv_usec = patience.count() % 1000 * 1000};
+  const timeval limit{.tv_sec = timeout.count() / 1000, .tv_usec = timeout.count() % 1000 * 1000};
   for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO})
     checked(setsockopt(made.number(), SOL_SOCKET, option, &limit, sizeof limit), "set a socket's deadline");
   return made;
 }
 
-std::optional<Descriptor> connect_to(const std::string& path, Millis patience) {
-  Descriptor socket = patient_socket(AF_UNIX, patience);
+std::optional<Descriptor> connect_to(const std::string& path, Millis timeout) {
+  Descriptor socket = socket_with_timeout(AF_UNIX, timeout);
   sockaddr_un address{.sun_family = AF_UNIX};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   if (TEMP_FAILURE_RETRY(

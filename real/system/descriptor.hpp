@@ -33,11 +33,11 @@ class Descriptor {
 // Gives `result`, or throws the InputError "cannot ACTION: CAUSE" if it is negative.
 int checked(int result, std::string_view action);
 
-// A stream socket on which no call blocks for longer than `patience`.
-Descriptor patient_socket(int family, Millis patience);
+// A stream socket on which no call blocks for longer than `timeout`.
+Descriptor socket_with_timeout(int family, Millis timeout);
 
-// A patient connection to a Unix socket, or none if nobody listens there.
-std::optional<Descriptor> connect_to(const std::string& path, Millis patience);
+// A connection to a Unix socket, with a time-out, or none if nobody listens there.
+std::optional<Descriptor> connect_to(const std::string& path, Millis timeout);
 
 // With many jobs or clients, the sockets pass the usual limit of 1,024.
 void allow_many_descriptors();

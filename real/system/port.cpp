@@ -7,8 +7,8 @@ namespace locklab::real {
 
 namespace {
 
-Descriptor bound_socket(Millis patience, int level, int option) {
-  Descriptor socket = patient_socket(AF_INET, patience);
+Descriptor bound_socket(Millis timeout, int level, int option) {
+  Descriptor socket = socket_with_timeout(AF_INET, timeout);
   const sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   const int yes = 1;
   checked(bind(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address),
@@ -19,8 +19,8 @@ Descriptor bound_socket(Millis patience, int level, int option) {
 
 }  // namespace
 
-Descriptor loopback_listener(Millis patience, int backlog) {
-  Descriptor socket = bound_socket(patience, IPPROTO_TCP, TCP_NODELAY);
+Descriptor loopback_listener(Millis timeout, int backlog) {
+  Descriptor socket = bound_socket(timeout, IPPROTO_TCP, TCP_NODELAY);
   checked(listen(socket.number(), backlog), "listen on 127.0.0.1");
   return socket;
 }
@@ -36,7 +36,7 @@ ReservedPort::ReservedPort()
     : socket_(bound_socket(Millis{1'000}, SOL_SOCKET, SO_REUSEADDR)), number_(port_of(socket_)) {}
 
 std::optional<Descriptor> ReservedPort::connect() const {
-  Descriptor caller = patient_socket(AF_INET, Millis{1'000});
+  Descriptor caller = socket_with_timeout(AF_INET, Millis{1'000});
   const sockaddr_in address{
       .sin_family = AF_INET, .sin_port = htons(number_), .sin_addr = {htonl(INADDR_LOOPBACK)}};
   if (::connect(caller.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)

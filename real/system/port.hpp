@@ -7,8 +7,8 @@
 
 namespace locklab::real {
 
-// Listens on a free port of 127.0.0.1. Its connections are patient, and send each write at once.
-Descriptor loopback_listener(Millis patience, int backlog);
+// Listens on a free port of 127.0.0.1. Its connections have a time-out, and send each write at once.
+Descriptor loopback_listener(Millis timeout, int backlog);
 std::uint16_t port_of(const Descriptor& socket);
 
 // Kept for a server which locklab is about to start. It is bound but does not listen, so the kernel hands it

@@ -22,7 +22,7 @@
 #include "model/support/error.hpp"
 
 namespace locklab {
-std::span<const EmbeddedFile> keeper_script();
+std::span<const EmbeddedFile> reaper_script();
 }  // namespace locklab
 
 namespace locklab::real {
@@ -30,11 +30,11 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-// It names its own group to the keeper before it lets go of the lifeline, so at no moment does a program
-// run that the keeper would miss.
+// It names its own group to the reaper before it lets go of the lifeline, so at no moment does a program
+// run that the reaper would miss.
 constexpr const char* kLauncher = R"(echo "-$$" >&0 && exec "$@" </dev/null)";
 
-// The name is chosen before the folder is made, so that the keeper can be told of it first.
+// The name is chosen before the folder is made, so that the reaper can be told of it first.
 std::filesystem::path unused_folder_name() {
   const char* parent = std::getenv("TMPDIR");
   std::random_device random;
@@ -89,7 +89,7 @@ Process::Process() : folder_(unused_folder_name()) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
   lifeline_ = Descriptor(ends[0], "open a socket");
-  keeper_ = spawn_shell(keeper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()},
+  reaper_ = spawn_shell(reaper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()},
                         {ends[1], "open a socket"}, "/dev/null", "/dev/null");
   if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
   const std::string cause = std::generic_category().message(errno);
@@ -100,10 +100,10 @@ Process::Process() : folder_(unused_folder_name()) {
 
 Process::~Process() { stop(); }
 
-// The program is reaped last: until then no other process can get the id that the keeper kills.
+// The program is reaped last: until then no other process can get the id that the reaper kills.
 void Process::stop() {
   lifeline_ = Descriptor();
-  for (const pid_t child : {keeper_, program_})
+  for (const pid_t child : {reaper_, program_})
     if (child != 0) TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
 }
 
@@ -146,11 +146,11 @@ std::vector<std::string> Process::log_tail() const {
   return lines;
 }
 
-bool Process::await(Millis patience, const std::function<bool()>& done) const {
+bool Process::await(Millis timeout, const std::function<bool()>& done) const {
   using namespace std::chrono_literals;
   // Pauses are counted in place of the time, so that Ctrl-Z and a busy machine are not blamed on the server.
   for (std::chrono::microseconds waited{}; !done();) {
-    if (ending() || waited > patience) return false;
+    if (ending() || waited > timeout) return false;
     const auto pause = 50us + waited / 8;
     std::this_thread::sleep_for(pause);
     waited += pause;

@@ -1,7 +1,7 @@
 // A program that runs in the background with a temporary folder. Both go when this object does, and also
 // when locklab is interrupted or killed.
 //
-// No signal handler could promise that. A small shell (keeper.sh) outside locklab's process group does: it
+// No signal handler could promise that. A small shell (reaper.sh) outside locklab's process group does: it
 // waits for its input to end, then kills the program's process group and removes the folder.
 #pragma once
 #include <sys/types.h>
@@ -40,8 +40,8 @@ class Process {
   [[nodiscard]] std::optional<std::string> ending() const;
   // The last lines of its output and errors.
   [[nodiscard]] std::vector<std::string> log_tail() const;
-  // Polls until `done`. Gives false if the program ends, or `patience` runs out, first.
-  bool await(Millis patience, const std::function<bool()>& done) const;
+  // Polls until `done`. Gives false if the program ends, or `timeout` runs out, first.
+  bool await(Millis timeout, const std::function<bool()>& done) const;
   // "Its log ends: ...", for an error.
   [[nodiscard]] std::string log_text() const;
 
@@ -49,8 +49,8 @@ class Process {
   void stop();
 
   std::filesystem::path folder_;
-  Descriptor lifeline_;  // the keeper's input
-  pid_t keeper_ = 0;
+  Descriptor lifeline_;  // the reaper's input
+  pid_t reaper_ = 0;
   pid_t program_ = 0;
 };
 

@@ -20,9 +20,9 @@ bool pass_on(const Descriptor& from, const Descriptor& to) {
 
 }  // namespace
 
-Relay::Relay(Descriptor upstream, Millis patience)
+Relay::Relay(Descriptor upstream, Millis timeout)
     : upstream_(std::move(upstream)),
-      listener_(loopback_listener(patience, 1)),
+      listener_(loopback_listener(timeout, 1)),
       stop_(eventfd(0, EFD_CLOEXEC), "make a relay") {
   // A run that ends its link with a reset leaves no port in TIME_WAIT, so a long search cannot use them up.
   const linger reset{.l_onoff = 1, .l_linger = 0};

@@ -9,8 +9,8 @@ namespace locklab::real {
 
 class Relay {
  public:
-  // Listens on a free port. `patience` bounds every wait for the peer.
-  Relay(Descriptor upstream, Millis patience);
+  // Listens on a free port. `timeout` bounds every wait for the peer.
+  Relay(Descriptor upstream, Millis timeout);
   ~Relay() { hold(); }
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;

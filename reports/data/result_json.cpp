@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/text/console.hpp"
-#include "reports/text/doubt.hpp"
 #include "reports/text/summary.hpp"
+#include "reports/text/unknown_reason.hpp"
 
 namespace locklab {
 namespace {
@@ -14,15 +14,15 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
-Json doubt_json(const Doubt& doubt, const Result& result) {
+Json reason_json(const UnknownReason& reason, const Result& result) {
   // A server that disagrees leaves verdicts unknown, though no limit was reached.
-  const bool is_empty = doubt.limit >= Limit::no_entry;
+  const bool is_empty = reason.limit >= Limit::no_entry;
   if (!is_empty && (result.method != Method::check || (result.real && result.real->mismatches > 0)))
-    return {{"reason", doubt.what}};
-  Json object{{"limit", limit_name(doubt.limit)},
-              {"reason", with_backticks(doubt_reason(doubt, result.stats).en)},
-              {"advice", with_backticks(doubt_advice(doubt, result.stats).en)}};
-  if (doubt.line > 0) object["line"] = doubt.line;
+    return {{"reason", reason.what}};
+  Json object{{"limit", limit_name(reason.limit)},
+              {"reason", with_backticks(reason_clause(reason, result.stats).en)},
+              {"advice", with_backticks(advice_for(reason, result.stats).en)}};
+  if (reason.line > 0) object["line"] = reason.line;
   return object;
 }
 
@@ -34,7 +34,7 @@ Json finding_json(const Finding& finding, const Result& result) {
   if (is_vacuous(finding, result)) object["vacuous"] = with_backticks(vacuity(finding, result).en);
   if (finding.repeats)
     object["repeats"] = {{"seen", finding.repeats->seen}, {"tried", finding.repeats->tried}};
-  if (finding.doubt) object.update(doubt_json(*finding.doubt, result));
+  if (finding.reason) object.update(reason_json(*finding.reason, result));
   return object;
 }
 

@@ -4,7 +4,7 @@
 
 #include "reports/explorer/words.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -26,10 +26,10 @@ std::optional<Phrase> call_in(const Game::Turn& turn, ThreadId thread) {
   return std::nullopt;
 }
 
-Phrase choice_label(const Game::Turn& turn, const Choice& choice, const Cast& cast) {
-  const Phrase thread = cast.name(choice.thread);
-  const Phrase client = Cast::name(choice.thread.client);
-  const Phrase node = cast.name(choice.node);
+Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayNames& display) {
+  const Phrase thread = display.name(choice.thread);
+  const Phrase client = DisplayNames::name(choice.thread.client);
+  const Phrase node = display.name(choice.node);
   const std::optional<Phrase> call = call_in(turn, choice.thread);
   // clang-format off
   switch (choice.move) {
@@ -46,8 +46,8 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const Cast& ca
     case Move::resume: return msg::kMoveResumes(client);
     case Move::client_clock: return msg::kMoveJumps(client, signed_time(choice.amount));
     case Move::client_drift: return msg::kMoveDrifts(client, plain(drift_text(choice.drift)));
-    case Move::lag: return msg::kMoveLags(cast.replica(choice.node, choice.replica));
-    case Move::promote: return msg::kMovePromotes(cast.replica(choice.node, choice.replica));
+    case Move::lag: return msg::kMoveLags(display.replica(choice.node, choice.replica));
+    case Move::promote: return msg::kMovePromotes(display.replica(choice.node, choice.replica));
     case Move::lag_disk: return msg::kMoveLagsDisk(node);
     case Move::restart: return msg::kMoveRestarts(node);
     case Move::recover: return msg::kMoveRecovers(node);
@@ -83,7 +83,7 @@ LaneCell client_cell(const Process& process, ClientId client) {
 // The first thing that a client wrote gives the cell its colour.
 void add_key(LaneCell& cell, std::string_view key, ClientId writer) {
   const Phrase name = plain(word_text(key));
-  const Phrase owned = is_client(writer) ? msg::kColon(Cast::tag(writer), name) : name;
+  const Phrase owned = is_client(writer) ? msg::kColon(DisplayNames::tag(writer), name) : name;
   cell.text = cell.text.empty() ? owned : msg::kSemicolon(cell.text, owned);
   if (!cell.client && is_client(writer)) cell.client = writer;
 }
@@ -119,7 +119,7 @@ LaneCell shop_cell(const Shop& shop) {
 }  // namespace
 
 Phrase turn_label(const Game::Turn& turn, const Scenario& scenario) {
-  return capitalised(turn.choice ? choice_label(turn, *turn.choice, Cast(scenario))
+  return capitalised(turn.choice ? choice_label(turn, *turn.choice, DisplayNames(scenario))
                                  : msg::kMovePasses(turn.passes));
 }
 
@@ -129,14 +129,14 @@ bool uses_zookeeper(const Game& game) {
 }
 
 std::vector<Phrase> lane_names(const Game& game) {
-  const Cast cast(game.scenario);
+  const DisplayNames display(game.scenario);
   std::vector<Phrase> names;
   for (int client = 0; client < game.scenario.clients; ++client)
-    names.push_back(Cast::name(static_cast<ClientId>(client)));
+    names.push_back(DisplayNames::name(static_cast<ClientId>(client)));
   for (int node = 0; node < game.scenario.nodes; ++node)
-    names.push_back(cast.name(static_cast<NodeId>(node)));
-  if (uses_zookeeper(game)) names.push_back(cast.name(kZooKeeper));
-  names.push_back(cast.name(kShop));
+    names.push_back(display.name(static_cast<NodeId>(node)));
+  if (uses_zookeeper(game)) names.push_back(display.name(kZooKeeper));
+  names.push_back(display.name(kShop));
   return names;
 }
 

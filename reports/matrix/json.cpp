@@ -4,7 +4,7 @@
 
 #include "reports/data/result_json.hpp"
 #include "reports/matrix/notes.hpp"
-#include "reports/text/doubt.hpp"
+#include "reports/text/unknown_reason.hpp"
 
 namespace locklab {
 namespace {
@@ -18,7 +18,7 @@ Json cell_object(const Cell& cell, bool with_pages) {
               {"method", cell.gave_up ? "random" : "exhaustive"}};
   if (cell.gave_up) {
     object["limit"] = limit_name(cell.gave_up->limit);
-    object["reason"] = doubt_reason(*cell.gave_up, result.stats).en;
+    object["reason"] = reason_clause(*cell.gave_up, result.stats).en;
   }
   object.update(result_object(result));
   object.erase("format");

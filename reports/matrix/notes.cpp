@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/text/doubt.hpp"
+#include "reports/text/unknown_reason.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -85,7 +85,7 @@ std::vector<Phrase> random_cell_notes(const Matrix& matrix) {
   std::vector<Phrase> notes;
   for (const auto& [fault, result, gave_up] : matrix.cells) {
     if (!gave_up) continue;
-    const Phrase searches = msg::kSemicolon(doubt_reason(*gave_up, result.stats), runs_account(result));
+    const Phrase searches = msg::kSemicolon(reason_clause(*gave_up, result.stats), runs_account(result));
     const Phrase note = msg::kFullStop(
         msg::kColon(msg::kCellName(plain(result.design.name), plain(column_name(fault))), searches));
     notes.push_back(result.stats.cut_runs > 0 ? msg::kNextSentence(note, msg::kCutRuns(result.stats.cut_runs))

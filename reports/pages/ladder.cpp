@@ -58,8 +58,8 @@ Phrase totals(std::span<const Rung> rungs) {
     ++counterexamples;
     if (is_confirmed(rung.result)) ++confirmed;
   }
-  const auto witnessed = std::ranges::find_if(rungs, is_confirmed, &Rung::result);
-  const std::string server = witnessed != rungs.end() ? witnessed->result.real->name : RealStats{}.name;
+  const auto compared = std::ranges::find_if(rungs, is_confirmed, &Rung::result);
+  const std::string server = compared != rungs.end() ? compared->result.real->name : RealStats{}.name;
   const Phrase counts = msg::kLadderTotals(rungs.size(), counterexamples, confirmed, plain(server));
   return any_not_found ? msg::kNextSentence(counts, msg::kNotSeenIsNoProof()) : counts;
 }

@@ -11,8 +11,8 @@
 #include "reports/timeline/svg.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
 #include "reports/words/characters.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
 #include "reports/words/probe.hpp"
@@ -20,16 +20,16 @@
 namespace locklab {
 namespace {
 
-std::string belief_chips(const Board& board, const Cast& cast) {
+std::string belief_chips(const RunView& view, const DisplayNames& display) {
   std::string chips;
-  for (const Belief& belief : board.beliefs()) chips += chip(belief.thread.client, cast.tag(belief.thread));
+  for (const Belief& belief : view.beliefs()) chips += chip(belief.thread.client, display.tag(belief.thread));
   return chips;
 }
 
 // One chip for all the nodes on which a client has a key.
-std::string key_chips(const Board& board, const Scenario& scenario) {
+std::string key_chips(const RunView& view, const Scenario& scenario) {
   std::map<std::pair<std::string, std::optional<ClientId>>, std::vector<Phrase>> nodes_with;
-  for (const StoredKey& key : board.keys()) {
+  for (const StoredKey& key : view.keys()) {
     const Phrase node =
         key.node < kZooKeeper && scenario.nodes > 1 ? as_phrase(index(key.node) + 1) : Phrase{};
     const std::vector<ClientId> writers = key.writers();
@@ -41,7 +41,7 @@ std::string key_chips(const Board& board, const Scenario& scenario) {
     const auto& [key, writer] = owned;
     const Phrase where = join(nodes, msg::kListComma);
     Phrase label = plain(word_text(key));
-    if (writer) label = msg::kColon(Cast::tag(*writer), label);
+    if (writer) label = msg::kColon(DisplayNames::tag(*writer), label);
     chips += chip(writer, where.empty() ? label : msg::kAside(label, msg::kOnNodes(where)));
   }
   return chips;
@@ -68,9 +68,9 @@ std::string real_server_of(const Call& call, const RealStats& real) {
 }
 
 std::string both_replies(const StoryLine& line, const Trace& run, const Result& result) {
-  const auto found = run.witnessed.find(line.event);
+  const auto found = run.compared.find(line.event);
   const auto* answered = std::get_if<event::Answered>(&run.events[line.event].what);
-  if (!result.real || found == run.witnessed.end() || answered == nullptr || line.repeats > 0) return "";
+  if (!result.real || found == run.compared.end() || answered == nullptr || line.repeats > 0) return "";
   return fmt::format(R"( <small>{} {} · {} {} {}</small>)", html(msg::kModelSaid()),
                      html(code(reply_text(found->second.modelled))), html(msg::kRealSaid()),
                      html(plain(real_server_of(answered->call, *result.real))),
@@ -98,7 +98,7 @@ std::string story_rows(const Story& story, const ServerStates& states, const Tra
                            {"number", line.number > 0 ? std::to_string(line.number) : ""},
                            {"time", html(as_phrase(line.at))},
                            {"text", (label.empty() ? "" : "<b>" + html(label) + "</b> ") + html(line.text)},
-                           {"beliefs", belief_chips(line.after, Cast(scenario))},
+                           {"beliefs", belief_chips(line.after, DisplayNames(scenario))},
                            {"keys", key_chips(line.after, scenario)}});
   }
   return rows;

@@ -8,8 +8,8 @@
 
 #include "reports/web/markup.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
 #include "reports/words/characters.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
 
@@ -46,9 +46,9 @@ std::set<NodeId> servers_of(const Trace& run) {
 
 class StateWriter {
  public:
-  explicit StateWriter(const Trace& run) : cast_(run.scenario), servers_(servers_of(run)) {}
+  explicit StateWriter(const Trace& run) : display_(run.scenario), servers_(servers_of(run)) {}
 
-  void add_line(const Board& before, const Board& after, Instant now) {
+  void add_line(const RunView& before, const RunView& after, Instant now) {
     for (const NodeId server : servers_) {
       const std::size_t earlier = listed_.size();
       if (server == kShop) add_products(before, after);
@@ -67,7 +67,7 @@ class StateWriter {
   ServerStates finish() && { return std::move(states_); }
 
  private:
-  void add_products(const Board& before, const Board& after) {
+  void add_products(const RunView& before, const RunView& after) {
     for (const auto& [stock, orders, product] : after.products()) {
       const event::ShopChanged& old = before.products().at(product - 1);
       Phrase text = msg::kShopBar(plain(std::to_string(stock)), orders);
@@ -78,7 +78,7 @@ class StateWriter {
 
   void add_key(const StoredKey& key, Change change, Instant now) {
     std::string text;
-    for (const ClientId writer : key.writers()) text += chip(writer, Cast::tag(writer));
+    for (const ClientId writer : key.writers()) text += chip(writer, DisplayNames::tag(writer));
     text += html(code(word_text(key.key)));
     if (!key.value.empty()) text += " = " + html(code(shortened(printable(key.value), kStoredValueRoom)));
     const bool may_expire = key.node < kZooKeeper && change != Change::gone;
@@ -90,15 +90,15 @@ class StateWriter {
 
   void add_row(NodeId server, const std::string& text, Change change) {
     const char* style = change == Change::none ? "same" : change == Change::gone ? "changed gone" : "changed";
-    const std::string row =
-        fmt::format("<tr class=\"{}\"><th scope=\"row\">{}</th><td>{}</td><td>{}</td></tr>\n", style,
-                    html(server == kShop ? msg::kShopLane() : cast_.name(server)), text, change_mark(change));
+    const std::string row = fmt::format(
+        "<tr class=\"{}\"><th scope=\"row\">{}</th><td>{}</td><td>{}</td></tr>\n", style,
+        html(server == kShop ? msg::kShopLane() : display_.name(server)), text, change_mark(change));
     const auto [known, is_new] = places_.try_emplace(row, places_.size());
     if (is_new) states_.rows += row;
     listed_.push_back(std::to_string(known->second));
   }
 
-  Cast cast_;
+  DisplayNames display_;
   std::set<NodeId> servers_;
   std::map<std::string, std::size_t> places_;
   std::vector<std::string> listed_;
@@ -109,8 +109,8 @@ class StateWriter {
 
 ServerStates server_states(const Trace& run, const Story& story) {
   StateWriter writer(run);
-  const Board start(run.scenario);
-  const Board* before = &start;
+  const RunView start(run.scenario);
+  const RunView* before = &start;
   for (const StoryLine& line : story) {
     writer.add_line(*before, line.after, run.events[line.last_event].at);
     before = &line.after;

@@ -4,7 +4,7 @@
 
 #include "model/support/embedded.hpp"
 #include "model/support/text.hpp"
-#include "reports/script/stagehand.hpp"
+#include "reports/script/script_emitter.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/text/console.hpp"
@@ -73,13 +73,13 @@ std::string closing(const Story& story, Language language) {
 
 std::string script_text(const Trace& run, Language language) {
   const Story story = tell(run);
-  Stagehand stagehand(run.scenario);
+  ScriptEmitter emitter(run.scenario);
   std::string text = opening(run, language) + tools_in(language) +
-                     marked_lines("##", "", msg::kScriptRun(), language) + stagehand.begin();
+                     marked_lines("##", "", msg::kScriptRun(), language) + emitter.begin();
   auto line = story.begin();
   for (std::size_t index = 0; index < run.events.size(); ++index) {
     for (; line != story.end() && line->event <= index; ++line) text += '\n' + comment_on(*line, language);
-    text += stagehand.lines_for(run.events[index]);
+    text += emitter.lines_for(run.events[index]);
   }
   return text + closing(story, language);
 }

@@ -26,21 +26,21 @@ Phrase shop_clause(const Phrase& who, const Words& words, const Reply& reply) {
 
 }  // namespace
 
-Phrase blocked_clause(const event::Blocked& blocked, const Cast& cast) {
+Phrase blocked_clause(const event::Blocked& blocked, const DisplayNames& display) {
   const Call& call = blocked.call;
-  const Phrase who = cast.name(blocked.thread);
+  const Phrase who = display.name(blocked.thread);
   const Phrase text = code(call_text(call));
-  if (call.service == Service::redis) return msg::kBlocked(who, text, cast.name(call.node));
+  if (call.service == Service::redis) return msg::kBlocked(who, text, display.name(call.node));
   if (call.service == Service::shop) return msg::kAwaitsRow(who, text);
   const auto& wording = call.service == Service::channel ? msg::kAwaitsMessage : msg::kAwaitsZnode;
   return wording(who, text, code(word_text(call.words.at(1))));
 }
 
-Phrase answered_clause(const event::Answered& answered, const Cast& cast, bool delayed) {
+Phrase answered_clause(const event::Answered& answered, const DisplayNames& display, bool delayed) {
   const Call& call = answered.call;
-  const Phrase who = cast.name(answered.thread);
+  const Phrase who = display.name(answered.thread);
   const Phrase text = code(call_text(call));
-  const Phrase server = cast.name(call.server());
+  const Phrase server = display.name(call.server());
   const std::string answer = answer_text(call, answered.reply);
   const Phrase reply = code(answer.empty() ? reply_text(answered.reply) : answer);
   if (answered.message) return msg::kArrivesAbandoned(who, text, server, reply);

@@ -6,8 +6,8 @@
 #include "model/support/error.hpp"
 #include "reports/story/fault_clause.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
 #include "reports/words/characters.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -17,24 +17,24 @@ constexpr int kMessageRoom = 200;
 
 // The nodes on which the run loses a key in the same way.
 Phrase nodes_of(const Loss& loss, const Trace& run) {
-  Board board(run.scenario);
+  RunView view(run.scenario);
   std::set<NodeId> nodes;
   for (const Event& event : run.events) {
-    for (const Loss& other : board.apply(event)) {
+    for (const Loss& other : view.apply(event)) {
       if (other.kind == loss.kind && other.owner == loss.owner && other.by == loss.by &&
           other.key == loss.key)
         nodes.insert(other.node);
     }
   }
   std::vector<Phrase> names;
-  for (const NodeId node : nodes) names.push_back(Cast(run.scenario).name(node));
+  for (const NodeId node : nodes) names.push_back(DisplayNames(run.scenario).name(node));
   return join(names, msg::kListComma, msg::kListAnd);
 }
 
 Phrase loss_clause(const Loss& loss, const Trace& run) {
-  const Phrase owner = Cast::tag(loss.owner);
+  const Phrase owner = DisplayNames::tag(loss.owner);
   const Phrase key = run.scenario.nodes == 1 || loss.node >= kZooKeeper
-                         ? msg::kOwnersKey(owner, Cast::kind_of_key(loss.node))
+                         ? msg::kOwnersKey(owner, DisplayNames::kind_of_key(loss.node))
                          : msg::kOwnersKeyOn(owner, nodes_of(loss, run));
   switch (loss.kind) {
     case Loss::Kind::expired:
@@ -42,20 +42,20 @@ Phrase loss_clause(const Loss& loss, const Trace& run) {
     case Loss::Kind::vanished:
       return loss.node == kZooKeeper ? msg::kSessionEnded(owner) : msg::kWasLost(key);
     case Loss::Kind::deleted:
-      return msg::kDeletedBy(key, Cast::name(loss.by));
+      return msg::kDeletedBy(key, DisplayNames::name(loss.by));
     case Loss::Kind::overwritten:
-      return msg::kOverwrittenBy(key, Cast::name(loss.by));
+      return msg::kOverwrittenBy(key, DisplayNames::name(loss.by));
   }
   broken("every loss has a kind");
 }
 
 // Empty unless a fault has put an older value in a key's place. One with a TTL is a lock, and told as a loss.
-Phrase setback_clause(const Event& event, const Board& before) {
+Phrase setback_clause(const Event& event, const RunView& before) {
   const auto* changed = std::get_if<event::KeyChanged>(&event.what);
   if (changed == nullptr || !changed->value || changed->expires || before.actor()) return {};
   const StoredKey* old = before.find(changed->node, changed->key);
   if (old == nullptr || old->value == changed->value) return {};
-  return msg::kWentBack(Cast::key(changed->node, changed->key, {}), code(word_text(*changed->value)));
+  return msg::kWentBack(DisplayNames::key(changed->node, changed->key, {}), code(word_text(*changed->value)));
 }
 
 bool is_named_by(const Call& call, const StoredKey& stored) {
@@ -72,13 +72,13 @@ bool was_renewed(const StoredKey& stored, const Trace& run) {
 }
 
 // A key that another client left, and that `thread`'s calls name.
-Phrase obstacle_clause(const Trace& run, ThreadId thread, const Board& board) {
+Phrase obstacle_clause(const Trace& run, ThreadId thread, const RunView& view) {
   for (const Event& event : run.events) {
     const auto* sent = std::get_if<event::Sent>(&event.what);
     if (sent == nullptr || sent->thread != thread) continue;
-    for (const StoredKey& stored : board.keys()) {
+    for (const StoredKey& stored : view.keys()) {
       if (!is_named_by(sent->call, stored) || stored.only_writer() == thread.client) continue;
-      const Phrase key = board.describe(stored.node, stored.key);
+      const Phrase key = view.describe(stored.node, stored.key);
       if (stored.node < kZooKeeper && !stored.expires) return msg::kLeftForEver(key);
       return was_renewed(stored, run) ? msg::kKeptAlive(key) : msg::kLeftBehind(key);
     }
@@ -87,14 +87,14 @@ Phrase obstacle_clause(const Trace& run, ThreadId thread, const Board& board) {
 }
 
 // Empty unless `entrant` is one too many.
-Phrase intrusion_clause(const Belief& entrant, const Board& board, const Scenario& scenario) {
-  const Cast cast(scenario);
+Phrase intrusion_clause(const Belief& entrant, const RunView& view, const Scenario& scenario) {
+  const DisplayNames display(scenario);
   const auto holder = [&](const Belief& belief) {
-    return belief.shared ? msg::kSharer(cast.name(belief.thread)) : cast.name(belief.thread);
+    return belief.shared ? msg::kSharer(display.name(belief.thread)) : display.name(belief.thread);
   };
   std::vector<Phrase> rivals;
   bool mixed = false;
-  for (const Belief& other : board.company_of(entrant)) {
+  for (const Belief& other : view.company_of(entrant)) {
     mixed = mixed || other.shared != entrant.shared;
     if (!other.shared || !entrant.shared) rivals.push_back(holder(other));
   }
@@ -106,12 +106,12 @@ Phrase intrusion_clause(const Belief& entrant, const Board& board, const Scenari
 }
 
 // Empty unless the event reads the shop between another's release and its commit.
-Phrase late_commit_clause(const Event& event, const Board& board, const Cast& cast) {
+Phrase late_commit_clause(const Event& event, const RunView& view, const DisplayNames& display) {
   const auto* read = std::get_if<event::Answered>(&event.what);
-  const auto writer = read != nullptr ? board.unseen_writer(*read) : std::nullopt;
-  if (read == nullptr || !writer || !board.transactions().at(*writer).unlocked) return {};
-  return msg::kComma(msg::kUnlockedEarly(cast.name(*writer)),
-                     msg::kReadTooEarly(cast.name(read->thread), cast.tag(*writer)));
+  const auto writer = read != nullptr ? view.unseen_writer(*read) : std::nullopt;
+  if (read == nullptr || !writer || !view.transactions().at(*writer).unlocked) return {};
+  return msg::kComma(msg::kUnlockedEarly(display.name(*writer)),
+                     msg::kReadTooEarly(display.name(read->thread), display.tag(*writer)));
 }
 
 bool is_liveness(Property property) {
@@ -127,22 +127,22 @@ bool explains(const Loss& loss, Property property) {
 // The clauses of a cause, as the events go by. Of each sort but the faults, only the first is told.
 class Chain {
  public:
-  Chain(const Trace& run, Property property) : run_(run), property_(property), board_(run.scenario) {}
+  Chain(const Trace& run, Property property) : run_(run), property_(property), view_(run.scenario) {}
 
   void follow(std::size_t at) {
     const Event& event = run_.events[at];
-    if (tell(fault_clause(run_, at, board_))) fault_told_ = true;
+    if (tell(fault_clause(run_, at, view_))) fault_told_ = true;
     if (std::holds_alternative<event::Evicted>(event.what)) loss_told_ = true;
     if (Properties{Property::oversell, Property::lost_update, Property::duplicate_order}.has(property_))
       follow_harm_to_shop(event);
-    for (const Loss& loss : board_.apply(event)) {
+    for (const Loss& loss : view_.apply(event)) {
       if (!loss_told_ && explains(loss, property_)) loss_told_ = tell(loss_clause(loss, run_));
     }
   }
 
   Phrase end_with(const event::Violated& violated) {
-    if (is_liveness(property_)) tell(obstacle_clause(run_, violated.thread, board_));
-    tell(outcome(violated, run_.scenario, board_));
+    if (is_liveness(property_)) tell(obstacle_clause(run_, violated.thread, view_));
+    tell(outcome(violated, run_.scenario, view_));
     const Phrase chain = join(clauses_, msg::kComma, msg::kCommaAnd);
     return sentence(fault_told_ ? chain : msg::kWithNoFault(chain));
   }
@@ -154,18 +154,18 @@ class Chain {
   }
 
   void follow_harm_to_shop(const Event& event) {
-    if (!setback_told_) setback_told_ = tell(setback_clause(event, board_));
+    if (!setback_told_) setback_told_ = tell(setback_clause(event, view_));
     if (overlap_told_) return;
     const auto* entered = std::get_if<event::Entered>(&event.what);
     overlap_told_ =
         tell(entered != nullptr
-                 ? intrusion_clause({entered->thread, entered->key, entered->shared}, board_, run_.scenario)
-                 : late_commit_clause(event, board_, Cast(run_.scenario)));
+                 ? intrusion_clause({entered->thread, entered->key, entered->shared}, view_, run_.scenario)
+                 : late_commit_clause(event, view_, DisplayNames(run_.scenario)));
   }
 
   const Trace& run_;
   Property property_;
-  Board board_;
+  RunView view_;
   std::vector<Phrase> clauses_;
   bool fault_told_ = false;
   bool loss_told_ = false;
@@ -191,23 +191,23 @@ Phrase cause(const Trace& run) {
   return {};
 }
 
-Phrase outcome(const event::Violated& violated, const Scenario& scenario, const Board& board) {
-  const Cast cast(scenario);
-  const Phrase who = is_client(violated.thread.client) ? cast.name(violated.thread) : Phrase{};
+Phrase outcome(const event::Violated& violated, const Scenario& scenario, const RunView& view) {
+  const DisplayNames display(scenario);
+  const Phrase who = is_client(violated.thread.client) ? display.name(violated.thread) : Phrase{};
   const bool other_is_named =
       violated.other && is_client(violated.other) && violated.other != violated.thread.client;
-  const Phrase other = other_is_named ? Cast::name(*violated.other) : msg::kAnother();
-  const Purchase purchase = board.purchase_of(violated.thread);
+  const Phrase other = other_is_named ? DisplayNames::name(*violated.other) : msg::kAnother();
+  const Purchase purchase = view.purchase_of(violated.thread);
   switch (violated.property) {
     case Property::double_hold: {
       // It follows the Entered that broke the rule.
       const Phrase clause =
-          board.beliefs().empty() ? Phrase{} : intrusion_clause(board.beliefs().back(), board, scenario);
+          view.beliefs().empty() ? Phrase{} : intrusion_clause(view.beliefs().back(), view, scenario);
       return clause.empty() ? msg::kDoubleHold(who, other) : clause;
     }
     case Property::oversell: {
       const Phrase clause =
-          msg::kOversell(who, board.products().at(purchase.product - 1).orders, scenario.stock);
+          msg::kOversell(who, view.products().at(purchase.product - 1).orders, scenario.stock);
       return scenario.products > 1 ? msg::kAside(clause, msg::kProduct(purchase.product)) : clause;
     }
     case Property::lost_update:

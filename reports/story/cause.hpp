@@ -2,7 +2,7 @@
 // nothing that is known about the design.
 #pragma once
 #include "model/trace/trace.hpp"
-#include "reports/story/board.hpp"
+#include "reports/story/run_view.hpp"
 #include "reports/words/phrase.hpp"
 
 namespace locklab {
@@ -11,7 +11,7 @@ namespace locklab {
 // and the violation. Empty if the run violates nothing.
 Phrase cause(const Trace& run);
 
-// The violation alone, as a clause. `board` has seen the events up to it.
-Phrase outcome(const event::Violated& violated, const Scenario& scenario, const Board& board);
+// The violation alone, as a clause. `view` has seen the events up to it.
+Phrase outcome(const event::Violated& violated, const Scenario& scenario, const RunView& view);
 
 }  // namespace locklab

@@ -2,7 +2,7 @@
 
 #include "reports/story/ahead.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -11,46 +11,50 @@ namespace {
 struct FaultWords {
   const std::vector<Event>& events;
   std::size_t at;
-  const Board& before;
-  Cast cast;
+  const RunView& before;
+  DisplayNames display;
 
-  Phrase operator()(const event::WorkSlowed& slowed) const { return msg::kWasSlow(cast.name(slowed.thread)); }
-  Phrase operator()(const event::WorkRaised& raised) const {
-    return msg::kWorkRaised(cast.name(raised.thread));
+  Phrase operator()(const event::WorkSlowed& slowed) const {
+    return msg::kWasSlow(display.name(slowed.thread));
   }
-  Phrase operator()(const event::Crashed& crashed) const { return msg::kCrashed(Cast::name(crashed.client)); }
+  Phrase operator()(const event::WorkRaised& raised) const {
+    return msg::kWorkRaised(display.name(raised.thread));
+  }
+  Phrase operator()(const event::Crashed& crashed) const {
+    return msg::kCrashed(DisplayNames::name(crashed.client));
+  }
   Phrase operator()(const event::Paused& paused) const {
     const auto length = time_until(events, at, &event::Resumed::client, paused.client);
-    const Phrase who = Cast::name(paused.client);
+    const Phrase who = DisplayNames::name(paused.client);
     return length ? msg::kWasPausedFor(who, *length) : msg::kWasPaused(who);
   }
 
   Phrase operator()(const event::ReplicaLagged& lag) const {
     if (next_event(events, at, &event::Promoted::node, lag.node)) return {};
-    return msg::kLagged(cast.replica(lag.node, lag.replica));
+    return msg::kLagged(display.replica(lag.node, lag.replica));
   }
   Phrase operator()(const event::Promoted& promoted) const {
-    return msg::kFailedOver(cast.name(promoted.node));
+    return msg::kFailedOver(display.name(promoted.node));
   }
-  Phrase operator()(const event::DiskLagged& lag) const { return msg::kDiskLagged(cast.name(lag.node)); }
+  Phrase operator()(const event::DiskLagged& lag) const { return msg::kDiskLagged(display.name(lag.node)); }
   Phrase operator()(const event::Restarted& restart) const {
-    return msg::kRestarted(cast.name(restart.node));
+    return msg::kRestarted(display.name(restart.node));
   }
   Phrase operator()(const event::Evicted& evicted) const {
-    return msg::kEvicted(cast.name(evicted.node), before.describe(evicted.node, evicted.key));
+    return msg::kEvicted(display.name(evicted.node), before.describe(evicted.node, evicted.key));
   }
 
   Phrase operator()(const event::ClientClockJumped& by) const {
-    return jumped(Cast::name(by.client), by.amount);
+    return jumped(DisplayNames::name(by.client), by.amount);
   }
   Phrase operator()(const event::ServerClockJumped& by) const {
-    return jumped(cast.name(by.node), by.amount);
+    return jumped(display.name(by.node), by.amount);
   }
   Phrase operator()(const event::ClientClockDrifted& by) const {
-    return drifted(Cast::name(by.client), by.drift);
+    return drifted(DisplayNames::name(by.client), by.drift);
   }
   Phrase operator()(const event::ServerClockDrifted& by) const {
-    return drifted(cast.name(by.node), by.drift);
+    return drifted(display.name(by.node), by.drift);
   }
 
   Phrase operator()(const event::ReplyLost& lost) const {
@@ -63,7 +67,7 @@ struct FaultWords {
     return about_call(msg::kRequestWasDelayed, held.thread);
   }
   Phrase operator()(const event::Answered& answered) const {
-    return answered.message ? msg::kRanAbandoned(cast.tag(answered.thread)) : Phrase{};
+    return answered.message ? msg::kRanAbandoned(display.tag(answered.thread)) : Phrase{};
   }
   // One clause names all the servers of one partition.
   Phrase operator()(const event::Partitioned& cut) const {
@@ -75,9 +79,9 @@ struct FaultWords {
     std::vector<Phrase> servers;
     for (std::size_t i = at; i < end; ++i) {
       const auto* more = std::get_if<event::Partitioned>(&events[i].what);
-      if (more != nullptr && more->client == cut.client) servers.push_back(cast.name(more->node));
+      if (more != nullptr && more->client == cut.client) servers.push_back(display.name(more->node));
     }
-    return msg::kWasCutOff(Cast::name(cut.client), join(servers, msg::kListComma, msg::kListAnd));
+    return msg::kWasCutOff(DisplayNames::name(cut.client), join(servers, msg::kListComma, msg::kListAnd));
   }
 
   Phrase operator()(const auto& /*no_fault*/) const { return {}; }
@@ -90,14 +94,14 @@ struct FaultWords {
   }
   [[nodiscard]] Phrase about_call(const Message<2>& wording, ThreadId thread) const {
     const Call* call = call_under_way(events, at, thread);
-    return call != nullptr ? wording(cast.name(thread), code(call_name(*call))) : Phrase{};
+    return call != nullptr ? wording(display.name(thread), code(call_name(*call))) : Phrase{};
   }
 };
 
 }  // namespace
 
-Phrase fault_clause(const Trace& run, std::size_t at, const Board& before) {
-  return std::visit(FaultWords{run.events, at, before, Cast(run.scenario)}, run.events[at].what);
+Phrase fault_clause(const Trace& run, std::size_t at, const RunView& before) {
+  return std::visit(FaultWords{run.events, at, before, DisplayNames(run.scenario)}, run.events[at].what);
 }
 
 }  // namespace locklab

@@ -9,8 +9,8 @@
 #include "reports/story/cause.hpp"
 #include "reports/story/repeats.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
 #include "reports/words/characters.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {
@@ -22,22 +22,22 @@ constexpr int kLogRoom = 300;
 constexpr int kValueRoom = 70;
 
 // Words each event, given how things stood before and after it.
-class Teller {
+class StoryBuilder {
  public:
-  explicit Teller(const Trace& run)
-      : run_(run), cast_(run.scenario), before_(run.scenario), board_(run.scenario) {}
+  explicit StoryBuilder(const Trace& run)
+      : run_(run), display_(run.scenario), before_(run.scenario), view_(run.scenario) {}
 
   Story tell() && {
     for (; index_ < run_.events.size(); ++index_) {
       const Event& event = run_.events[index_];
       if (is_step(event)) ++steps_;
-      before_ = board_;
-      const std::vector<Loss> losses = board_.apply(event);
+      before_ = view_;
+      const std::vector<Loss> losses = view_.apply(event);
       std::visit([this](const auto& what) { hear(what); }, event.what);
       for (const Loss& loss : losses) {
         if (!before_.is_misled(loss.owner)) add_false_beliefs(loss.owner);
       }
-      if (!story_.empty()) story_.back().after = board_;
+      if (!story_.empty()) story_.back().after = view_;
     }
     return std::move(story_);
   }
@@ -58,7 +58,7 @@ class Teller {
                       .at = now(),
                       .text = sentence(clause),
                       .design_line = design_line,
-                      .after = board_});
+                      .after = view_});
   }
 
   // A consequence goes on the line of its cause.
@@ -68,8 +68,8 @@ class Teller {
   }
 
   void add_false_beliefs(ClientId client) {
-    for (const Belief& belief : board_.beliefs()) {
-      if (belief.thread.client == client) add(msg::kStillBelieves(cast_.tag(belief.thread)));
+    for (const Belief& belief : view_.beliefs()) {
+      if (belief.thread.client == client) add(msg::kStillBelieves(display_.tag(belief.thread)));
     }
   }
 
@@ -77,7 +77,7 @@ class Teller {
 
   void hear(const event::Arrived& arrived) {
     const Scenario& scenario = run_.scenario;
-    const Phrase who = cast_.name(arrived.thread);
+    const Phrase who = display_.name(arrived.thread);
     const Phrase wish = join(std::array{arrived.user > 0 ? msg::kUser(arrived.user) : Phrase{},
                                         scenario.products > 1 ? msg::kProduct(arrived.product) : Phrase{}},
                              msg::kListComma);
@@ -89,58 +89,60 @@ class Teller {
   }
   void hear(const event::Ended& ended) {
     const ClientId client = ended.thread.client;
-    const Phrase who = cast_.name(ended.thread);
+    const Phrase who = display_.name(ended.thread);
     const bool inside =
-        std::ranges::any_of(board_.beliefs(), [&](const Belief& at) { return at.thread.client == client; });
+        std::ranges::any_of(view_.beliefs(), [&](const Belief& at) { return at.thread.client == client; });
     if (follows<event::Left>() && !inside) add_key_left_by(client);
     if (!ended.error.empty()) {
       begin(Kind::note, msg::kEndsInError(who, quoted(ended.error)));
-    } else if (inside && !cast_.serves_requests(ended.thread)) {
+    } else if (inside && !display_.serves_requests(ended.thread)) {
       begin(Kind::note, msg::kThreadEnds(who));
     }
   }
   void add_key_left_by(ClientId client) {
     for (const StoredKey& key : before_.keys()) {
-      if (std::ranges::any_of(key.stakes,
-                              [&](const Stake& at) { return at.writer == client && at.counted_on; }))
+      if (std::ranges::any_of(key.ownerships,
+                              [&](const Ownership& at) { return at.writer == client && at.counted_on; }))
         return add(msg::kEndsLeaving(before_.describe(key.node, key.key)));
     }
   }
   void hear(const event::Entered& entered) {
     const Phrase belief =
-        (entered.shared ? msg::kBelievesShared : msg::kBelieves)(cast_.name(entered.thread));
+        (entered.shared ? msg::kBelievesShared : msg::kBelieves)(display_.name(entered.thread));
     begin(Kind::note, run_.scenario.deals() > 1 ? msg::kAside(belief, code(word_text(entered.key))) : belief);
-    const std::vector<Belief> company = board_.company_of({entered.thread, entered.key});
+    const std::vector<Belief> company = view_.company_of({entered.thread, entered.key});
     const bool alike = std::ranges::count(company, !entered.shared, &Belief::shared) == 0;
     std::vector<Phrase> others;
     for (const Belief& other : company) {
-      const Phrase tag = cast_.tag(other.thread);
+      const Phrase tag = display_.tag(other.thread);
       others.push_back(alike ? tag : (other.shared ? msg::kSharer : msg::kLoner)(tag));
     }
     const auto& so_do = others.size() == 1 ? msg::kSoDoes : msg::kSoDo;
     if (!others.empty())
       add((alike ? so_do : msg::kAlsoInside)(join(others, msg::kListComma, msg::kListAnd)));
-    if (board_.is_misled(entered.thread.client))
-      add(msg::kAlreadyLost(cast_.tag(entered.thread), board_.kind_lost_by(entered.thread.client)));
+    if (view_.is_misled(entered.thread.client))
+      add(msg::kAlreadyLost(display_.tag(entered.thread), view_.kind_lost_by(entered.thread.client)));
   }
-  void hear(const event::Refused& refused) { begin(Kind::note, msg::kRefused(cast_.name(refused.thread))); }
+  void hear(const event::Refused& refused) {
+    begin(Kind::note, msg::kRefused(display_.name(refused.thread)));
+  }
   void hear(const event::Left& left) {
-    begin(Kind::note, msg::kLeaves(cast_.name(left.thread)));
-    const auto open = board_.transactions().find(left.thread);
-    if (open != board_.transactions().end() && open->second.wrote) add(msg::kStillUncommitted());
+    begin(Kind::note, msg::kLeaves(display_.name(left.thread)));
+    const auto open = view_.transactions().find(left.thread);
+    if (open != view_.transactions().end() && open->second.wrote) add(msg::kStillUncommitted());
   }
   void hear(const event::Slept& slept) {
-    if (!cast_.serves_requests(slept.thread)) return;  // a watchdog's naps show in the times of its steps
-    begin(Kind::note, msg::kSleeps(cast_.name(slept.thread), slept.duration), slept.line);
+    if (!display_.serves_requests(slept.thread)) return;  // a watchdog's naps show in the times of its steps
+    begin(Kind::note, msg::kSleeps(display_.name(slept.thread), slept.duration), slept.line);
   }
   void hear(const event::WorkBegan& began) {
     const auto length = time_until(run_.events, index_, &event::WorkEnded::thread, began.thread);
-    const Phrase who = cast_.name(began.thread);
+    const Phrase who = display_.name(began.thread);
     if (length == Millis{0}) return;
     begin(Kind::note, length ? msg::kWorks(who, *length) : msg::kBeginsWork(who), began.line);
   }
   void hear(const event::Logged& logged) {
-    begin(Kind::note, msg::kLogs(cast_.name(logged.thread), quoted(logged.text)), logged.line);
+    begin(Kind::note, msg::kLogs(display_.name(logged.thread), quoted(logged.text)), logged.line);
   }
   void hear(const event::Spawned& /*spawned*/) {}
   void hear(const event::Woke& woke) {
@@ -150,7 +152,7 @@ class Teller {
       return;
     const Event& nap = run_.events[*slept];
     if (now() - nap.at > std::get<event::Slept>(nap.what).duration)
-      begin(Kind::note, msg::kOversleeps(cast_.name(woke.thread)));
+      begin(Kind::note, msg::kOversleeps(display_.name(woke.thread)));
   }
   void hear(const event::WorkEnded& /*ended*/) {}
 
@@ -161,22 +163,22 @@ class Teller {
   void hear(const event::Sent& sent) { delayed_.erase(sent.thread); }
   void hear(const event::Blocked& blocked) {
     delayed_.erase(blocked.thread);
-    begin(Kind::note, blocked_clause(blocked, cast_), blocked.line);
+    begin(Kind::note, blocked_clause(blocked, display_), blocked.line);
   }
   void hear(const event::Answered& answered) {
     last_words_ = answered.call.words;
     if (!answered.message) answered_at_[answered.thread] = now();
     begin(is_step(run_.events[index_]) ? Kind::step : Kind::note,
-          answered_clause(answered, cast_, delayed_.contains(answered.thread)), answered.line);
-    if (writes_to_shop(answered) && board_.transactions().contains(answered.thread)) add(msg::kUncommitted());
-    if (const auto writer = board_.unseen_writer(answered))
-      add(msg::kUnseenWrite(cast_.tag(answered.thread), cast_.tag(*writer)));
+          answered_clause(answered, display_, delayed_.contains(answered.thread)), answered.line);
+    if (writes_to_shop(answered) && view_.transactions().contains(answered.thread)) add(msg::kUncommitted());
+    if (const auto writer = view_.unseen_writer(answered))
+      add(msg::kUnseenWrite(display_.tag(answered.thread), display_.tag(*writer)));
   }
   void hear(const event::Failed& failed) {
     answered_at_[failed.thread] = now();
     begin(Kind::step,
-          msg::kCallFails(cast_.name(failed.thread), code(call_text(failed.call)),
-                          cast_.name(failed.call.server()), plain(failed.cause)),
+          msg::kCallFails(display_.name(failed.thread), code(call_text(failed.call)),
+                          display_.name(failed.call.server()), plain(failed.cause)),
           failed.line);
   }
   void hear(const event::Received& received) {
@@ -184,16 +186,16 @@ class Teller {
     if (now() - answered_at_[received.thread] <= run_.scenario.latency + jitter) return;
     const Call* call = call_under_way(run_.events, index_, received.thread);
     const std::string answer = call != nullptr ? answer_text(*call, received.reply) : "";
-    begin(Kind::note, msg::kLateReply(cast_.name(received.thread),
+    begin(Kind::note, msg::kLateReply(display_.name(received.thread),
                                       code(answer.empty() ? reply_text(received.reply) : answer)));
   }
   void hear(const event::TimedOut& late) {
-    begin(Kind::note, msg::kTimesOut(cast_.name(late.thread), code(call_name(late.call))), late.line);
+    begin(Kind::note, msg::kTimesOut(display_.name(late.thread), code(call_name(late.call))), late.line);
     if (follows<event::Abandoned>()) add(msg::kStillTravels());
     const auto sent = last_event(run_.events, index_, &event::Sent::thread, late.thread);
     if (last_event(run_.events, index_, &event::ReplyLost::thread, late.thread) > sent ||
         last_event(run_.events, index_, &event::ReplyDelayed::thread, late.thread) > sent)
-      add(msg::kRanUnbeknown(cast_.tag(late.thread)));
+      add(msg::kRanUnbeknown(display_.tag(late.thread)));
   }
   void hear(const event::Abandoned& /*abandoned*/) {}
   void hear(const event::Unsubscribed& /*unsubscribed*/) {}
@@ -206,21 +208,22 @@ class Teller {
 
   void tell_change(NodeId node, const std::string& name) {
     const StoredKey* old = before_.find(node, name);
-    const StoredKey* fresh = board_.find(node, name);
+    const StoredKey* fresh = view_.find(node, name);
     if (fresh == nullptr) {
       if (old != nullptr && !follows<event::Evicted>())
-        add((board_.actor() || node == kZooKeeper ? msg::kKeyDeleted
-                                                  : msg::kKeyLost)(before_.describe(node, name)));
+        add((view_.actor() || node == kZooKeeper ? msg::kKeyDeleted
+                                                 : msg::kKeyLost)(before_.describe(node, name)));
       return;
     }
-    const Phrase key = board_.describe(node, name);
+    const Phrase key = view_.describe(node, name);
     const Phrase value = code(shortened(printable(fresh->value), kValueRoom));
-    const Phrase server = cast_.name(node);
+    const Phrase server = display_.name(node);
     const bool same = old != nullptr && old->value == fresh->value && old->writers() == fresh->writers();
     if (same) {
       add(fresh->expires ? msg::kKeyRenewed(key, *fresh->expires - now()) : msg::kKeyPersists(key));
-    } else if (!board_.actor()) {
-      add(old != nullptr ? msg::kKeyReverts(Cast::key(node, name, {}), value) : msg::kKeyIsBack(key, server));
+    } else if (!view_.actor()) {
+      add(old != nullptr ? msg::kKeyReverts(DisplayNames::key(node, name, {}), value)
+                         : msg::kKeyIsBack(key, server));
     } else if (node >= kZooKeeper) {
       add(old != nullptr ? msg::kKeyNowHolds(key, value) : msg::kKeyMade(server, key));
     } else {
@@ -232,7 +235,7 @@ class Teller {
   }
   void hear(const event::KeyExpired& expired) {
     begin(Kind::step,
-          msg::kKeyExpires(before_.describe(expired.node, expired.key), cast_.name(expired.node)));
+          msg::kKeyExpires(before_.describe(expired.node, expired.key), display_.name(expired.node)));
   }
   void hear(const event::ShopChanged& shop) {
     // Where orders alone change, the design may keep its stock elsewhere.
@@ -242,77 +245,83 @@ class Teller {
     add(run_.scenario.products > 1 ? msg::kAside(has, msg::kProduct(shop.product)) : has);
   }
   void hear(const event::RolledBack& undone) {
-    begin(Kind::note, msg::kRollsBack(cast_.name(undone.thread)));
+    begin(Kind::note, msg::kRollsBack(display_.name(undone.thread)));
   }
   void hear(const event::SessionExpired& over) {
-    begin(Kind::step, msg::kSessionEnds(Cast::name(over.client)));
+    begin(Kind::step, msg::kSessionEnds(DisplayNames::name(over.client)));
   }
 
   // ---- The network ----
 
   void hear(const event::ReplyLost& lost) {
-    const Phrase who = cast_.name(lost.thread);
+    const Phrase who = display_.name(lost.thread);
     lost.by_partition ? begin(Kind::step, msg::kReplyIsCut(who)) : begin(Kind::fault, msg::kReplyIsLost(who));
   }
   void hear(const event::ReplyDelayed& held) {
-    begin(Kind::fault, msg::kReplyIsDelayed(cast_.name(held.thread)));
+    begin(Kind::fault, msg::kReplyIsDelayed(display_.name(held.thread)));
   }
   void hear(const event::RequestDelayed& held) {
     delayed_.insert(held.thread);
     begin(Kind::fault,
-          msg::kRequestIsDelayed(cast_.name(held.thread), code(call_text(held.call)),
-                                 cast_.name(held.call.server())),
+          msg::kRequestIsDelayed(display_.name(held.thread), code(call_text(held.call)),
+                                 display_.name(held.call.server())),
           held.line);
   }
   void hear(const event::RequestLost& lost) {
     begin(Kind::step,
-          msg::kRequestIsCut(cast_.name(lost.thread), code(call_text(lost.call)),
-                             cast_.name(lost.call.server())),
+          msg::kRequestIsCut(display_.name(lost.thread), code(call_text(lost.call)),
+                             display_.name(lost.call.server())),
           lost.line);
   }
   void hear(const event::Partitioned& cut) {
-    begin(Kind::fault, msg::kIsCutOff(Cast::name(cut.client), cast_.name(cut.node)));
+    begin(Kind::fault, msg::kIsCutOff(DisplayNames::name(cut.client), display_.name(cut.node)));
   }
   // The partition of a process that has ended is of no more interest.
   void hear(const event::Healed& healed) {
-    if (!follows<event::Ended>()) begin(Kind::note, msg::kHeals(Cast::name(healed.client)));
+    if (!follows<event::Ended>()) begin(Kind::note, msg::kHeals(DisplayNames::name(healed.client)));
   }
 
   // ---- Other faults ----
 
   void hear(const event::WorkSlowed& slowed) {
-    begin(Kind::fault, msg::kWorkSlows(cast_.name(slowed.thread), run_.scenario.work));
+    begin(Kind::fault, msg::kWorkSlows(display_.name(slowed.thread), run_.scenario.work));
   }
-  void hear(const event::Crashed& crashed) { begin(Kind::fault, msg::kCrashes(Cast::name(crashed.client))); }
+  void hear(const event::Crashed& crashed) {
+    begin(Kind::fault, msg::kCrashes(DisplayNames::name(crashed.client)));
+  }
   void hear(const event::Paused& paused) {
     const auto length = time_until(run_.events, index_, &event::Resumed::client, paused.client);
-    const Phrase who = Cast::name(paused.client);
+    const Phrase who = DisplayNames::name(paused.client);
     begin(Kind::fault, length ? msg::kPausesFor(who, *length) : msg::kPauses(who));
   }
-  void hear(const event::Resumed& resumed) { begin(Kind::note, msg::kResumes(Cast::name(resumed.client))); }
+  void hear(const event::Resumed& resumed) {
+    begin(Kind::note, msg::kResumes(DisplayNames::name(resumed.client)));
+  }
   void hear(const event::ReplicaLagged& lag) {
-    begin(Kind::fault, msg::kLags(cast_.replica(lag.node, lag.replica)));
+    begin(Kind::fault, msg::kLags(display_.replica(lag.node, lag.replica)));
   }
   void hear(const event::Promoted& promoted) {
-    begin(Kind::fault, msg::kPromoted(cast_.replica(promoted.node, promoted.replica)));
+    begin(Kind::fault, msg::kPromoted(display_.replica(promoted.node, promoted.replica)));
   }
-  void hear(const event::DiskLagged& lag) { begin(Kind::fault, msg::kDiskLags(cast_.name(lag.node))); }
+  void hear(const event::DiskLagged& lag) { begin(Kind::fault, msg::kDiskLags(display_.name(lag.node))); }
   void hear(const event::Restarted& restarted) {
-    const Phrase who = cast_.name(restarted.node);
+    const Phrase who = display_.name(restarted.node);
     const Millis away = run_.scenario.downtime;
     begin(Kind::fault, away > Millis{0} ? msg::kRestartsAway(who, away) : msg::kRestarts(who));
   }
-  void hear(const event::Recovered& back) { begin(Kind::note, msg::kRecovers(cast_.name(back.node))); }
+  void hear(const event::Recovered& back) { begin(Kind::note, msg::kRecovers(display_.name(back.node))); }
   void hear(const event::Evicted& evicted) {
-    begin(Kind::fault, msg::kEvicts(cast_.name(evicted.node), board_.describe(evicted.node, evicted.key)));
+    begin(Kind::fault, msg::kEvicts(display_.name(evicted.node), view_.describe(evicted.node, evicted.key)));
   }
   void hear(const event::WorkRaised& raised) {
-    begin(Kind::fault, msg::kWorkRaises(cast_.name(raised.thread)));
+    begin(Kind::fault, msg::kWorkRaises(display_.name(raised.thread)));
   }
-  void hear(const event::ClientClockDrifted& off) { drift(Cast::name(off.client), off.drift); }
-  void hear(const event::ServerClockDrifted& off) { drift(cast_.name(off.node), off.drift); }
-  void hear(const event::ClientClockJumped& jumped) { jump(Cast::name(jumped.client), jumped.amount); }
-  void hear(const event::ServerClockJumped& jumped) { jump(cast_.name(jumped.node), jumped.amount); }
+  void hear(const event::ClientClockDrifted& off) { drift(DisplayNames::name(off.client), off.drift); }
+  void hear(const event::ServerClockDrifted& off) { drift(display_.name(off.node), off.drift); }
+  void hear(const event::ClientClockJumped& jumped) {
+    jump(DisplayNames::name(jumped.client), jumped.amount);
+  }
+  void hear(const event::ServerClockJumped& jumped) { jump(display_.name(jumped.node), jumped.amount); }
 
   void jump(const Phrase& whose, Millis amount) {
     begin(Kind::fault,
@@ -324,14 +333,14 @@ class Teller {
   }
 
   void hear(const event::Violated& violated) {
-    begin(Kind::violation, outcome(violated, run_.scenario, board_));
+    begin(Kind::violation, outcome(violated, run_.scenario, view_));
     story_.back().text = msg::kColon(plain(name(violated.property)), story_.back().text);
   }
 
   const Trace& run_;
-  Cast cast_;
-  Board before_;
-  Board board_;
+  DisplayNames display_;
+  RunView before_;
+  RunView view_;
   Story story_;
   std::map<ThreadId, Instant> answered_at_;
   std::set<ThreadId> delayed_;  // whose request is held up
@@ -342,7 +351,7 @@ class Teller {
 
 }  // namespace
 
-Story tell_in_full(const Trace& run) { return Teller(run).tell(); }
+Story tell_in_full(const Trace& run) { return StoryBuilder(run).tell(); }
 
 // A loop is folded apart from its path, which may end in the same steps.
 Story tell(const Trace& run) {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "model/trace/trace.hpp"
-#include "reports/story/board.hpp"
+#include "reports/story/run_view.hpp"
 #include "reports/words/phrase.hpp"
 
 namespace locklab {
@@ -19,7 +19,7 @@ struct StoryLine {
   Instant at{};
   Phrase text;
   int design_line = 0;  // 0 if no line of the design acted
-  Board after;
+  RunView after;
 };
 
 using Story = std::vector<StoryLine>;

@@ -5,7 +5,7 @@
 
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
-#include "reports/text/doubt.hpp"
+#include "reports/text/unknown_reason.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/probe.hpp"
@@ -170,7 +170,7 @@ Phrase evidence(const Finding& finding, const Result& result) {
       return msg::kInNoState(result.stats.states);
     case Verdict::unknown:
       if (finding.repeats) return msg::kNotRepeated(finding.repeats->tried);
-      return finding.doubt ? doubt_reason(*finding.doubt, result.stats) : Phrase{};
+      return finding.reason ? reason_clause(*finding.reason, result.stats) : Phrase{};
   }
   broken("every verdict has evidence");
 }
@@ -181,11 +181,11 @@ std::vector<Phrase> caveats(const Result& result) {
     paragraphs.push_back(msg::kNoProof());
   if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0)
     paragraphs.push_back(msg::kHoldsMeans());
-  if (const Doubt* doubt = first_doubt(result))
-    paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), doubt_advice(*doubt, result.stats)));
+  if (const UnknownReason* reason = first_reason(result))
+    paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), advice_for(*reason, result.stats)));
   for (const Finding& finding : result.findings) {
-    if (finding.doubt && is_empty_proof(finding))
-      paragraphs.push_back(doubt_advice(*finding.doubt, result.stats));
+    if (finding.reason && is_empty_proof(finding))
+      paragraphs.push_back(advice_for(*finding.reason, result.stats));
   }
   if (result.design.program && std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0)
     paragraphs.push_back(msg::kUnsteady());

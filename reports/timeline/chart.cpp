@@ -7,8 +7,8 @@
 
 #include "reports/story/ahead.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/cast.hpp"
 #include "reports/words/characters.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab::chart {
@@ -29,9 +29,9 @@ concept DrawnAsBars =
 
 Phrase short_word(const std::string& word) { return plain(shortened(word_text(word), kDetailRoom)); }
 
-class Charter {
+class ChartBuilder {
  public:
-  Charter(const Trace& run, const Story& story) : run_(run), story_(story), cast_(run.scenario) {}
+  ChartBuilder(const Trace& run, const Story& story) : run_(run), story_(story), display_(run.scenario) {}
 
   Chart make() && {
     place_events();
@@ -79,13 +79,13 @@ class Charter {
   LaneId lane(ThreadId thread) {
     const LaneId id{LaneId::Group::client, index(thread.client), thread.slot};
     chart_.lanes[id] =
-        cast_.serves_requests(thread) ? capitalised(cast_.name(thread)) : msg::kBackgroundLane();
+        display_.serves_requests(thread) ? capitalised(display_.name(thread)) : msg::kBackgroundLane();
     return id;
   }
 
   LaneId lane(NodeId node, std::optional<int> replica = {}) {
     const LaneId id{LaneId::Group::server, index(node), replica ? *replica + 1 : 0};
-    const Phrase name = node == kShop ? msg::kShopLane() : cast_.name(node);
+    const Phrase name = node == kShop ? msg::kShopLane() : display_.name(node);
     chart_.lanes[id] = replica ? msg::kReplicaLane(*replica + 1) : name;
     return id;
   }
@@ -198,13 +198,13 @@ class Charter {
     const LaneId id = lane(ThreadId{cut.client});
     fault(id, msg::kPartitionMark());
     chart_.bars.push_back({id, here(), until(&event::Healed::client, cut.client),
-                           msg::kCutBar(cast_.name(cut.node)), "trouble"});
+                           msg::kCutBar(display_.name(cut.node)), "trouble"});
   }
   void draw(const event::KeyExpired& expired) {
     mark(lane(expired.node), msg::kExpiresMark(), short_word(expired.key), "expiry");
   }
   void draw(const event::SessionExpired& over) {
-    mark(lane(kZooKeeper), msg::kSessionMark(), Cast::tag(over.client), "expiry");
+    mark(lane(kZooKeeper), msg::kSessionMark(), DisplayNames::tag(over.client), "expiry");
   }
   void draw(const event::RolledBack& undone) {
     mark(lane(kShop), msg::kRollbackMark(), {}, "expiry", undone.thread.client);
@@ -262,36 +262,36 @@ class Charter {
   }
   void draw(const DrawnAsBars auto& /*event*/) {}
 
-  // The bars that `board` calls for, each under a name that changes whenever the bar must begin anew.
-  std::map<std::string, Bar> states(const Board& board, Place from, Instant now) {
+  // The bars that `view` calls for, each under a name that changes whenever the bar must begin anew.
+  std::map<std::string, Bar> states(const RunView& view, Place from, Instant now) {
     std::map<std::string, Bar> bars;
     const auto add = [&](const std::string& more, LaneId id, const Phrase& label, std::string_view style,
                          std::optional<ClientId> client = {}) {
       bars[fmt::format("{} {} {} {}", style, id.owner, id.part, more)] = {id,    from,  end(),
                                                                           label, style, client};
     };
-    for (const auto& [thread, key, shared] : board.beliefs()) {
-      const bool stale = board.is_misled(thread.client);
+    for (const auto& [thread, key, shared] : view.beliefs()) {
+      const bool stale = view.is_misled(thread.client);
       const auto& sound = shared ? msg::kSharedBar : msg::kBeliefBar;
       add(fmt::format("{} {}", shared, key), lane(thread),
-          stale ? msg::kStaleBar(cast_.tag(thread), board.kind_lost_by(thread.client))
-                : sound(cast_.tag(thread)),
+          stale ? msg::kStaleBar(display_.tag(thread), view.kind_lost_by(thread.client))
+                : sound(display_.tag(thread)),
           stale ? "stale" : "belief", thread.client);
     }
-    for (const StoredKey& key : board.keys()) {
+    for (const StoredKey& key : view.keys()) {
       const Instant expires = key.expires.value_or(Instant::max());
       const Phrase life = key.expires ? msg::kTtl(std::max(Millis{0}, expires - now)) : msg::kNoTtl();
-      const Phrase whose = board.describe(key.node, key.key);
+      const Phrase whose = view.describe(key.node, key.key);
       add(fmt::format("{} {} {}", expires.time_since_epoch().count(), whose.en, key.value), lane(key.node),
           key.node < kZooKeeper ? msg::kComma(whose, life) : whose, "key", key.only_writer());
     }
-    for (const auto& [thread, transaction] : board.transactions()) {
+    for (const auto& [thread, transaction] : view.transactions()) {
       if (thread.client == kSetupClient) continue;
       const Phrase label = (transaction.wrote ? msg::kUncommittedBar : msg::kTransactionBar)();
       add(label.en, lane(thread), label, transaction.wrote ? "trouble" : "transaction", thread.client);
     }
     if (run_.design.program) return bars;  // a probe has no shop
-    for (const auto& [stock, orders, product] : board.products()) {
+    for (const auto& [stock, orders, product] : view.products()) {
       Phrase label = msg::kShopBar(plain(std::to_string(stock)), orders);
       if (run_.scenario.products > 1) label = msg::kColon(msg::kProduct(product), label);
       add(label.en, lane(kShop), label, "shop");
@@ -300,11 +300,11 @@ class Charter {
   }
 
   void add_states() {
-    Board board(run_.scenario);
-    std::map<std::string, Bar> open = states(board, 0, Instant{});
+    RunView view(run_.scenario);
+    std::map<std::string, Bar> open = states(view, 0, Instant{});
     for (std::size_t i = 0; i < run_.events.size(); ++i) {
-      board.apply(run_.events[i]);
-      std::map<std::string, Bar> wanted = states(board, places_[i], run_.events[i].at);
+      view.apply(run_.events[i]);
+      std::map<std::string, Bar> wanted = states(view, places_[i], run_.events[i].at);
       for (auto& [identity, bar] : open) {
         if (const auto same = wanted.find(identity); same != wanted.end()) {
           same->second = bar;
@@ -337,7 +337,7 @@ class Charter {
 
   const Trace& run_;
   const Story& story_;
-  Cast cast_;
+  DisplayNames display_;
   Chart chart_;
   std::vector<Place> places_;  // of each event
   const StoryLine* line_ = nullptr;
@@ -345,6 +345,6 @@ class Charter {
 
 }  // namespace
 
-Chart make_chart(const Trace& run, const Story& story) { return Charter(run, story).make(); }
+Chart make_chart(const Trace& run, const Story& story) { return ChartBuilder(run, story).make(); }
 
 }  // namespace locklab::chart

@@ -15,9 +15,9 @@ constexpr int kHead = 4;
 constexpr int kHalfDigit = 4;
 constexpr int kBaseline = 4;  // below the middle of a line of text
 
-class Painter {
+class SvgWriter {
  public:
-  explicit Painter(const Chart& chart) : chart_(chart), layout_(lay_out(chart)) {}
+  explicit SvgWriter(const Chart& chart) : chart_(chart), layout_(lay_out(chart)) {}
 
   std::string paint(std::optional<Language> language) && {
     const std::string shown =
@@ -168,7 +168,7 @@ class Painter {
 }  // namespace
 
 std::string svg(const Chart& chart, std::optional<Language> language) {
-  return Painter(chart).paint(language);
+  return SvgWriter(chart).paint(language);
 }
 
 }  // namespace locklab::chart

@@ -6,7 +6,7 @@
 
 #include "model/support/embedded.hpp"
 #include "model/support/error.hpp"
-#include "reports/words/cast.hpp"
+#include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
 namespace locklab {

@@ -1,4 +1,4 @@
-// Every word that a report says, in English and Chinese, but those of habits.hpp. A clause starts in lower
+// Every word that a report says, in English and Chinese, but those of obstacles.hpp. A clause starts in lower
 // case and has no full stop, so that it can be joined to others; sentence() finishes it.
 #pragma once
 #include "reports/words/phrase.hpp"

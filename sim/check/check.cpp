@@ -27,12 +27,12 @@ class StockSearch {
   Result run() {
     try {
       if (options_.memory_in_use && options_.memory_in_use() > options_.max_bytes) {
-        stopped_by_ = Doubt{Limit::memory};
+        stopped_by_ = UnknownReason{Limit::memory};
       } else {
         search_stocks();
       }
     } catch (const std::bad_alloc&) {
-      stopped_by_ = Doubt{Limit::memory};
+      stopped_by_ = UnknownReason{Limit::memory};
       result_.stats.states += states_in_progress_;
       lose_dead_lines();
     }
@@ -111,20 +111,20 @@ class StockSearch {
 
   void take(const Finding& finding, int stock) {
     const Property property = finding.property;
-    if (finding.doubt && finding.doubt->limit != Limit::timing) stopped_by_ = finding.doubt;
+    if (finding.reason && finding.reason->limit != Limit::timing) stopped_by_ = finding.reason;
     if (!open().has(property)) return;
     if (finding.verdict == Verdict::violated) return settle(finding);
-    if (finding.doubt) doubts_.try_emplace(property, *finding.doubt);
+    if (finding.reason) reasons_.try_emplace(property, *finding.reason);
     if (stock == stocks_.back() || (stock == largest_ && property != Property::oversell)) cover(property);
   }
 
   // No stock is left that could violate it.
   void cover(Property property) {
     if (!open().has(property)) return;
-    if (!doubts_.contains(property)) {
+    if (!reasons_.contains(property)) {
       Result alone{
           .design = result_.design, .scenario = result_.scenario, .findings = {{property, Verdict::holds}}};
-      doubt_empty_proof(alone);
+      reject_empty_proof(alone);
       settle(alone.findings.front());
     }
     covered_.add(property);
@@ -138,7 +138,7 @@ class StockSearch {
   [[nodiscard]] Finding final_finding(Property property) {
     if (settled_.contains(property)) return std::move(settled_.at(property));
     return {property, Verdict::unknown, std::nullopt,
-            doubts_.contains(property) ? doubts_.at(property) : stopped_by_};
+            reasons_.contains(property) ? reasons_.at(property) : stopped_by_};
   }
 
   // A line is dead only if no stock runs it.
@@ -170,9 +170,10 @@ class StockSearch {
   std::vector<int> stocks_;     // in the order of the search
   std::optional<int> largest_;  // the stock that has every run of the others, if one does
   std::map<Property, Finding> settled_;
-  std::map<Property, Doubt> doubts_;  // some stock left it unknown, though another may yet violate it
+  std::map<Property, UnknownReason>
+      reasons_;  // some stock left it unknown, though another may yet violate it
   Properties covered_;
-  std::optional<Doubt> stopped_by_;
+  std::optional<UnknownReason> stopped_by_;
   std::uint64_t states_in_progress_ = 0;
   bool covers_all_lines_ = false;
 };

@@ -86,7 +86,7 @@ class RivalCounter final : public Observer {
 
 }  // namespace
 
-void doubt_empty_proof(Result& result) {
+void reject_empty_proof(Result& result) {
   constexpr std::uint64_t kMostRuns = 2'000;
   constexpr std::int64_t kMostInstructions = 100'000'000;
   const auto finding = std::ranges::find(result.findings, Property::double_hold, &Finding::property);
@@ -103,7 +103,7 @@ void doubt_empty_proof(Result& result) {
   const Limit cause = counter.most_rivals() == 0   ? Limit::no_entry
                       : counter.most_rivals() == 1 ? Limit::no_rivals
                                                    : Limit::too_few_rivals;
-  *finding = {Property::double_hold, Verdict::unknown, std::nullopt, Doubt{cause}};
+  *finding = {Property::double_hold, Verdict::unknown, std::nullopt, UnknownReason{cause}};
 }
 
 }  // namespace locklab

@@ -8,6 +8,6 @@
 namespace locklab {
 
 // With no such evidence, a `double-hold` that holds or was not found becomes `unknown`.
-void doubt_empty_proof(Result& result);
+void reject_empty_proof(Result& result);
 
 }  // namespace locklab

@@ -10,20 +10,20 @@
 namespace locklab::checking {
 
 Expander::Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
-                   const Lens& lens, ProgramRegistry& registry)
-    : lens_(lens),
+                   const Precision& precision, ProgramRegistry& registry)
+    : precision_(precision),
       programs_(compiled, scenario, registry),
-      stage_(
-          design, programs_, scenario,
-          {true, lens.reductions.tokens, lens.scripts, lens.waits,
-           lens.oversleeps ? Fidelity::Oversleep::if_idle : Fidelity::Oversleep::never, lens.exact_sleeps}) {}
+      context_(design, programs_, scenario,
+               {true, precision.reductions.tokens, precision.scripts, precision.waits,
+                precision.oversleeps ? Approximation::Oversleep::if_idle : Approximation::Oversleep::never,
+                precision.exact_sleeps}) {}
 
 void Expander::start(const Visit& visit) {
   base_zone_.assign_unbounded(1);
   options_.clear();
   do {
     begin();
-    base_.emplace(stage_, time_);
+    base_.emplace(context_, time_);
     world_ = base_;
     finish(visit);
   } while (time_.next_branch());
@@ -39,7 +39,8 @@ const World& Expander::load(const StateBytes& state) {
   return *base_;
 }
 
-void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, Asleep asleep) {
+void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit,
+                      SleepSet sleep_set) {
   load(state).enabled(options_);
   base_entangled_ = base_->state().entangled();
   next_.ordinal = 0;
@@ -51,7 +52,7 @@ void Expander::expand(const StateBytes& state, std::optional<Move> only, const V
   }
   for (const Option& option : options_) {
     const Move move = option.choice.move;
-    if ((only ? move != *only : begins_test(move)) || asleep.has(option.choice)) continue;
+    if ((only ? move != *only : begins_test(move)) || sleep_set.has(option.choice)) continue;
     if (!repeats_a_twin(option.choice) && !can_wait(option.choice)) try_option(option, visit);
   }
 }
@@ -78,8 +79,8 @@ void Expander::try_option(const Option& option, const Visit& visit) {
 // Nothing tells two idle clients apart, so only the first need move.
 bool Expander::repeats_a_twin(const Choice& choice) const {
   const std::size_t client = index(choice.thread.client);
-  if (!lens_.reductions.symmetry || client == 0 || base_entangled_ ||
-      client >= static_cast<std::size_t>(stage_.scenario.clients))
+  if (!precision_.reductions.symmetry || client == 0 || base_entangled_ ||
+      client >= static_cast<std::size_t>(context_.scenario.clients))
     return false;
   const std::vector<Process>& processes = base_->state().processes;
   return !processes[client].running() && processes[client] == processes[client - 1];
@@ -87,8 +88,8 @@ bool Expander::repeats_a_twin(const Choice& choice) const {
 
 // A partition from a Redis node might as well begin or end just when a call would feel it.
 bool Expander::can_wait(const Choice& choice) const {
-  if ((choice.move != Move::partition && choice.move != Move::heal) || !lens_.reductions.partial_order ||
-      stage_.idle_cost)
+  if ((choice.move != Move::partition && choice.move != Move::heal) || !precision_.reductions.partial_order ||
+      context_.idle_cost)
     return false;
   const Process& process = base_->state().processes[index(choice.thread.client)];
   const auto concerns = [&](NodeId server) {
@@ -131,8 +132,8 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   step(option.choice);
   const ThreadId thread = option.choice.thread;
   const bool of_partition =
-      (option.choice.move == Move::partition || option.choice.move == Move::heal) && !stage_.idle_cost;
-  if (!lens_.reductions.partial_order || !(of_partition || is_thread_move(option.choice.move)) ||
+      (option.choice.move == Move::partition || option.choice.move == Move::heal) && !context_.idle_cost;
+  if (!precision_.reductions.partial_order || !(of_partition || is_thread_move(option.choice.move)) ||
       !is_alone(thread))
     return true;
   const State& before = base_->state();
@@ -140,7 +141,8 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   if (of_partition) {
     feel_partition_at_once(option.choice);
   } else if (option.choice.move != Move::execute) {
-    run_call_at_once(option, before.processes[index(thread.client)].holds.size(), before.stamps.size());
+    run_call_at_once(option, before.processes[index(thread.client)].holds.size(),
+                     before.symbolic_times.size());
   }
   const bool replied = next_.steps.back().choice.move == Move::execute &&
                        world_->state().processes[index(thread.client)].threads[0].wait == Wait::receiving;
@@ -162,15 +164,15 @@ bool Expander::may_be_disturbed(const Process& process) const {
 }
 
 // A reading taken ahead of time lets the next call run before it, which only the abstraction may allow.
-bool Expander::clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const {
-  return world_->state().stamps.size() == stamps_before ||
-         ((stage_.scenario.latency == Millis{0} || (ahead && lens_.reductions.abstraction)) &&
+bool Expander::clock_was_safe_to_read(std::size_t times_before, bool ahead) const {
+  return world_->state().symbolic_times.size() == times_before ||
+         ((context_.scenario.latency == Millis{0} || (ahead && precision_.reductions.abstraction)) &&
           !world_->may_strike(Fault::pause) && !world_->may_strike(Fault::client_clock));
 }
 
 // Whether it matters just when a hold begins and ends.
 bool Expander::is_watched() const {
-  return stage_.scenario.properties.has(Property::invariant) || stage_.idle_cost;
+  return context_.scenario.properties.has(Property::invariant) || context_.idle_cost;
 }
 
 // See can_wait. After a partition has ended, a further fault might strike the call.
@@ -184,17 +186,17 @@ void Expander::feel_partition_at_once(const Choice& choice) {
 
 // Code that only sends a call might as well have run just before the call does. To leave the critical
 // section that late hides no overlap, but to enter it would. Nor could a dying node then lose the call.
-void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before) {
+void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t times_before) {
   const ThreadId thread = option.choice.thread;
   const Process& process = world_->state().processes[index(thread.client)];
   const bool may_run_later =
-      stage_.scenario.latency == Millis{0} || (!option.latest && !is_message(option.choice.move));
+      context_.scenario.latency == Millis{0} || (!option.latest && !is_message(option.choice.move));
   const bool entered =
       !process.holds.empty() && (process.holds.size() > holds_before ||
                                  process.holds != base_->state().processes[index(thread.client)].holds);
   if (!may_run_later || process.threads[0].wait != Wait::sending || entered) return;
   if (may_be_disturbed(process) || (is_watched() && process.holds.size() != holds_before)) return;
-  if (clock_was_safe_to_read(stamps_before, false)) step({Move::execute, thread});
+  if (clock_was_safe_to_read(times_before, false)) step({Move::execute, thread});
 }
 
 // A reply might as well be dealt with first, at whatever time it will arrive, unless the code that it resumes
@@ -202,12 +204,12 @@ void Expander::run_call_at_once(const Option& option, std::size_t holds_before, 
 bool Expander::deliver_reply_at_once(ThreadId thread) {
   const Process& process = world_->state().processes[index(thread.client)];
   const std::size_t depth = time_.depth();
-  const std::size_t stamps = world_->state().stamps.size();
+  const std::size_t symbolic_times = world_->state().symbolic_times.size();
   const bool watched = is_watched();
-  const bool judged = watched || stage_.scenario.properties.has(Property::double_hold);
+  const bool judged = watched || context_.scenario.properties.has(Property::double_hold);
   const std::vector<Hold> held = judged ? process.holds : std::vector<Hold>();
   const bool entangled = world_->state().entangled();
-  const Millis latency = stage_.scenario.latency;
+  const Millis latency = context_.scenario.latency;
   if (latency > Millis{0}) time_.run_ahead(latency);
   step({Move::receive, thread});
   time_.come_back();
@@ -216,7 +218,8 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
   const bool sleeps = !process.threads.empty() && process.threads[0].wait == Wait::sleeping;
   const bool felt =
       (entangled && !process.running()) || (watched && process.holds != held) || world_->last_step().release;
-  if (!left && !sleeps && !felt && process.threads.size() <= 1 && clock_was_safe_to_read(stamps, true))
+  if (!left && !sleeps && !felt && process.threads.size() <= 1 &&
+      clock_was_safe_to_read(symbolic_times, true))
     return true;
   time_.cut_branches(depth);
   return false;
@@ -255,18 +258,18 @@ void Expander::label_edge() {
 }
 
 void Expander::finish(const Visit& visit) {
-  const bool symmetry = lens_.reductions.symmetry;
+  const bool symmetry = precision_.reductions.symmetry;
   if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
   canonicalize(*world_, time_, symmetry || !world_->state().users_seen);
   if (symmetry) order_clients(*world_, programs_, time_, next_.order);
-  pack(world_->state(), next_.packed, {next_.order, lens_.reductions.tokens});
+  pack(world_->state(), next_.packed, {next_.order, precision_.reductions.tokens});
   // The timings that widening adds have no other order.
-  const bool commutes = project() && !time_.widened() && lens_.reductions.partial_order &&
+  const bool commutes = project() && !time_.widened() && precision_.reductions.partial_order &&
                         !next_.steps.empty() && is_thread_move(next_.steps.front().choice.move) &&
                         !base_entangled_ && !world_->state().entangled();
-  next_.asleep = commutes
-                     ? asleep_after(*world_, next_.steps.front().choice.thread.client, reached_, next_.order)
-                     : Asleep{};
+  next_.sleep_set =
+      commutes ? sleep_set_after(*world_, next_.steps.front().choice.thread.client, reached_, next_.order)
+               : SleepSet{};
   const std::string_view bytes = next_.packed.bytes;
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};
@@ -276,7 +279,7 @@ void Expander::finish(const Visit& visit) {
 }
 
 // Makes the zone of the packed moments. Those that coincide and are used alike share one instant. Gives
-// whether all stamps are still known exactly.
+// whether all symbolic times are still known exactly.
 bool Expander::project() {
   constexpr std::size_t kMostMoments = 250;
   if (next_.packed.moments.size() > kMostMoments)
@@ -298,7 +301,7 @@ bool Expander::project() {
     instant_of_.push_back(static_cast<std::uint8_t>(same));
   }
   time_.project(instants, zone_);
-  const bool exact = zone_.elapse(timings_, lens_.horizon);
+  const bool exact = zone_.elapse(timings_, precision_.horizon);
   zone_.store(instant_of_, zone_words_);
   return exact;
 }

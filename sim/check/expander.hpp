@@ -11,12 +11,12 @@
 namespace locklab::checking {
 
 // How one pass of the search sees the world.
-struct Lens {
+struct Precision {
   Reductions reductions;
   Millis horizon{};            // see Zone::elapse
   bool scripts = false;        // it matters which scripts a server has loaded
   bool waits = false;          // it matters what a connection has written
-  bool oversleeps = true;      // see Fidelity
+  bool oversleeps = true;      // see Approximation
   std::set<int> exact_sleeps;  // likewise
   bool subsumes = true;        // a zone may stand for those that it includes, also in a graph for liveness
 };
@@ -42,7 +42,7 @@ struct Successor {
   Properties violated;
   bool mistaken = false;    // the design's code failed
   bool deadlocked = false;  // nothing more happens, and somebody waits
-  Asleep asleep;
+  SleepSet sleep_set;
   std::uint32_t ordinal = 0;  // among the successors of its state
   std::string label;  // a packed EdgeLabel, if the step can be part of a loop that keeps somebody waiting
 
@@ -62,17 +62,17 @@ class Expander {
  public:
   using Visit = std::function<void(const Successor&)>;
 
-  Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario, const Lens& lens,
-           ProgramRegistry& registry);
+  Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
+           const Precision& precision, ProgramRegistry& registry);
 
   // These throw Unrepresentable. With `only`, that test of liveness is begun; otherwise none is.
   void start(const Visit& visit);
-  void expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, Asleep asleep = {});
+  void expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, SleepSet sleep_set = {});
 
   const World& load(const StateBytes& state);
   void record_assumptions(bool on) { recording_ = on; }
-  [[nodiscard]] const Stage& stage() const { return stage_; }
-  [[nodiscard]] const Lens& lens() const { return lens_; }
+  [[nodiscard]] const ModelContext& context() const { return context_; }
+  [[nodiscard]] const Precision& precision() const { return precision_; }
   MergedPrograms& programs() { return programs_; }
 
  private:
@@ -84,9 +84,9 @@ class Expander {
   void step(const Choice& choice);
   [[nodiscard]] bool is_alone(ThreadId thread) const;
   [[nodiscard]] bool may_be_disturbed(const Process& process) const;
-  [[nodiscard]] bool clock_was_safe_to_read(std::size_t stamps_before, bool ahead) const;
+  [[nodiscard]] bool clock_was_safe_to_read(std::size_t times_before, bool ahead) const;
   void feel_partition_at_once(const Choice& choice);
-  void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t stamps_before);
+  void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t times_before);
   bool deliver_reply_at_once(ThreadId thread);
   [[nodiscard]] bool is_watched() const;
   [[nodiscard]] bool rejoins_open_states() const;
@@ -94,9 +94,9 @@ class Expander {
   void finish(const Visit& visit);
   bool project();
 
-  const Lens lens_;
+  const Precision precision_;
   MergedPrograms programs_;
-  Stage stage_;
+  ModelContext context_;
   OpenTimeline time_;
   bool recording_ = false;
 

@@ -28,19 +28,19 @@ bool any_in(Properties properties, const std::function<bool(Property)>& test) {
 
 }  // namespace
 
-Pass::Pass(const Design& design, const Scenario& scenario, Properties asked, const Lens& lens,
+Pass::Pass(const Design& design, const Scenario& scenario, Properties asked, const Precision& precision,
            const CheckOptions& options, std::chrono::steady_clock::time_point start)
     : scenario_(scenario),
       narrowed_(asking(scenario, asked)),
-      lens_(lens),
+      precision_(precision),
       options_(options),
       start_(start),
-      compiled_(design, lens.reductions.tokens ? Values::open_times_and_tokens : Values::open_times),
-      explorer_(design, compiled_, narrowed_, lens, options.jobs),
+      compiled_(design, precision.reductions.tokens ? Values::open_times_and_tokens : Values::open_times),
+      search_(design, compiled_, narrowed_, precision, options.jobs),
       confirmer_(design, scenario) {}
 
 void Pass::run() {
-  std::vector<StateId> states = explorer_.start();
+  std::vector<StateId> states = search_.start();
   Properties sought = narrowed_.properties;
   if (sought.has(Property::no_progress)) {
     search_for_loops(states, Move::take_turns, Property::no_progress);
@@ -49,25 +49,25 @@ void Pass::run() {
   sought.remove(Property::no_progress);
   if (limit_ || sought.empty()) return;
 
-  const StateId first_open = explorer_.store().size();
+  const StateId first_open = search_.store().size();
   searched_all_ = explore(states, std::nullopt, sought);
   if (!searched_all_) return;
   for (const Property property : kProperties) {
     if (sought.has(property) && property != Property::stuck) conclude(property);
   }
   if (!sought.has(Property::stuck)) return;
-  for (StateId id = first_open; id < explorer_.store().size(); ++id) {
-    if (explorer_.store().status(id) != Store::Status::superseded) states.push_back(id);
+  for (StateId id = first_open; id < search_.store().size(); ++id) {
+    if (search_.store().status(id) != Store::Status::superseded) states.push_back(id);
   }
   test_stuck(std::move(states));
 }
 
 void Pass::test_stuck(std::vector<StateId> states) {
   std::vector<StateId> all = scenario_.recovery ? states : std::vector<StateId>();
-  search_for_loops(resting_states(explorer_, std::move(states), scenario_.threads), Move::newcomer,
+  search_for_loops(resting_states(search_, std::move(states), scenario_.threads), Move::newcomer,
                    Property::stuck);
   if (scenario_.recovery && !limit_ && is_sought(Property::stuck)) {
-    if (!explorer_.expander().stage().idle_cost)
+    if (!search_.expander().context().idle_cost)
       throw Undecidable{.property = Property::stuck,
                         .what = "can fail to get the lock even on an idle system"};
     explore(std::move(all), Move::recovery, {Property::stuck});
@@ -77,27 +77,28 @@ void Pass::test_stuck(std::vector<StateId> states) {
 
 // A coarse search soon sees false alarms everywhere, so it is given up at the first.
 bool Pass::is_sought(Property property) const {
-  const bool is_coarse = lens_.reductions.abstraction || !overslept_.empty();
-  return !findings_.contains(property) && !(is_coarse && doubted_.has(property));
+  const bool is_coarse = precision_.reductions.abstraction || !overslept_.empty();
+  return !findings_.contains(property) && !(is_coarse && unconfirmed_.has(property));
 }
 
 bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought,
                    const std::function<void()>& after_level) {
-  const auto go_on = [&](const std::vector<Sighting>& sightings) {
-    examine(sightings, sought);
+  const auto go_on = [&](const std::vector<CandidateViolation>& candidates) {
+    examine(candidates, sought);
     if (after_level && !limit_) after_level();
     return options_.graph || any_in(sought, [this](Property property) { return is_sought(property); });
   };
-  return explorer_.explore(
+  return search_.explore(
       {std::move(roots), first_move, after_level != nullptr, [&] { return within_limits(); }, go_on});
 }
 
 bool Pass::within_limits() {
-  // Stamps must be remembered for as long as the design measures from them.
-  if (const Millis needed = explorer_.longest_span() + farthest_setback(scenario_); needed > lens_.horizon) {
-    Lens farther = lens_;
-    farther.horizon = std::max(needed, 2 * lens_.horizon);
-    throw Refocus{farther};
+  // Symbolic times must be remembered for as long as the design measures from them.
+  if (const Millis needed = search_.longest_span() + farthest_setback(scenario_);
+      needed > precision_.horizon) {
+    Precision farther = precision_;
+    farther.horizon = std::max(needed, 2 * precision_.horizon);
+    throw Refinement{farther};
   }
   if (options_.graph && states() > kMostGraphStates) {
     throw InputError(
@@ -115,20 +116,20 @@ bool Pass::within_limits() {
   return !limit_;
 }
 
-void Pass::examine(const std::vector<Sighting>& sightings, Properties sought) {
-  const auto schedule_of = [&](const Sighting& sighting) {
-    return schedule_to(explorer_.expander(), explorer_.store(), sighting.from, [&](const Successor& next) {
-      return next.mistaken == sighting.mistaken && next.violated == sighting.violated &&
-             next.counts == sighting.counts && next.deadlocked == sighting.deadlocked;
+void Pass::examine(const std::vector<CandidateViolation>& candidates, Properties sought) {
+  const auto schedule_of = [&](const CandidateViolation& candidate) {
+    return schedule_to(search_.expander(), search_.store(), candidate.from, [&](const Successor& next) {
+      return next.mistaken == candidate.mistaken && next.violated == candidate.violated &&
+             next.counts == candidate.counts && next.deadlocked == candidate.deadlocked;
     });
   };
-  for (const Sighting& sighting : sightings) {
-    if (!sighting.mistaken) continue;
-    if (const auto schedule = schedule_of(sighting)) {
+  for (const CandidateViolation& candidate : candidates) {
+    if (!candidate.mistaken) continue;
+    if (const auto schedule = schedule_of(candidate)) {
       confirmer_.report_mistake(*schedule);
-      Lens stricter = lens_;
+      Precision stricter = precision_;
       stricter.exact_sleeps.merge(confirmer_.overslept_lines(*schedule));
-      if (stricter.exact_sleeps != lens_.exact_sleeps) throw Refocus{stricter};
+      if (stricter.exact_sleeps != precision_.exact_sleeps) throw Refinement{stricter};
     }
     throw Unrepresentable{.what =
                               "uses a clock reading or a random number in a way that needs its exact value"};
@@ -136,10 +137,10 @@ void Pass::examine(const std::vector<Sighting>& sightings, Properties sought) {
   for (const Property property : kProperties) {
     if (!sought.has(property) || !is_sought(property)) continue;
     std::vector<Suspect> suspects;
-    for (const Sighting& sighting : sightings) {
-      if (!sighting.violated.has(property)) continue;
-      doubted_.add(property);
-      if (auto schedule = schedule_of(sighting))
+    for (const CandidateViolation& candidate : candidates) {
+      if (!candidate.violated.has(property)) continue;
+      unconfirmed_.add(property);
+      if (auto schedule = schedule_of(candidate))
         suspects.push_back({std::move(*schedule), {}, kShortLassoSearch});
     }
     confirm(property, suspects);
@@ -158,30 +159,30 @@ void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Propert
   int depth = 0;
   std::size_t examined = 0;
   const auto after_level = [&] {
-    const std::size_t stored = explorer_.store()[explorer_.store().size() - 1].servers.size();
+    const std::size_t stored = search_.store()[search_.store().size() - 1].servers.size();
     if (depth < kSettled) usually_stored = std::max(usually_stored, stored);
     const bool endless = ++depth > kDeepest || (depth > kDeep && states() > most_states) ||
                          stored > usually_stored + kMostGrowth;
-    if (endless || explorer_.graph().size() > 2 * examined) {
-      examined = explorer_.graph().size();
+    if (endless || search_.graph().size() > 2 * examined) {
+      examined = search_.graph().size();
       examine_loops(property);
     }
     if (!endless || !is_sought(property)) return;
-    if (lens_.reductions.abstraction)
+    if (precision_.reductions.abstraction)
       throw Undecidable{.property = property, .what = "changes something with every try, such as a counter"};
     throw Undecidable{.property = property,
                       .what = "depends on timings more finely than the search can follow"};
   };
-  if (explore(std::move(roots), first_move, {property}, after_level) && explorer_.graph().size() > examined)
+  if (explore(std::move(roots), first_move, {property}, after_level) && search_.graph().size() > examined)
     examine_loops(property);
 }
 
 void Pass::examine_loops(Property property) {
   constexpr std::size_t kMostCandidates = 8;
   if (!is_sought(property)) return;
-  const std::vector<Edges> candidates = explorer_.graph().candidates(explorer_.store());
+  const std::vector<Edges> candidates = search_.graph().candidates(search_.store());
   for (const Edges& candidate : std::span(candidates).first(std::min(kMostCandidates, candidates.size()))) {
-    doubted_.add(property);
+    unconfirmed_.add(property);
     if (confirm_loop(candidate, property) || !within_limits()) return;
   }
 }
@@ -192,16 +193,16 @@ bool Pass::confirm_loop(const Edges& candidate, Property property) {
   constexpr std::size_t kMostCycles = 24;
   constexpr int kMostRounds = 2;
   const StateId entry = std::ranges::min(candidate, {}, &Edge::from).from;
-  const std::optional<Schedule> path = schedule_to(explorer_.expander(), explorer_.store(), entry, {});
+  const std::optional<Schedule> path = schedule_to(search_.expander(), search_.store(), entry, {});
   std::vector<Suspect> paced;
   for (const Pace& pace : usual_paces(scenario_)) {
     if (path) paced.push_back({*path, pace, kShortLassoSearch});
   }
   if (confirm(property, paced)) return true;
-  const std::vector<Edges> cycles = explorer_.graph().cycles_in(candidate);
+  const std::vector<Edges> cycles = search_.graph().cycles_in(candidate);
   for (int rounds = 1; rounds <= kMostRounds; ++rounds) {
     for (const Edges& cycle : std::span(cycles).first(std::min(kMostCycles, cycles.size()))) {
-      const auto suspect = schedule_round(explorer_.expander(), explorer_.store(), cycle, rounds);
+      const auto suspect = schedule_round(search_.expander(), search_.store(), cycle, rounds);
       if (suspect && confirm(property, {*suspect})) return true;
     }
   }
@@ -214,10 +215,10 @@ bool Pass::confirm_loop(const Edges& candidate, Property property) {
 
 // A violation counts only once it has happened at known times, in Lua states that merge nothing.
 bool Pass::confirm(Property property, const std::vector<Suspect>& suspects) {
-  std::map<Burden, const Suspect*> real;
+  std::map<ShrinkCost, const Suspect*> real;
   for (const Suspect& suspect : suspects) {
     const Confirmer::Outcome outcome = confirmer_.confirm(suspect, property);
-    if (outcome.exact) real.emplace(outcome.burden, &suspect);
+    if (outcome.exact) real.emplace(outcome.cost, &suspect);
   }
   if (real.empty()) {
     for (const Suspect& suspect : suspects) overslept_.merge(confirmer_.overslept_lines(suspect.with_turn()));
@@ -229,7 +230,7 @@ bool Pass::confirm(Property property, const std::vector<Suspect>& suspects) {
 }
 
 void Pass::conclude(Property property) {
-  if (!doubted_.has(property)) settle({property, Verdict::holds});
+  if (!unconfirmed_.has(property)) settle({property, Verdict::holds});
 }
 
 void Pass::settle(Finding finding) {
@@ -239,9 +240,9 @@ void Pass::settle(Finding finding) {
 
 std::optional<std::vector<int>> Pass::lines_never_run() const {
   if (!searched_all_) return std::nullopt;
-  return dead_lines(compiled_, explorer_.ran());
+  return dead_lines(compiled_, search_.ran());
 }
 
-StateGraph Pass::graph() { return draw_states(explorer_.expander(), explorer_.store()); }
+StateGraph Pass::graph() { return draw_states(search_.expander(), search_.store()); }
 
 }  // namespace locklab::checking

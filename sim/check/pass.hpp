@@ -1,10 +1,10 @@
-// One exhaustive search through one Lens: progress, then safety, then whether the lock can get stuck.
+// One exhaustive search through one Precision: progress, then safety, then whether the lock can get stuck.
 #pragma once
 #include <chrono>
 #include <map>
 #include <set>
 
-#include "sim/check/explorer.hpp"
+#include "sim/check/breadth_first_search.hpp"
 #include "sim/check/timetable.hpp"
 #include "sim/run/confirm.hpp"
 
@@ -12,33 +12,33 @@ namespace locklab::checking {
 
 class Pass {
  public:
-  // The search must begin again through this lens.
-  struct Refocus {
-    Lens lens;
+  // The search must begin again through this precision.
+  struct Refinement {
+    Precision precision;
   };
 
   // This property can get no verdict, though the others may.
   struct Undecidable {
     Property property;
-    std::string what;  // see Doubt
+    std::string what;  // see UnknownReason
   };
 
   // Only the properties in `asked` are searched for. Throws DesignMistake if the design does not compile.
-  Pass(const Design& design, const Scenario& scenario, Properties asked, const Lens& lens,
+  Pass(const Design& design, const Scenario& scenario, Properties asked, const Precision& precision,
        const CheckOptions& options, std::chrono::steady_clock::time_point start);
 
-  // Throws Refocus, Undecidable, Unrepresentable and MistakenRun. What it has found by then stands.
+  // Throws Refinement, Undecidable, Unrepresentable and MistakenRun. What it has found by then stands.
   void run();
 
   // A property that was asked for and is not here has no verdict from this pass.
   [[nodiscard]] const std::map<Property, Finding>& findings() const { return findings_; }
   // The lines at which it overslept on the ways to a violation that turned out not to be real.
   [[nodiscard]] const std::set<int>& overslept() const { return overslept_; }
-  [[nodiscard]] Millis longest_span() const { return explorer_.longest_span(); }
-  [[nodiscard]] Properties exercised() const { return explorer_.exercised(); }
+  [[nodiscard]] Millis longest_span() const { return search_.longest_span(); }
+  [[nodiscard]] Properties exercised() const { return search_.exercised(); }
   [[nodiscard]] std::optional<Limit> limit() const { return limit_; }
-  [[nodiscard]] std::uint64_t states() const { return explorer_.store().size(); }
-  [[nodiscard]] std::size_t bytes() const { return explorer_.bytes(); }
+  [[nodiscard]] std::uint64_t states() const { return search_.store().size(); }
+  [[nodiscard]] std::size_t bytes() const { return search_.bytes(); }
   // Only a search of every state can tell.
   [[nodiscard]] std::optional<std::vector<int>> lines_never_run() const;
   StateGraph graph();
@@ -48,7 +48,7 @@ class Pass {
                const std::function<void()>& after_level = {});
   [[nodiscard]] bool is_sought(Property property) const;
   bool within_limits();
-  void examine(const std::vector<Sighting>& sightings, Properties sought);
+  void examine(const std::vector<CandidateViolation>& candidates, Properties sought);
   void test_stuck(std::vector<StateId> states);
   void search_for_loops(std::vector<StateId> roots, Move first_move, Property property);
   void examine_loops(Property property);
@@ -59,15 +59,15 @@ class Pass {
 
   const Scenario& scenario_;
   Scenario narrowed_;
-  Lens lens_;
+  Precision precision_;
   const CheckOptions& options_;
   std::chrono::steady_clock::time_point start_;
   CompiledDesign compiled_;
-  Explorer explorer_;
+  BreadthFirstSearch search_;
   Confirmer confirmer_;
 
   std::map<Property, Finding> findings_;
-  Properties doubted_;  // a way to a violation was seen, but has not been confirmed
+  Properties unconfirmed_;  // a way to a violation was seen, but has not been confirmed
   std::set<int> overslept_;
   std::optional<Limit> limit_;
   bool searched_all_ = false;

@@ -64,7 +64,7 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
   }
   for (const ThreadId waiter : state.blocked) note({waiter.client});
   for (const Znode& znode : state.zookeeper.znodes) note(znode.writer);
-  for (const Stray& stray : state.strays) note(stray.request);
+  for (const RequestInFlight& request_in_flight : state.in_flight) note(request_in_flight.request);
   for (const Customer& reader : state.shop.up_to_date) {
     place = 0;
     note(reader.request);
@@ -99,7 +99,7 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
   }
 }
 
-bool Asleep::has(const Choice& choice) const {
+bool SleepSet::has(const Choice& choice) const {
   if (choice.move != Move::crash && choice.move != Move::execute) return false;
   return ((choice.move == Move::crash ? crashes : calls) >> index(choice.thread.client) & 1U) != 0;
 }
@@ -107,18 +107,18 @@ bool Asleep::has(const Choice& choice) const {
 int server_rank(NodeId server) { return server == kShop ? 1 : 2 + static_cast<int>(index(server)); }
 
 // Only with no latency are two calls at one instant, so that either order has the same times.
-Asleep asleep_after(const World& world, ClientId mover, int reached, std::span<const ClientId> order) {
-  Asleep asleep;
-  if (world.scenario().latency > Millis{0} || world.state().phase != Phase::open) return asleep;
+SleepSet sleep_set_after(const World& world, ClientId mover, int reached, std::span<const ClientId> order) {
+  SleepSet sleep_set;
+  if (world.scenario().latency > Millis{0} || world.state().phase != Phase::open) return sleep_set;
   for (int place = 0; place < world.scenario().clients; ++place) {
     const ClientId client = order.empty() ? static_cast<ClientId>(place) : order[place];
     if (client == mover) continue;
     const Process& process = world.state().processes[index(client)];
-    asleep.crashes |= 1 << place;
+    sleep_set.crashes |= 1 << place;
     const bool only_calls = process.threads.size() == 1 && process.threads[0].wait == Wait::sending;
-    if (only_calls && server_rank(process.threads[0].server) < reached) asleep.calls |= 1 << place;
+    if (only_calls && server_rank(process.threads[0].server) < reached) sleep_set.calls |= 1 << place;
   }
-  return asleep;
+  return sleep_set;
 }
 
 }  // namespace locklab::checking

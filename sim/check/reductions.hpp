@@ -15,7 +15,7 @@ void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& t
 
 // Choices that need not be tried in a state, because the step that led to it commutes with them, and the
 // other order is tried. Each has a bit for a client.
-struct Asleep {
+struct SleepSet {
   std::uint16_t crashes = 0;
   std::uint16_t calls = 0;
 
@@ -27,6 +27,6 @@ struct Asleep {
 int server_rank(NodeId server);
 
 // After a step of `mover` that reached the server of rank `reached` (0: none). `order` is as above.
-Asleep asleep_after(const World& world, ClientId mover, int reached, std::span<const ClientId> order);
+SleepSet sleep_set_after(const World& world, ClientId mover, int reached, std::span<const ClientId> order);
 
 }  // namespace locklab::checking

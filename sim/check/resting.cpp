@@ -24,8 +24,9 @@ std::vector<bool> looping_programs(const Registry& registry, int request_slots) 
 
 }  // namespace
 
-std::vector<StateId> resting_states(Explorer& explorer, std::vector<StateId> states, int request_slots) {
-  const std::vector<bool> looping = looping_programs(explorer.registry(), request_slots);
+std::vector<StateId> resting_states(BreadthFirstSearch& search, std::vector<StateId> states,
+                                    int request_slots) {
+  const std::vector<bool> looping = looping_programs(search.registry(), request_slots);
   const auto may_rest = [&](const Process& process) {
     const auto requests =
         std::span(process.threads).first(std::min<std::size_t>(process.threads.size(), request_slots));
@@ -34,7 +35,7 @@ std::vector<StateId> resting_states(Explorer& explorer, std::vector<StateId> sta
            });
   };
   std::erase_if(states, [&](StateId id) {
-    return !std::ranges::all_of(explorer.expander().load(explorer.store()[id]).state().processes, may_rest);
+    return !std::ranges::all_of(search.expander().load(search.store()[id]).state().processes, may_rest);
   });
   return states;
 }

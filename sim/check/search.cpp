@@ -4,7 +4,7 @@
 #include "sim/check/pass.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/run/elapsed.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 
 namespace locklab::checking {
 namespace {
@@ -16,16 +16,16 @@ class Checker {
       : options_(options),
         result_{.method = Method::check, .design = design, .scenario = scenario},
         open_(scenario.properties),
-        lens_{options.reductions} {
-    lens_.reductions.symmetry = lens_.reductions.symmetry && lens_.reductions.tokens;
+        precision_{options.reductions} {
+    precision_.reductions.symmetry = precision_.reductions.symmetry && precision_.reductions.tokens;
   }
 
   Result run() {
     // A mistake at the top level or in setup() is best told by a plain run.
-    retell(result_.design, result_.scenario, nullptr, [](Run&) {});
-    while (!open_.empty() && !doubt_) run_pass();
+    record_run(result_.design, result_.scenario, nullptr, [](Run&) {});
+    while (!open_.empty() && !reason_) run_pass();
     for (const Property property : kProperties) {
-      if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, doubt_};
+      if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, reason_};
     }
     if (options_.random_fallback) search_at_random();
     for (auto& [property, finding] : findings_) result_.findings.push_back(std::move(finding));
@@ -35,27 +35,27 @@ class Checker {
 
  private:
   void run_pass() {
-    Pass pass(result_.design, result_.scenario, open_, lens_, options_, start_);
+    Pass pass(result_.design, result_.scenario, open_, precision_, options_, start_);
     try {
       pass.run();
       if (options_.graph && !result_.graph) result_.graph = pass.graph();
-      if (const std::optional<Limit> limit = pass.limit()) doubt_ = {*limit};
+      if (const std::optional<Limit> limit = pass.limit()) reason_ = {*limit};
       take_findings(pass);
-      if (!open_.empty() && !doubt_) look_closer(pass);
-    } catch (const Pass::Refocus& refocus) {
+      if (!open_.empty() && !reason_) refine(pass);
+    } catch (const Pass::Refinement& refinement) {
       take_findings(pass);
-      lens_ = refocus.lens;
+      precision_ = refinement.precision;
     } catch (const Pass::Undecidable& refusal) {
       take_findings(pass);
       open_.remove(refusal.property);
       findings_[refusal.property] = {refusal.property, Verdict::unknown, std::nullopt,
-                                     Doubt{Limit::timing, refusal.what}};
+                                     UnknownReason{Limit::timing, refusal.what}};
     } catch (const Unrepresentable& refusal) {
       take_findings(pass);
       adapt(refusal);
     } catch (const DesignMistake& mistake) {
-      doubt_ = {Limit::timing, "uses a clock reading in setup() in a way that needs its exact value",
-                mistake.line};
+      reason_ = {Limit::timing, "uses a clock reading in setup() in a way that needs its exact value",
+                 mistake.line};
     }
   }
 
@@ -72,37 +72,38 @@ class Checker {
   }
 
   // A way to a violation was not real. Each of these may rule it out, and the cheapest comes first.
-  void look_closer(const Pass& pass) {
-    const std::size_t exact_sleeps = lens_.exact_sleeps.size();
-    lens_.exact_sleeps.insert(pass.overslept().begin(), pass.overslept().end());
-    if (lens_.exact_sleeps.size() > exact_sleeps || std::exchange(lens_.reductions.abstraction, false))
+  void refine(const Pass& pass) {
+    const std::size_t exact_sleeps = precision_.exact_sleeps.size();
+    precision_.exact_sleeps.insert(pass.overslept().begin(), pass.overslept().end());
+    if (precision_.exact_sleeps.size() > exact_sleeps ||
+        std::exchange(precision_.reductions.abstraction, false))
       return;
     if (open_.meets({Property::stuck, Property::no_progress}) &&
-        (std::exchange(lens_.subsumes, false) || std::exchange(lens_.oversleeps, false)))
+        (std::exchange(precision_.subsumes, false) || std::exchange(precision_.oversleeps, false)))
       return;
-    if (std::exchange(looked_closer_, true)) {
-      doubt_ = {Limit::timing, "depends on timings more finely than the search can follow"};
+    if (std::exchange(refined_horizon_, true)) {
+      reason_ = {Limit::timing, "depends on timings more finely than the search can follow"};
     }
-    lens_.horizon += 4 * result_.scenario.lease;
+    precision_.horizon += 4 * result_.scenario.lease;
   }
 
   void adapt(const Unrepresentable& refusal) {
     switch (refusal.cause) {
       case Unrepresentable::Cause::time:
-        if (std::exchange(lens_.reductions.abstraction, false)) return;
-        doubt_ = {Limit::timing, refusal.what, refusal.line};
+        if (std::exchange(precision_.reductions.abstraction, false)) return;
+        reason_ = {Limit::timing, refusal.what, refusal.line};
         return;
       case Unrepresentable::Cause::tokens:
-        lens_.reductions.tokens = false;
+        precision_.reductions.tokens = false;
         [[fallthrough]];
       case Unrepresentable::Cause::users:
-        lens_.reductions.symmetry = false;
+        precision_.reductions.symmetry = false;
         return;
       case Unrepresentable::Cause::scripts:
-        lens_.scripts = true;
+        precision_.scripts = true;
         return;
       case Unrepresentable::Cause::waits:
-        lens_.waits = true;
+        precision_.waits = true;
         return;
     }
   }
@@ -112,7 +113,7 @@ class Checker {
     Scenario rest = result_.scenario.with_stock(result_.scenario.stock);
     rest.properties = {};
     for (const auto& [property, finding] : findings_) {
-      if (finding.doubt && finding.doubt->limit == Limit::timing) rest.properties.add(property);
+      if (finding.reason && finding.reason->limit == Limit::timing) rest.properties.add(property);
     }
     if (rest.properties.empty()) return;
     const auto should_stop = [this] {
@@ -133,10 +134,10 @@ class Checker {
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Result result_;
   Properties open_;
-  Lens lens_;
-  bool looked_closer_ = false;
+  Precision precision_;
+  bool refined_horizon_ = false;
   std::map<Property, Finding> findings_;
-  std::optional<Doubt> doubt_;
+  std::optional<UnknownReason> reason_;
 };
 
 }  // namespace

@@ -174,7 +174,7 @@ class PathFollower {
         return next.has_state() && next.state.clients == stored.clients &&
                next.state.servers == stored.servers &&
                ZoneView(stored.zone).includes(ZoneView(next.state.zone)) &&
-               (expander_.lens().reductions.abstraction || next.state.zone == stored.zone);
+               (expander_.precision().reductions.abstraction || next.state.zone == stored.zone);
       });
       timetable.enter(ZoneView(stored.zone));
     }

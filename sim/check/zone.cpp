@@ -114,7 +114,7 @@ bool Zone::elapse(std::span<const Timing> timings, Millis horizon) {
     }
   }
   bool loosened = false;
-  bool forgot_stamp = false;
+  bool forgot_time = false;
   for (std::size_t instant = 1; instant < size_; ++instant) {
     const Timing timing = timings[instant];
     for (std::size_t other = 0; other < size_; ++other) {
@@ -124,10 +124,10 @@ bool Zone::elapse(std::span<const Timing> timings, Millis horizon) {
     }
     if (timing == Timing::not_before) loosened |= forget_past(instant, 0);
     if (timing == Timing::compared) loosened |= forget_past(instant, 1);
-    if (timing == Timing::stamp) forgot_stamp |= forget_past(instant, horizon.count() + 1);
+    if (timing == Timing::measured) forgot_time |= forget_past(instant, horizon.count() + 1);
   }
-  if (loosened || forgot_stamp) close();
-  return !forgot_stamp;
+  if (loosened || forgot_time) close();
+  return !forgot_time;
 }
 
 // All times that lie `age` or more in the past are alike. This is what keeps the number of zones finite.

@@ -62,8 +62,8 @@ class Zone {
   std::size_t add_instant();
 
   // Lets time pass as far as the deadlines allow, and forgets what can no longer matter. `timings` is by
-  // instant. A stamp matters until it is older than `horizon`. The zone only grows, so no run is lost.
-  // Gives false if it forgot something of a stamp.
+  // instant. A symbolic time matters until it is older than `horizon`. The zone only grows, so no run is
+  // lost. Gives false if it forgot something of a symbolic time.
   bool elapse(std::span<const Timing> timings, Millis horizon);
 
   // Becomes the smallest zone that includes both, which must be of one packed state.

@@ -54,10 +54,10 @@ bool moves_on(Run& run, const Pace& pace, std::size_t most_steps) {
 }
 
 // With a pace, it tells a loop that only waits for some time to come from others that do not repeat.
-Future future_of(Stage& stage, const Execution& lasso, const Pace* pace) {
+Future future_of(ModelContext& context, const Execution& lasso, const Pace* pace) {
   constexpr int kFarther = 8;
-  const auto snapshot = [&](const Run& run) { return Snapshot(run, stage.fidelity.renames_tokens); };
-  Run run(stage, nullptr, setup_dice(lasso.choices));
+  const auto snapshot = [&](const Run& run) { return Snapshot(run, context.approximation.renames_tokens); };
+  Run run(context, nullptr, setup_dice(lasso.choices));
   if (!run.take_all(path_of(lasso))) return Future::differs;
   const Snapshot start = snapshot(run);
   if (!take_turn(run, lasso)) return Future::differs;
@@ -148,38 +148,38 @@ class ProgramBudget {
 
 }  // namespace
 
-// A stage whose processes are one state if they are alike.
-struct LassoSearch::ComparableStage {
-  ComparableStage(const Design& design, const Stage& exact, Values values)
+// A context whose processes are one state if they are alike.
+struct LassoSearch::ComparableContext {
+  ComparableContext(const Design& design, const ModelContext& exact, Values values)
       : compiled(design, values),
         programs(compiled, exact.scenario, registry),
-        stage(design, programs, exact.scenario, seeing(exact.fidelity)) {}
+        context(design, programs, exact.scenario, seeing(exact.approximation)) {}
 
-  [[nodiscard]] Fidelity seeing(Fidelity fidelity) const {
-    fidelity.open_times = compiled.opens_times();
-    fidelity.renames_tokens = compiled.renames_tokens();
-    return fidelity;
+  [[nodiscard]] Approximation seeing(Approximation approximation) const {
+    approximation.open_times = compiled.opens_times();
+    approximation.renames_tokens = compiled.renames_tokens();
+    return approximation;
   }
 
   CompiledDesign compiled;
   checking::Registry registry;
   MergedPrograms programs;
-  Stage stage;
+  ModelContext context;
 };
 
-LassoSearch::LassoSearch(const Design& design, const Scenario& scenario, Fidelity waits)
+LassoSearch::LassoSearch(const Design& design, const Scenario& scenario, Approximation waits)
     : design_(design), exact_(design, scenario, std::move(waits)) {}
 
 LassoSearch::~LassoSearch() = default;
 
-// The answer is the default one if the design's code fails on every stage.
+// The answer is the default one if the design's code fails in every context.
 template <class Answer>
-Answer LassoSearch::on_comparable_stage(const std::function<Answer(ComparableStage&)>& question) {
+Answer LassoSearch::in_comparable_context(const std::function<Answer(ComparableContext&)>& question) {
   constexpr std::size_t kMostBytes = 16 << 20;
-  for (std::size_t place = 0; place < stages_.size(); ++place) {
-    std::unique_ptr<ComparableStage>& it = stages_.at(place);
+  for (std::size_t place = 0; place < contexts_.size(); ++place) {
+    std::unique_ptr<ComparableContext>& it = contexts_.at(place);
     if (!it || it->programs.bytes() + it->registry.bytes() > kMostBytes)
-      it = std::make_unique<ComparableStage>(design_, exact_, kComparableValues.at(place));
+      it = std::make_unique<ComparableContext>(design_, exact_, kComparableValues.at(place));
     try {
       return question(*it);
     } catch (const Unrepresentable&) {
@@ -193,8 +193,8 @@ Answer LassoSearch::on_comparable_stage(const std::function<Answer(ComparableSta
 
 bool LassoSearch::repeats(const Execution& lasso) {
   if (!begins_to_repeat(lasso)) return false;
-  return turn_of(lasso).empty() || on_comparable_stage<bool>([&](ComparableStage& it) {
-           return future_of(it.stage, lasso, nullptr) == Future::repeats;
+  return turn_of(lasso).empty() || in_comparable_context<bool>([&](ComparableContext& it) {
+           return future_of(it.context, lasso, nullptr) == Future::repeats;
          });
 }
 
@@ -224,16 +224,16 @@ bool LassoSearch::is_fair(const Execution& lasso, Pace pace) {
 }
 
 LassoSearch::Outcome LassoSearch::find(const Schedule& path, const Pace& pace, std::size_t most_steps) {
-  const auto found = on_comparable_stage<std::optional<Outcome>>(
-      [&](ComparableStage& it) { return std::optional(find_on(it, path, pace, most_steps)); });
+  const auto found = in_comparable_context<std::optional<Outcome>>(
+      [&](ComparableContext& it) { return std::optional(find_on(it, path, pace, most_steps)); });
   return found.value_or(Outcome{.undecided = true, .steps = most_steps});
 }
 
-LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Schedule& path, const Pace& pace,
-                                          std::size_t most_steps) {
+LassoSearch::Outcome LassoSearch::find_on(ComparableContext& comparable, const Schedule& path,
+                                          const Pace& pace, std::size_t most_steps) {
   constexpr std::size_t kProofStepsEach = 16;
-  Stage& stage = comparable.stage;
-  Run run(stage, nullptr, setup_dice(path));
+  ModelContext& context = comparable.context;
+  Run run(context, nullptr, setup_dice(path));
   const std::optional<Property> property = run.take_all(path) ? run.world().awaited() : std::nullopt;
   if (!property) return {};
   Pacer pacer(run, pace);
@@ -246,9 +246,9 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableStage& comparable, const Sch
     if (run.world().is_deadlocked(run.options()))
       return {.violation = Execution{run.schedule(), Loop{step}}, .steps = steps};
     if (run.world().makes_progress()) visits.clear();
-    if (const auto loop = visits.visit({run, stage.fidelity.renames_tokens}, step, steps)) {
+    if (const auto loop = visits.visit({run, context.approximation.renames_tokens}, step, steps)) {
       Execution lasso{run.schedule(), loop};
-      const Future future = future_of(stage, lasso, &pace);
+      const Future future = future_of(context, lasso, &pace);
       const bool repeats = future == Future::repeats && begins_to_repeat(lasso);
       if (repeats && is_fair(lasso, pace)) return {.violation = std::move(lasso), .steps = steps};
       if (repeats || future == Future::serves) return {.steps = steps};

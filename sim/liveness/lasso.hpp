@@ -27,7 +27,7 @@ class LassoSearch {
   };
 
   // Of `waits`, only what it adds to the world counts. The design must outlive the search.
-  LassoSearch(const Design& design, const Scenario& scenario, Fidelity waits = {});
+  LassoSearch(const Design& design, const Scenario& scenario, Approximation waits = {});
   ~LassoSearch();
   LassoSearch(const LassoSearch&) = delete;
   LassoSearch& operator=(const LassoSearch&) = delete;
@@ -41,17 +41,17 @@ class LassoSearch {
   bool is_fair(const Execution& lasso, Pace pace);
 
  private:
-  struct ComparableStage;
+  struct ComparableContext;
 
   template <class Answer>
-  Answer on_comparable_stage(const std::function<Answer(ComparableStage&)>& question);
+  Answer in_comparable_context(const std::function<Answer(ComparableContext&)>& question);
   bool begins_to_repeat(const Execution& lasso);
-  Outcome find_on(ComparableStage& comparable, const Schedule& path, const Pace& pace,
+  Outcome find_on(ComparableContext& comparable, const Schedule& path, const Pace& pace,
                   std::size_t most_steps);
 
   const Design& design_;
-  Stage exact_;
-  std::array<std::unique_ptr<ComparableStage>, 3> stages_;  // from the most symbolic to the least
+  ModelContext exact_;
+  std::array<std::unique_ptr<ComparableContext>, 3> contexts_;  // from the most symbolic to the least
 };
 
 }  // namespace locklab

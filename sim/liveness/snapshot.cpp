@@ -16,7 +16,7 @@ Snapshot::Snapshot(const Run& run, bool renames_tokens) : at_(run.now()) {
 std::string Snapshot::key() const {
   std::string key = packed_.bytes;
   for (const auto& [moment, timing] : packed_.moments) {
-    if (timing != Timing::compared && timing != Timing::stamp)
+    if (timing != Timing::compared && timing != Timing::measured)
       put_number(key, (KnownTimeline::instant(moment) - at_).count());
   }
   return key;

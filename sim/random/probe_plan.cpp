@@ -16,8 +16,8 @@ namespace {
 // end.
 class ProbePlanner {
  public:
-  ProbePlanner(const Scenario& scenario, const Habits& habits, std::uint64_t seed, std::uint64_t run)
-      : scenario_(scenario), habits_(habits), numbers_(tape_of(seed, run).front()), run_(run) {}
+  ProbePlanner(const Scenario& scenario, const Profile& profile, std::uint64_t seed, std::uint64_t run)
+      : scenario_(scenario), profile_(profile), numbers_(tape_of(seed, run).front()), run_(run) {}
 
   Schedule plan() {
     std::vector<Fault> kinds;
@@ -49,7 +49,7 @@ class ProbePlanner {
     const Millis lease = scenario_.lease;
     if (chance(percent))
       return lease + std::array{Millis{1}, lease / 30, lease / 30, lease / 2, up_to(lease)}.at(below(5));
-    return std::array{Millis{}, Millis{}, up_to(habits_.inside), up_to(lease)}.at(below(4));
+    return std::array{Millis{}, Millis{}, up_to(profile_.inside), up_to(lease)}.at(below(4));
   }
 
   void add(Choice choice, Millis wait, Cue cue) {
@@ -66,18 +66,18 @@ class ProbePlanner {
   }
 
   void add_rival() {
-    Cue cue = chance(60) ? Cue{} : Cue{1, below(habits_.entry)};
+    Cue cue = chance(60) ? Cue{} : Cue{1, below(profile_.entry)};
     if (chance(scenario_.nodes > 1 ? 85 : 50)) cue.pace = Cue::slow + 1 + below(1000);
     arrive({}, cue);
   }
 
   Cue some_moment(ClientId client) {
     return chance(55) ? Cue{Cue::kAtEntry}
-                      : Cue{static_cast<std::int64_t>(index(client)) + 1, 1 + below(habits_.moves)};
+                      : Cue{static_cast<std::int64_t>(index(client)) + 1, 1 + below(profile_.moves)};
   }
 
   Cue before_some_command(ClientId client) {
-    const std::vector<std::int64_t>& all = habits_.before_commands;
+    const std::vector<std::int64_t>& all = profile_.before_commands;
     return {static_cast<std::int64_t>(index(client)) + 1, all.empty() ? 0 : all[below(std::ssize(all))]};
   }
 
@@ -142,7 +142,7 @@ class ProbePlanner {
   }
 
   const Scenario& scenario_;
-  const Habits& habits_;
+  const Profile& profile_;
   std::mt19937_64 numbers_;
   std::uint64_t run_;
   Schedule schedule_;
@@ -199,8 +199,8 @@ std::vector<std::int64_t> Cue::draws() const {
   return all;
 }
 
-Schedule probe_plan(const Scenario& scenario, const Habits& habits, std::uint64_t seed, std::uint64_t run) {
-  return ProbePlanner(scenario, habits, seed, run).plan();
+Schedule probe_plan(const Scenario& scenario, const Profile& profile, std::uint64_t seed, std::uint64_t run) {
+  return ProbePlanner(scenario, profile, seed, run).plan();
 }
 
 Schedule tidied(Schedule schedule) {

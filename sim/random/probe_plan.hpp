@@ -35,7 +35,7 @@ struct Cue {
 };
 
 // What the program did when it ran alone.
-struct Habits {
+struct Profile {
   std::vector<std::int64_t> before_commands;  // how many moves it had made before each
   std::int64_t entry = 0;                     // the move that was its `enter`
   std::int64_t moves = 0;
@@ -43,7 +43,7 @@ struct Habits {
   Millis whole{};
 };
 
-Schedule probe_plan(const Scenario& scenario, const Habits& habits, std::uint64_t seed, std::uint64_t run);
+Schedule probe_plan(const Scenario& scenario, const Profile& profile, std::uint64_t seed, std::uint64_t run);
 
 // The same run, with clients named as they arrive, and without what can have no effect.
 Schedule tidied(Schedule schedule);

@@ -14,7 +14,7 @@ struct Played {
 Run::Dice setup_dice(const Tape& tape);
 
 // Plays until every request has ended, and then lets newcomers come. A request that polls may oversleep, if
-// the run's stage allows that. A test of liveness is seen through only if its property is among `awaited`;
+// the run's context allows that. A test of liveness is seen through only if its property is among `awaited`;
 // see Pace for `hastens`.
 Played play(Run& run, const Tape& tape, Properties awaited, bool hastens = true);
 

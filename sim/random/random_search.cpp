@@ -13,7 +13,7 @@
 #include "sim/random/random_run.hpp"
 #include "sim/run/confirm.hpp"
 #include "sim/run/elapsed.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 #include "sim/run/workers.hpp"
 #include "sim/survey/survey.hpp"
 
@@ -43,25 +43,25 @@ class Runner {
       : design_(design), scenario_(scenario), seed_(seed), stocks_(scenario.stocks()) {}
 
   // `wanted` are the properties of which a suspect is to be made. Throws MistakenRun.
-  Outcome run(std::uint64_t number, Witness* witness, Properties wanted) {
+  Outcome run(std::uint64_t number, ConformanceCheck* conformance, Properties wanted) {
     // The first stock shows most failures soonest, so it has every other run.
     Outcome outcome{.stock = stocks_[number % 2 == 0 ? 0 : stocks_.size() - 1 - number / 2 % stocks_.size()]};
     const Tape tape = tape_of(seed_, number);
     std::optional<Run> run;
     Played played;
     try {
-      Stage& stage = stage_for(outcome.stock);
-      stage.programs.trim();
-      if (witness != nullptr) witness->begin(outcome.stock);
-      played = play(run.emplace(stage, witness, setup_dice(tape)), tape,
-                    witness != nullptr ? scenario_.properties : wanted, hastens(number));
+      ModelContext& context = context_for(outcome.stock);
+      context.programs.trim();
+      if (conformance != nullptr) conformance->begin(outcome.stock);
+      played = play(run.emplace(context, conformance, setup_dice(tape)), tape,
+                    conformance != nullptr ? scenario_.properties : wanted, hastens(number));
     } catch (const DesignMistake&) {
       if (run) confirmer(outcome.stock).report_mistake(run->schedule());
       if (!run)
-        retell(design_, scenario_.with_stock(outcome.stock), nullptr, [](Run&) {}, {setup_dice(tape)});
+        record_run(design_, scenario_.with_stock(outcome.stock), nullptr, [](Run&) {}, {setup_dice(tape)});
       return {.stock = outcome.stock, .cut = true};
     }
-    if (witness != nullptr) witness->end(run->now(), run->violated());
+    if (conformance != nullptr) conformance->end(run->now(), run->violated());
     outcome.cut = played.cut;
     outcome.overslept = run->oversleeps() > 0;
     outcome.violated = run->violated();
@@ -81,18 +81,18 @@ class Runner {
 
   [[nodiscard]] Properties exercised() const {
     Properties all;
-    for (const auto& [stock, stage] : stages_) all |= stage.exercised;
+    for (const auto& [stock, context] : contexts_) all |= context.exercised;
     return all;
   }
 
  private:
-  // No process can see the stock but through a reply, so all stages share what they know of them.
-  Stage& stage_for(int stock) {
-    if (const auto known = stages_.find(stock); known != stages_.end()) return known->second;
+  // No process can see the stock but through a reply, so all contexts share what they know of them.
+  ModelContext& context_for(int stock) {
+    if (const auto known = contexts_.find(stock); known != contexts_.end()) return known->second;
     if (!programs_) programs_ = exact_programs(design_, scenario_);
-    return stages_
+    return contexts_
         .try_emplace(stock, design_, *programs_, scenario_.with_stock(stock),
-                     Fidelity{.oversleeps = Fidelity::Oversleep::always})
+                     Approximation{.oversleeps = Approximation::Oversleep::always})
         .first->second;
   }
 
@@ -101,7 +101,7 @@ class Runner {
   std::uint64_t seed_;
   std::vector<int> stocks_;
   std::unique_ptr<Programs> programs_;
-  std::map<int, Stage> stages_;
+  std::map<int, ModelContext> contexts_;
   std::map<int, Confirmer> confirmers_;
 };
 
@@ -122,7 +122,8 @@ class Sweeper {
   void work() {
     Runner runner(design_, scenario_, options_.seed);
     Properties wanted = scenario_.properties;
-    const std::unique_ptr<Witness> witness = options_.witness ? options_.witness() : nullptr;
+    const std::unique_ptr<ConformanceCheck> conformance =
+        options_.conformance ? options_.conformance() : nullptr;
     const std::uint64_t runs = options_.shard.share(options_.runs);
     // Batches are begun in order and outlive another's mistake, so the first mistake found is the first there
     // is.
@@ -133,7 +134,7 @@ class Sweeper {
       for (std::uint64_t nth = first; nth < std::min(runs, first + kBatch) && !asked_to_stop(); ++nth) {
         const std::uint64_t number = options_.shard.piece(nth);
         try {
-          try_run(runner, witness.get(), number, wanted, batch);
+          try_run(runner, conformance.get(), number, wanted, batch);
         } catch (const MistakenRun&) {
           const std::scoped_lock lock(mutex_);
           if (!mistake_ || number < mistaken_run_) mistake_ = std::current_exception();
@@ -160,12 +161,12 @@ class Sweeper {
     return true;
   }
 
-  static void try_run(Runner& runner, Witness* witness, std::uint64_t number, Properties wanted,
+  static void try_run(Runner& runner, ConformanceCheck* conformance, std::uint64_t number, Properties wanted,
                       Sweep& batch) {
     for (const auto& [property, found] : batch.violations) {
       if (found.size() == kShrunkEach) wanted.remove(property);
     }
-    const Runner::Outcome outcome = runner.run(number, witness, wanted);
+    const Runner::Outcome outcome = runner.run(number, conformance, wanted);
     ++batch.stats.runs;
     batch.stats.cut_runs += outcome.cut ? 1 : 0;
     for (const auto& [property, suspect] : outcome.suspects) {
@@ -200,7 +201,7 @@ class Explainer {
 
   void add_looping(const std::set<std::uint64_t>& runs, std::uint64_t seed) {
     if (!simplest_.empty()) return;
-    finding_.doubt.reset();
+    finding_.reason.reset();
     add_unserved(runs);
     if (simplest_.empty()) refuse_shard(*runs.begin(), seed);
   }
@@ -214,17 +215,17 @@ class Explainer {
         undecided.push_back(number);
     }
     for (const std::uint64_t number : std::span(undecided).first(std::min(kLongSearches, undecided.size()))) {
-      if (!simplest_.empty() || finding_.doubt || !examine(number, kLongLassoSearch).undecided) continue;
+      if (!simplest_.empty() || finding_.reason || !examine(number, kLongLassoSearch).undecided) continue;
       finding_.verdict = Verdict::unknown;
-      finding_.doubt = {Limit::timing, "changes something with every try, such as a counter"};
+      finding_.reason = {Limit::timing, "changes something with every try, such as a counter"};
     }
   }
 
-  Finding finish(Witness* witness) {
+  Finding finish(ConformanceCheck* conformance) {
     if (simplest_.empty()) return finding_;
     const auto& [order, suspect] = *simplest_.begin();
     return {finding_.property, Verdict::violated,
-            runner_.confirmer(order.second).trace(suspect, finding_.property, witness)};
+            runner_.confirmer(order.second).trace(suspect, finding_.property, conformance)};
   }
 
  private:
@@ -256,14 +257,14 @@ class Explainer {
       run.stock = runner_.first_stock();
       small = plainest.simplify(*small.exact, property);
     }
-    if (small.exact) simplest_.emplace(std::pair(small.burden, run.stock), *small.exact);
+    if (small.exact) simplest_.emplace(std::pair(small.cost, run.stock), *small.exact);
     return outcome;
   }
 
   Runner& runner_;
   Finding finding_;
-  std::size_t examined_ = 0;                            // runs that violate it
-  std::map<std::pair<Burden, int>, Suspect> simplest_;  // by their burden and stock
+  std::size_t examined_ = 0;                                // runs that violate it
+  std::map<std::pair<ShrinkCost, int>, Suspect> simplest_;  // by their cost and stock
 };
 
 }  // namespace
@@ -319,7 +320,8 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
   run_workers(std::min(options.jobs, static_cast<int>(swept.violations.size() + swept.unserved.size())),
               stopped, [&](int) {
                 Runner runner(design, scenario, options.seed);
-                const std::unique_ptr<Witness> witness = options.witness ? options.witness() : nullptr;
+                const std::unique_ptr<ConformanceCheck> conformance =
+                    options.conformance ? options.conformance() : nullptr;
                 for (std::size_t at = next++; at < findings.size() && !stopped; at = next++) {
                   const Property property = findings[at].property;
                   Explainer explainer(runner, property);
@@ -330,7 +332,7 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
                   if (swept.unserved.contains(property)) explainer.add_unserved(swept.unserved.at(property));
                   if (swept.looping.contains(property))
                     explainer.add_looping(swept.looping.at(property), options.seed);
-                  findings[at] = explainer.finish(witness.get());
+                  findings[at] = explainer.finish(conformance.get());
                 }
               });
   result.stats.seconds += seconds_since(start);
@@ -340,7 +342,7 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
 Result random_search(const Design& design, const Scenario& scenario, const SearchOptions& options) {
   const Scenario fitted = fit_to_design(design, scenario);
   Result result = explain(design, fitted, options, sweep(design, fitted, options));
-  doubt_empty_proof(result);
+  reject_empty_proof(result);
   return result;
 }
 

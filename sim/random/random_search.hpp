@@ -7,8 +7,8 @@
 #include <set>
 
 #include "sim/random/shard.hpp"
+#include "sim/run/conformance_check.hpp"
 #include "sim/run/result.hpp"
-#include "sim/run/witness.hpp"
 
 namespace locklab {
 
@@ -17,8 +17,8 @@ struct SearchOptions {
   std::uint64_t seed = 1;
   int jobs = 1;
   Shard shard;  // of the runs
-  // If set, a witness sees every run, and then each counterexample. What it throws ends the search.
-  WitnessFactory witness;
+  // If set, a conformance check sees every run, and then each counterexample. What it throws ends the search.
+  ConformanceFactory conformance;
   // Told now and then, by one thread at a time, how many runs are done.
   std::function<void(std::uint64_t)> progress;
   // Asked before each run, by any thread. On a yes the search reports the runs that it has made.

@@ -22,16 +22,16 @@ void sample_runs(const Design& design, Scenario scenario, std::uint64_t runs, Ob
   const std::vector<int> stocks = scenario.stocks();
   const std::uint64_t runs_each = std::max(kLeastRunsEach, (runs + stocks.size() - 1) / stocks.size());
   const std::unique_ptr<Programs> programs = exact_programs(design, scenario);
-  std::optional<Stage> stage;
+  std::optional<ModelContext> context;
   try {
     for (std::uint64_t number = 0; number < runs; ++number) {
       if (number % runs_each == 0)
-        stage.emplace(design, *programs, scenario.with_stock(stocks[number / runs_each]),
-                      Fidelity{.oversleeps = Fidelity::Oversleep::always});
-      stage->programs.trim();
+        context.emplace(design, *programs, scenario.with_stock(stocks[number / runs_each]),
+                        Approximation{.oversleeps = Approximation::Oversleep::always});
+      context->programs.trim();
       try {
         const Tape tape = tape_of(kSeed, number);
-        Run run(*stage, &observer, setup_dice(tape));
+        Run run(*context, &observer, setup_dice(tape));
         play(run, tape, {});
       } catch (const DesignMistake&) {
         // The search tells it, if its own scenario leads there.

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "sim/run/follow.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 
 namespace locklab {
 namespace {
@@ -20,7 +20,7 @@ struct SleepLines final : Observer {
 Confirmer::Confirmer(const Design& design, const Scenario& scenario)
     : design_(design),
       exact_(design, scenario),
-      oversleeping_(design, scenario, {.oversleeps = Fidelity::Oversleep::always}) {}
+      oversleeping_(design, scenario, {.oversleeps = Approximation::Oversleep::always}) {}
 
 Schedule Confirmer::follow_exactly(const Schedule& schedule, std::optional<Property> goal, bool polling) {
   const auto drive = [&](Run& run) {
@@ -28,13 +28,13 @@ Schedule Confirmer::follow_exactly(const Schedule& schedule, std::optional<Prope
     follow(run, schedule, goal);
   };
   try {
-    exact_.stage().programs.trim();
-    Run run(exact_.stage(), nullptr, setup_dice(schedule));
+    exact_.context().programs.trim();
+    Run run(exact_.context(), nullptr, setup_dice(schedule));
     drive(run);
     return run.schedule();
   } catch (const DesignMistake&) {
-    retell(design_, exact_.stage().scenario, nullptr, drive, {.setup = setup_dice(schedule)});
-    broken("a mistake happens again when its run is retold");
+    record_run(design_, exact_.context().scenario, nullptr, drive, {.setup = setup_dice(schedule)});
+    broken("a mistake happens again when its run is recorded");
   }
 }
 
@@ -47,7 +47,7 @@ Confirmer::Outcome Confirmer::confirm(const Suspect& suspect, Property property)
     exact.schedule = std::move(followed);
     try {
       const Trial::Outcome outcome = exact_.run(exact, property);
-      if (outcome.violation) return {std::move(exact), outcome.followed.burden};
+      if (outcome.violation) return {std::move(exact), outcome.followed.cost};
       undecided = undecided || outcome.undecided;
     } catch (const DesignMistake&) {
       undecided = true;  // in some later turn of the loop
@@ -65,23 +65,23 @@ Confirmer::Outcome Confirmer::simplify(const Suspect& suspect, Property property
   if (!best.exact) broken("only a confirmed suspect is simplified");
   Suspect small = exact_.shrink(*best.exact, property);
   Trial::Outcome outcome = exact_.run(small, property);
-  best = {small, outcome.followed.burden};
+  best = {small, outcome.followed.cost};
   if (!outcome.violation || !outcome.violation->loop) return best;
 
   small.turn.clear();
   small.most_steps = outcome.violation->choices.size() + kShortLassoSearch;
-  for (const Pace& pace : usual_paces(exact_.stage().scenario)) {
+  for (const Pace& pace : usual_paces(exact_.context().scenario)) {
     small.pace = pace;
     Outcome other = confirm(small, property);
-    if (other.exact && other.burden < best.burden) best = std::move(other);
+    if (other.exact && other.cost < best.cost) best = std::move(other);
   }
   return best;
 }
 
-Trace Confirmer::trace(const Suspect& exact, Property property, Witness* witness) {
+Trace Confirmer::trace(const Suspect& exact, Property property, ConformanceCheck* conformance) {
   const std::optional<Execution> violation = exact_.run(exact, property).violation;
   if (!violation) broken("a confirmed suspect violates its property each time");
-  return counterexample(design_, exact_.stage().scenario, *violation, property, witness);
+  return counterexample(design_, exact_.context().scenario, *violation, property, conformance);
 }
 
 void Confirmer::report_mistake(const Schedule& schedule) {
@@ -92,7 +92,7 @@ std::set<int> Confirmer::overslept_lines(const Schedule& schedule) {
   std::set<int> lines;
   SleepLines sleeps;
   try {
-    Run run(oversleeping_.stage(), &sleeps, setup_dice(schedule));
+    Run run(oversleeping_.context(), &sleeps, setup_dice(schedule));
     for (const TimedChoice& step : schedule) {
       if (run.allows(step.choice, step.at)) {
         for (const ThreadId late : run.oversleepers(step.at)) lines.insert(sleeps.last[late]);

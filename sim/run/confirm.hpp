@@ -3,8 +3,8 @@
 #pragma once
 #include <set>
 
+#include "sim/run/conformance_check.hpp"
 #include "sim/run/trial.hpp"
-#include "sim/run/witness.hpp"
 
 namespace locklab {
 
@@ -17,7 +17,7 @@ class Confirmer {
  public:
   struct Outcome {
     std::optional<Suspect> exact;  // it violates the property, with no oversleep
-    Burden burden{};
+    ShrinkCost cost{};
     bool undecided = false;  // see LassoSearch
   };
 
@@ -28,7 +28,7 @@ class Confirmer {
   // The easiest to read that can be made of a suspect that confirm() accepts.
   Outcome simplify(const Suspect& suspect, Property property);
   // Of a suspect that is exact.
-  Trace trace(const Suspect& exact, Property property, Witness* witness = nullptr);
+  Trace trace(const Suspect& exact, Property property, ConformanceCheck* conformance = nullptr);
 
   // For a schedule that ends in a mistake. It returns if the mistake needs oversleep, or does not happen.
   void report_mistake(const Schedule& schedule);

@@ -7,13 +7,13 @@
 #include "sim/run/confirm.hpp"
 #include "sim/run/elapsed.hpp"
 #include "sim/run/follow.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 
 namespace locklab {
 namespace {
 
 // Lets a run that awaits something go on until that comes, or is known never to.
-void wait_out(Run& run, const Design& design, const Fidelity& waits) {
+void wait_out(Run& run, const Design& design, const Approximation& waits) {
   LassoSearch lassos(design, run.world().scenario(), waits);
   const std::vector<Pace> paces = usual_paces(run.world().scenario());
   for (const std::size_t most_steps : {kShortLassoSearch, kLongLassoSearch}) {
@@ -35,18 +35,18 @@ bool may_be_overturned(const Trace& saved) {
 
 }  // namespace
 
-Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
+Replay replay_with(const Trace& saved, const Design& design, ConformanceCheck* conformance,
                    const std::function<void(Run&)>& drive) {
   const auto start = std::chrono::steady_clock::now();
-  const Retold retold = retell(design, saved.scenario, witness, drive, opening_of(saved));
-  Replay replay{.trace = retold.trace,
+  const Recording recording = record_run(design, saved.scenario, conformance, drive, opening_of(saved));
+  Replay replay{.trace = recording.trace,
                 .result = {.method = Method::replay, .design = design, .scenario = saved.scenario}};
   for (const Property property : kProperties) {
     if (!saved.scenario.properties.has(property)) continue;
     Finding& finding = replay.result.findings.emplace_back(Finding{property, Verdict::not_found});
-    if (!retold.violated.has(property)) continue;
+    if (!recording.violated.has(property)) continue;
     finding.verdict = Verdict::violated;
-    Trace trace = retold.trace;
+    Trace trace = recording.trace;
     end_at_violation(trace, property);
     if (property == saved.property || !replay.trace.property) replay.trace = trace;
     finding.counterexample = std::move(trace);
@@ -55,9 +55,9 @@ Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
   return replay;
 }
 
-Replay replay(const Trace& saved, Witness* witness) {
-  const Fidelity waits = waits_of(opening_of(saved));
-  Replay replayed = replay_with(saved, saved.design, witness, [&](Run& run) {
+Replay replay(const Trace& saved, ConformanceCheck* conformance) {
+  const Approximation waits = waits_of(opening_of(saved));
+  Replay replayed = replay_with(saved, saved.design, conformance, [&](Run& run) {
     repeat(run, {saved.choices});
     if (!saved.property || run.world().awaited() != saved.property || run.violated().has(*saved.property))
       return;
@@ -83,9 +83,9 @@ Replay recall(const Trace& saved) {
   return recalled;
 }
 
-Replay replay_against(const Trace& saved, const Design& changed, Witness* witness) {
+Replay replay_against(const Trace& saved, const Design& changed, ConformanceCheck* conformance) {
   int skipped = 0;
-  Replay replayed = replay_with(saved, changed, witness, [&](Run& run) {
+  Replay replayed = replay_with(saved, changed, conformance, [&](Run& run) {
     skipped = follow_loosely(run, saved.choices, saved.property);
     if (saved.property && run.violated().has(*saved.property)) return;
     const Execution same{run.schedule(), saved.loop};

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "model/support/error.hpp"
+#include "sim/run/conformance_check.hpp"
 #include "sim/run/result.hpp"
-#include "sim/run/witness.hpp"
 
 namespace locklab {
 
@@ -24,16 +24,16 @@ struct Replay {
 class Run;
 
 // Lets `drive` move a run of `design` in the saved scenario, and judges it.
-Replay replay_with(const Trace& saved, const Design& design, Witness* witness,
+Replay replay_with(const Trace& saved, const Design& design, ConformanceCheck* conformance,
                    const std::function<void(Run&)>& drive);
 
 // Throws an InputError if a choice is not open at its time, or the run does not violate what it claims.
-Replay replay(const Trace& saved, Witness* witness = nullptr);
+Replay replay(const Trace& saved, ConformanceCheck* conformance = nullptr);
 
 // A probe as its file tells it, with nothing run.
 Replay recall(const Trace& saved);
 
 // Keeps to the saved choices and times as far as `changed` allows, and lets the run finish.
-Replay replay_against(const Trace& saved, const Design& changed, Witness* witness = nullptr);
+Replay replay_against(const Trace& saved, const Design& changed, ConformanceCheck* conformance = nullptr);
 
 }  // namespace locklab

@@ -3,7 +3,7 @@
 namespace locklab {
 
 bool is_empty_proof(const Finding& finding) {
-  return finding.doubt && finding.doubt->limit >= Limit::no_entry;
+  return finding.reason && finding.reason->limit >= Limit::no_entry;
 }
 
 bool is_vacuous(const Finding& finding, const Result& result) {

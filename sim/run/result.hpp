@@ -22,7 +22,7 @@ enum class Limit : std::uint8_t {
   too_few_rivals,  // for the scenario's holders
 };
 
-struct Doubt {
+struct UnknownReason {
   Limit limit{};
   std::string what;  // timing: what the design does, as in "needs the exact reading of a wall clock"
   int line = 0;      // timing: where, if that is known
@@ -38,7 +38,7 @@ struct Finding {
   Property property{};
   Verdict verdict{};
   std::optional<Trace> counterexample;  // if violated
-  std::optional<Doubt> doubt;           // if unknown
+  std::optional<UnknownReason> reason;  // if unknown
   std::optional<Repeats> repeats;
 };
 

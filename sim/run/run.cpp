@@ -5,9 +5,9 @@
 namespace locklab {
 namespace {
 
-std::optional<Narrator> narrator_for(const Scenario& scenario, Observer* observer) {
+std::optional<EventRecorder> recorder_for(const Scenario& scenario, Observer* observer) {
   if (observer == nullptr) return std::nullopt;
-  return Narrator(scenario, *observer);
+  return EventRecorder(scenario, *observer);
 }
 
 }  // namespace
@@ -23,19 +23,19 @@ bool Run::RolledTimeline::in_order(Moment first, Moment second) {
   return ordered;
 }
 
-Run::Run(Stage& stage, Observer* observer, Dice for_setup)
-    : narrator_(narrator_for(stage.scenario, observer)),
-      world_(set_up(stage, std::move(for_setup))),
-      may_oversleep_(stage.fidelity.oversleeps != Fidelity::Oversleep::never) {
+Run::Run(ModelContext& context, Observer* observer, Dice for_setup)
+    : recorder_(recorder_for(context.scenario, observer)),
+      world_(set_up(context, std::move(for_setup))),
+      may_oversleep_(context.approximation.oversleeps != Approximation::Oversleep::never) {
   world_.enabled(options_);
 }
 
-World Run::set_up(Stage& stage, Dice dice) {
+World Run::set_up(ModelContext& context, Dice dice) {
   constexpr std::size_t kUsualLength = 64;
   schedule_.reserve(kUsualLength);
   time_.dice = std::move(dice);
   time_.drawn = &schedule_.emplace_back(TimedChoice{.choice = {Move::setup}}).draws;
-  World world(stage, time_, narrator());
+  World world(context, time_, recorder());
   time_.dice = {};
   if (schedule_.front().draws.empty()) schedule_.clear();
   return world;
@@ -76,10 +76,10 @@ void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   ensure(allows(choice, at), "a driver takes only open choices, within their times");
   if (may_oversleep_ && at > now() && !oversleepers(at).empty()) ++oversleeps_;
   time_.move_to(at);
-  if (narrator_) narrator_->move_to(at);
+  if (recorder_) recorder_->move_to(at);
   time_.given = draws;
   time_.drawn = &schedule_.emplace_back(TimedChoice{at, choice}).draws;
-  violated_ |= world_.apply(choice, time_, narrator());
+  violated_ |= world_.apply(choice, time_, recorder());
   world_.enabled(options_);
 }
 
@@ -105,8 +105,8 @@ void Run::loop_for_ever(std::size_t choices, Millis period) {
   if (!property) broken("only a run that awaits something loops for ever");
   loop_ = {schedule_.size() - choices, period};
   violated_.add(*property);
-  if (narrator_)
-    narrator_->tell_violation({.property = *property, .thread = world_.waiter(), .period = period});
+  if (recorder_)
+    recorder_->tell_violation({.property = *property, .thread = world_.waiter(), .period = period});
 }
 
 void Run::restore(State state, Instant at) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/trace/narrator.hpp"
+#include "model/trace/event_recorder.hpp"
 #include "model/trace/trace.hpp"
 #include "model/world/world.hpp"
 
@@ -18,7 +18,7 @@ class Run {
 
   // Runs setup(), whose draws, if any, make the first entry of the schedule. It and take() throw
   // DesignMistake.
-  explicit Run(Stage& stage, Observer* observer = nullptr, Dice for_setup = {});
+  explicit Run(ModelContext& context, Observer* observer = nullptr, Dice for_setup = {});
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] Instant now() const { return time_.at(); }
@@ -41,7 +41,7 @@ class Run {
   // Takes the choices at their times, later by `shift`. Stops, and gives false, at one that is not allowed.
   bool take_all(std::span<const TimedChoice> choices, Millis shift = {});
 
-  // Those whose sleep would end too late if nothing happened until `at`; see Fidelity::oversleeps.
+  // Those whose sleep would end too late if nothing happened until `at`; see Approximation::oversleeps.
   [[nodiscard]] std::vector<ThreadId> oversleepers(Instant at) const;
   [[nodiscard]] int oversleeps() const { return oversleeps_; }
 
@@ -65,13 +65,13 @@ class Run {
     std::vector<std::int64_t>* drawn = nullptr;
   };
 
-  Narrator* narrator() { return narrator_ ? &*narrator_ : nullptr; }
+  EventRecorder* recorder() { return recorder_ ? &*recorder_ : nullptr; }
 
-  World set_up(Stage& stage, Dice dice);
+  World set_up(ModelContext& context, Dice dice);
 
   RolledTimeline time_;
   Schedule schedule_;
-  std::optional<Narrator> narrator_;
+  std::optional<EventRecorder> recorder_;
   World world_;
   std::vector<Option> options_;
   Properties violated_;

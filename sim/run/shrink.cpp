@@ -116,7 +116,7 @@ class Editor {
 
 }  // namespace
 
-Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario) {
+ShrinkCost weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario) {
   std::set<ClientId> clients;
   std::int64_t faults = 0;
   std::int64_t switches = 0;
@@ -148,7 +148,7 @@ Schedule shrink_with(Candidate start, const Scenario& scenario,
                                edit(edited);
                                std::optional<Candidate> result =
                                    edited == candidate.schedule ? std::nullopt : attempt(edited);
-                               if (!result || result->burden >= candidate.burden) return rc::Nothing;
+                               if (!result || result->cost >= candidate.cost) return rc::Nothing;
                                return std::move(*result);
                              });
   };

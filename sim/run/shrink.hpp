@@ -7,12 +7,12 @@
 namespace locklab {
 
 // What a reader must get through, with the weightiest first. Smaller is better.
-using Burden = std::array<std::int64_t, 6>;
-Burden weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario);
+using ShrinkCost = std::array<std::int64_t, 6>;
+ShrinkCost weigh(const Schedule& schedule, std::int64_t steps, const Scenario& scenario);
 
 struct Candidate {
   Schedule schedule;  // as it was followed
-  Burden burden{};
+  ShrinkCost cost{};
 };
 
 // It serves runs of any kind. `attempt` gives the run that an edited schedule leads to, if that

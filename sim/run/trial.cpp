@@ -37,7 +37,7 @@ LassoSearch::Outcome Trial::go_on(const Run& run, const Suspect& suspect) {
   Execution lasso{Suspect{.schedule = run.schedule(), .turn = suspect.turn}.with_turn(),
                   Loop{run.schedule().size(), suspect.turn.back().at.time_since_epoch()}};
   const auto is_fair = [&](const Pace& pace) { return lassos_.is_fair(lasso, pace); };
-  if (!lassos_.repeats(lasso) || std::ranges::none_of(usual_paces(stage_.scenario), is_fair)) return {};
+  if (!lassos_.repeats(lasso) || std::ranges::none_of(usual_paces(context_.scenario), is_fair)) return {};
   return {.violation = std::move(lasso), .steps = suspect.turn.size()};
 }
 
@@ -45,9 +45,9 @@ Trial::Outcome Trial::run(const Suspect& suspect, Property property) {
   // A run that oversleeps has to be made over, which may fail.
   constexpr std::int64_t kStepsOfOversleep = 1'000;
   constexpr std::size_t kCostOfCompared = 8;
-  stage_.programs.trim();
+  context_.programs.trim();
   StepCounter counter;
-  Run run(stage_, &counter, setup_dice(suspect.schedule));
+  Run run(context_, &counter, setup_dice(suspect.schedule));
   follow(run, suspect.schedule, property);
   Outcome outcome{.followed = {run.schedule()}, .steps = run.schedule().size() + suspect.schedule.size()};
   if (run.violated().has(property)) {
@@ -62,8 +62,8 @@ Trial::Outcome Trial::run(const Suspect& suspect, Property property) {
       outcome.violation = std::move(rest.violation);
   }
   if (outcome.violation) {
-    outcome.followed.burden = weigh(outcome.violation->choices,
-                                    counter.steps + kStepsOfOversleep * run.oversleeps(), stage_.scenario);
+    outcome.followed.cost = weigh(outcome.violation->choices,
+                                  counter.steps + kStepsOfOversleep * run.oversleeps(), context_.scenario);
   }
   return outcome;
 }
@@ -87,9 +87,9 @@ Suspect Trial::shrink(Suspect suspect, Property property) {
   std::optional<Candidate> start = attempt(suspect.schedule);
   if (!start) broken("only a violating schedule is shrunk");
   const Schedule shrunk =
-      shrink_with(std::move(*start), stage_.scenario, attempt, [&] { return work_left <= 0; });
+      shrink_with(std::move(*start), context_.scenario, attempt, [&] { return work_left <= 0; });
   // A design may tell clients apart, by their tokens or users, so the renaming has to be tried.
-  const auto renamed = attempt(in_order_of_arrival(shrunk, stage_.scenario.clients));
+  const auto renamed = attempt(in_order_of_arrival(shrunk, context_.scenario.clients));
   suspect.schedule = renamed && renamed->schedule.size() == shrunk.size() ? renamed->schedule : shrunk;
   suspect.most_steps = most_steps;
   return suspect;

@@ -20,14 +20,14 @@ class Trial {
  public:
   struct Outcome {
     std::optional<Execution> violation;
-    Candidate followed;      // the schedule as it could be followed, with the burden of the whole violation
+    Candidate followed;      // the schedule as it could be followed, with the cost of the whole violation
     bool undecided = false;  // see LassoSearch
     std::size_t steps = 0;   // what it cost to find out
   };
 
   // The design must outlive it.
-  Trial(const Design& design, const Scenario& scenario, const Fidelity& waits = {})
-      : stage_(design, scenario, waits), lassos_(design, scenario, waits) {}
+  Trial(const Design& design, const Scenario& scenario, const Approximation& waits = {})
+      : context_(design, scenario, waits), lassos_(design, scenario, waits) {}
 
   // Throws DesignMistake.
   Outcome run(const Suspect& suspect, Property property);
@@ -36,12 +36,12 @@ class Trial {
   // the order in which they arrive.
   Suspect shrink(Suspect suspect, Property property);
 
-  Stage& stage() { return stage_; }
+  ModelContext& context() { return context_; }
 
  private:
   LassoSearch::Outcome go_on(const Run& run, const Suspect& suspect);
 
-  Stage stage_;
+  ModelContext context_;
   LassoSearch lassos_;
 };
 

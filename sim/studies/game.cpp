@@ -7,12 +7,12 @@
 #include <unordered_map>
 
 #include "model/support/unrepresentable.hpp"
-#include "model/trace/narrator.hpp"
+#include "model/trace/event_recorder.hpp"
 #include "model/world/answers.hpp"
 #include "model/world/pack.hpp"
 #include "model/world/world.hpp"
 #include "sim/check/registry.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 
 namespace locklab {
 namespace {
@@ -40,11 +40,12 @@ struct EventList final : Observer {
   std::vector<Event> events;
 };
 
-// A clock reading is an atom here. A reader sees it as "now+30s".
+// A clock reading is a symbol here. A reader sees it as "now+30s".
 void spell_times(std::string& text, const State& state) {
-  for (AtomPlace place = find_atom(text, 0, false); place; place = find_atom(text, 0, false)) {
-    const auto stamp = std::ranges::find(state.stamps, place.atom, &Stamp::atom);
-    const Millis ahead = stamp != state.stamps.end() ? stamp->moment.offset : Millis{};
+  for (SymbolPlace place = find_symbol(text, 0, false); place; place = find_symbol(text, 0, false)) {
+    const auto symbolic_time = std::ranges::find(state.symbolic_times, place.symbol, &SymbolicTime::symbol);
+    const Millis ahead =
+        symbolic_time != state.symbolic_times.end() ? symbolic_time->moment.offset : Millis{};
     text.replace(place.offset, place.end() - place.offset,
                  fmt::format("now{}{}", ahead < Millis{0} ? '-' : '+', duration_text(abs(ahead))));
   }
@@ -77,16 +78,16 @@ void spell_times(std::vector<Event>& events, const State& state) {
 
 class GameMaker {
  public:
-  GameMaker(Game& game, Fidelity fidelity)
+  GameMaker(Game& game, Approximation approximation)
       : game_(game),
         compiled_(game.design, Values::open_times),
         programs_(compiled_, game.scenario, registry_),
-        stage_(game.design, programs_, game.scenario, std::move(fidelity)) {}
+        context_(game.design, programs_, game.scenario, std::move(approximation)) {}
 
   void make() {
     EventList setup;
-    Narrator narrator(game_.scenario, setup);
-    World world(stage_, time_, &narrator);
+    EventRecorder recorder(game_.scenario, setup);
+    World world(context_, time_, &recorder);
     game_.setup = std::move(setup.events);
     place_of(world.state(), false, 0, 0);
     for (std::size_t place = 0; place < game_.positions.size(); ++place) {
@@ -114,25 +115,25 @@ class GameMaker {
       return std::nullopt;
     pack(state, packed_);
     for (const auto& [moment, timing] : packed_.moments) {
-      if (timing != Timing::stamp) consider(moment.offset + Millis{timing == Timing::compared ? 1 : 0});
+      if (timing != Timing::measured) consider(moment.offset + Millis{timing == Timing::compared ? 1 : 0});
     }
-    for (const Stamp& stamp : state.stamps) {
-      if (!stamp.spelt) consider(stamp.moment.offset + game_.scenario.lease + Millis{1});
-      if (stamp.spelt) consider(stamp.moment.offset + Millis{1});
+    for (const SymbolicTime& symbolic_time : state.symbolic_times) {
+      if (!symbolic_time.spelt) consider(symbolic_time.moment.offset + game_.scenario.lease + Millis{1});
+      if (symbolic_time.spelt) consider(symbolic_time.moment.offset + Millis{1});
     }
     return next;
   }
 
   void add_turn(std::size_t from, World world, Game::Turn turn) {
     EventList told;
-    Narrator narrator(game_.scenario, told);
-    narrator.tell_changes(world.state());
+    EventRecorder recorder(game_.scenario, told);
+    recorder.tell_changes(world.state());
     told.events.clear();
     time_.passed_since_position = turn.passes;
-    narrator.move_to(Instant{turn.passes});
-    Properties violated = world.apply(turn.choice.value_or(Choice{Move::look}), time_, &narrator);
+    recorder.move_to(Instant{turn.passes});
+    Properties violated = world.apply(turn.choice.value_or(Choice{Move::look}), time_, &recorder);
     if (turn.choice && (form_of(turn.choice->move).runs_call || is_thread_move(turn.choice->move)))
-      violated |= follow_through(world, *turn.choice, narrator);
+      violated |= follow_through(world, *turn.choice, recorder);
     turn.events = std::move(told.events);
     spell_times(turn.events, world.state());
     turn.to = place_of(world.state(), violated.has(game_.goal), from, game_.positions[from].turns.size());
@@ -141,7 +142,7 @@ class GameMaker {
   }
 
   // A reply is seen at once, and a request that arrives or wakes goes as far as its first call.
-  Properties follow_through(World& world, const Choice& first, Narrator& narrator) {
+  Properties follow_through(World& world, const Choice& first, EventRecorder& recorder) {
     const auto waits_for = [&](Wait wait) {
       const Process& process = world.state().processes[index(first.thread.client)];
       return form_of(first.move).thread && !process.paused && first.thread.slot < process.threads.size() &&
@@ -150,8 +151,8 @@ class GameMaker {
     Properties violated;
     const bool sets_out = first.move == Move::arrive || first.move == Move::wake;
     if (sets_out && waits_for(Wait::sending) && !world.scenario().faults.meets(kOfMessages))
-      violated |= world.apply({Move::execute, first.thread}, time_, &narrator);
-    if (waits_for(Wait::receiving)) violated |= world.apply({Move::receive, first.thread}, time_, &narrator);
+      violated |= world.apply({Move::execute, first.thread}, time_, &recorder);
+    if (waits_for(Wait::receiving)) violated |= world.apply({Move::receive, first.thread}, time_, &recorder);
     return violated;
   }
 
@@ -169,8 +170,8 @@ class GameMaker {
     std::string key = packed_.bytes + (won ? '!' : '.');
     std::vector<Moment> moments;
     for (const auto& [moment, timing] : packed_.moments) {
-      const Millis memory = timing == Timing::stamp ? game_.scenario.lease + Millis{1}
-                                                    : Millis{timing == Timing::compared ? 1 : 0};
+      const Millis memory = timing == Timing::measured ? game_.scenario.lease + Millis{1}
+                                                       : Millis{timing == Timing::compared ? 1 : 0};
       moments.push_back(GameTimeline::in(std::max(time_.between(time_.now(), moment), -memory)));
       put_number(key, moments.back().offset.count());
     }
@@ -195,7 +196,7 @@ class GameMaker {
   CompiledDesign compiled_;
   checking::Registry registry_;
   MergedPrograms programs_;
-  Stage stage_;
+  ModelContext context_;
   GameTimeline time_;
   Packed packed_;
   std::unordered_map<std::string, std::size_t> places_;
@@ -222,20 +223,20 @@ Game make_game(const Design& design, Scenario scenario, Property goal) {
   scenario.latency = {};
   scenario.properties = {goal};
   // A mistake at the top level or in setup() is best told by a plain run.
-  retell(design, scenario, nullptr, [](Run&) {});
+  record_run(design, scenario, nullptr, [](Run&) {});
   Game game{design, std::move(scenario), goal};
-  for (Fidelity fidelity{.open_times = true, .loads_scripts = false, .tracks_writes = false};
+  for (Approximation approximation{.open_times = true, .loads_scripts = false, .tracks_writes = false};
        game.positions.empty();) {
     try {
-      GameMaker(game, fidelity).make();
+      GameMaker(game, approximation).make();
     } catch (const DesignMistake& mistake) {
       throw InputError(describe(mistake, design));
     } catch (const Unrepresentable& refusal) {
       if (refusal.cause == Unrepresentable::Cause::time)
         throw InputError(
             fmt::format("{} {}, which a game cannot follow: use locklab test", design.file, refusal.what));
-      (refusal.cause == Unrepresentable::Cause::scripts ? fidelity.loads_scripts : fidelity.tracks_writes) =
-          true;
+      (refusal.cause == Unrepresentable::Cause::scripts ? approximation.loads_scripts
+                                                        : approximation.tracks_writes) = true;
       game.positions.clear();
     }
   }

@@ -11,7 +11,9 @@
 namespace locklab {
 namespace {
 
-bool never_enters(const Finding& finding) { return finding.doubt && finding.doubt->limit == Limit::no_entry; }
+bool never_enters(const Finding& finding) {
+  return finding.reason && finding.reason->limit == Limit::no_entry;
+}
 
 Mark mark(const LabCheck& asked, const Design& design) {
   const std::optional<std::string> endless = endless_request(design, asked.scenario);

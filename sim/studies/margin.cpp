@@ -37,15 +37,16 @@ void judge_empty_proofs(Margin& margin) {
   }
 }
 
-Margin margin_range(const Dial& dial, std::int64_t given, const MarginOptions& options) {
-  Margin margin{
-      .dial = dial, .from = options.from.value_or(dial.least), .to = options.to.value_or(dial.most)};
+Margin margin_range(const NumericSetting& setting, std::int64_t given, const MarginOptions& options) {
+  Margin margin{.setting = setting,
+                .from = options.from.value_or(setting.least),
+                .to = options.to.value_or(setting.most)};
   if (margin.from >= margin.to) {
     throw InputError(fmt::format("{} from {} to {} leaves nothing to vary: make --from less than --to",
-                                 dial.name, dial.text(margin.from), dial.text(margin.to)));
+                                 setting.name, setting.text(margin.from), setting.text(margin.to)));
   }
   margin.start = std::clamp(given, margin.from, margin.to);
-  if (dial.is_duration) return margin;
+  if (setting.is_duration) return margin;
   if (!options.from) margin.from = std::max(margin.from, margin.start - kCountReach);
   if (!options.to) margin.to = std::min(margin.to, margin.start + kCountReach);
   if (margin.to - margin.from >= kMostCounts) {
@@ -59,11 +60,12 @@ Margin margin_range(const Dial& dial, std::int64_t given, const MarginOptions& o
 
 class MarginSearch {
  public:
-  MarginSearch(const Design& design, const Scenario& scenario, const Dial& dial, const MarginOptions& options)
+  MarginSearch(const Design& design, const Scenario& scenario, const NumericSetting& setting,
+               const MarginOptions& options)
       : design_(design),
         options_(options),
         settings_(settings_for(scenario)),
-        margin_(margin_range(dial, dial.read(scenario), options)) {
+        margin_(margin_range(setting, setting.read(scenario), options)) {
     settings_["work"] = duration_text(scenario.work);
   }
 
@@ -105,7 +107,7 @@ class MarginSearch {
   }
 
   [[nodiscard]] std::int64_t step(std::int64_t value, std::int64_t end) const {
-    if (!margin_.dial.is_duration) return end < value ? value - 1 : value + 1;
+    if (!margin_.setting.is_duration) return end < value ? value - 1 : value + 1;
     return end < value ? std::max(end, value / 2) : std::clamp(value * 2, value + 1, end);
   }
 
@@ -120,7 +122,7 @@ class MarginSearch {
 
   Verdict probe(std::int64_t value) {
     if (options_.before_probe) options_.before_probe(value);
-    settings_[std::string(margin_.dial.name)] = margin_.dial.text(value);
+    settings_[std::string(margin_.setting.name)] = margin_.setting.text(value);
     Result result = check(design_, make_scenario(settings_), options_.check);
     const Verdict verdict = worst_verdict(result);
     margin_.probes.push_back({value, verdict, std::move(result)});
@@ -145,25 +147,25 @@ bool Margin::blocked() const {
   return flip ? !flip->exact() : std::ranges::count(probes, Verdict::unknown, &MarginProbe::verdict) > 0;
 }
 
-Dial dial_named(std::string_view name) {
+NumericSetting numeric_setting_named(std::string_view name) {
   std::vector<std::string_view> names;
-  for (const Dial& dial : dials()) {
-    if (dial.name == folded(name)) return dial;
-    names.push_back(dial.name);
+  for (const NumericSetting& setting : numeric_settings()) {
+    if (setting.name == folded(name)) return setting;
+    names.push_back(setting.name);
   }
   throw InputError(
       fmt::format("there is no count or duration named {}: {}", excerpt(name), suggest(name, names)));
 }
 
-Margin find_margin(const Design& design, const Scenario& scenario, const Dial& dial,
+Margin find_margin(const Design& design, const Scenario& scenario, const NumericSetting& setting,
                    const MarginOptions& options) {
-  if (dial.name == "lease" && !fit_to_design(design, scenario).lease_is_read) {
+  if (setting.name == "lease" && !fit_to_design(design, scenario).lease_is_read) {
     throw InputError(fmt::format(
         "{} never reads the lease, so --vary lease would change none of its times: write lock.ttl "
         "in place of its own TTL, or use --vary work to find how much work that TTL covers",
         design.file));
   }
-  return MarginSearch(design, scenario, dial, options).run();
+  return MarginSearch(design, scenario, setting, options).run();
 }
 
 }  // namespace locklab

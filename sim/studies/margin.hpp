@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/spec/dial.hpp"
+#include "model/spec/numeric_setting.hpp"
 #include "sim/check/check.hpp"
 
 namespace locklab {
@@ -39,7 +39,7 @@ struct Margin {
     [[nodiscard]] bool exact() const { return holds - violated == 1 || violated - holds == 1; }
   };
 
-  Dial dial;
+  NumericSetting setting;
   std::int64_t from = 0;
   std::int64_t to = 0;
   std::int64_t start = 0;
@@ -54,11 +54,11 @@ struct Margin {
 };
 
 // Throws an InputError that suggests the nearest name.
-Dial dial_named(std::string_view name);
+NumericSetting numeric_setting_named(std::string_view name);
 
 // The work stays as it is in `scenario`, also when the lease is varied. A bad range is an InputError, and so
 // is a lease that the design never reads.
-Margin find_margin(const Design& design, const Scenario& scenario, const Dial& dial,
+Margin find_margin(const Design& design, const Scenario& scenario, const NumericSetting& setting,
                    const MarginOptions& options = {});
 
 }  // namespace locklab

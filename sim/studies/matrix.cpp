@@ -30,7 +30,7 @@ void settle_at_random(Cell& cell, const MatrixOptions& options) {
   Scenario open = result.scenario;
   for (const Finding& finding : result.findings) {
     if (finding.verdict == Verdict::unknown && !is_empty_proof(finding)) {
-      cell.gave_up = finding.doubt;
+      cell.gave_up = finding.reason;
     } else {
       open.properties.remove(finding.property);
     }
@@ -38,7 +38,7 @@ void settle_at_random(Cell& cell, const MatrixOptions& options) {
   if (open.properties.empty()) return;
 
   Result random = random_search(result.design, open, {.runs = options.runs, .seed = options.seed});
-  doubt_empty_proof(random);
+  reject_empty_proof(random);
   result.exercised |= random.exercised;
   for (Finding& finding : random.findings)
     *std::ranges::find(result.findings, finding.property, &Finding::property) = std::move(finding);

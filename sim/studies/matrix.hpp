@@ -21,7 +21,7 @@ std::string_view column_name(Column column);
 struct Cell {
   Column fault;
   Result result;
-  std::optional<Doubt> gave_up;  // why the exhaustive search did not end, if it did not
+  std::optional<UnknownReason> gave_up;  // why the exhaustive search did not end, if it did not
 };
 
 // The cells are numbered row by row.

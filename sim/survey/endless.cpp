@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/run/record.hpp"
 #include "sim/run/replay.hpp"
-#include "sim/run/retell.hpp"
 
 namespace locklab {
 namespace {
@@ -51,8 +51,8 @@ std::optional<std::string> endless_request(const Design& design, const Scenario&
   std::string symptom = fmt::format("had not ended after {} steps", kMostStepsAlone);
   bool rests = false;
   try {
-    Stage stage(metered, calm);
-    Run run(stage);
+    ModelContext context(metered, calm);
+    Run run(context);
     if (!serve_alone(run, kMostStepsAlone)) return std::nullopt;
     rests = run.now() > Instant{calm.latency * kMostStepsAlone};
   } catch (const DesignMistake&) {
@@ -60,7 +60,7 @@ std::optional<std::string> endless_request(const Design& design, const Scenario&
   } catch (const OutOfInstructions&) {
     symptom = fmt::format("ran over {} instructions", kMostInstructionsAlone);
   }
-  Trace start = retell(design, calm, nullptr, [](Run& run) { serve_alone(run, kStepsAloneShown); }).trace;
+  Trace start = record_run(design, calm, nullptr, [](Run& run) { serve_alone(run, kStepsAloneShown); }).trace;
   std::string message = describe(
       DesignMistake("an endless loop: with no rival and no fault, a request " + symptom, last_line_of(start)),
       design);

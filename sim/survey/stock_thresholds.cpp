@@ -25,8 +25,8 @@ struct Course final : Observer {
 std::vector<int> course_with(const Design& design, const Scenario& scenario, int stock) {
   Course course;
   try {
-    Stage stage(design, scenario.with_stock(stock));
-    Run run(stage, &course);
+    ModelContext context(design, scenario.with_stock(stock));
+    Run run(context, &course);
     run.take({Move::arrive}, {});
     wind_down(run);
   } catch (const DesignMistake&) {

@@ -68,7 +68,7 @@ Scenario two_rivals(Scenario scenario) {
 class ThresholdSearch {
  public:
   ThresholdSearch(const Design& design, const Scenario& scenario)
-      : stage_(design, two_rivals(scenario)),
+      : context_(design, two_rivals(scenario)),
         most_steps_(24 + 8 * static_cast<std::size_t>(scenario.nodes)) {}
 
   std::set<Millis> run() {
@@ -93,7 +93,7 @@ class ThresholdSearch {
     std::vector<PausePoint> points;
     std::size_t inside = 0;
     try {
-      Run run(stage_, &recorder_);
+      Run run(context_, &recorder_);
       recorder_.entered = false;
       while (points.size() < most_steps_ && step_client(run, kHolder, Instant::max())) {
         points.push_back({points.size() + 1});
@@ -110,9 +110,9 @@ class ThresholdSearch {
   Behaviour after_pause(Millis length) {
     ++pauses_;
     recorder_.behaviour.clear();
-    stage_.programs.trim();
+    context_.programs.trim();
     try {
-      Run run(stage_, &recorder_);
+      Run run(context_, &recorder_);
       advance(run, kHolder, point_.holder_steps, Instant::max());
       take_if_allowed(run, {Move::pause, {kHolder}}, run.now());
       advance(run, kRival, point_.rival_steps, run.now());
@@ -165,7 +165,7 @@ class ThresholdSearch {
     bisect(middle, at_middle, high, at_high);
   }
 
-  Stage stage_;
+  ModelContext context_;
   std::size_t most_steps_;
   BehaviourRecorder recorder_;
   PausePoint point_;

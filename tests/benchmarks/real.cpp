@@ -27,7 +27,8 @@ int main(int argc, char** argv) {
     const Scenario scenario = scenario_for(design, settings);
     try {
       const Stats stats =
-          sweep(design, scenario, {.runs = std::stoull(arguments[2]), .witness = real.witnesses(scenario)})
+          sweep(design, scenario,
+                {.runs = std::stoull(arguments[2]), .conformance = real.conformance_checks(scenario)})
               .stats;
       fmt::print("{:32} {:6.0f} runs/s\n", design.name, static_cast<double>(stats.runs) / stats.seconds);
     } catch (const Mismatch& mismatch) {

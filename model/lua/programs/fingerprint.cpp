@@ -124,9 +124,9 @@ class Walker {
     put(Tag::text, std::ssize(top_string()));
     const std::size_t start = print_.bytes.size();
     print_.bytes += top_string();
-    rename_atoms(print_.bytes, start, tokens_, [this](Atom atom) {
-      if (std::ranges::find(print_.atoms, atom) == print_.atoms.end()) print_.atoms.push_back(atom);
-      return static_cast<Atom>(std::ranges::find(print_.atoms, atom) - print_.atoms.begin());
+    rename_symbols(print_.bytes, start, tokens_, [this](Symbol symbol) {
+      if (std::ranges::find(print_.symbols, symbol) == print_.symbols.end()) print_.symbols.push_back(symbol);
+      return static_cast<Symbol>(std::ranges::find(print_.symbols, symbol) - print_.symbols.begin());
     });
   }
 

@@ -1,6 +1,6 @@
 // All that can still matter in a waiting Lua process, as bytes.
 //
-// It is no hash: processes with equal fingerprints behave alike, once the atoms of one are renamed to those
+// It is no hash: processes with equal fingerprints behave alike, once the symbols of one are renamed to those
 // of the other. It covers frames with their program counters, live registers and varargs, and closures,
 // upvalues and tables with their aliasing. Functions of the runtime are known by number.
 #pragma once
@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/lua/atoms.hpp"
-#include "model/lua/source/liveness.hpp"
+#include "model/lua/source/live_registers.hpp"
+#include "model/support/symbols.hpp"
 
 struct lua_State;
 
@@ -17,7 +17,7 @@ namespace locklab {
 
 struct Fingerprint {
   std::string bytes;
-  std::vector<Atom> atoms;  // as the process knows them, in the order in which `bytes` numbers them
+  std::vector<Symbol> symbols;  // as the process knows them, in the order in which `bytes` numbers them
 };
 
 using Constants = std::unordered_map<const void*, int>;

@@ -9,15 +9,15 @@ namespace {
 
 template <class Rename>
 void rename_in(Reply& reply, bool tokens, const Rename& rename) {
-  rename_atoms(reply.bytes, 0, tokens, rename);
+  rename_symbols(reply.bytes, 0, tokens, rename);
   for (Reply& item : reply.items) rename_in(item, tokens, rename);
 }
 
 template <class Rename>
 void rename_in(Action& action, bool tokens, const Rename& rename) {
-  rename_atoms(action.text, 0, tokens, rename);
-  for (std::string& word : action.call.words) rename_atoms(word, 0, tokens, rename);
-  for (std::string& word : action.shown) rename_atoms(word, 0, tokens, rename);
+  rename_symbols(action.text, 0, tokens, rename);
+  for (std::string& word : action.call.words) rename_symbols(word, 0, tokens, rename);
+  for (std::string& word : action.shown) rename_symbols(word, 0, tokens, rename);
   if (action.span) action.span = {rename(action.span->to), rename(action.span->from)};
 }
 
@@ -26,34 +26,34 @@ void rename_in(Question& question, const Rename& rename) {
   const bool about_two =
       question.kind == Question::Kind::at_most || question.kind == Question::Kind::distance;
   if (about_two || question.kind == Question::Kind::time_text)
-    question.first = rename(static_cast<Atom>(question.first));
-  if (about_two) question.second = rename(static_cast<Atom>(question.second));
+    question.first = rename(static_cast<Symbol>(question.first));
+  if (about_two) question.second = rename(static_cast<Symbol>(question.second));
 }
 
-Atom index_in(const std::vector<Atom>& atoms, Atom atom) {
-  const auto found = std::ranges::find(atoms, atom);
-  ensure(found != atoms.end(), "a process uses only atoms that it was given");
-  return static_cast<Atom>(found - atoms.begin());
+Symbol index_in(const std::vector<Symbol>& symbols, Symbol symbol) {
+  const auto found = std::ranges::find(symbols, symbol);
+  ensure(found != symbols.end(), "a process uses only symbols that it was given");
+  return static_cast<Symbol>(found - symbols.begin());
 }
 
 }  // namespace
 
-// How the atoms of one step are spelt inside Lua, by place.
+// How the symbols of one step are spelt inside Lua, by place.
 class MergedPrograms::Spelling {
  public:
-  explicit Spelling(std::vector<Atom> known) : atoms_(std::move(known)) {}
+  explicit Spelling(std::vector<Symbol> known) : symbols_(std::move(known)) {}
 
-  // Nothing that can still matter holds an atom that is not in the list, so its spelling is free again.
-  Atom of(Atom place) {
-    for (Atom fresh = 0; atoms_.size() <= place; ++fresh) {
-      if (std::ranges::find(atoms_, fresh) == atoms_.end()) atoms_.push_back(fresh);
+  // Nothing that can still matter holds a symbol that is not in the list, so its spelling is free again.
+  Symbol of(Symbol place) {
+    for (Symbol fresh = 0; symbols_.size() <= place; ++fresh) {
+      if (std::ranges::find(symbols_, fresh) == symbols_.end()) symbols_.push_back(fresh);
     }
-    return atoms_[place];
+    return symbols_[place];
   }
-  [[nodiscard]] Atom place(Atom spelt) const { return index_in(atoms_, spelt); }
+  [[nodiscard]] Symbol place(Symbol spelt) const { return index_in(symbols_, spelt); }
 
  private:
-  std::vector<Atom> atoms_;
+  std::vector<Symbol> symbols_;
 };
 
 MergedPrograms::MergedPrograms(const CompiledDesign& design, const Scenario& scenario,
@@ -69,8 +69,8 @@ MergedPrograms::View& MergedPrograms::view(std::uint32_t number) {
   for (std::size_t slot = 0; slot < it.calls.size(); ++slot) {
     const Words& words = it.calls[slot].call.words;
     for (std::size_t word = 0; word < words.size(); ++word) {
-      for (AtomPlace at = find_atom(words[word], 0, tokens_); at;
-           at = find_atom(words[word], at.end(), tokens_)) {
+      for (SymbolPlace at = find_symbol(words[word], 0, tokens_); at;
+           at = find_symbol(words[word], at.end(), tokens_)) {
         it.blanks.push_back({slot, word, at});
       }
     }
@@ -81,23 +81,23 @@ MergedPrograms::View& MergedPrograms::view(std::uint32_t number) {
 const Action& MergedPrograms::call(const ProgramState& state, int slot) {
   View& it = view(state.node);
   for (const View::Blank& blank : it.blanks) {
-    blank.place.write(it.calls[blank.slot].call.words[blank.word].data(), state.atoms[blank.place.atom]);
+    blank.place.write(it.calls[blank.slot].call.words[blank.word].data(), state.symbols[blank.place.symbol]);
   }
   return it.calls[slot];
 }
 
-Atom MergedPrograms::place_of(Atom name) {
-  const auto place = static_cast<Atom>(std::ranges::find(names_, name) - names_.begin());
+Symbol MergedPrograms::place_of(Symbol name) {
+  const auto place = static_cast<Symbol>(std::ranges::find(names_, name) - names_.begin());
   if (place == names_.size()) names_.push_back(name);
   return place;
 }
 
-// The question and its answer have places for atoms.
+// The question and its answer have places for symbols.
 std::int64_t MergedPrograms::ask(Question question, Answerer& answerer) {
   const Question with_places = question;
-  rename_in(question, [this](Atom place) { return names_[place]; });
+  rename_in(question, [this](Symbol place) { return names_[place]; });
   std::int64_t answer = answerer.answer(question);
-  if (question.gives_atom()) answer = place_of(static_cast<Atom>(answer));
+  if (question.gives_symbol()) answer = place_of(static_cast<Symbol>(answer));
   put_number(key_, answer);
   asked_.emplace_back(with_places, answer);
   return answer;
@@ -105,14 +105,14 @@ std::int64_t MergedPrograms::ask(Question question, Answerer& answerer) {
 
 const std::vector<Action>& MergedPrograms::resume(ProgramState& state, int slot, const Reply& input,
                                                   Answerer& answerer) {
-  names_ = state.atoms;
+  names_ = state.symbols;
   key_.clear();
   asked_.clear();
   put_number(key_, state.node);
   put_number(key_, slot);
   put_reply(key_, input, [this](std::string& key, const std::string& text) {
     put_text(key, text);
-    rename_atoms(key, key.size() - text.size(), tokens_, [this](Atom name) { return place_of(name); });
+    rename_symbols(key, key.size() - text.size(), tokens_, [this](Symbol name) { return place_of(name); });
   });
   auto edge = edges_.find(key_);
   while (edge != edges_.end() && std::holds_alternative<Question>(edge->second)) {
@@ -122,11 +122,11 @@ const std::vector<Action>& MergedPrograms::resume(ProgramState& state, int slot,
   const Outcome& outcome =
       edge == edges_.end() ? run(state.node, slot, input, answerer) : std::get<Outcome>(edge->second);
 
-  const auto name = [this](Atom place) { return names_[place]; };
+  const auto name = [this](Symbol place) { return names_[place]; };
   state.node = outcome.node;
-  state.atoms.resize(outcome.kept.size());
-  std::ranges::transform(outcome.kept, state.atoms.begin(), name);
-  if (!outcome.names_atoms) return outcome.actions;
+  state.symbols.resize(outcome.kept.size());
+  std::ranges::transform(outcome.kept, state.symbols.begin(), name);
+  if (!outcome.names_symbols) return outcome.actions;
   named_actions_ = outcome.actions;
   for (Action& action : named_actions_) rename_in(action, tokens_, name);
   return named_actions_;
@@ -137,13 +137,13 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
   constexpr std::size_t kEdgeBytes = 512;
   const ProgramNode& before = *view(from).node;
   Spelling spelling(before.spelling);
-  const auto spell = [&](Atom place) { return spelling.of(place); };
-  const auto place = [&](Atom spelt) { return spelling.place(spelt); };
+  const auto spell = [&](Symbol place) { return spelling.of(place); };
+  const auto place = [&](Symbol spelt) { return spelling.place(spelt); };
   const auto spelt_answer = [&](const Question& question, std::int64_t answer) {
-    return question.gives_atom() ? spell(static_cast<Atom>(answer)) : answer;
+    return question.gives_symbol() ? spell(static_cast<Symbol>(answer)) : answer;
   };
 
-  rename_in(input, tokens_, [&](Atom name) { return spell(place_of(name)); });
+  rename_in(input, tokens_, [&](Symbol name) { return spell(place_of(name)); });
   ProgramNode next{.step = {from == 0 ? nullptr : &before.step, slot, std::move(input)},
                    .calls = before.calls};
   for (const auto& [question, answer] : asked_) next.step.answers.push_back(spelt_answer(question, answer));
@@ -156,25 +156,25 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
     return spelt_answer(question, ask(question, answerer));
   };
   Fingerprint print = machines_.run(next.step, more, outcome.actions).fingerprint();
-  std::ranges::transform(print.atoms, std::back_inserter(outcome.kept), place);
+  std::ranges::transform(print.symbols, std::back_inserter(outcome.kept), place);
 
   // The calls that still wait are the earlier ones of other threads, and the new ones.
   if (std::ssize(next.calls) > slot) next.calls[slot] = {};
   for (Action& action : outcome.actions) {
-    // Only a narrator wants these.
+    // Only a recorder wants these.
     if (action.kind == Action::Kind::end || action.kind == Action::Kind::breach) action.text.clear();
     rename_in(action, tokens_, place);
-    outcome.names_atoms =
-        outcome.names_atoms || action.span || !action.shown.empty() || find_atom(action.text, 0, tokens_);
+    outcome.names_symbols =
+        outcome.names_symbols || action.span || !action.shown.empty() || find_symbol(action.text, 0, tokens_);
     if (action.kind != Action::Kind::call) continue;
     if (next.calls.size() <= action.slot) next.calls.resize(action.slot + 1);
     next.calls[action.slot] = action;
     action.call.words.clear();
   }
   for (Action& waiting : next.calls)
-    rename_in(waiting, tokens_, [&](Atom old) { return index_in(outcome.kept, old); });
+    rename_in(waiting, tokens_, [&](Symbol old) { return index_in(outcome.kept, old); });
 
-  next.spelling = std::move(print.atoms);
+  next.spelling = std::move(print.symbols);
   next.size = print.bytes.size();
   next.hash = XXH3_64bits(print.bytes.data(), print.bytes.size());
   const History step = next.step;

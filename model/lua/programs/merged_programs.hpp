@@ -1,8 +1,8 @@
 // Programs for an exhaustive search. Histories that leave a process with the same fingerprint are one state,
 // so a loop that changes nothing comes back to where it began.
 //
-// A state is shared by all clients and all names of its atoms. There are three namings: the world's; places
-// in the list of atoms that the process knows, by which steps are remembered; and the spelling inside Lua,
+// A state is shared by all clients and all names of its symbols. There are three namings: the world's; places
+// in the list of symbols that the process knows, by which steps are remembered; and the spelling inside Lua,
 // which is that of the first history that reached the state.
 #pragma once
 #include <deque>
@@ -17,8 +17,8 @@ namespace locklab {
 
 struct ProgramNode {
   History step;
-  std::vector<Atom> spelling;
-  std::vector<Action> calls;  // by slot, with atoms as places
+  std::vector<Symbol> spelling;
+  std::vector<Action> calls;  // by slot, with symbols as places
   std::uint32_t number = 0;
   std::size_t size = 0;    // of the fingerprint
   std::uint64_t hash = 0;  // of the fingerprint: unlike `number`, the same in every search
@@ -47,15 +47,15 @@ class MergedPrograms final : public Programs {
   std::size_t size(std::uint32_t number) { return view(number).node->size; }
   void add_ran(std::vector<bool>& ran) const { machines_.add_ran(ran); }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  // The longest span with which a process has compared two stamps.
+  // The longest span with which a process has compared two symbolic times.
   [[nodiscard]] Millis longest_span() const { return longest_span_; }
 
  private:
   struct Outcome {
     std::uint32_t node = 0;
-    std::vector<Atom> kept;  // the places, in this step, of the atoms that the new state knows
+    std::vector<Symbol> kept;  // the places, in this step, of the symbols that the new state knows
     std::vector<Action> actions;
-    bool names_atoms = false;  // some action does, other than a call
+    bool names_symbols = false;  // some action does, other than a call
   };
 
   // A node's calls, which are written over with the world's names as they are asked for.
@@ -63,7 +63,7 @@ class MergedPrograms final : public Programs {
     struct Blank {
       std::size_t slot;
       std::size_t word;
-      AtomPlace place;
+      SymbolPlace place;
     };
     const ProgramNode* node = nullptr;
     std::vector<Action> calls;
@@ -73,7 +73,7 @@ class MergedPrograms final : public Programs {
   class Spelling;
 
   View& view(std::uint32_t number);
-  Atom place_of(Atom name);
+  Symbol place_of(Symbol name);
   std::int64_t ask(Question question, Answerer& answerer);
   const Outcome& run(std::uint32_t from, int slot, Reply input, Answerer& answerer);
 
@@ -89,7 +89,7 @@ class MergedPrograms final : public Programs {
 
   // The step in progress.
   std::string key_;
-  std::vector<Atom> names_;  // the world's, by place
+  std::vector<Symbol> names_;  // the world's, by place
   std::vector<std::pair<Question, std::int64_t>> asked_;
   std::vector<Action> named_actions_;
 };

@@ -12,8 +12,8 @@ namespace locklab {
 struct CompiledDesign;
 
 struct ProgramState {
-  std::uint32_t node = 0;   // 0: the process has not started
-  std::vector<Atom> atoms;  // the world's names for the atoms that the process knows
+  std::uint32_t node = 0;       // 0: the process has not started
+  std::vector<Symbol> symbols;  // the world's names for the symbols that the process knows
   bool operator==(const ProgramState&) const = default;
 };
 

@@ -1,4 +1,4 @@
--- The list of the functions that are exact on open numbers, and on texts with atoms.
+-- The list of the functions that are exact on open numbers, and on texts with symbols.
 --
 -- Every other function that a design can reach is given real values, or is not called: the search then begins again
 -- with real tokens, or gives up. No pcall can catch that.

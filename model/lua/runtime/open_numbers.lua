@@ -1,14 +1,14 @@
 -- Numbers that an exhaustive search keeps open. The files named open_* are loaded only there.
 --
--- An open number is stamp `plus`, less stamp `minus`, and an offset. Sums and comparisons work on that form, and a
--- comparison asks the world, which tries both answers. Anything else needs the exact value: the world tries each if
--- there are few, and otherwise the search gives up.
+-- An open number is the symbolic time `plus`, less the one called `minus`, and an offset. Sums and comparisons work
+-- on that form, and a comparison asks the world, which tries both answers. Anything else needs the exact value: the
+-- world tries each if there are few, and otherwise the search gives up.
 --
 -- A sum of floats is rounded by an amount that depends on the value. `slack` bounds that, where it may not be zero.
 -- A place in a text is open too, if `tokens` come before it: it is `offset`, or more where real tokens are longer.
 local runtime = ...
 local host = runtime.host
-local ask, stamp_text, atom_of, is_open = host.ask, host.time_text, host.atom_of, host.is_open
+local ask, time_text, symbol_of, is_open = host.ask, host.time_text, host.symbol_of, host.is_open
 local abs, ceil, floor, huge = math.abs, math.ceil, math.floor, math.huge
 local match, math_type, tointeger = string.match, math.type, math.tointeger
 
@@ -40,24 +40,24 @@ local function exact(value)
   if value.tokens then host.unrepresentable('tokens', 'needs the length of a token') end
   if value.slack then host.unrepresentable('time', 'depends on how a fraction of a time is rounded') end
   if not (value.plus and value.minus) then host.unrepresentable('time', 'needs the exact reading of a wall clock') end
-  return ask('distance', atom_of(value.plus), atom_of(value.minus)) + value.offset
+  return ask('distance', symbol_of(value.plus), symbol_of(value.minus)) + value.offset
 end
 
 -- The open number that a text spells, or else the value as it is.
 local function from_text(value)
   if type(value) ~= 'string' or not host.has_open_time(value) or not tonumber(value) then return value end
-  local stamp, fraction = match(value, '^%s*(%d+)(%.?0*)%s*$')
-  if not stamp or #stamp ~= #stamp_text(0) then
+  local symbolic_time, fraction = match(value, '^%s*(%d+)(%.?0*)%s*$')
+  if not symbolic_time or #symbolic_time ~= #time_text(0) then
     host.unrepresentable('time', 'makes a number of part of a stored time')
   end
-  return open(stamp, nil, fraction == '' and 0 or 0.0)
+  return open(symbolic_time, nil, fraction == '' and 0 or 0.0)
 end
 
 local function is_reading(value)
   return value.plus and not value.minus and not value.slack and tointeger(value.offset) and abs(value.offset) <= LONG
 end
 
-local function reading_text(value) return stamp_text(ask('time_text', atom_of(value.plus), 0, floor(value.offset))) end
+local function reading_text(value) return time_text(ask('time_text', symbol_of(value.plus), 0, floor(value.offset))) end
 
 -- What tostring gives for an open number, or else the value as it is.
 local function to_text(value)
@@ -80,7 +80,7 @@ local function negate(value)
   return open(minus, plus, -offset, slack)
 end
 
--- The stamps of a sum, after `true`; or nothing, if it would have two of a sign.
+-- The symbolic times of a sum, after `true`; or nothing, if it would have two of a sign.
 local function joined(left, right)
   local plus, minus = parts(left)
   local other_plus, other_minus = parts(right)
@@ -154,7 +154,7 @@ local function below(left, right, or_equal)
     return offset < 0 or (or_equal and offset == 0)
   end
   require_clear_of_whole(offset, slack)
-  return ask('at_most', atom_of(plus), atom_of(minus), or_equal and floor(-offset) or ceil(-offset) - 1) == 1
+  return ask('at_most', symbol_of(plus), symbol_of(minus), or_equal and floor(-offset) or ceil(-offset) - 1) == 1
 end
 
 function runtime.equal(left, right) return below(left, right, true) and below(right, left, true) end

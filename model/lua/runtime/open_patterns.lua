@@ -1,6 +1,6 @@
--- Which of Lua's patterns match a text with atoms just as they match the real text.
+-- Which of Lua's patterns match a text with symbols just as they match the real text.
 --
--- Real values differ from their atoms only in digits, in a token's capital, and in how many digits a token has. So
+-- Real values differ from their symbols only in digits, in a token's capital, and in how many digits a token has. So
 -- no item may tell one digit from another, nor, where there are tokens, one capital from another. And a token's
 -- digits must go to a single item however many they are: one that takes digits is repeated, and follows no other.
 local runtime = ...

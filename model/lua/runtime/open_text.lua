@@ -1,4 +1,4 @@
--- The functions on texts that are exact where a text has atoms, or an argument is an open number.
+-- The functions on texts that are exact where a text has symbols, or an argument is an open number.
 --
 -- Each rule is given the library's own function and the arguments. It either finds that the real values would give
 -- the same result, or asks for them with `plain`. stand_ins.hpp says what must stay true of every text.
@@ -88,7 +88,7 @@ end
 
 -- Taking texts apart
 
--- An index, if it names the same place between atoms in the real text. `before` is 1 for the index of the character
+-- An index, if it names the same place between symbols in the real text. `before` is 1 for the index of the character
 -- after that place, and 0 for that of the one before it.
 local function index_in(text, index, before)
   if is_open(index) and index.tokens and index.offset > 0 then
@@ -116,7 +116,7 @@ rules.sub = for_texts(function(native, text, first, last)
   return native(text, index_in(text, first, 1), index_in(text, last, 0))
 end)
 
--- Sees that the pattern is blind to the spelling of atoms, and that neither a match nor a capture cuts one.
+-- Sees that the pattern is blind to the spelling of symbols, and that neither a match nor a capture cuts one.
 local function require_blind(text, pattern, start, every_match)
   plain(pattern)
   if is_plain(text) then return end
@@ -132,7 +132,7 @@ local function require_blind(text, pattern, start, every_match)
   until not every_match
 end
 
--- A whole token is found only where it is. Any other digit, or capital, might be part of an atom.
+-- A whole token is found only where it is. Any other digit, or capital, might be part of a symbol.
 local function require_blind_search(text, wanted)
   if type(wanted) ~= 'string' or host.has_open_time(wanted) then return plain(text, wanted) end
   local rest = tokens_before(wanted, #wanted) == '' and wanted or gsub(wanted, '%u%d%d%-uuid', '')

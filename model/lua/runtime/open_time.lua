@@ -1,37 +1,37 @@
 -- Clocks, chance and waiting in an exhaustive search, where they give and take open numbers.
 local runtime = ...
 local host, env, state = runtime.host, runtime.env, runtime.state
-local ask, stamp_text, atom_of, is_open = host.ask, host.time_text, host.atom_of, host.is_open
+local ask, time_text, symbol_of, is_open = host.ask, host.time_text, host.symbol_of, host.is_open
 local exact, open, rounded, LONG = runtime.exact, runtime.numbers.open, runtime.numbers.rounded, runtime.numbers.LONG
 local ceil, sub = math.ceil, string.sub
 
 local MOST_DRAWS = 8
 
--- No time passes while a process runs, so one stamp serves for all its readings.
-local function stamp(kind)
-  state.stamps = state.stamps or {}
-  state.stamps[kind] = state.stamps[kind] or stamp_text(ask(kind))
-  return state.stamps[kind]
+-- No time passes while a process runs, so one symbolic time serves for all its readings.
+local function symbolic_time(kind)
+  state.symbolic_times = state.symbolic_times or {}
+  state.symbolic_times[kind] = state.symbolic_times[kind] or time_text(ask(kind))
+  return state.symbolic_times[kind]
 end
 
 function env.now()
   if not host.names_wall_clock() then host.unrepresentable('time', 'needs the exact reading of a wall clock') end
-  return open(stamp('wall_stamp'), nil, 0)
+  return open(symbolic_time('wall_symbol'), nil, 0)
 end
 
 function env.stopwatch()
-  local start = stamp('monotonic_stamp')
-  return function() return open(stamp('monotonic_stamp'), start, 0) end
+  local start = symbolic_time('monotonic_symbol')
+  return function() return open(symbolic_time('monotonic_symbol'), start, 0) end
 end
 
 function runtime.draw(low, high)
   if high + 0.0 - low < MOST_DRAWS and high - low < MOST_DRAWS then return ask('random', low, high) end
   if low < -LONG or high > LONG then host.unrepresentable('time', 'draws from a vast range of random numbers') end
-  return open(stamp_text(ask('random_stamp', low, high)), stamp('monotonic_stamp'), 0)
+  return open(time_text(ask('random_symbol', low, high)), symbolic_time('monotonic_symbol'), 0)
 end
 
 -- A server's reply, such as that to PTTL.
-function runtime.open_span(stamps) return open(sub(stamps, 1, #stamps // 2), sub(stamps, #stamps // 2 + 1), 0) end
+function runtime.open_span(times) return open(sub(times, 1, #times // 2), sub(times, #times // 2 + 1), 0) end
 
 -- A time to wait: an open span of whole milliseconds that is above zero, or else an exact value.
 local function duration(ms)
@@ -44,12 +44,12 @@ local sleep = env.sleep
 function env.sleep(ms)
   ms = duration(ms)
   if not is_open(ms) then return sleep(ms) end
-  runtime.wait('sleep', ms.offset, state.current.mutexes > 0, atom_of(ms.plus), atom_of(ms.minus))
+  runtime.wait('sleep', ms.offset, state.current.mutexes > 0, symbol_of(ms.plus), symbol_of(ms.minus))
 end
 
-local patience = runtime.patience
-function runtime.patience(ms)
+local time_limit = runtime.time_limit
+function runtime.time_limit(ms)
   ms = duration(ms)
-  if not is_open(ms) then return patience(ms) end
+  if not is_open(ms) then return time_limit(ms) end
   return tostring(ms.offset), ms.plus .. ms.minus
 end

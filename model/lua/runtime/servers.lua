@@ -17,7 +17,7 @@ end
 local function text(value, what) return word(value) or refuse(value, what) end
 
 -- The last words of a call that waits for `ms`, or for ever.
-function runtime.patience(ms)
+function runtime.time_limit(ms)
   if ms ~= nil then return tostring(runtime.millis(ms, 'waiting')) end
 end
 
@@ -34,7 +34,7 @@ local function insist(service, node, words)
   if problem == 'failure' then runtime.raise(value) end
   if not problem then return value end
   local script_line = match(value, '^ERR Error compiling script.- user_script:(%d+):')
-  blame(value .. (script_line and host.script_slip(words[2] or '', tonumber(script_line)) or ''), state.replied_at)
+  blame(value .. (script_line and host.script_hint(words[2] or '', tonumber(script_line)) or ''), state.replied_at)
 end
 
 -- Redis
@@ -53,7 +53,7 @@ local function subscribe(node, name)
   local channel, owner = text(name, 'a channel'), tostring(env.thread_id())
   insist('channel', node, { 'subscribe', channel, owner })
   local function next_message(ms)
-    local message, problem = send('channel', node, { 'next', channel, owner, runtime.patience(ms) })
+    local message, problem = send('channel', node, { 'next', channel, owner, runtime.time_limit(ms) })
     return not problem and message or nil
   end
   return next_message, function() send('channel', node, { 'unsubscribe', channel, owner }) end
@@ -110,7 +110,7 @@ local function zookeeper(verb, path, ...) return insist('zookeeper', 0, { verb, 
 local function awaiting(path, kind)
   local owner, fired = tostring(env.thread_id()), false
   return function(ms)
-    fired = fired or zookeeper('await', path, kind, owner, runtime.patience(ms)) == 1
+    fired = fired or zookeeper('await', path, kind, owner, runtime.time_limit(ms)) == 1
     return fired
   end
 end

@@ -111,5 +111,5 @@ end
 function runtime.resume(slot, value, problem)
   run(state.threads[slot] or add_thread(slot, runtime.serve, { holds = {} }), value, problem)
   run_runnable()
-  state.current, state.stamps, state.replied_at = nil, nil, nil
+  state.current, state.symbolic_times, state.replied_at = nil, nil, nil
 end

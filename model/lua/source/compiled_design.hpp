@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/lua/source/bytecode.hpp"
-#include "model/lua/source/liveness.hpp"
+#include "model/lua/source/live_registers.hpp"
 #include "model/spec/design.hpp"
 
 namespace locklab {
@@ -14,7 +14,7 @@ enum class Values : std::uint8_t {
   exact,
   exact_comparable,  // it can be fingerprinted, as can those below
   open_times,
-  open_times_and_tokens,  // and its tokens are atoms too
+  open_times_and_tokens,  // and its tokens are symbols too
 };
 
 struct CompiledDesign {

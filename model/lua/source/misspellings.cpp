@@ -22,9 +22,9 @@ constexpr auto kLookedFor = std::to_array<std::string_view>(
 constexpr auto kOtherNames = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"null", "nil"}, {"none", "nil"}, {"undefined", "nil"}, {"unpack", "table.unpack"}});
 
-class Speller {
+class SpellChecker {
  public:
-  Speller(const CompiledDesign& design, std::string_view source, const std::set<std::string>& api)
+  SpellChecker(const CompiledDesign& design, std::string_view source, const std::set<std::string>& api)
       : design_(design), api_(api), lines_(lexed_lines(source)) {
     for (const LexedLine& line : lines_) {
       for (const std::string_view name : names_in(line.code)) ++mentions_[name];
@@ -91,7 +91,7 @@ class Speller {
   void check_definition(const GlobalUse& use) const {
     const std::string_view meant = read_.contains(use.name) ? "" : nearest(use.name, kLookedFor);
     if (meant.empty() || written_.contains(std::string(meant))) return;
-    // A counter named `requests` is no slip.
+    // A counter named `requests` is no typo.
     const Op made_by = design_.code.instructions[use.address - 1].op();
     if (made_by != Op::closure && meant != "design") return;
     throw DesignMistake(
@@ -126,7 +126,7 @@ class Speller {
 
 void refuse_misspellings(const CompiledDesign& design, std::string_view source,
                          const std::set<std::string>& api) {
-  Speller(design, source, api).run();
+  SpellChecker(design, source, api).run();
 }
 
 bool is_withheld(std::string_view name) {

@@ -1,5 +1,5 @@
 // Globals that a design cannot have meant. Lua reads one that was never set as nil, and locklab passes over a
-// definition whose name it does not know, so either could turn a slip into a wrong verdict.
+// definition whose name it does not know, so either could turn a typo into a wrong verdict.
 #pragma once
 #include <set>
 #include <string>

@@ -156,9 +156,9 @@ constexpr auto kScripts = std::to_array<std::string_view>({
     "return 1 +",
 });
 
-class Speller {
+class SpellChecker {
  public:
-  Speller(Dice& dice, WallInstant now) : dice_(dice), now_(now.time_since_epoch().count()) {}
+  SpellChecker(Dice& dice, WallInstant now) : dice_(dice), now_(now.time_since_epoch().count()) {}
 
   void expand(std::string_view rule, std::optional<std::size_t> choice = std::nullopt) {
     const auto alternatives = split(kRules.at(rule), '|');
@@ -222,7 +222,7 @@ std::size_t Dice::roll(std::size_t sides) {
 }
 
 Words make_command(Dice& dice, Scope scope, std::size_t theme, WallInstant now) {
-  Speller speller(dice, now);
+  SpellChecker speller(dice, now);
   const bool damaged = dice.roll(10) == 1;
   if (scope == Scope::newer) {
     speller.expand("<newer>");

@@ -24,7 +24,7 @@ Design built_in(std::string_view name) {
 
 Result search(const RealReplay& real, const Design& design, Settings settings) {
   const Scenario scenario = scenario_for(design, std::move(settings));
-  return random_search(design, scenario, {.runs = 100, .witness = real.witnesses(scenario)});
+  return random_search(design, scenario, {.runs = 100, .conformance = real.conformance_checks(scenario)});
 }
 
 void expect_agreement(const RealReplay& real, const Design& design, const Settings& settings,
@@ -32,7 +32,7 @@ void expect_agreement(const RealReplay& real, const Design& design, const Settin
   SCOPED_TRACE(design.name + " " + testing::PrintToString(settings));
   const Scenario scenario = scenario_for(design, settings);
   const std::uint64_t before = real.stats().runs;
-  EXPECT_NO_THROW(sweep(design, scenario, {.runs = runs, .witness = real.witnesses(scenario)}));
+  EXPECT_NO_THROW(sweep(design, scenario, {.runs = runs, .conformance = real.conformance_checks(scenario)}));
   EXPECT_EQ(real.stats().runs - before, runs);
 }
 
@@ -129,7 +129,8 @@ TEST(RealReplay, CounterexampleViolatesOnRealServersToo) {
   const Result found = random_search(design, scenario, {.runs = 2000});
   ASSERT_NE(first_violation(found), nullptr);
 
-  const Replay again = replay(*first_violation(found)->counterexample, real.witnesses(scenario)().get());
+  const Replay again =
+      replay(*first_violation(found)->counterexample, real.conformance_checks(scenario)().get());
   EXPECT_NE(first_violation(again.result), nullptr);
   EXPECT_EQ(real.stats().runs, 1);
   EXPECT_GE(real.stats().commands, 2);

@@ -17,7 +17,7 @@ Matrix matrix_with(Verdict double_hold, Verdict oversell, const std::string& des
     cell.result.findings = {{Property::double_hold, double_hold}, {Property::oversell, oversell}};
     cell.result.stats = {.runs = 500, .states = 93};
     if (double_hold == Verdict::not_found || oversell == Verdict::not_found)
-      cell.gave_up = Doubt{Limit::states};
+      cell.gave_up = UnknownReason{Limit::states};
   }
   return matrix;
 }

@@ -118,7 +118,7 @@ TEST(RunPage, GivesTheRealReplyBesideTheModels) {
   Result result = result_with(run);
   result.real = {"7.0.15", 1, 1, 0};
   EXPECT_FALSE(contains(run_page(run, result, {}), "<small>"));
-  run.witnessed[1] = {Reply::error("ERR ours"), Reply::error("ERR theirs")};
+  run.compared[1] = {Reply::error("ERR ours"), Reply::error("ERR theirs")};
   EXPECT_TRUE(contains(run_page(run, result, {}), "Redis 7.0.15 <code>ERR theirs</code>"));
 }
 
@@ -143,7 +143,7 @@ TEST(Pages, KeepUsersTextAsText) {
   run.design = {.name = odd, .file = odd, .source = odd, .title = {odd, odd}, .lesson = {odd, odd}};
   const std::vector<Rung> rungs{{result_with(run), odd}};
   const Matrix matrix{{.rows = {{run.design, {}}}, .faults = {}},
-                      {{{}, result_with(run), Doubt{Limit::timing, odd}}}};
+                      {{{}, result_with(run), UnknownReason{Limit::timing, odd}}}};
   for (const std::string& page :
        {run_page(run, result_with(run), {}), ladder_page(rungs, matrix, Language::zh)}) {
     EXPECT_TRUE(contains(page, "&lt;/script&gt;&lt;q&gt;{{body}}\uFFFD"));

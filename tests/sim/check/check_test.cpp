@@ -164,8 +164,8 @@ TEST(Check, TimingThatItCannotFollowIsUnknownAndSaysWhy) {
       token_lock_with("function acquire(lock)\n  return now() % 7 >= 0 and take(lock)\nend");
   const Finding finding = checked(design, {{"faults", "none"}, {"property", "double-hold"}}).findings.at(0);
   EXPECT_EQ(finding.verdict, Verdict::unknown);
-  EXPECT_EQ(finding.doubt.value_or(Doubt{}).limit, Limit::timing);
-  EXPECT_EQ(finding.doubt.value_or(Doubt{}).line, 3);
+  EXPECT_EQ(finding.reason.value_or(UnknownReason{}).limit, Limit::timing);
+  EXPECT_EQ(finding.reason.value_or(UnknownReason{}).line, 3);
 }
 
 TEST(Check, ANewcomerThatCountsItsTriesForEverIsUnknown) {
@@ -174,7 +174,7 @@ TEST(Check, ANewcomerThatCountsItsTriesForEverIsUnknown) {
   const Finding finding =
       checked(design, {{"faults", "crash"}, {"attempts", "1"}, {"property", "stuck"}}).findings.at(0);
   EXPECT_EQ(finding.verdict, Verdict::unknown);
-  EXPECT_THAT(finding.doubt.value_or(Doubt{}).what, ::testing::HasSubstr("counter"));
+  EXPECT_THAT(finding.reason.value_or(UnknownReason{}).what, ::testing::HasSubstr("counter"));
 }
 
 TEST(Check, EachLimitGivesUnknown) {
@@ -186,7 +186,7 @@ TEST(Check, EachLimitGivesUnknown) {
   for (const auto& [limit, options] : limits) {
     for (const Finding& finding : checked(built_in("token-lua"), {{"faults", "crash"}}, options).findings) {
       EXPECT_EQ(finding.verdict, Verdict::unknown);
-      EXPECT_EQ(finding.doubt.value_or(Doubt{Limit::timing}).limit, limit);
+      EXPECT_EQ(finding.reason.value_or(UnknownReason{Limit::timing}).limit, limit);
     }
   }
 }

@@ -17,8 +17,8 @@ Scenario asking_double_hold(const Design& design, Settings flags = {}) {
 // Nothing where the proof stands.
 std::optional<Limit> why_empty(const Design& design, Settings flags = {}) {
   const Finding finding = check(design, asking_double_hold(design, std::move(flags))).findings.at(0);
-  EXPECT_EQ(finding.verdict, finding.doubt ? Verdict::unknown : Verdict::holds);
-  return finding.doubt ? std::optional(finding.doubt->limit) : std::nullopt;
+  EXPECT_EQ(finding.verdict, finding.reason ? Verdict::unknown : Verdict::holds);
+  return finding.reason ? std::optional(finding.reason->limit) : std::nullopt;
 }
 
 Design lock_of_each_user() {
@@ -59,11 +59,12 @@ TEST(Contention, RivalsMustOutnumberTheHolders) {
 
 TEST(Contention, OneClientIsASideOfAMarginButNoMarginIsAllEmpty) {
   const Design none = built_in("none");
-  const Margin clients = find_margin(none, asking_double_hold(none), dial_named("clients"));
+  const Margin clients = find_margin(none, asking_double_hold(none), numeric_setting_named("clients"));
   EXPECT_FALSE(clients.blocked());
   EXPECT_EQ(clients.flip.value_or(Margin::Flip{}).holds, 1);
   const Design apart = lock_of_each_user();
-  EXPECT_TRUE(find_margin(apart, asking_double_hold(apart), dial_named("attempts"), {.to = 2}).blocked());
+  EXPECT_TRUE(
+      find_margin(apart, asking_double_hold(apart), numeric_setting_named("attempts"), {.to = 2}).blocked());
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ TEST(Stopping, FallbackOfCheckHonoursTheTimeLimitAndAnInterrupt) {
     const Result result =
         check(design, scenario_of(design, {{"faults", "none"}, {"clients", "1"}, {"property", "oversell"}}),
               options);
-    EXPECT_EQ(result.findings.at(0).doubt.value_or(Doubt{}).limit, Limit::timing);
+    EXPECT_EQ(result.findings.at(0).reason.value_or(UnknownReason{}).limit, Limit::timing);
     return result.stats.runs;
   };
   const std::atomic<bool> interrupted = true;

@@ -38,10 +38,10 @@ TEST(Zone, TimeStopsAtAnExactTimerButRunsPastATtl) {
   EXPECT_EQ(ttl.at(1, 0), 5);
 }
 
-TEST(Zone, StampsPastTheHorizonAreAlike) {
+TEST(Zone, SymbolicTimesPastTheHorizonAreAlike) {
   const auto aged = [](Bound age) {
     Zone zone = ahead_by(-age, -age);
-    zone.elapse(std::array{Timing::none, Timing::stamp}, Millis{100});
+    zone.elapse(std::array{Timing::none, Timing::measured}, Millis{100});
     return Stored(zone).words;
   };
   EXPECT_EQ(aged(101), aged(5000));

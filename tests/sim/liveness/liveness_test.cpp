@@ -98,7 +98,8 @@ TEST(Recovery, TheMarginIsHowLongACrashCanBlockTheLock) {
     const Design design = built_in(name);
     const Scenario scenario =
         scenario_of(design, {{"faults", "crash"}, {"clients", "1"}, {"property", "stuck"}});
-    EXPECT_EQ(find_margin(design, scenario, dial_named("recovery")).flip.value().holds, longest) << name;
+    EXPECT_EQ(find_margin(design, scenario, numeric_setting_named("recovery")).flip.value().holds, longest)
+        << name;
   }
 }
 

@@ -6,7 +6,7 @@
 #include "model/world/pack.hpp"
 #include "sim/random/random_run.hpp"
 #include "sim/run/follow.hpp"
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
@@ -18,11 +18,11 @@ using ::testing::StartsWith;
 
 Trace run_alone(const std::string& body, const Settings& flags = {}) {
   const Design design = token_lock_with("function request(lock) " + body + " end");
-  return retell(design, scenario_of(design, flags), nullptr,
-                [](locklab::Run& run) {
-                  run.take({Move::arrive}, {});
-                  wind_down(run);
-                })
+  return record_run(design, scenario_of(design, flags), nullptr,
+                    [](locklab::Run& run) {
+                      run.take({Move::arrive}, {});
+                      wind_down(run);
+                    })
       .trace;
 }
 
@@ -235,12 +235,12 @@ TEST_P(AWorldOf, IsCopiedAndPackedWhole) {
   const Design design = built_in(GetParam());
   const Settings flags{{"faults", "all"},           {"budget", "3"},    {"products", "2"},
                        {"persistence", "everysec"}, {"downtime", "1s"}, {"drift", "1%"}};
-  Stage stage(design, scenario_of(design, flags));
+  ModelContext context(design, scenario_of(design, flags));
   for (std::uint64_t number = 0; number < 200; ++number) {
-    locklab::Run run(stage);
-    play(run, tape_of(1, number), stage.scenario.properties);
+    locklab::Run run(context);
+    play(run, tape_of(1, number), context.scenario.properties);
     RepeatingTimeline time;
-    World world(stage, time);
+    World world(context, time);
     for (const TimedChoice& step : run.schedule()) {
       time.step = &step;
       const World before = world;

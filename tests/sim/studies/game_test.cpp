@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/run/retell.hpp"
+#include "sim/run/record.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
@@ -33,7 +33,7 @@ TEST(Game, TheHintsLeadToARunThatOversellsFromScratch) {
                                     {"getset", "slow-work"},
                                     {"zookeeper", "pause"}}) {
     const Game game = game_of(name, fault);
-    const Retold retold = retell(game.design, game.scenario, nullptr, [&](locklab::Run& run) {
+    const Recording recording = record_run(game.design, game.scenario, nullptr, [&](locklab::Run& run) {
       Instant now{};
       for (const Game::Position* at = game.positions.data(); !at->won;) {
         const auto hinted = std::ranges::find_if(at->turns, [&](const Game::Turn& turn) {
@@ -43,7 +43,7 @@ TEST(Game, TheHintsLeadToARunThatOversellsFromScratch) {
         at = &game.positions[hinted->to];
       }
     });
-    EXPECT_TRUE(retold.violated.has(Property::oversell)) << name;
+    EXPECT_TRUE(recording.violated.has(Property::oversell)) << name;
   }
 }
 

@@ -44,7 +44,7 @@ TEST(Matrix, CellThatReachesItsLimitIsSearchedAtRandomAndNeverSaidToHold) {
   EXPECT_EQ(whole.result.stats.runs, 0);
 
   const Cell cut = search_matrix(plan, {.check = {.max_states = 1}, .runs = 500}).cells.at(1);
-  EXPECT_EQ(cut.gave_up.value_or(Doubt{Limit::time}).limit, Limit::states);
+  EXPECT_EQ(cut.gave_up.value_or(UnknownReason{Limit::time}).limit, Limit::states);
   EXPECT_EQ(cut.result.findings.at(0).verdict, Verdict::violated);
   EXPECT_EQ(cut.result.findings.at(1).verdict, Verdict::not_found);
   EXPECT_EQ(cut.result.stats.runs, 500);

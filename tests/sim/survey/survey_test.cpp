@@ -84,7 +84,7 @@ TEST(Survey, KnowsWhetherTheLeaseIsRead) {
 
 TEST(Survey, MarginRefusesALeaseThatIsNeverRead) {
   const Design design = lock_with_ttl("cfg.ttl");
-  EXPECT_THAT([&] { find_margin(design, scenario_of(design), dial_named("lease")); },
+  EXPECT_THAT([&] { find_margin(design, scenario_of(design), numeric_setting_named("lease")); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("never reads the lease")));
 }
 

@@ -44,13 +44,13 @@ class Search {
   Search(const Design& design, const Scenario& scenario, Sensitivity sensitivity, Newcomers newcomers)
       : newcomers_(newcomers),
         processes_(design, scenario, time_, !sensitivity.reads_tokens),
-        stage_(design, processes_, scenario, {}),
+        context_(design, processes_, scenario, {}),
         keys_(design, scenario, sensitivity, processes_) {}
 
   Outcome run(std::size_t most_states) {
     constexpr std::size_t kStatesForOneLuaStep = 16;  // what it costs
     do {
-      World first(stage_, time_);
+      World first(context_, time_);
       outcome_.complete = outcome_.complete && !time_.sampled();
       reach(std::move(first), {kNoState, {time_.at(), {Move::setup}, time_.values()}});
     } while (time_.again());
@@ -94,7 +94,7 @@ class Search {
     const auto [known, is_new] = numbers_.try_emplace(keys_.key_of(state, arrival.by.at), visits_.size());
     if (!is_new) return known->second;
     Visit& visit = visits_.emplace_back(std::move(arrival), state.phase,
-                                        has_holder_at_work(state, stage_.scenario.clients));
+                                        has_holder_at_work(state, context_.scenario.clients));
     for (std::size_t client = 0; client < state.processes.size(); ++client) {
       for (const int slot : processes_.outline(state.processes[client].program).waiting)
         visit.waiting.push_back({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)});
@@ -110,7 +110,7 @@ class Search {
     for (const Option& option : options_) {
       const bool must_wait = newcomers_ == Newcomers::late && option.choice.move == Move::arrive &&
                              is_newcomer(option.choice.thread);
-      if (is_open_at(option, now) && (!must_wait || is_ready_for_newcomers(world.state(), stage_.scenario)))
+      if (is_open_at(option, now) && (!must_wait || is_ready_for_newcomers(world.state(), context_.scenario)))
         take(number, world, option.choice);
     }
     if (!std::ranges::all_of(options_, [&](const Option& option) { return lets_time_pass(option, now); }))
@@ -204,13 +204,13 @@ class Search {
   }
 
   [[nodiscard]] bool is_newcomer(ThreadId thread) const {
-    return std::cmp_equal(index(thread.client), stage_.scenario.clients);
+    return std::cmp_equal(index(thread.client), context_.scenario.clients);
   }
 
   Newcomers newcomers_;
   EveryDraw time_;
   Processes processes_;
-  Stage stage_;
+  ModelContext context_;
   StateKeys keys_;
   std::unordered_map<std::string, std::uint32_t> numbers_;
   std::deque<Visit> visits_;

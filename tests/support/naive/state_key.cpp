@@ -76,7 +76,7 @@ const std::string& StateKeys::key_of(const State& state, Instant now) {
 
   for (const StoredMoment& stored : packed_.moments) {
     const Millis ahead = KnownTimeline::instant(stored.moment) - now;
-    put_number(key, (stored.timing == Timing::stamp ? ahead : std::max(ahead, Millis{-1})).count());
+    put_number(key, (stored.timing == Timing::measured ? ahead : std::max(ahead, Millis{-1})).count());
   }
   // A clock with a rate error is ever further from the others.
   const Millis elapsed = now.time_since_epoch();

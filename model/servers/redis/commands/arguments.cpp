@@ -9,16 +9,16 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "model/lua/atoms.hpp"
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
+#include "model/support/symbols.hpp"
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab::redis {
 namespace {
 
 void refuse_open_time(std::string_view word) {
-  if (word.size() >= kShortestAtom && has_open_time(word)) {
+  if (word.size() >= kShortestSymbol && has_open_time(word)) {
     throw Unrepresentable{.what = "has Redis compute with a client's clock reading"};
   }
 }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "model/lua/atoms.hpp"
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
 #include "model/support/error.hpp"
+#include "model/support/symbols.hpp"
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab::redis {
@@ -174,7 +174,7 @@ void Database::block_for(Millis limit) {
 void Database::note_spelling(std::string_view text) {
   if (context_.open != nullptr && has_open_time(text))
     throw Unrepresentable{.what = "looks at the digits of a stored time"};
-  if (find_atom(text, 0, true)) context_.spelled_token = true;
+  if (find_symbol(text, 0, true)) context_.spelled_token = true;
 }
 
 bool Database::has_foreign_writer(const Entry& entry) const {

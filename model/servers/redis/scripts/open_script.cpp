@@ -1,7 +1,7 @@
 #include "model/servers/redis/scripts/open_script.hpp"
 
-#include "model/lua/atoms.hpp"
 #include "model/servers/redis/scripts/scripts.hpp"
+#include "model/support/symbols.hpp"
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab::redis {
@@ -12,7 +12,7 @@ constexpr std::int64_t kFirstStandIn = 987'659'876'500'000;
 
 class Guard {
  public:
-  Guard(Database& database, ScriptHabits habits) : database_(database), habits_(habits) {}
+  Guard(Database& database, ScriptAnalysis analysis) : database_(database), habits_(analysis) {}
 
   void vet(std::string_view text) const {
     if (habits_.computes && has_open_time(text))
@@ -43,16 +43,16 @@ class Guard {
   }
 
   Database& database_;
-  ScriptHabits habits_;
+  ScriptAnalysis habits_;
   std::vector<Reply> spans_;
 };
 
 Reply run_guarded(Database& database, const std::string& source, const lua51::Input& input) {
   Scripts& scripts = database.context().scripts;
-  const ScriptHabits habits = scripts.habits(source);
-  if (habits.reads_time_left) database.need_exact_times();
-  if (!habits.computes && habits.reads_time_left) return scripts.run(source, input);
-  Guard guard(database, habits);
+  const ScriptAnalysis analysis = scripts.analysis(source);
+  if (analysis.reads_time_left) database.need_exact_times();
+  if (!analysis.computes && analysis.reads_time_left) return scripts.run(source, input);
+  Guard guard(database, analysis);
   guard.vet(source);
   for (const std::string& word : input.keys) guard.vet(word);
   for (const std::string& word : input.arguments) guard.vet(word);

@@ -20,7 +20,7 @@ constexpr std::size_t kMaxCached = 64;
 class CachedScript {
  public:
   explicit CachedScript(const std::string& source)
-      : script_(Arena::allocate, &arena_, source, sha1_hex(source)), habits_(habits_of(source)) {
+      : script_(Arena::allocate, &arena_, source, sha1_hex(source)), habits_(analyse(source)) {
     arena_.save();
   }
 
@@ -33,12 +33,12 @@ class CachedScript {
   }
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
-  [[nodiscard]] ScriptHabits habits() const { return habits_; }
+  [[nodiscard]] ScriptAnalysis analysis() const { return habits_; }
 
  private:
   Arena arena_{redis::kMaxScriptBytes};
   lua51::Script script_;
-  ScriptHabits habits_;
+  ScriptAnalysis habits_;
 };
 
 using ScriptCache = std::map<std::string, CachedScript>;
@@ -86,8 +86,8 @@ std::optional<Reply> Scripts::compile_error(const std::string& source) {
   return with_script(state_->by_source, source, [](CachedScript& script) { return script.compile_error(); });
 }
 
-ScriptHabits Scripts::habits(const std::string& source) {
-  return with_script(state_->by_source, source, [](CachedScript& script) { return script.habits(); });
+ScriptAnalysis Scripts::analysis(const std::string& source) {
+  return with_script(state_->by_source, source, [](CachedScript& script) { return script.analysis(); });
 }
 
 const std::string& Scripts::sha_of(const std::string& source) {

@@ -1,0 +1,92 @@
+#include "cli/io/check_meter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "real/system/memory_limit.hpp"
+#include "reports/words/messages.hpp"
+#include "sim/survey/endless.hpp"
+
+namespace locklab::cli {
+namespace {
+
+void conformance(Trace& run, const RealReplay& real) {
+  run.compared = replay(run, real.conformance_checks(run.scenario)().get()).trace.compared;
+}
+
+bool calls_zookeeper(const Trace* run) {
+  return std::ranges::any_of(run->events, [](const Event& event) {
+    const auto* sent = std::get_if<event::Sent>(&event.what);
+    return sent != nullptr && sent->call.service == Service::zookeeper;
+  });
+}
+
+}  // namespace
+
+void CheckMeter::restart(std::string label) {
+  label_ = std::move(label);
+  start_ = std::chrono::steady_clock::now();
+}
+
+void CheckMeter::update(const CheckProgress& progress) {
+  const auto now = std::chrono::steady_clock::now();
+  // A search that starts over with a closer look counts from zero.
+  if (progress.states < std::exchange(states_, progress.states)) start_ = now;
+  show_verdicts();
+  if (now == start_ || !line_.due()) return;
+  const double rate = static_cast<double>(states_) / std::chrono::duration<double>(now - start_).count();
+  line_.show(
+      label_ +
+      msg::kCheckProgress(states_, static_cast<std::uint64_t>(rate), resident_memory() >> 20U).in(language_));
+}
+
+void CheckMeter::settle(const Finding& finding) {
+  unshown_verdicts_.push_back(
+      msg::kSettled(plain(name(finding.property)), plain(name(finding.verdict))).in(language_));
+  show_verdicts();
+}
+
+void CheckMeter::show_verdicts() {
+  is_long_ = is_long_ || line_.due();
+  if (!is_long_) return;
+  for (const std::string& verdict : std::exchange(unshown_verdicts_, {})) line_.keep(verdict);
+}
+
+bool warn_if_endless(const Design& design, const Scenario& scenario) {
+  const std::optional<std::string> warning = endless_request(design, scenario);
+  if (warning) note("locklab: " + *warning);
+  return warning.has_value();
+}
+
+std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs) {
+  try {
+    for (Finding& finding : result.findings) {
+      if (finding.counterexample) conformance(*finding.counterexample, real);
+    }
+  } catch (const Mismatch& mismatch) {
+    result.findings.clear();
+    result.real = real.stats();
+    return outputs.show_mismatch(mismatch, result);
+  }
+  result.real = real.stats();
+  return std::nullopt;
+}
+
+void confirm_if_possible(Result& result, const RealReplay& real) {
+  std::vector<Trace*> runs;
+  for (Finding& finding : result.findings) {
+    if (finding.counterexample) runs.push_back(&*finding.counterexample);
+  }
+  result.real = RealStats{};
+  if (runs.empty() || !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(*run); }))
+    return;
+  const RealStats before = real.stats();
+  for (Trace* run : runs) conformance(*run, real);
+  result.real = real.stats();
+  result.real->runs -= before.runs;
+  result.real->commands -= before.commands;
+  if (std::ranges::none_of(runs, calls_zookeeper)) result.real->zookeeper.clear();
+}
+
+}  // namespace locklab::cli

@@ -1,0 +1,69 @@
+#include "real/stress/connection_pool.hpp"
+
+#include "model/servers/redis/commands/arguments.hpp"
+#include "model/servers/redis/commands/commands.hpp"
+#include "real/stress/message.hpp"
+
+namespace locklab::real::stress {
+
+AsyncConnection::AsyncConnection(const std::string& address)
+    : socket_(connect_to(address, kServerTimeout).value_or(Descriptor())) {}
+
+bool AsyncConnection::send(const Words& command) {
+  if (!closed() && !send_all(socket_, encode(command))) socket_ = Descriptor();
+  return !closed();
+}
+
+void AsyncConnection::read() {
+  const std::string bytes = receive_some(socket_);
+  reader_.feed(bytes);
+  while (std::optional<Reply> reply = reader_.next()) inbox_.push_back(std::move(*reply));
+  if (bytes.empty() || !reader_.error().empty()) socket_ = Descriptor();
+}
+
+std::optional<Reply> AsyncConnection::take() {
+  if (inbox_.empty()) return std::nullopt;
+  Reply reply = std::move(inbox_.front());
+  inbox_.pop_front();
+  return reply;
+}
+
+std::shared_ptr<AsyncConnection> ConnectionPool::send(int slot, const Call& call) {
+  Own& own = own_[{slot, call.node}];
+  const auto waits_in_vain = [&] { return as_wait(call.words) && std::exchange(own.lost, false); };
+  if (waits_in_vain()) return std::make_shared<AsyncConnection>();
+  if (!own.line || !own.line->send(call.words)) {
+    const bool severed = own.in_session;
+    own = {.lost = own.lost || own.used};
+    if (severed || waits_in_vain()) return std::make_shared<AsyncConnection>();
+    own.line = std::make_shared<AsyncConnection>(addresses_.at(call.node));
+    own.line->send(call.words);
+  }
+  own.used = true;
+  if (redis::spells(call.words[0], "WATCH") || redis::spells(call.words[0], "MULTI")) own.in_session = true;
+  return own.line;
+}
+
+std::shared_ptr<AsyncConnection> ConnectionPool::listen(const Call& call) {
+  std::shared_ptr<AsyncConnection>& line = subscriptions_[{call.node, call.words[1], call.words[2]}];
+  if (!line || line->closed() || call.words[0] == "subscribe") {
+    line = std::make_shared<AsyncConnection>(addresses_.at(call.node));
+    line->send({"SUBSCRIBE", call.words[1]});
+  }
+  return line;
+}
+
+void ConnectionPool::unsubscribe(const Call& call) {
+  subscriptions_.erase({call.node, call.words[1], call.words[2]});
+}
+
+void ConnectionPool::end_thread(int slot, bool keep) {
+  for (const auto& [node, address] : addresses_) {
+    const auto found = own_.find({slot, node});
+    if (found == own_.end()) continue;
+    Own& own = found->second;
+    own = {.line = keep && !own.in_session ? own.line : nullptr};
+  }
+}
+
+}  // namespace locklab::real::stress

@@ -1,0 +1,164 @@
+#include "real/zookeeper/client.hpp"
+
+#include <fmt/core.h>
+#include <zookeeper/zookeeper.h>
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+namespace locklab::real {
+namespace {
+
+// Long, since it is never waited for: see lose_session().
+constexpr Millis kReplaySession{12'000};
+constexpr int kLongestData = 64 << 10;
+
+void on_change(zhandle_t* /*handle*/, int type, int /*state*/, const char* /*path*/, void* flag) {
+  if (type != ZOO_SESSION_EVENT) *static_cast<std::atomic<bool>*>(flag) = true;
+}
+
+void on_synced(int /*status*/, const char* /*path*/, const void* flag) {
+  *static_cast<std::atomic<bool>*>(const_cast<void*>(flag)) = true;  // NOLINT(*-const-cast): we gave it
+}
+
+zhandle_t* open_session(const ZooKeeperEndpoint& server, Millis session, const clientid_t* existing) {
+  [[maybe_unused]] static const bool quiet = (zoo_set_debug_level(ZooLogLevel{}), true);
+  zhandle_t* handle = zookeeper_init(server.address().c_str(), nullptr, static_cast<int>(session.count()),
+                                     existing, nullptr, 0);
+  if (handle == nullptr) server.fail("cannot be reached");
+  return handle;
+}
+
+std::string_view sequence_in(std::string_view name) {
+  constexpr std::size_t kDigits = 10;
+  return name.substr(name.size() - std::min(name.size(), kDigits));
+}
+
+}  // namespace
+
+ZooKeeperClient::ZooKeeperClient(const ZooKeeperEndpoint& server, std::string root,
+                                 std::optional<Millis> live_session)
+    : server_(server),
+      root_(std::move(root)),
+      live_(live_session.has_value()),
+      handle_(open_session(server, live_session.value_or(kReplaySession), nullptr), zookeeper_close) {
+  server_.await("open a session", [this] { return zoo_state(handle_.get()) == ZOO_CONNECTED_STATE; });
+}
+
+// To close a session ends it on the server as a time-out does, but at a chosen moment. The client then comes
+// back with it, as it would after its silence, and is told that it has expired.
+void ZooKeeperClient::lose_session() {
+  const clientid_t session = *zoo_client_id(handle_.get());
+  int state = 0;
+  while (state != ZOO_EXPIRED_SESSION_STATE) {
+    handle_.reset();
+    handle_.reset(open_session(server_, kReplaySession, &session));
+    server_.await("end a session", [&] {
+      state = zoo_state(handle_.get());
+      return state == ZOO_CONNECTED_STATE || state == ZOO_EXPIRED_SESSION_STATE;
+    });
+  }
+}
+
+bool ZooKeeperClient::succeeded(int status, std::initializer_list<int> expected) const {
+  if (status == ZOK || std::ranges::count(expected, status) > 0) return status == ZOK;
+  if (std::ranges::count(std::array{ZCONNECTIONLOSS, ZOPERATIONTIMEOUT, ZSESSIONEXPIRED, ZINVALIDSTATE},
+                         status) > 0)
+    throw SessionOver{};
+  server_.fail(fmt::format("refused a call: {}", zerror(status)));
+}
+
+std::optional<Reply> ZooKeeperClient::call(const Words& words, int thread) {
+  const std::string& verb = words[0];
+  const std::string path = root_ + words[1];
+  const auto flag = [](bool value) { return Reply::integer(value ? 1 : 0); };
+  try {
+    if (verb == "create") return create(path, words[2], words[3]);
+    if (verb == "get") return get(path);
+    if (verb == "await") return await({words[1], words[2], words[3]});
+    if (verb == "delete")
+      return flag(succeeded(zoo_delete(handle_.get(), path.c_str(), -1), {ZNONODE, ZNOTEMPTY}));
+    if (verb == "set") {
+      const int size = static_cast<int>(words[2].size());
+      return flag(succeeded(zoo_set(handle_.get(), path.c_str(), words[2].data(), size, -1), {ZNONODE}));
+    }
+    std::atomic<bool>* watch = nullptr;
+    if (words.size() > 2) {
+      watch = &flags_.emplace_back();
+      watches_[{words[1], verb == "children" ? verb : "znode", std::to_string(thread)}] = watch;
+    }
+    return verb == "children" ? children(path, watch) : exists(path, watch);
+  } catch (const SessionOver&) {
+    session_over_ = true;
+    return Reply::failure("the session is over");
+  }
+}
+
+bool ZooKeeperClient::can_answer(const Words& words) const {
+  const auto found = watches_.find({words[1], words[2], words[3]});
+  return found == watches_.end() || *found->second || expired();
+}
+
+bool ZooKeeperClient::expired() const { return zoo_state(handle_.get()) == ZOO_EXPIRED_SESSION_STATE; }
+
+Reply ZooKeeperClient::create(const std::string& path, const std::string& data, const std::string& mode) {
+  const int flags =
+      (mode.starts_with("ephemeral") ? ZOO_EPHEMERAL : 0) | (mode.ends_with("sequential") ? ZOO_SEQUENCE : 0);
+  std::string made(path.size() + 16, '\0');
+  const int status = zoo_create(handle_.get(), path.c_str(), data.data(), static_cast<int>(data.size()),
+                                &ZOO_OPEN_ACL_UNSAFE, flags, made.data(), static_cast<int>(made.size()));
+  if (status == ZNONODE) {
+    const Reply parent = create(path.substr(0, path.rfind('/')), "", "persistent");
+    return parent.kind == Reply::Kind::error ? parent : create(path, data, mode);
+  }
+  if (status == ZNOCHILDRENFOREPHEMERALS || status == ZBADARGUMENTS) return Reply::error(zerror(status));
+  return succeeded(status, {ZNODEEXISTS}) ? Reply::text(made.c_str() + root_.size()) : Reply{};
+}
+
+Reply ZooKeeperClient::get(const std::string& path) {
+  std::string data(kLongestData, '\0');
+  int size = kLongestData;
+  if (!succeeded(zoo_get(handle_.get(), path.c_str(), 0, data.data(), &size, nullptr), {ZNONODE})) return {};
+  return Reply::text(data.substr(0, std::max(size, 0)));
+}
+
+Reply ZooKeeperClient::exists(const std::string& path, std::atomic<bool>* watch) {
+  const int status =
+      zoo_wexists(handle_.get(), path.c_str(), watch != nullptr ? on_change : nullptr, watch, nullptr);
+  return Reply::integer(succeeded(status, {ZNONODE}) ? 1 : 0);
+}
+
+// The server gives them in no order. The model's is by age. Among live clients a child may be gone before it
+// can be asked its age, so the sequence number stands in.
+Reply ZooKeeperClient::children(const std::string& path, std::atomic<bool>* watch) {
+  String_vector listed{};
+  const std::unique_ptr<String_vector, int (*)(String_vector*)> owned(&listed, deallocate_String_vector);
+  const int status =
+      zoo_wget_children(handle_.get(), path.c_str(), watch != nullptr ? on_change : nullptr, watch, &listed);
+  if (!succeeded(status, {ZNONODE})) exists(path, watch);
+  std::map<std::tuple<std::int64_t, std::string_view, std::string_view>, std::string> by_age;
+  for (const char* name : std::span(listed.data, listed.count)) {
+    Stat about{};
+    if (!live_) succeeded(zoo_exists(handle_.get(), fmt::format("{}/{}", path, name).c_str(), 0, &about));
+    by_age[{about.czxid, sequence_in(name), name}] = name;
+  }
+  Reply names = Reply::array({});
+  for (const auto& [age, name] : by_age) names.items.push_back(Reply::text(name));
+  return names;
+}
+
+// Notices of change and the ends of calls come through one queue, so after a call's end none is outstanding.
+std::optional<Reply> ZooKeeperClient::await(const Words& watch) {
+  exists("/", nullptr);
+  std::atomic<bool>& synced = flags_.emplace_back();
+  succeeded(zoo_async(handle_.get(), "/", on_synced, &synced));
+  server_.await("answer", [&] { return synced.load(); });
+  const auto found = watches_.find(watch);
+  if (found == watches_.end()) return Reply::failure("the watch went with an earlier session");
+  if (!*found->second) return std::nullopt;
+  watches_.erase(found);
+  return Reply::integer(1);
+}
+
+}  // namespace locklab::real

@@ -1,0 +1,54 @@
+// One session with a real ZooKeeper, through its C client.
+#pragma once
+#include <atomic>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "model/servers/call.hpp"
+#include "real/zookeeper/server.hpp"
+
+struct _zhandle;  // NOLINT(bugprone-reserved-identifier): ZooKeeper's name
+
+namespace locklab::real {
+
+class ZooKeeperClient {
+ public:
+  // Paths are taken to lie under `root`. A `live_session` is one in real time, among other clients, that
+  // expires after so long a silence.
+  ZooKeeperClient(const ZooKeeperEndpoint& server, std::string root, std::optional<Millis> live_session = {});
+
+  // The words are those of Service::zookeeper. There is no reply if it awaits a watch that has not fired, and
+  // a failure if the session is over.
+  std::optional<Reply> call(const Words& words, int thread);
+
+  // Whether call() has a reply to this `await`. It costs no word to the server.
+  [[nodiscard]] bool can_answer(const Words& words) const;
+  [[nodiscard]] bool expired() const;
+
+  void lose_session();
+  [[nodiscard]] bool session_over() const { return session_over_; }
+
+ private:
+  using Handle = std::unique_ptr<_zhandle, int (*)(_zhandle*)>;
+  struct SessionOver {};
+
+  Reply create(const std::string& path, const std::string& data, const std::string& mode);
+  Reply get(const std::string& path);
+  Reply children(const std::string& path, std::atomic<bool>* watch);
+  Reply exists(const std::string& path, std::atomic<bool>* watch);
+  std::optional<Reply> await(const Words& watch);
+  // Whether the status is ZOK. It gives false for one that the caller expects, and throws on any other.
+  bool succeeded(int status, std::initializer_list<int> expected = {}) const;
+
+  const ZooKeeperEndpoint& server_;
+  std::string root_;
+  bool live_;
+  bool session_over_ = false;
+  std::deque<std::atomic<bool>> flags_;          // the client's thread sets them, for as long as it runs
+  std::map<Words, std::atomic<bool>*> watches_;  // by path, kind and thread
+  Handle handle_;
+};
+
+}  // namespace locklab::real
