@@ -2,6 +2,7 @@ pkg_check_modules(lua54 REQUIRED IMPORTED_TARGET lua5.4)
 
 locklab_folder(model EXCLUDE ^servers/redis/lua51/)
 target_link_libraries(locklab_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::lua54)
+target_compile_definitions(locklab_model PRIVATE LOCKLAB_VERSION="${PROJECT_VERSION}")
 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 target_link_libraries(locklab_model PUBLIC PkgConfig::xxhash)

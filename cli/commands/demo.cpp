@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
@@ -8,50 +7,25 @@
 #include "cli/io/inputs.hpp"
 #include "cli/io/matrix_outputs.hpp"
 #include "cli/io/site.hpp"
-#include "reports/data/result_json.hpp"
-#include "reports/matrix/json.hpp"
+#include "reports/data/demo_json.hpp"
 #include "reports/matrix/text.hpp"
 #include "reports/pages/ladder.hpp"
+#include "sim/studies/demo.hpp"
 
 namespace locklab::cli {
 namespace {
 
 constexpr std::string_view kFolder = "locklab-demo";
-// Mostly enough for a violation that is known to be there.
-constexpr std::uint64_t kFewRuns = 2'000;
-
-// The first violation that the design claims. One that claims none is searched in its own scenario.
-Scenario flawed_scenario(const Design& design) {
-  const auto claim =
-      std::ranges::find_if(design.claims, [](const Claim& it) { return !it.violated.empty(); });
-  if (claim == design.claims.end()) return scenario_for(design);
-  return claimed_scenario(design, {claim->settings, claim->violated});
-}
 
 // Finds, proves and draws the design's flaw.
 Rung climb(const Design& design, int threads, const RealReplay& real, const Site& site) {
-  const Scenario scenario = flawed_scenario(design);
-  Result result = random_search(design, scenario, {.runs = kFewRuns, .jobs = threads});
-  if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
-    result = random_search(design, scenario, {.jobs = threads});
+  Result result = find_flaw(design, threads);
   const Finding* violation = first_violation(result);
   if (violation == nullptr || !violation->counterexample) return {std::move(result), ""};
 
   confirm_if_possible(result, real);
   site.add(design.name, *violation->counterexample, result);
   return {std::move(result), design.name + ".html"};
-}
-
-std::string demo_json(const std::vector<Rung>& rungs, const Matrix* matrix, const RealStats& real) {
-  using Json = nlohmann::ordered_json;
-  Json object{{"format", 1}, {"searches", Json::array()}};
-  for (const Rung& rung : rungs) {
-    Json& search = object["searches"].emplace_back(result_object(rung.result));
-    if (!rung.page.empty()) search["page"] = rung.page;
-  }
-  if (matrix != nullptr) object["matrix"] = matrix_object(*matrix, true);
-  object["real"] = real_object(real);
-  return json_text(object);
 }
 
 ExitCode run_demo(const Arguments& arguments) {

@@ -7,68 +7,29 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "cli/io/submissions.hpp"
 #include "model/support/text.hpp"
 #include "real/system/isolated.hpp"
 #include "reports/grading/formats.hpp"
 #include "reports/grading/words.hpp"
-#include "reports/pages/run_page.hpp"
 
 namespace locklab::cli {
 namespace {
-
-constexpr std::size_t kMostSubmissions = 10'000;
-
-// macOS packs a "._name" of its own beside every file.
-bool is_submission(const std::filesystem::directory_entry& entry) {
-  const std::string name = entry.path().filename();
-  return folded(name).ends_with(".lua") && !name.starts_with("._") && !entry.is_directory();
-}
-
-std::vector<std::string> submissions_in(const std::vector<std::string>& paths) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    if (!fs::exists(path)) throw InputError(fmt::format("there is no file or folder named {}", path));
-    const std::size_t before = files.size();
-    if (!fs::is_directory(path)) files.push_back(path);
-    for (const auto& entry : fs::is_directory(path) ? fs::recursive_directory_iterator(
-                                                          path, fs::directory_options::skip_permission_denied)
-                                                    : fs::recursive_directory_iterator()) {
-      if (is_submission(entry)) files.push_back(entry.path());
-      if (files.size() > kMostSubmissions)
-        throw InputError(
-            fmt::format("there are over {} submissions: grade fewer at a time", kMostSubmissions));
-    }
-    if (files.size() == before) throw InputError(fmt::format("the folder {} has no .lua file", path));
-    std::sort(files.begin() + static_cast<std::ptrdiff_t>(before), files.end());
-  }
-  return files;
-}
 
 // With a `folder`, each counterexample is written there as a page and a trace.
 Sheet grade_file(const Lab& lab, const std::string& file, std::size_t number, const std::string& folder,
                  Language spoken) {
   std::string source;
   try {
-    // A link could show a student any file of the teacher's, and a pipe would never end.
-    if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file)))
-      throw InputError(fmt::format("{} is a link or a device: hand in the file itself", file));
-    source = read_design_file(file);
+    source = read_submission(file);
   } catch (const InputError& error) {
     return failed_sheet(lab, file, plain(error.what()));
   }
   const std::vector<Mark> marks = grade(lab, file, source);
   Sheet sheet = make_sheet(lab, file, marks, spoken);
-  for (std::size_t place = 0; place < marks.size() && !folder.empty(); ++place) {
-    const std::optional<Result>& result = marks[place].result;
-    const Finding* finding = result ? first_violation(*result) : nullptr;
-    if (finding == nullptr || !finding->counterexample) continue;
-    const std::string name = fmt::format("{}-{}", number + 1, lab.checks[place].id);
-    const OutputFile trace(fmt::format("{}/{}.json", folder, name));
-    trace.write(trace_text(*finding->counterexample));
-    sheet.lines[place].page = name + ".html";
-    OutputFile(fmt::format("{}/{}.html", folder, name))
-        .write(run_page(*finding->counterexample, *result, {.language = spoken, .trace_file = trace.path()}));
+  if (!folder.empty()) {
+    for (const auto& [path, text] : add_pages(sheet, lab, marks, folder, number, spoken))
+      OutputFile(path).write(text);
   }
   return sheet;
 }

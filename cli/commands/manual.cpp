@@ -6,6 +6,7 @@
 #include "cli/io/console.hpp"
 #include "cli/parsing/command_line.hpp"
 #include "model/support/text.hpp"
+#include "model/support/version.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/matrix_outputs.hpp"
-#include "cli/shards/matrix_shards.hpp"
+#include "reports/data/shard_json.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -3,12 +3,18 @@
 #include "cli/io/check_meter.hpp"
 #include "cli/io/matrix_outputs.hpp"
 #include "cli/io/outputs.hpp"
-#include "cli/shards/matrix_shards.hpp"
-#include "cli/shards/test_shards.hpp"
+#include "model/support/json_file.hpp"
 #include "sim/check/contention.hpp"
+#include "sim/studies/shards/matrix_shards.hpp"
+#include "sim/studies/shards/test_shards.hpp"
 
 namespace locklab::cli {
 namespace {
+
+void note_search_is_repeated(Language language) {
+  note(pick(language, "These shards are of format 1, whose results may differ from today's. Searching again.",
+            "这些分片是格式 1，其结果可能与现在的不同，正在重新搜索。"));
+}
 
 ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& arguments) {
   MergedSweep merged = merge_test_shards(files);
@@ -53,7 +59,9 @@ ExitCode merge_matrices(const std::vector<ShardFile>& files, const Arguments& ar
 }
 
 ExitCode run_merge(const Arguments& arguments) {
-  const std::vector<ShardFile> files = open_shards(arguments.texts("FILE..."));
+  const std::vector<ShardFile> files = open_shards(arguments.texts("FILE..."), [](const std::string& path) {
+    return read_file(path, "shard", kMaxJsonBytes / 1024);
+  });
   const Json command = files.front().search().value("command", Json());
   if (command == "test") return merge_tests(files, arguments);
   if (command == "matrix") return merge_matrices(files, arguments);

@@ -45,7 +45,7 @@ ExitCode run_probe(const Arguments& arguments) {
 
 std::vector<Parameter> with_probe_settings(std::vector<Parameter> parameters) {
   const Settings defaults = usual_probe_settings();
-  for (Parameter& flag : with_scenario_flags({})) {
+  for (Parameter& flag : with_scenario_flags({}, Driver::probe)) {
     const std::string name = flag.name.substr(2);
     flag.group = "Scenario";
     if (defaults.contains(name))
@@ -66,7 +66,8 @@ Command probe_command() {
       .details =
           "It starts a copy of the command for each client, with the address of Redis in LOCKLAB_REDIS.\n"
           "The program prints a line `enter` once it has the lock, and `leave` before it releases it.\n"
-          "The faults are crash, pause, failover, restart, lost-reply, delay and partition.",
+          "The faults are " +
+          in_words(names_of(faults_of(Driver::probe))) + ".",
       .parameters = with_probe_settings({
           {kProgramOperand, "", "The program and its arguments, after --", true},
           {"--runs", "N",

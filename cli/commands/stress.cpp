@@ -1,6 +1,6 @@
 #include "reports/studies/stress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,7 +11,6 @@
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
 #include "real/stress/sale.hpp"
-#include "sim/random/random_search.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -32,13 +31,9 @@ Scenario sale_scenario(const Design& design, const Arguments& arguments) {
         std::ranges::count_if(kFaults, [&](Fault fault) { return scenario.faults.has(fault); }));
   }
   require_faults_can_strike(arguments, {scenario});
-  const bool chosen = !asks_all_properties(settings) || !scenario.properties.meets(kStressProperties);
-  for (const Property property : kProperties) {
-    if (!chosen || !scenario.properties.has(property) || kStressProperties.has(property)) continue;
-    throw InputError(
-        fmt::format("a load test cannot judge {0}: give --property all, or use locklab test --property {0}",
-                    name(property)));
-  }
+  const bool chosen =
+      !asks_all_properties(settings) || !scenario.properties.meets(properties_of(Driver::stress));
+  if (chosen) require_properties(Driver::stress, scenario.properties);
   return scenario;
 }
 
@@ -53,15 +48,6 @@ Load given_load(const Arguments& arguments) {
   return load;
 }
 
-// The model tells a mistake with the steps that led there, and stops an endless script, which would hang a
-// real server.
-void dry_run(const Design& design, const Scenario& sale) {
-  Scenario scenario = scenario_to_search(design, sale);
-  scenario.faults = {};
-  scenario.properties = {Property::oversell};
-  sweep(design, scenario, {.runs = 10});
-}
-
 ExitCode run_stress(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = sale_scenario(design, arguments);
@@ -73,7 +59,6 @@ ExitCode run_stress(const Arguments& arguments) {
     shop.emplace(arguments.text("--shop"));
   }
   const std::optional<OutputFile> page = output_file(arguments, "--html");
-  dry_run(design, scenario);
 
   const StressResult result = [&] {
     Progress progress(options.load.requests, std::string(pick(spoken, "requests", "个请求")));
@@ -102,18 +87,16 @@ std::vector<Parameter> stress_parameters() {
       server_flag(),
       json_flag()};
   const Settings defaults = sale_defaults();
-  const Settings reworded{{"--work", "How long work() takes"},
-                          {"--budget", "Faults in all, of each kind in turn (one of each)"},
-                          {"--faults", "Any of slow-work,crash,pause,failover,exception"},
-                          {"--property", "Any of double-hold,oversell,lost-update,duplicate-order (all)"}};
-  for (Parameter& flag : with_scenario_flags({})) {
+  const Settings reworded{
+      {"--work", "How long work() takes"},
+      {"--budget", "Faults in all, of each kind in turn (one of each)"},
+      {"--faults", fmt::format("Any of {}", fmt::join(names_of(faults_of(Driver::stress)), ","))},
+      {"--property",
+       fmt::format("Any of {} (all)", fmt::join(names_of(properties_of(Driver::stress)), ","))}};
+  for (Parameter& flag : with_scenario_flags({}, Driver::stress)) {
     const std::string setting = flag.name.substr(2);
     if (std::ranges::count(kStressSettings, setting) == 0) continue;
     if (reworded.contains(flag.name)) flag.help = reworded.at(flag.name);
-    // A sale has fewer faults and properties than the model.
-    std::erase_if(flag.choices, [&](const std::string& choice) {
-      return flag.help.starts_with("Any of") && flag.help.find(choice) == std::string::npos;
-    });
     if (defaults.contains(setting))
       flag.help = fmt::format("{} ({})", flag.help.substr(0, flag.help.rfind(" (")), defaults.at(setting));
     parameters.push_back(std::move(flag));

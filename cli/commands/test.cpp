@@ -9,7 +9,7 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
-#include "cli/shards/test_shards.hpp"
+#include "reports/data/shard_json.hpp"
 #include "sim/check/contention.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/run/replay.hpp"

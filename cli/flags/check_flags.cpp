@@ -8,6 +8,7 @@
 
 #include "cli/flags/flags.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab::cli {

@@ -10,8 +10,6 @@
 
 namespace locklab::cli {
 
-inline constexpr std::uint64_t kMostShards = 100'000;
-
 Parameter design_operand();
 Parameter trace_operand();
 Parameter json_flag();

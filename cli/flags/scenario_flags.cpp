@@ -17,10 +17,12 @@ constexpr std::size_t kScenarioLimitKib = 64;
 
 std::string flag_for(const SettingInfo& setting) { return fmt::format("--{}", setting.name); }
 
-Parameter with_choices(const Parameter& flag) {
+Parameter with_choices(const Parameter& flag, Driver driver) {
   const auto named = [](auto member) { return name(member); };
-  if (flag.name == "--faults") return flag.among(kFaults, named).among(std::array{"all", "none"});
-  if (flag.name == "--property") return flag.among(kProperties, named).among(std::array{"all"});
+  if (flag.name == "--faults")
+    return flag.among(names_of(faults_of(driver)))
+        .among(driver == Driver::stress ? std::vector{"none"} : std::vector{"all", "none"});
+  if (flag.name == "--property") return flag.among(names_of(properties_of(driver))).among(std::array{"all"});
   return flag.name == "--persistence" ? flag.among(kPersistences, named) : flag;
 }
 
@@ -37,7 +39,7 @@ Settings read_scenario_file(const std::string& path) {
 
 }  // namespace
 
-std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters) {
+std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Driver driver) {
   const std::string group = "Scenario (a design may have defaults of its own)";
   Settings defaults = settings_from_json(scenario_json(Scenario{}));
   defaults.insert({"recovery", "none"});
@@ -46,7 +48,8 @@ std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters) {
   for (const SettingInfo& setting : setting_infos()) {
     const std::string help = fmt::format("{}{}({})", setting.help, setting.kind == "LIST" ? "\n" : " ",
                                          defaults.find(setting.name)->second);
-    parameters.push_back(with_choices({flag_for(setting), std::string(setting.kind), help, false, group}));
+    parameters.push_back(
+        with_choices({flag_for(setting), std::string(setting.kind), help, false, group}, driver));
   }
   parameters.push_back(
       {"--scenario", "FILE", "A JSON object with these names; flags override it", false, group});
@@ -74,22 +77,6 @@ void require_faults_can_strike(const Arguments& arguments, const std::vector<Sce
     throw InputError(fmt::format("--faults asks for {0}, which cannot strike, since {1}, or leave {0} out",
                                  name(fault), obstacle(scenarios.front()).value_or("")));
   }
-}
-
-Scenario scenario_against(const Trace& saved, const Design& changed) {
-  Scenario before = saved.scenario;
-  if (!changed.has_invariant && saved.property != Property::invariant)
-    before.properties.remove(Property::invariant);
-  const Settings all = settings_from_json(scenario_json(before));
-  Settings settings = settings_for(before, saved.design.defaults);
-  // A trace has a stock and jumps even where no flag set them.
-  const Scenario usual = make_scenario(saved.design.defaults);
-  if (before.stock == usual.stock) settings.erase("stock");
-  if (before.jumps == usual.jumps) settings.erase("jump");
-  for (const char* kept : {"faults", "property"}) settings[kept] = all.at(kept);
-  settings.insert(changed.defaults.begin(), changed.defaults.end());
-  settings.insert(all.begin(), all.end());
-  return scenario_for(changed, settings);
 }
 
 }  // namespace locklab::cli

@@ -9,21 +9,6 @@
 #include "sim/survey/endless.hpp"
 
 namespace locklab::cli {
-namespace {
-
-void conformance(Trace& run, const RealReplay& real) {
-  run.compared = replay(run, real.conformance_checks(run.scenario)().get()).trace.compared;
-}
-
-bool calls_zookeeper(const Trace* run) {
-  return std::ranges::any_of(run->events, [](const Event& event) {
-    const auto* sent = std::get_if<event::Sent>(&event.what);
-    return sent != nullptr && sent->call.service == Service::zookeeper;
-  });
-}
-
-}  // namespace
-
 void CheckMeter::restart(std::string label) {
   label_ = std::move(label);
   start_ = std::chrono::steady_clock::now();
@@ -61,32 +46,13 @@ bool warn_if_endless(const Design& design, const Scenario& scenario) {
 
 std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs) {
   try {
-    for (Finding& finding : result.findings) {
-      if (finding.counterexample) conformance(*finding.counterexample, real);
-    }
+    confirm_counterexamples(result, real);
   } catch (const Mismatch& mismatch) {
     result.findings.clear();
     result.real = real.stats();
     return outputs.show_mismatch(mismatch, result);
   }
-  result.real = real.stats();
   return std::nullopt;
-}
-
-void confirm_if_possible(Result& result, const RealReplay& real) {
-  std::vector<Trace*> runs;
-  for (Finding& finding : result.findings) {
-    if (finding.counterexample) runs.push_back(&*finding.counterexample);
-  }
-  result.real = RealStats{};
-  if (runs.empty() || !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(*run); }))
-    return;
-  const RealStats before = real.stats();
-  for (Trace* run : runs) conformance(*run, real);
-  result.real = real.stats();
-  result.real->runs -= before.runs;
-  result.real->commands -= before.commands;
-  if (std::ranges::none_of(runs, calls_zookeeper)) result.real->zookeeper.clear();
 }
 
 }  // namespace locklab::cli

@@ -6,6 +6,7 @@
 
 #include "cli/io/console.hpp"
 #include "cli/io/outputs.hpp"
+#include "real/replay/confirm.hpp"
 #include "real/replay/real_replay.hpp"
 #include "sim/check/check.hpp"
 
@@ -40,9 +41,5 @@ bool warn_if_endless(const Design& design, const Scenario& scenario);
 // Replays each counterexample on real servers, and notes that in `result`. If a server disagrees, it shows
 // that, and gives the exit code.
 std::optional<ExitCode> confirm_for_real(Result& result, const RealReplay& real, const Outputs& outputs);
-
-// For servers that serve many results: `result.real` gets this one's share of their totals. If a fault that
-// struck does not replay, nothing is replayed, and the share is empty. Throws a Mismatch.
-void confirm_if_possible(Result& result, const RealReplay& real);
 
 }  // namespace locklab::cli

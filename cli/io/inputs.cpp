@@ -51,16 +51,6 @@ Lab open_lab(const std::string& lab) {
   return parse_lab(std::string(entry.name), entry.checks, entry.name);
 }
 
-Design open_built_in(const BuiltIn& entry) {
-  return load_design(std::string(entry.name), std::string(entry.name), std::string(entry.source));
-}
-
-std::vector<Design> ladder_designs() {
-  std::vector<Design> designs;
-  for (const BuiltIn& entry : catalogue(Group::ladder)) designs.push_back(open_built_in(entry));
-  return designs;
-}
-
 Trace open_trace(const std::string& path) {
   return parse_trace(read_file(path, "trace", kTraceLimitKib), path);
 }

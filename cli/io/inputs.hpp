@@ -15,10 +15,6 @@ bool names_a_file(const std::string& design);
 
 Design open_design(const std::string& design);
 std::string read_design_file(const std::string& path);
-Design open_built_in(const BuiltIn& entry);
-
-// The designs that demo and matrix show.
-std::vector<Design> ladder_designs();
 
 // A built-in one, or a path that ends in .json.
 Lab open_lab(const std::string& lab);

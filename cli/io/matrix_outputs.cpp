@@ -73,14 +73,6 @@ Matrix search_with_progress(const MatrixPlan& plan, MatrixOptions options, Langu
   return search_matrix(plan, options);
 }
 
-void confirm_matrix(Matrix& matrix, const RealReplay& real) {
-  const RealStats before = real.stats();
-  for (Cell& cell : matrix.cells) confirm_if_possible(cell.result, real);
-  matrix.real = real.stats();
-  matrix.real->runs -= before.runs;
-  matrix.real->commands -= before.commands;
-}
-
 MatrixOutputs::MatrixOutputs(const Arguments& arguments)
     : language_(language(arguments)), json_(arguments.has("--json")), real_(real_replay(arguments)) {
   if (arguments.has("--html")) site_.emplace(arguments, arguments.text("--html"));

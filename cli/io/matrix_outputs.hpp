@@ -19,9 +19,6 @@ MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& argu
 
 Matrix search_with_progress(const MatrixPlan& plan, MatrixOptions options, Language spoken);
 
-// Replays the counterexamples that real servers can. Throws a Mismatch.
-void confirm_matrix(Matrix& matrix, const RealReplay& real);
-
 // Where a whole matrix goes: real servers, the folder of --html, and standard output.
 class MatrixOutputs {
  public:

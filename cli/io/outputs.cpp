@@ -7,7 +7,6 @@
 #include "cli/flags/flags.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
-#include "cli/mender.hpp"
 #include "model/support/advice.hpp"
 #include "model/support/error.hpp"
 #include "reports/data/dot.hpp"
@@ -16,6 +15,7 @@
 #include "reports/pages/run_page.hpp"
 #include "reports/studies/margin.hpp"
 #include "reports/text/terminal.hpp"
+#include "sim/studies/mend.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -110,8 +110,8 @@ ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const 
   note(fmt::format("locklab: {}", mismatch.what()));
   for (const Property property : kProperties) {
     if (attempt.scenario.properties.has(property)) {
-      attempt.findings.push_back(
-          {property, Verdict::unknown, std::nullopt, UnknownReason{.what = mismatch.what()}});
+      attempt.findings.push_back({property, Verdict::unknown, std::nullopt,
+                                  UnknownReason{.limit = Limit::mismatch, .disagreement = mismatch.what()}});
     }
   }
   if (json_) print(result_json(attempt));

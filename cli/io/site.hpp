@@ -4,10 +4,10 @@
 #include <string>
 
 #include "cli/io/files.hpp"
-#include "cli/mender.hpp"
 #include "cli/parsing/command.hpp"
 #include "model/support/language.hpp"
 #include "sim/studies/matrix.hpp"
+#include "sim/studies/mend.hpp"
 
 namespace locklab::cli {
 

@@ -6,7 +6,9 @@
 
 #include "model/spec/vocabulary.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
+#include "model/support/version.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -145,15 +147,13 @@ Arguments arguments_of(const CLI::App& app, const Command& command, const std::v
 
 }  // namespace
 
-std::string_view version() { return LOCKLAB_VERSION; }
-
 std::optional<Invocation> parse_command_line(std::span<const Command> commands, int argc,
                                              const char* const* argv) {
   CLI::App program(std::string(kAbout), "locklab");
   program.allow_extras()->require_subcommand(0, 1)->footer(footer());
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.set_help_flag("-h,--help", "Show this help");
-  program.set_version_flag("--version", "locklab " LOCKLAB_VERSION, "Show the version");
+  program.set_version_flag("--version", fmt::format("locklab {}", version()), "Show the version");
   declare(program, language_flag());
   for (const Command& command : commands) declare(program, command);
 

@@ -16,7 +16,4 @@ struct Invocation {
 std::optional<Invocation> parse_command_line(std::span<const Command> commands, int argc,
                                              const char* const* argv);
 
-// Such as "0.1.0".
-std::string_view version();
-
 }  // namespace locklab::cli

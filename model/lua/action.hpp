@@ -5,16 +5,10 @@
 #include <string>
 
 #include "model/servers/call.hpp"
-#include "model/support/symbols.hpp"
+#include "model/support/symbol_table.hpp"
 #include "model/support/time.hpp"
 
 namespace locklab {
-
-// The time from one symbolic time to another, which an exhaustive search keeps open.
-struct OpenSpan {
-  Symbol to = 0;
-  Symbol from = 0;
-};
 
 // Something that a thread did while its process ran. A thread that is left with none of the first three
 // waits for another thread of its process.

@@ -64,13 +64,18 @@ int push_boolean(lua_State* lua, bool value) {
   return 1;
 }
 
+Service service_named(std::string_view name) {
+  const auto* const known = std::ranges::find(kServices, name, &ServiceInfo::name);
+  ensure(known != kServices.end(), "the runtime calls only the services of the table");
+  return static_cast<Service>(known - kServices.begin());
+}
+
 // Only the runtime can reach these, so their arguments are not checked.
 
 int act(lua_State* lua) {
   static constexpr std::array<const char*, 15> kKinds{"call",  "sleep", "work",  "ready",  "spawn",
                                                       "end",   "ask",   "grant", "refuse", "release",
                                                       "enter", "leave", "log",   "breach", nullptr};
-  static constexpr std::array<const char*, 5> kServices{"redis", "shop", "channel", "zookeeper", nullptr};
   Host& host = Host::of(lua);
   if (host.actions.size() == kMostActions) {
     throw DesignMistake("an endless loop: the code keeps logging or locking, and never waits");
@@ -80,7 +85,7 @@ int act(lua_State* lua) {
       Action{.kind = kind, .slot = static_cast<std::uint16_t>(lua_tointeger(lua, 2)), .line = host.line});
   switch (kind) {
     case Action::Kind::call:
-      action.call = {.service = static_cast<Service>(luaL_checkoption(lua, 3, nullptr, kServices.data())),
+      action.call = {.service = service_named(view_at(lua, 3)),
                      .node = static_cast<NodeId>(lua_tointeger(lua, 4)),
                      .words = words_at(lua, 5)};
       action.acquiring = lua_toboolean(lua, 6) != 0;
@@ -181,9 +186,12 @@ int script_hint(lua_State* lua) {
 }
 
 int unrepresentable(lua_State* lua) {
-  using Cause = Unrepresentable::Cause;
-  throw Unrepresentable{view_at(lua, 1) == "time" ? Cause::time : Cause::tokens, text_at(lua, 2),
-                        Host::of(lua).line};
+  const int at_line = Host::of(lua).line;
+  if (view_at(lua, 1) == "tokens")
+    throw Unrepresentable{.cause = Unrepresentable::Cause::tokens, .line = at_line};
+  const std::optional<Obstacle> obstacle = obstacle_named(view_at(lua, 2));
+  if (!obstacle) broken("the runtime names only the obstacles of the table");
+  throw Unrepresentable{.obstacle = *obstacle, .line = at_line};
 }
 
 // A top level, as a function whose globals are the first argument.

@@ -12,7 +12,7 @@ constexpr std::string_view kDigits = "0123456789";
 
 [[noreturn]] void refuse_spelling(SymbolKind kind) {
   if (kind == SymbolKind::token) throw Unrepresentable{Unrepresentable::Cause::tokens};
-  throw Unrepresentable{.what = "looks at the digits of a stored time"};
+  throw Unrepresentable{.obstacle = Obstacle::digits_of_time};
 }
 
 // Every token ends so, however long its count is.
@@ -56,7 +56,7 @@ void require_no_look_alike(const CompiledDesign& design, std::string_view text, 
   if (design.renames_tokens() && token_ends_in(text) > token_ends_in(sources))
     refuse_spelling(SymbolKind::token);
   if (times_in(text) > times_in(sources) || (design.names_wall_clock && has_ambiguous_digits(text)))
-    throw Unrepresentable{.what = "has digits in a text that could be taken for a clock reading"};
+    throw Unrepresentable{.obstacle = Obstacle::look_alike_digits};
 }
 
 void require_known_order(const CompiledDesign& design, std::string_view first, std::string_view second) {

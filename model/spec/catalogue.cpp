@@ -9,6 +9,7 @@
 #include "model/spec/vocabulary.hpp"
 #include "model/support/embedded.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {
@@ -100,6 +101,16 @@ const BuiltIn& find_built_in(std::string_view name) {
   }
   throw InputError(
       fmt::format("there is no built-in design named {}: {}", excerpt(name), suggest(name, names)));
+}
+
+Design open_built_in(const BuiltIn& entry) {
+  return load_design(std::string(entry.name), std::string(entry.name), std::string(entry.source));
+}
+
+std::vector<Design> ladder_designs() {
+  std::vector<Design> designs;
+  for (const BuiltIn& entry : catalogue(Group::ladder)) designs.push_back(open_built_in(entry));
+  return designs;
 }
 
 }  // namespace locklab

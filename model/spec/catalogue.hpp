@@ -1,10 +1,11 @@
 // The built-in designs: the files of model/designs/, compiled into the program.
-// They are source text like any user's file; load_design turns one into a Design.
+// They are source text like any user's file.
 #pragma once
 #include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include "model/spec/design.hpp"
 
 namespace locklab {
 
@@ -26,5 +27,8 @@ std::span<const BuiltIn> catalogue(Group group);
 
 // Throws an InputError that suggests the nearest name.
 const BuiltIn& find_built_in(std::string_view name);
+
+Design open_built_in(const BuiltIn& entry);
+std::vector<Design> ladder_designs();
 
 }  // namespace locklab

@@ -8,6 +8,7 @@
 #include "model/lua/source/misspellings.hpp"
 #include "model/lua/vm.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {

@@ -8,6 +8,7 @@
 
 #include "model/support/embedded.hpp"
 #include "model/support/json_file.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {

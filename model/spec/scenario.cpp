@@ -12,6 +12,7 @@
 
 #include "model/spec/numeric_setting.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {

@@ -59,6 +59,10 @@ struct Scenario {
   [[nodiscard]] Millis retry() const { return lease / 3; }
   // Users and products are dealt to the requests in turn, and the deal repeats itself after so many.
   [[nodiscard]] int deals() const { return (users > 0 ? users : 1) * products; }
+  // Each user buys each product in turn. Products count from 0. Users count from 1, and are 0 if each request
+  // has its own.
+  [[nodiscard]] int user_of(int deal) const { return users > 0 ? deal % users + 1 : 0; }
+  [[nodiscard]] int product_of(int deal) const { return users > 0 ? deal / users : deal; }
   [[nodiscard]] int requests() const { return clients * threads * rounds; }
   // The stocks that a search covers, and the scenario of one of them.
   [[nodiscard]] std::vector<int> stocks() const;

@@ -2,31 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {
 namespace {
-
-// The fewest insertions, deletions, changes and swaps of neighbours that turn one text into the other.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::vector<std::size_t>> cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
-  std::iota(cost[0].begin(), cost[0].end(), 0);
-  for (std::size_t i = 1; i <= from.size(); ++i) {
-    cost[i][0] = i;
-    for (std::size_t j = 1; j <= to.size(); ++j) {
-      const std::size_t change = from[i - 1] == to[j - 1] ? 0 : 1;
-      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + change});
-      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
-        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
-    }
-  }
-  return cost.back().back();
-}
 
 template <class Enum>
 Enum parse_member(std::string_view text, std::span<const Enum> members, std::string_view kind) {
@@ -39,59 +22,16 @@ Enum parse_member(std::string_view text, std::span<const Enum> members, std::str
   throw InputError(fmt::format("there is no {} named {}: {}", kind, excerpt(text), suggest(text, names)));
 }
 
+template <class Enum>
+std::vector<std::string_view> names_among(EnumSet<Enum> chosen, std::span<const Enum> members) {
+  std::vector<std::string_view> names;
+  for (const Enum member : members) {
+    if (chosen.has(member)) names.push_back(name(member));
+  }
+  return names;
+}
+
 }  // namespace
-
-std::string_view name(Fault fault) {
-  switch (fault) {
-    case Fault::slow_work:
-      return "slow-work";
-    case Fault::crash:
-      return "crash";
-    case Fault::pause:
-      return "pause";
-    case Fault::failover:
-      return "failover";
-    case Fault::restart:
-      return "restart";
-    case Fault::client_clock:
-      return "client-clock";
-    case Fault::server_clock:
-      return "server-clock";
-    case Fault::lost_reply:
-      return "lost-reply";
-    case Fault::delay:
-      return "delay";
-    case Fault::partition:
-      return "partition";
-    case Fault::exception:
-      return "exception";
-    case Fault::eviction:
-      return "eviction";
-  }
-  broken("every fault has a name");
-}
-
-std::string_view name(Property property) {
-  switch (property) {
-    case Property::double_hold:
-      return "double-hold";
-    case Property::oversell:
-      return "oversell";
-    case Property::lost_update:
-      return "lost-update";
-    case Property::duplicate_order:
-      return "duplicate-order";
-    case Property::foreign_release:
-      return "foreign-release";
-    case Property::stuck:
-      return "stuck";
-    case Property::no_progress:
-      return "no-progress";
-    case Property::invariant:
-      return "invariant";
-  }
-  broken("every property has a name");
-}
 
 std::string_view name(Persistence persistence) {
   switch (persistence) {
@@ -129,25 +69,50 @@ Persistence parse_persistence(std::string_view text) {
   return parse_member<Persistence>(text, kPersistences, "persistence");
 }
 
-std::string_view nearest(std::string_view typed, std::span<const std::string_view> names) {
-  const std::string wanted = folded(excerpt(typed));
-  // Near means that at most a third of the letters are wrong.
-  std::size_t least = std::max<std::size_t>(wanted.size() / 3, 1) + 1;
-  std::string_view found;
-  for (const std::string_view candidate : names) {
-    const std::size_t distance = edit_distance(wanted, folded(excerpt(candidate)));
-    if (distance < least) {
-      least = distance;
-      found = candidate;
-    }
-  }
-  return found;
+std::vector<std::string_view> names_of(Faults faults) { return names_among<Fault>(faults, kFaults); }
+
+std::vector<std::string_view> names_of(Properties properties) {
+  return names_among<Property>(properties, kProperties);
 }
 
-std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
-  const std::string_view near = nearest(typed, names);
-  if (near.empty()) return fmt::format("choose from {}", fmt::join(names, ", "));
-  return fmt::format("did you mean {}?", near);
+std::string in_words(std::span<const std::string_view> names) {
+  if (names.size() < 2) return fmt::format("{}", fmt::join(names, ""));
+  return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
+}
+
+void require_faults(Driver driver, Faults faults) {
+  for (const Fault fault : kFaults) {
+    if (!faults.has(fault) || faults_of(driver).has(fault)) continue;
+    const std::string others = in_words(names_of(faults_of(driver)));
+    switch (driver) {
+      case Driver::model:
+        broken("the model has every fault");
+      case Driver::real_replay:
+        throw InputError(
+            fmt::format("real servers cannot replay the fault {}: leave out --real", name(fault)));
+      case Driver::script:
+        throw InputError(
+            fmt::format("a script cannot express the fault {}: leave out --script", name(fault)));
+      case Driver::probe:
+        throw InputError(fmt::format("a probe cannot inject {}: choose from {}", name(fault), others));
+      case Driver::stress:
+        throw InputError(fmt::format(
+            "stress cannot strike the fault {0}: choose from {1}, or use locklab test --faults {0}",
+            name(fault), others));
+    }
+  }
+}
+
+void require_properties(Driver driver, Properties properties) {
+  for (const Property property : kProperties) {
+    if (!properties.has(property) || properties_of(driver).has(property)) continue;
+    if (driver == Driver::probe)
+      throw InputError(fmt::format("a probe cannot judge {}: choose from {}", name(property),
+                                   in_words(names_of(properties_of(driver)))));
+    throw InputError(
+        fmt::format("a load test cannot judge {0}: give --property all, or use locklab test --property {0}",
+                    name(property)));
+  }
 }
 
 }  // namespace locklab

@@ -7,33 +7,36 @@
 namespace locklab {
 
 enum class ClientId : std::uint8_t {};
+// A Redis node or, from kMaxNodes on, one of the other servers (model/servers/services.hpp).
 enum class NodeId : std::uint8_t {};
 
 inline constexpr int kMaxNodes = 9;
-// The other servers are numbered after the Redis nodes.
-inline constexpr NodeId kZooKeeper{kMaxNodes};
-inline constexpr NodeId kShop{kMaxNodes + 1};
 
 constexpr std::size_t index(ClientId client) { return static_cast<std::size_t>(client); }
 constexpr std::size_t index(NodeId node) { return static_cast<std::size_t>(node); }
+constexpr bool is_redis(NodeId server) { return index(server) < kMaxNodes; }
 constexpr char letter(ClientId client) { return static_cast<char>('A' + index(client)); }
 
 // The first `threads` slots of a client serve requests. Spawned threads take later slots, and reuse them.
 struct ThreadId {
   ClientId client{};
   std::uint8_t slot = 0;
+
+  static void layout(auto& self, auto& way) { way(self.client, self.slot); }
   auto operator<=>(const ThreadId&) const = default;
 };
 
 // A request, numbered within its client. Threads that it spawns act in its name.
 struct RequestId {
   ClientId client{};
-  std::uint16_t serial = 0;
+  std::uint32_t serial = 0;
   bool released = false;  // as a writer: it has since begun to release, so what it wrote is nobody's
 
   [[nodiscard]] constexpr bool is(RequestId other) const {
     return client == other.client && serial == other.serial;
   }
+
+  static void layout(auto& self, auto& way) { way(self.client, self.released, self.serial); }
   auto operator<=>(const RequestId&) const = default;
 };
 

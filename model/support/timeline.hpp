@@ -17,6 +17,16 @@ struct Moment {
   bool operator==(const Moment&) const = default;
 };
 
+// How a stored moment bears on what happens next.
+enum class Timing : std::uint8_t {
+  none,
+  deadline,    // something must happen by then
+  exact,       // something happens just then
+  not_before,  // something may happen from then on
+  compared,    // it matters only whether it has passed
+  measured,    // a design may measure from it
+};
+
 class Timeline {
  public:
   virtual ~Timeline() = default;

@@ -1,7 +1,8 @@
 // Thrown when a design does something that an exhaustive search, as it is set up, would get wrong.
 #pragma once
 #include <cstdint>
-#include <string>
+
+#include "model/support/obstacles.hpp"
 
 namespace locklab {
 
@@ -15,7 +16,7 @@ struct Unrepresentable {
   };
 
   Cause cause = Cause::time;
-  std::string what;  // what the design did, as in "divides a clock reading"
+  Obstacle obstacle{};  // of Cause::time
   int line = 0;
 };
 

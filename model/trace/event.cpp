@@ -3,27 +3,24 @@
 #include <algorithm>
 
 namespace locklab {
-namespace {
 
-template <class... Kinds>
-bool is_any(const Event& event) {
-  return (std::holds_alternative<Kinds>(event.what) || ...);
+event::Kind Event::kind() const {
+  return std::visit([](const auto& it) { return it.kKind; }, what);
 }
 
-}  // namespace
-
 bool is_step(const Event& event) {
-  using namespace event;
-  if (const auto* answered = std::get_if<Answered>(&event.what))
-    return answered->thread.client != kSetupClient;
-  return is_any<Failed, KeyExpired, WorkSlowed, Crashed, Paused, ReplicaLagged, Promoted, Restarted,
-                ClientClockJumped, ServerClockJumped, SessionExpired, WorkRaised, DiskLagged, Evicted,
-                ClientClockDrifted, ServerClockDrifted, ReplyLost, ReplyDelayed, RequestDelayed, RequestLost,
-                Partitioned>(event);
+  const auto* answered = std::get_if<event::Answered>(&event.what);
+  return event.kind().role == event::Role::step &&
+         (answered == nullptr || answered->thread.client != kSetupClient);
 }
 
 int count_steps(const std::vector<Event>& events) {
   return static_cast<int>(std::ranges::count_if(events, is_step));
+}
+
+std::optional<Fault> fault_of(const Event& event) {
+  const auto* lost = std::get_if<event::ReplyLost>(&event.what);
+  return lost != nullptr && lost->by_partition ? Fault::partition : event.kind().fault;
 }
 
 }  // namespace locklab

@@ -10,6 +10,7 @@
 
 #include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 #include "model/trace/event_json.hpp"
 #include "model/trace/probe_events.hpp"
@@ -115,7 +116,11 @@ Move read_move(const Field& field) {
 }
 
 NodeId read_node(const Field& field, const Scenario& scenario) {
-  return field.json() == node_json(kZooKeeper) ? kZooKeeper : NodeId{field.ordinal(scenario.nodes)};
+  for (const ServiceInfo& service : kServices) {
+    if (service.server && !service.reliable && field.json() == node_json(*service.server))
+      return *service.server;
+  }
+  return NodeId{field.ordinal(scenario.nodes)};
 }
 
 TimedChoice read_choice(const Field& field, const Scenario& scenario, Instant earliest) {
@@ -180,6 +185,14 @@ Trace read_trace(const Field& root) {
 }
 
 }  // namespace
+
+Faults faults_in(const Trace& run) {
+  Faults struck;
+  for (const TimedChoice& step : run.choices) {
+    if (const std::optional<Fault> fault = fault_of(step.choice.move)) struck.add(*fault);
+  }
+  return struck;
+}
 
 std::string trace_text(const Trace& trace) {
   Json choices = Json::array();

@@ -47,6 +47,9 @@ struct Trace {
   int format = kTraceFormat;  // in format 1 a request may oversleep, and a loop is left to be found
 };
 
+// Those that strike in it.
+Faults faults_in(const Trace& run);
+
 // The same trace always gives the same bytes.
 std::string trace_text(const Trace& trace);
 

@@ -6,18 +6,9 @@
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab {
-namespace {
-
-Symbol new_symbol(State& state) {
-  if (state.symbols_made == kMostSymbols)
-    throw Unrepresentable{.what = "keeps ever more tokens or clock readings"};
-  return state.symbols_made++;
-}
-
-}  // namespace
 
 std::int64_t Answers::answer(const Question& question) {
-  const auto symbolic_time = [this](std::int64_t symbol) { return moment_of(state_, symbol); };
+  const auto moment = [this](std::int64_t symbol) { return state_.symbols.moment_of(symbol); };
   const Moment now = time_.now();
   switch (question.kind) {
     case Question::Kind::token:
@@ -32,27 +23,23 @@ std::int64_t Answers::answer(const Question& question) {
     case Question::Kind::user:
       return user_in(question.first);
     case Question::Kind::product:
-      return product_of(request_slot(question.first), scenario_) + 1;
+      return scenario_.product_of(request_slot(question.first).deal) + 1;
     case Question::Kind::at_most:
-      return time_.in_order(symbolic_time(question.first),
-                            symbolic_time(question.second) + Millis{question.third})
-                 ? 1
-                 : 0;
+      return time_.in_order(moment(question.first), moment(question.second) + Millis{question.third}) ? 1 : 0;
     case Question::Kind::distance:
-      return time_.between(symbolic_time(question.second), symbolic_time(question.first)).count();
+      return time_.between(moment(question.second), moment(question.first)).count();
     case Question::Kind::time_text:
-      return spell(symbolic_time(question.first) + Millis{question.third});
+      return spell(moment(question.first) + Millis{question.third});
     case Question::Kind::symbol:
-      return new_symbol(state_);
+      return state_.symbols.add();
     case Question::Kind::wall_symbol:
-      if (process_.drift != Drift{})
-        throw Unrepresentable{.what = "reads a wall clock that runs fast or slow"};
-      return new_symbolic_time(state_, now + process_.skew);
+      if (process_.drift != Drift{}) throw Unrepresentable{.obstacle = Obstacle::drifting_clock};
+      return state_.symbols.add_time(now + process_.skew);
     case Question::Kind::monotonic_symbol:
-      return new_symbolic_time(state_, now);
+      return state_.symbols.add_time(now);
     case Question::Kind::random_symbol:
-      return new_symbolic_time(state_,
-                               time_.somewhere(now + Millis{question.first}, now + Millis{question.second}));
+      return state_.symbols.add_time(
+          time_.somewhere(now + Millis{question.first}, now + Millis{question.second}));
   }
   broken("every question has an answer");
 }
@@ -64,7 +51,7 @@ const Thread& Answers::request_slot(std::int64_t slot) const {
 
 // Unless the scenario has users, every request has one of its own.
 std::int64_t Answers::user_in(std::int64_t slot) const {
-  if (scenario_.users > 0) return user_of(request_slot(slot), scenario_);
+  if (scenario_.users > 0) return scenario_.user_of(request_slot(slot).deal);
   state_.users_seen = true;
   const int serial = request_slot(slot).alive() ? request_slot(slot).request : process_.requests_begun - 1;
   return std::int64_t{serial} * (kMaxClients + 1) + static_cast<int>(index(client_)) + 1;
@@ -77,31 +64,11 @@ std::int64_t Answers::read_wall_clock() const {
 
 // Texts are compared as texts, so equal times must be spelt alike.
 Symbol Answers::spell(Moment moment) {
-  for (const SymbolicTime& symbolic_time : state_.symbolic_times) {
-    if (symbolic_time.spelt && time_.in_order(moment, symbolic_time.moment) &&
-        time_.in_order(symbolic_time.moment, moment))
-      return symbolic_time.symbol;
+  for (const SymbolicTime& known : state_.symbols.times) {
+    if (known.spelt && time_.in_order(moment, known.moment) && time_.in_order(known.moment, moment))
+      return known.symbol;
   }
-  return new_symbolic_time(state_, moment, true);
-}
-
-Symbol new_symbolic_time(State& state, Moment moment, bool spelt) {
-  return state.symbolic_times.emplace_back(SymbolicTime{new_symbol(state), moment, spelt}).symbol;
-}
-
-Moment moment_of(const State& state, std::int64_t symbol) {
-  const auto symbolic_time = std::ranges::find(state.symbolic_times, symbol, &SymbolicTime::symbol);
-  ensure(symbolic_time != state.symbolic_times.end(), "a stamp is kept for as long as its atom is known");
-  return symbolic_time->moment;
-}
-
-OpenSpan open_span(std::string_view text) {
-  const SymbolPlace to = find_symbol(text, 0, false);
-  return {to.symbol, find_symbol(text, to.end(), false).symbol};
-}
-
-Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time) {
-  return time.later_by(base, moment_of(state, span.from), moment_of(state, span.to));
+  return state_.symbols.add_time(moment, true);
 }
 
 }  // namespace locklab

@@ -24,11 +24,4 @@ class Answers final : public Answerer {
   Timeline& time_;
 };
 
-// The symbolic times of a search that keeps times open.
-Symbol new_symbolic_time(State& state, Moment moment, bool spelt = false);
-Moment moment_of(const State& state, std::int64_t symbol);
-// Of the bytes of a Reply::span.
-OpenSpan open_span(std::string_view text);
-Moment later_by(Moment base, OpenSpan span, const State& state, Timeline& time);
-
 }  // namespace locklab

@@ -1,83 +1,109 @@
-#include "model/world/canonical.hpp"
-
-#include <algorithm>
+// Makes states that behave alike look alike.
+#include "model/world/world.hpp"
 
 namespace locklab {
 namespace {
 
 constexpr Faults kTimeOuts{Fault::lost_reply, Fault::delay, Fault::partition};
 
-bool has_ended(const State& state, RequestId request) {
-  if (request.client == kSetupClient) return false;
-  if (request.is(kNobody)) return true;
-  const auto serves_it = [&](const Thread& thread) {
-    return thread.alive() && thread.request == request.serial;
-  };
-  return std::ranges::none_of(state.processes[index(request.client)].threads, serves_it) &&
-         std::ranges::none_of(state.in_flight, [&](const RequestInFlight& request_in_flight) {
-           return request_in_flight.request.is(request);
-         });
-}
+class WorldCanonicalizer final : public Canonicalizer {
+ public:
+  WorldCanonicalizer(const State& state, Timeline& timeline, bool may_lose)
+      : Canonicalizer(timeline, may_lose), state_(state) {}
 
-void forget_writer(const State& state, RequestId& writer) {
-  if (has_ended(state, writer)) writer = {.client = kNobody.client, .released = writer.released};
-}
-
-void forget_keys(const State& state, Keyspace& keys, Timeline& time) {
-  std::erase_if(keys.entries, [&](const Entry& entry) {
-    return entry.expires && !entry.awaited && time.surely_passed(*entry.expires);
-  });
-  for (Entry& entry : keys.entries) {
-    forget_writer(state, entry.writer);
-    for (Member& member : entry.members) forget_writer(state, member.writer);
+  [[nodiscard]] bool has_ended(RequestId request) const override {
+    if (request.client == kSetupClient) return false;
+    if (request.is(kNobody)) return true;
+    const auto serves_it = [&](const Thread& thread) {
+      return thread.alive() && thread.request == request.serial;
+    };
+    return std::ranges::none_of(state_.processes[index(request.client)].threads, serves_it) &&
+           std::ranges::none_of(state_.in_flight,
+                                [&](const RequestInFlight& it) { return it.request.is(request); });
   }
-}
 
-void forget_shop(State& state, const Scenario& scenario) {
-  Shop& shop = state.shop;
-  for (Customer& buyer : shop.orders) forget_writer(state, buyer.request);
-  const bool judged = scenario.properties.has(Property::lost_update);
-  std::erase_if(shop.up_to_date,
-                [&](const Customer& reader) { return !judged || has_ended(state, reader.request); });
-  const auto forget_who = [](std::optional<RequestId>& writer) {
-    if (writer) writer = kNobody;
-  };
-  for (ProductRow& row : shop.products) forget_who(row.last_writer);
-  for (LockRow& row : shop.locks) forget_writer(state, row.writer);
-  for (Transaction& open : shop.transactions) forget_who(open.overwrote);
-}
+ private:
+  const State& state_;
+};
 
-void forget_znodes(State& state) {
-  for (Znode& znode : state.zookeeper.znodes) {
-    forget_writer(state, znode.writer);
-    if (znode.owner && state.zookeeper.session_of(*znode.owner) == nullptr) znode.owner = kNobody.client;
+std::uint64_t hash_of_process(const Process& process, std::uint64_t of_program) {
+  std::uint64_t hash =
+      mix(of_program, 4096 * process.skew.count() + 2 * process.cut_off + (process.paused ? 1 : 0));
+  for (const Thread& thread : process.threads) {
+    hash = mix(hash, static_cast<std::uint64_t>(thread.wait) +
+                         16 * static_cast<std::uint64_t>(thread.reply.kind) +
+                         std::uint64_t{256} * thread.rounds_left + std::uint64_t{65536} * thread.deal);
+    hash = mix(hash, 2 * thread.reply.number + (thread.orphaned ? 1 : 0));
   }
+  return hash;
+}
+
+// Among clients that look the same, the one whose times are earlier comes first.
+std::int64_t lateness_of(const Process& process, const State& state,
+                         const std::function<std::int64_t(Moment, Moment)>& lateness, Moment now) {
+  std::int64_t late = 0;
+  for (const Thread& thread : process.threads) {
+    if (timing_of(thread, process.paused) == Timing::none) continue;
+    late += lateness(thread.due, now);
+    for (const Process& rival : state.processes) {
+      for (const Thread& other : rival.threads) {
+        if (timing_of(other, rival.paused) != Timing::none) late += lateness(thread.due, other.due);
+      }
+    }
+  }
+  return late;
 }
 
 }  // namespace
 
-bool node_may_die(const World& world) {
-  return world.may_strike(Fault::failover) || world.may_strike(Fault::restart) ||
-         std::ranges::any_of(world.state().nodes, &Node::troubled);
-}
-
-void canonicalize(World& world, Timeline& time, bool renumber) {
-  State& state = world.state();
-  for (Node& node : state.nodes) {
-    node.each_keyspace([&](Keyspace& keys) { forget_keys(state, keys, time); });
-  }
-  forget_shop(state, world.scenario());
-  forget_znodes(state);
-  const bool connections_last = !node_may_die(world) && !world.scenario().faults.meets(kTimeOuts);
-  for (Process& process : state.processes) {
-    if (renumber && state.in_flight.empty()) process.requests_begun = 0;
-    for (Thread& thread : process.threads) {
-      if (!thread.alive()) continue;
-      process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);
-      for (Connection& connection : thread.connections)
-        connection.wrote = connection.wrote && !connections_last;
+void World::canonicalize(Timeline& time) {
+  const WorldCanonicalizer canonicalizer(state_, time, node_may_die() || scenario().faults.meets(kTimeOuts));
+  state_.servers.each([&](NodeId /*id*/, auto& server) { server.canonicalize(canonicalizer); });
+  state_.monitors.keep_only(scenario().properties);
+  state_.monitors.canonicalize(canonicalizer);
+  for (Process& process : state_.processes) {
+    // The serials of ended requests can be used again, unless they have become users.
+    if (!state_.users_seen && state_.in_flight.empty()) process.requests_begun = 0;
+    for (const Thread& thread : process.threads) {
+      if (thread.alive())
+        process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);
     }
   }
+}
+
+void World::tidy(Timeline& time) {
+  for (Node& node : state_.servers.nodes) node.drop_expired_keys(time);
+  state_.monitors.keep_only(scenario().properties);
+  if (state_.phase == Phase::fresh) state_.phase = Phase::open;
+}
+
+void World::order_clients(const std::function<std::uint64_t(std::uint32_t)>& hash_of,
+                          const std::function<std::int64_t(Moment, Moment)>& lateness, Moment now,
+                          std::vector<ClientId>& order) {
+  const auto count = static_cast<std::size_t>(scenario().clients);
+  std::array<std::uint64_t, kMaxClients> hashes{};
+  for (std::size_t place = 0; place < count; ++place)
+    hashes[place] = hash_of_process(state_.processes[place], hash_of(state_.processes[place].program.node));
+  ClientMentions mentions({hashes.data(), count});
+  for (const Node& node : state_.servers.nodes) node.mention_clients(mentions);
+  for (const ThreadId blocked : state_.blocked) mentions.add(blocked.client);
+  state_.servers.each_single([&](NodeId /*id*/, const auto& server) { server.mention_clients(mentions); });
+  for (const RequestInFlight& late : state_.in_flight) mentions.add(late.request.client);
+  state_.monitors.mention_clients(mentions);
+
+  const auto before = [&](ClientId first, ClientId second) {
+    if (hashes[index(first)] != hashes[index(second)]) return hashes[index(first)] < hashes[index(second)];
+    return lateness_of(state_.processes[index(first)], state_, lateness, now) <
+           lateness_of(state_.processes[index(second)], state_, lateness, now);
+  };
+  order.clear();
+  for (std::size_t place = 0; place < count; ++place) {
+    const auto id = static_cast<ClientId>(place);
+    order.insert(std::ranges::upper_bound(order, id, before), id);
+  }
+  const ClientOrder chosen{order};
+  state_.servers.each([&](NodeId /*id*/, auto& server) { server.sort_clients(chosen); });
+  state_.monitors.sort_clients(chosen);
 }
 
 }  // namespace locklab

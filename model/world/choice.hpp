@@ -8,7 +8,7 @@
 
 #include "model/spec/vocabulary.hpp"
 #include "model/support/ids.hpp"
-#include "model/support/time.hpp"
+#include "model/support/timeline.hpp"
 
 namespace locklab {
 
@@ -72,9 +72,13 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
-// A move's name, the fault that it is part of, and the fields of a Choice that it uses.
+// Whose rules say when a move is open, and what it does.
+enum class Rules : std::uint8_t { thread, client_fault, network_fault, server, judge };
+
+// A move's name, its rules, the fault that it is part of, and the fields of a Choice that it uses.
 struct MoveForm {
   std::string_view name;
+  Rules rules = Rules::thread;
   std::optional<Fault> fault;
   bool ends_fault = false;
   bool runs_call = false;
@@ -94,34 +98,79 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
     {.name = "time-out", .thread = true},
     {.name = "wake", .thread = true},
     {.name = "finish-work", .thread = true},
-    {.name = "slow-work", .fault = Fault::slow_work, .thread = true},
-    {.name = "raise", .fault = Fault::exception, .thread = true},
-    {.name = "crash", .fault = Fault::crash, .client = true},
-    {.name = "pause", .fault = Fault::pause, .client = true},
-    {.name = "resume", .fault = Fault::pause, .ends_fault = true, .client = true},
-    {.name = "client-clock", .fault = Fault::client_clock, .client = true, .amount = true},
-    {.name = "client-drift", .fault = Fault::client_clock, .client = true, .drift = true},
-    {.name = "lag", .fault = Fault::failover, .node = true, .replica = true},
-    {.name = "promote", .fault = Fault::failover, .node = true, .replica = true},
-    {.name = "lag-disk", .fault = Fault::restart, .node = true},
-    {.name = "restart", .fault = Fault::restart, .node = true},
-    {.name = "recover", .fault = Fault::restart, .ends_fault = true, .node = true},
-    {.name = "server-clock", .fault = Fault::server_clock, .node = true, .amount = true},
-    {.name = "server-drift", .fault = Fault::server_clock, .node = true, .drift = true},
-    {.name = "evict", .fault = Fault::eviction, .node = true},
-    {.name = "lose-reply", .fault = Fault::lost_reply, .runs_call = true, .thread = true},
-    {.name = "delay-reply", .fault = Fault::delay, .runs_call = true, .thread = true},
-    {.name = "delay-request", .fault = Fault::delay, .thread = true},
-    {.name = "deliver", .fault = Fault::delay, .ends_fault = true, .runs_call = true, .message = true},
-    {.name = "partition", .fault = Fault::partition, .client = true, .node = true},
-    {.name = "cut-reply", .fault = Fault::partition, .runs_call = true, .thread = true},
-    {.name = "heal", .fault = Fault::partition, .ends_fault = true, .client = true},
-    {.name = "expire-session", .client = true},
-    {.name = "setup"},
-    {.name = "look"},
-    {.name = "take-turns"},
-    {.name = "recovery"},
-    {.name = "newcomer"},
+    {.name = "slow-work", .rules = Rules::client_fault, .fault = Fault::slow_work, .thread = true},
+    {.name = "raise", .rules = Rules::client_fault, .fault = Fault::exception, .thread = true},
+    {.name = "crash", .rules = Rules::client_fault, .fault = Fault::crash, .client = true},
+    {.name = "pause", .rules = Rules::client_fault, .fault = Fault::pause, .client = true},
+    {.name = "resume",
+     .rules = Rules::client_fault,
+     .fault = Fault::pause,
+     .ends_fault = true,
+     .client = true},
+    {.name = "client-clock",
+     .rules = Rules::client_fault,
+     .fault = Fault::client_clock,
+     .client = true,
+     .amount = true},
+    {.name = "client-drift",
+     .rules = Rules::client_fault,
+     .fault = Fault::client_clock,
+     .client = true,
+     .drift = true},
+    {.name = "lag", .rules = Rules::server, .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "promote", .rules = Rules::server, .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "lag-disk", .rules = Rules::server, .fault = Fault::restart, .node = true},
+    {.name = "restart", .rules = Rules::server, .fault = Fault::restart, .node = true},
+    {.name = "recover", .rules = Rules::server, .fault = Fault::restart, .ends_fault = true, .node = true},
+    {.name = "server-clock",
+     .rules = Rules::server,
+     .fault = Fault::server_clock,
+     .node = true,
+     .amount = true},
+    {.name = "server-drift",
+     .rules = Rules::server,
+     .fault = Fault::server_clock,
+     .node = true,
+     .drift = true},
+    {.name = "evict", .rules = Rules::server, .fault = Fault::eviction, .node = true},
+    {.name = "lose-reply",
+     .rules = Rules::network_fault,
+     .fault = Fault::lost_reply,
+     .runs_call = true,
+     .thread = true},
+    {.name = "delay-reply",
+     .rules = Rules::network_fault,
+     .fault = Fault::delay,
+     .runs_call = true,
+     .thread = true},
+    {.name = "delay-request", .rules = Rules::network_fault, .fault = Fault::delay, .thread = true},
+    {.name = "deliver",
+     .rules = Rules::network_fault,
+     .fault = Fault::delay,
+     .ends_fault = true,
+     .runs_call = true,
+     .message = true},
+    {.name = "partition",
+     .rules = Rules::network_fault,
+     .fault = Fault::partition,
+     .client = true,
+     .node = true},
+    {.name = "cut-reply",
+     .rules = Rules::network_fault,
+     .fault = Fault::partition,
+     .runs_call = true,
+     .thread = true},
+    {.name = "heal",
+     .rules = Rules::network_fault,
+     .fault = Fault::partition,
+     .ends_fault = true,
+     .client = true},
+    {.name = "expire-session", .rules = Rules::server, .client = true},
+    {.name = "setup", .rules = Rules::judge},
+    {.name = "look", .rules = Rules::judge},
+    {.name = "take-turns", .rules = Rules::judge},
+    {.name = "recovery", .rules = Rules::judge},
+    {.name = "newcomer", .rules = Rules::judge},
 });
 static_assert(kMoveForms.size() == static_cast<std::size_t>(Move::newcomer) + 1);
 
@@ -132,6 +181,29 @@ constexpr std::optional<Fault> fault_of(Move move) { return form_of(move).fault;
 // Whether the move is a fault, or a further stroke of one, and not its end.
 constexpr bool is_stroke(Move move) { return form_of(move).fault && !form_of(move).ends_fault; }
 constexpr bool begins_test(Move move) { return move >= Move::take_turns; }
+
+// An open choice, with the times at which it may be taken.
+struct Option {
+  Choice choice;
+  std::optional<Moment> earliest;
+  std::optional<Moment> latest;  // time cannot pass this while the choice is open
+};
+
+// Built in place: to copy an Option just after it was made field by field stalls the processor.
+[[gnu::always_inline]] inline Option& offer(std::vector<Option>& options, Choice choice) {
+  Option& option = options.emplace_back();
+  option.choice = choice;
+  return option;
+}
+
+// A clock that runs fast by `size`, and one that runs slow.
+inline void offer_drifts(std::vector<Option>& options, Choice choice, Drift size) {
+  if (size == Drift{}) return;
+  for (const int sign : {1, -1}) {
+    choice.drift = static_cast<Drift>(sign * static_cast<int>(size));
+    offer(options, choice);
+  }
+}
 
 struct TimedChoice {
   Instant at{};

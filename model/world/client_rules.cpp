@@ -1,23 +1,31 @@
 // What happens when a client's code runs: requests begin and end, threads wait, locks are held.
 #include <algorithm>
 
-#include "model/properties/crowding.hpp"
 #include "model/world/answers.hpp"
 #include "model/world/transition.hpp"
 
 namespace locklab {
-namespace {
 
-void drop_hold(Process& process, std::uint16_t request, const std::string& key) {
-  std::erase_if(process.holds, [&](const Hold& hold) { return hold.request == request && hold.key == key; });
+void Transition::take_thread_move(const Choice& choice) {
+  const ThreadId id = choice.thread;
+  switch (choice.move) {
+    case Move::arrive:
+      return arrive(id);
+    case Move::execute:
+      return execute(id);
+    case Move::receive:
+      return receive(id);
+    case Move::time_out:
+      return time_out(id);
+    case Move::wake:
+      tell<event::Woke>(id);
+      return resume(id, {});
+    case Move::finish_work:
+      return finish_work(id);
+    default:
+      broken("every move of a thread has a rule");
+  }
 }
-
-bool has_written(RequestId request, const Entry& entry) {
-  const auto is_own = [&](RequestId writer) { return writer.is(request); };
-  return is_own(entry.writer) || std::ranges::any_of(entry.members, is_own, &Member::writer);
-}
-
-}  // namespace
 
 void Transition::arrive(ThreadId id) {
   if (id == newcomer() && process(id.client).running()) replace_newcomer();
@@ -26,7 +34,8 @@ void Transition::arrive(ThreadId id) {
   note_want(id, Want::arrived);
   slot.request = process(id.client).requests_begun++;
   state_.next_turn.reset();
-  tell<event::Arrived>(id, is_newcomer(id.client), user_of(slot, scenario_), product_of(slot, scenario_) + 1);
+  tell<event::Arrived>(id, is_newcomer(id.client), scenario_.user_of(slot.deal),
+                       scenario_.product_of(slot.deal) + 1);
   resume(id, start_request());
 }
 
@@ -34,11 +43,6 @@ void Transition::receive(ThreadId id) {
   const Reply reply = std::exchange(thread(id).reply, {});
   tell<event::Received>(id, reply);
   resume(id, reply);
-}
-
-void Transition::wake(ThreadId id) {
-  tell<event::Woke>(id);
-  resume(id, {});
 }
 
 void Transition::finish_work(ThreadId id) {
@@ -75,7 +79,7 @@ void Transition::take_action(ClientId client, const Action& action) {
       tell<event::Slept>(id, action.duration, action.line);
       wait_for(id, may_oversleep(id, action) ? Wait::dozing : Wait::sleeping, action.duration);
       if (action.span || action.duration > Millis{0}) note_effort(id, {.setbacks = 1});
-      if (action.span) thread(id).due = later_by(thread(id).due, *action.span, state_, time_);
+      if (action.span) thread(id).due = state_.symbols.later_by(thread(id).due, *action.span, time_);
       return;
     case Action::Kind::work:
       tell<event::WorkBegan>(id, action.line);
@@ -92,7 +96,8 @@ void Transition::take_action(ClientId client, const Action& action) {
     case Action::Kind::end:
       return end_thread(id, action.text);
     case Action::Kind::enter:
-      return enter(id, action);
+      tell<event::Entered>(id, action.text, action.shared);
+      return observe(observed::Entered{{request_of(id), action.shared, action.text, action.shown}}, id);
     case Action::Kind::ask:
       return note_want(id, Want::asked);
     case Action::Kind::grant:
@@ -103,7 +108,7 @@ void Transition::take_action(ClientId client, const Action& action) {
     case Action::Kind::release:
       return begin_release(id);
     case Action::Kind::leave:
-      drop_hold(process(client), thread(id).request, action.text);
+      observe(observed::Left{request_of(id), action.text}, id);
       left_ = true;
       if (thread(id).want == Want::nothing) note_progress(id);
       return tell<event::Left>(id, action.text);
@@ -129,68 +134,32 @@ bool Transition::may_oversleep(ThreadId id, const Action& sleep) {
     return other.alive() && other.request == request.serial;
   };
   if (id.slot >= scenario_.threads || std::ranges::count_if(client.threads, serves_request) > 1) return false;
-  if (holds_lock(id)) return false;
-  for (const Node& node : state_.nodes) {
-    for (const Entry& entry : node.keys.entries) {
-      if (has_written(request, entry) && !(entry.expires && time_.passed(*entry.expires))) return false;
-    }
-  }
-  const auto is_own = [&](const Znode& znode) { return znode.writer == request; };
-  return std::ranges::count(state_.shop.transactions, id, &Transaction::thread) == 0 &&
-         std::ranges::count(state_.shop.locks, request, &LockRow::writer) == 0 &&
-         std::ranges::none_of(state_.zookeeper.znodes, is_own);
-}
-
-void Transition::enter(ThreadId id, const Action& action) {
-  const std::string& key = action.text;
-  tell<event::Entered>(id, key, action.shared);
-  drop_hold(process(id.client), thread(id).request, key);
-  Crowding crowding(action.shared, scenario_.holders);
-  for (std::size_t rival = 0; rival < state_.processes.size(); ++rival) {
-    for (const Hold& hold : state_.processes[rival].holds) {
-      if (hold.key == key && crowding.clashes_with(hold.shared))
-        violate(Property::double_hold, id, static_cast<ClientId>(rival));
-    }
-  }
-  process(id.client).holds.push_back({thread(id).request, action.shared, key, action.shown});
+  return !holds_lock(id) &&
+         !state_.servers.any([&](const auto& server) { return server.keeps_for(id, request, time_); });
 }
 
 // From here on, what the request wrote belongs to nobody.
 void Transition::begin_release(ThreadId id) {
   if (id.client == kSetupClient || !scenario_.properties.has(Property::foreign_release)) return;
-  const auto give_up = [this, request = request_of(id)](RequestId& writer) {
-    if (writer == request) writer.released = notes_.release = true;
-  };
-  for (Node& server : state_.nodes) {
-    server.each_keyspace([&](Keyspace& keys) {
-      for (Entry& entry : keys.entries) {
-        give_up(entry.writer);
-        for (Member& member : entry.members) give_up(member.writer);
-      }
-    });
-  }
-  for (LockRow& row : state_.shop.locks) give_up(row.writer);
-  for (Znode& znode : state_.zookeeper.znodes) give_up(znode.writer);
+  ask_all([&](auto& server, auto&) { step_.release = server.on_release(request_of(id)) || step_.release; });
 }
 
 void Transition::close_connections(ThreadId id) {
-  for (Node& server : state_.nodes)
-    std::erase_if(server.memory.sessions, [&](const Session& session) { return session.owner == id; });
-  if (state_.shop.roll_back(id)) tell<event::RolledBack>(id);
+  ask_all([&](auto& server, ServerContext& context) { server.on_thread_end(id, context); });
+  judge_servers(id);
 }
 
-// The process will never run again.
-void Transition::retire(ClientId client) {
+void Transition::tell_servers_of_silence(ClientId client) {
+  ask_all([&](auto& server, ServerContext& context) {
+    server.on_silence(client, process(client).is_silent_to(context.id), context);
+  });
+}
+
+void Transition::retire(ClientId client, bool crashed) {
   if (process(client).cut_off != 0) tell<event::Healed>(client);
   process(client) = {};
-  for (std::size_t place = 0; place < state_.nodes.size(); ++place) {
-    std::erase_if(state_.nodes[place].memory.subscriptions, [&](const Subscription& it) {
-      if (it.owner.client == client)
-        tell<event::Unsubscribed>(it.owner, static_cast<NodeId>(place), it.channel);
-      return it.owner.client == client;
-    });
-  }
-  state_.zookeeper.forget(client);
+  observe(observed::Exited{client}, {client});
+  ask_all([&](auto& server, ServerContext& context) { server.on_exit(client, crashed, context); });
 }
 
 void Transition::end_thread(ThreadId id, const std::string& error) {

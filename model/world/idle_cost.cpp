@@ -25,12 +25,12 @@ std::optional<IdleCost> serve_lone_newcomer(ModelContext& context, bool high_dra
   std::vector<Option> options;
   Millis waited{};
   for (int step = 0; step < kMostIdleSteps && violated.empty(); ++step) {
-    if (world.state().phase == Phase::served) return IdleCost{world.state().newcomer.effort, waited};
+    if (world.phase() == Phase::served) return IdleCost{world.newcomers_effort(), waited};
     world.enabled(options);
     if (options.empty()) break;
     const Option next = std::ranges::min(options, {}, time_of);
     time.move_to(time_of(next));
-    if (world.state().somebody_wants_lock()) waited = time.at().time_since_epoch();
+    if (world.somebody_wants_lock()) waited = time.at().time_since_epoch();
     violated = world.apply(next.choice, time);
   }
   return std::nullopt;

@@ -1,13 +1,24 @@
 // A State as bytes, with its moments listed apart so that a driver can treat time in its own way.
+//
+// Each part of the state has one layout(self, way), which serves to pack it and to unpack it:
+//
+//   way(a, b, ...)              numbers, enums, texts, clients, other parts, and vectors and optionals of
+//   them way.moment(moment, timing)  also an optional one way.unless_default(part)    for a part that most
+//   states have no use of
+//
+// A field that layout() leaves out is lost to a search. Symbols in texts are renamed, and so are ClientIds.
 #pragma once
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "model/world/state.hpp"
+#include "model/support/ids.hpp"
+#include "model/support/timeline.hpp"
 
 namespace locklab {
+
+struct State;
 
 struct StoredMoment {
   Moment moment;

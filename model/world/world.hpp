@@ -3,72 +3,16 @@
 // A World is a small value. It lists the choices that are open, each with the times at which it may be
 // taken, and applies one. It keeps no clock: the driver's Timeline says when the choice is taken.
 #pragma once
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
+#include <functional>
 
-#include "model/lua/source/compiled_design.hpp"
-#include "model/servers/redis/scripts/scripts.hpp"
-#include "model/spec/design.hpp"
-#include "model/world/choice.hpp"
+#include "model/world/client_view.hpp"
+#include "model/world/model_context.hpp"
+#include "model/world/pack.hpp"
 #include "model/world/state.hpp"
 
 namespace locklab {
 
 class EventRecorder;
-
-// How a search's world differs from the exact one.
-struct Approximation {
-  // What it leaves out. A step that would notice throws Unrepresentable.
-  bool open_times = false;
-  bool renames_tokens = false;
-  bool loads_scripts = true;
-  bool tracks_writes = true;  // of each connection, for WAIT
-
-  // What it adds. To let requests oversleep spares a search the turns of a polling loop. A run that does so
-  // is no counterexample.
-  enum class Oversleep : std::uint8_t { never, if_idle, always };
-  Oversleep oversleeps = Oversleep::never;
-  std::set<int> exact_sleeps;       // the lines at which it may not
-  bool slow_work_by_lease = false;  // slow work may end a lease after the fault, as in traces of format 1
-};
-
-// The most that a request takes to get the lock on an idle system.
-struct IdleCost {
-  Effort effort;
-  Millis time{};
-};
-
-// What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.
-struct ModelContext {
-  // For runs at known times.
-  ModelContext(const Design& design, const Scenario& bounds, Approximation seen = {});
-  ModelContext(const Design& design, Programs& borrowed, const Scenario& bounds, Approximation seen);
-
-  const Scenario scenario;
-  const Approximation approximation;
-  std::unique_ptr<Programs> own_programs;
-  Programs& programs;
-  Scripts scripts{programs.design().instructions_left};
-  const bool several_locks = programs.design().calls_acquire();  // a request may take more than one
-  // With Scenario::recovery, unless a request can fail even there.
-  std::optional<IdleCost> idle_cost;
-  Properties exercised;  // some step has made the call that the property is about
-};
-
-// What a step did that leaves no mark on the state.
-struct StepNotes {
-  bool progress = false;  // a holder has done its work, or has left after it got all that it asked for
-  bool refusal = false;   // an acquire() has failed
-  bool release = false;   // a request has begun to release
-};
-
-struct Option {
-  Choice choice;
-  std::optional<Moment> earliest;
-  std::optional<Moment> latest;  // time cannot pass this while the choice is open
-};
 
 class World {
  public:
@@ -81,17 +25,48 @@ class World {
   // Takes an open choice at time.now(), and gives the properties that this very step violates.
   Properties apply(const Choice& choice, Timeline& time, EventRecorder* recorder = nullptr);
 
-  [[nodiscard]] StepNotes last_step() const { return notes_; }
+  bool operator==(const World& other) const { return context_ == other.context_ && state_ == other.state_; }
 
-  [[nodiscard]] const State& state() const { return state_; }
-  // For a driver that unpacks into it, or forgets what cannot matter.
-  [[nodiscard]] State& state() { return state_; }
+  // ---- What a driver may ask ----
+
   [[nodiscard]] const Scenario& scenario() const { return context_->scenario; }
+  [[nodiscard]] Phase phase() const { return state_.phase; }
+  [[nodiscard]] observed::Step last_step() const { return last_step_; }
 
-  [[nodiscard]] bool may_strike(Fault fault) const {
-    return state_.faults_left > 0 && scenario().faults.has(fault);
+  // The scenario's, and the newcomer once it has come.
+  [[nodiscard]] std::size_t clients() const { return state_.processes.size(); }
+  [[nodiscard]] ClientView client(ClientId id) const {
+    return {id, state_.processes[index(id)], state_.monitors.double_hold};
   }
-  [[nodiscard]] bool may_cut_off(const Process& process) const;
+  // Whether test(ClientView) is true of any.
+  [[nodiscard]] bool any_client(const auto& test) const {
+    for (std::size_t place = 0; place < clients(); ++place) {
+      if (test(client(static_cast<ClientId>(place)))) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool has_faults_left() const { return state_.faults_left > 0; }
+  [[nodiscard]] bool may_strike(Fault fault) const { return state_.may_strike(fault, scenario()); }
+  [[nodiscard]] bool may_cut_off(ClientId id) const {
+    return state_.may_cut_off(state_.processes[index(id)], scenario());
+  }
+  // Whether the choice only widens a fault that has struck, and so costs nothing of the budget.
+  [[nodiscard]] bool widens_fault(const Choice& choice) const;
+  // Whether a node may yet die, and take calls and connections with it.
+  [[nodiscard]] bool node_may_die() const;
+  // Whether a server keeps something for a client, so that the client's end or crash is felt there.
+  [[nodiscard]] bool is_entangled() const;
+
+  // For each key of the node, the last moment at which it is alive.
+  [[nodiscard]] std::vector<std::optional<Moment>> key_expiries(NodeId node) const;
+  // In the order of their ids.
+  [[nodiscard]] std::vector<Description> describe_servers() const;
+  // Brings a fresh recorder up to date.
+  void tell_servers(EventRecorder& recorder) const;
+  [[nodiscard]] const SymbolTable& symbols() const { return state_.symbols; }
+
+  // ---- Liveness ----
 
   // The liveness property that a run from here violates, if it goes on for ever with time passing, takes no
   // step that makes_progress(), and keeps_waiting() again and again.
@@ -103,21 +78,45 @@ class World {
   // Who is kept waiting.
   [[nodiscard]] ThreadId waiter() const;
 
-  bool operator==(const World& other) const { return context_ == other.context_ && state_ == other.state_; }
+  [[nodiscard]] bool somebody_wants_lock() const { return state_.somebody_wants_lock(); }
+  // The newcomer is not there now, and no earlier one has left a mark.
+  [[nodiscard]] bool is_untouched_by_newcomers() const;
+  [[nodiscard]] Effort newcomers_effort() const { return state_.monitors.stuck.effort; }
+
+  // ---- Storing it ----
+
+  // A design has read lock.user, so no two clients are alike.
+  [[nodiscard]] bool tells_clients_apart() const { return state_.users_seen; }
+  // Clears what no later step can notice.
+  void canonicalize(Timeline& time);
+  // Less, for a driver that shows who wrote what: only expired keys, and what no judged property needs.
+  void tidy(Timeline& time);
+
+  // Gives an order of the clients that does not depend on their names, except among some that look the same,
+  // and sorts the state's sets by it. Any order is sound; a good one saves states. `hash_of` is of a
+  // process's program, and `lateness` says by how much one moment tends to be after another.
+  void order_clients(const std::function<std::uint64_t(std::uint32_t program)>& hash_of,
+                     const std::function<std::int64_t(Moment, Moment)>& lateness, Moment now,
+                     std::vector<ClientId>& order);
+
+  void pack(Packed& packed, const Renaming& renaming = {}) const { locklab::pack(state_, packed, renaming); }
+  // Reuses its memory.
+  void unpack(std::string_view clients, std::string_view servers, std::span<const Moment> moments) {
+    locklab::unpack(clients, servers, moments, state_);
+  }
+  // With other moments.
+  void unpack(const Packed& packed, std::span<const Moment> moments) {
+    const std::string_view bytes = packed.bytes;
+    unpack(bytes.substr(0, packed.servers_at), bytes.substr(packed.servers_at), moments);
+  }
 
  private:
-  void list_thread(ThreadId id, std::vector<Option>& options) const;
-  void list_thread_faults(ThreadId id, std::vector<Option>& options) const;
-  void list_partitions(ClientId client, std::vector<Option>& options) const;
-  void list_client_faults(ClientId client, std::vector<Option>& options) const;
-  void list_node_faults(NodeId id, std::vector<Option>& options) const;
-  [[nodiscard]] bool unvisited() const;
-  [[nodiscard]] bool admits_newcomer() const;
-  void list_tests(std::vector<Option>& options) const;
+  // The tests' own checker has its own notion of equal states.
+  friend struct StateOf;
 
   ModelContext* context_;
   State state_;
-  StepNotes notes_;
+  observed::Step last_step_;
 };
 
 }  // namespace locklab

@@ -84,10 +84,8 @@ KeyWatch::Change KeyWatch::look(real::Server& server, Instant now, std::optional
   std::ranges::sort(fresh.entries, {}, &Entry::key);
 
   for (const auto& [part, owner] : before) {
-    const bool foreign =
-        writer && owner != kNobody && owner.client != writer->client && owner.serial != kWhileReleasing;
-    if (foreign && std::ranges::count(fresh.entries, part.first, &Entry::key) == 0)
-      change.victim = owner.client;
+    if (owner != kNobody && std::ranges::count(fresh.entries, part.first, &Entry::key) == 0)
+      change.deleted.push_back(owner);
   }
   std::erase_if(keys_.entries, [&](const Entry& entry) { return !is_live(entry, now); });
   change.any = std::exchange(keys_, fresh) != fresh;

@@ -8,9 +8,6 @@
 
 namespace locklab::probe {
 
-// The serial of a writer that was releasing. What it leaves is a signal to others, and no lock.
-inline constexpr std::uint16_t kWhileReleasing = 1;
-
 bool is_live(const Entry& entry, Instant now);
 
 class KeyWatch {
@@ -18,10 +15,11 @@ class KeyWatch {
   struct Change {
     bool any = false;
     bool wrote = false;              // there is a new value or member
-    std::optional<ClientId> victim;  // another client, whose live key is gone
+    std::vector<RequestId> deleted;  // the writers of the live keys that are gone
   };
 
   void include_database(const std::string& number) { databases_.insert(number); }
+  // What a `writer` that has released leaves is a signal to others, and no lock.
   // With no `writer`, a fault has changed the keys, and a value is whose it was before.
   Change look(real::Server& server, Instant now, std::optional<RequestId> writer);
 

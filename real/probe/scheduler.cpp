@@ -98,7 +98,7 @@ class Scheduler {
     if (anybody(&Actor::depth) || (all_expire && !anybody(&Actor::client))) return;
 
     const auto newcomer = static_cast<ClientId>(scenario.clients);
-    const int entries = session_.entries();
+    session_.await_entry();
     // The last wait is for deadlines that are stored as values.
     for (const Millis wait : {scenario.lease, scenario.lease, Millis{std::chrono::days{365}}}) {
       const bool busy = real_time || std::ranges::any_of(session_.actors(), [](const Actor& actor) {
@@ -112,8 +112,8 @@ class Scheduler {
       wait_until(ready);
       session_.take({Move::arrive, {newcomer}});
       run_until(session_.now() + time_limit(),
-                [&] { return session_.entries() > entries || !session_.actor(newcomer).client; });
-      if (session_.entries() > entries) return;
+                [&] { return session_.has_had_entry() || !session_.actor(newcomer).client; });
+      if (session_.has_had_entry()) return;
     }
     session_.give_up_on(newcomer);
   }

@@ -124,8 +124,8 @@ Instant Session::next_due() {
     consider(wake_time(static_cast<ClientId>(place)));
   for (const Link& link : proxy_.links()) consider(link.unblocks);
   for (const ProbedNode& probed : nodes_) {
-    consider(probed.restart_by);
-    consider(probed.back_at);
+    if (const std::optional<Option> timer = timer_of(probed.modelled, {}))
+      consider(KnownTimeline::instant(timer->latest.value_or(Moment{})));
   }
   return std::max(next, now_);
 }
@@ -223,10 +223,16 @@ std::vector<Entry> Session::live_keys() const {
   return live;
 }
 
-void Session::violate(const event::Violated& violation) {
+void Session::observe(const Observation& observation, ClientId by) {
+  std::vector<Violation> found;
+  monitors_.see(observation, scenario_, found);
+  for (const Violation& violation : found) violate(violation, by);
+}
+
+void Session::violate(const Violation& violation, ClientId by) {
   if (!scenario_.properties.has(violation.property)) return;
   violated_.add(violation.property);
-  recorder_.tell_violation(violation);
+  recorder_.tell_violation({violation.property, {by}, violation.other});
 }
 
 }  // namespace locklab::probe

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <memory>
 
+#include "model/properties/monitors.hpp"
+#include "model/servers/redis/node.hpp"
 #include "model/trace/event_recorder.hpp"
 #include "model/trace/trace.hpp"
 #include "real/probe/key_watch.hpp"
@@ -60,7 +62,10 @@ class Session final : private Observer {
   void doze_until(Instant at);
   // Whether a client that was at rest moves by itself, within some real time.
   bool stirs(Millis time_limit);
-  void give_up_on(ClientId waiter) { violate({Property::stuck, {waiter}}); }
+  // The test of stuck, which anybody's entry passes.
+  void await_entry() { monitors_.stuck = {}; }
+  [[nodiscard]] bool has_had_entry() const { return monitors_.stuck.answer == Stuck::Answer::granted; }
+  void give_up_on(ClientId waiter) { violate({Property::stuck}, waiter); }
   // Ends the clients, and gives the nodes back.
   Trace finish();
 
@@ -77,9 +82,7 @@ class Session final : private Observer {
   struct ProbedNode {
     std::unique_ptr<real::Node> node;
     KeyWatch keys;
-    std::optional<int> lagging;         // a replica
-    std::optional<Instant> restart_by;  // its disk lags
-    std::optional<Instant> back_at;     // it is down
+    Node modelled;  // it has no keys: it only says how its faults stand
   };
 
   // session.cpp: time, and whose turn it is.
@@ -95,7 +98,8 @@ class Session final : private Observer {
   void catch_up_with_real_time();
   void settle(ClientId id);
   void wait_for_input(std::chrono::microseconds longest) const;
-  void violate(const event::Violated& violation);
+  void observe(const Observation& observation, ClientId by);
+  void violate(const Violation& violation, ClientId by);
 
   // session_traffic.cpp: what each message does.
   void pass(Message message);
@@ -116,7 +120,10 @@ class Session final : private Observer {
   bool arrive(ClientId id, const Cue& cue);
   bool strike_client(const Choice& choice);
   bool strike_node(const Choice& choice);
+  void take_node_move(const Choice& choice);
   bool deliver();
+  // The choice that one of the node's faults has made due.
+  [[nodiscard]] std::optional<Option> timer_of(const Node& node, NodeId id) const;
   bool run_node_timers();
 
   Trace trace_;
@@ -128,6 +135,7 @@ class Session final : private Observer {
   std::vector<Actor> actors_;  // the last is the newcomer
   std::chrono::steady_clock::time_point real_start_;
   Instant now_{};
+  Monitors monitors_;
   Properties violated_;
   std::int64_t shuffle_ = 0;
   int entries_ = 0;

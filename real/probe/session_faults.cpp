@@ -73,42 +73,34 @@ bool Session::strike_client(const Choice& choice) {
   }
 }
 
+// A schedule is made without a look at the run, so a choice may not be open. One replica lags at most.
 bool Session::strike_node(const Choice& choice) {
+  const Node& node = nodes_[index(choice.node)].modelled;
+  const std::optional<Fault> fault = fault_of(choice.move);
+  if (!fault || !faults_of(Driver::probe).has(*fault) || !is_stroke(choice.move) || node.back_at)
+    return false;
+  if (form_of(choice.move).replica && choice.replica >= scenario_.replicas) return false;
+  if (choice.move == Move::lag && !node.lagging.empty()) return false;
+  if (choice.move == Move::lag_disk && (node.disk || scenario_.persistence != Persistence::everysec))
+    return false;
+  take_node_move(choice);
+  return true;
+}
+
+// The model says what the move means, and the real node does what the model tells.
+void Session::take_node_move(const Choice& choice) {
   const NodeId node = choice.node;
   ProbedNode& probed = nodes_[index(node)];
-  if (probed.back_at || (form_of(choice.move).replica && choice.replica >= scenario_.replicas)) return false;
-  switch (choice.move) {
-    case Move::lag:
-      if (probed.lagging) return false;
-      probed.lagging = choice.replica;
-      probed.node->lag(choice.replica);
-      recorder_.tell(event::ReplicaLagged{node, choice.replica});
-      return true;
-    case Move::lag_disk:
-      if (probed.restart_by || scenario_.persistence != Persistence::everysec) return false;
-      probed.restart_by = now_ + Millis{1'000};
-      probed.node->lag_disk();
-      recorder_.tell(event::DiskLagged{node});
-      return true;
-    case Move::promote:
-      probed.lagging.reset();
-      probed.node->promote(choice.replica);
-      recorder_.tell(event::Promoted{node, choice.replica});
-      break;
-    case Move::restart:
-      probed.node->restart();
-      if (scenario_.downtime > Millis{0}) probed.back_at = now_ + scenario_.downtime;
-      recorder_.tell(event::Restarted{node});
-      break;
-    default:
-      return false;
-  }
-  probed.restart_by.reset();
+  KnownTimeline time;
+  time.move_to(now_);
+  ServerContext context{scenario_, time, &recorder_, node};
+  const Struck struck = probed.modelled.take(choice, context).value_or(Struck{});
+  probed.node->undergo(trace_.events.back().what);
+  if (!struck.died) return;
   look_at(node, std::nullopt);
   for (Link& link : proxy_.links()) {
     if (link.node == node && link.state == Link::State::live) sever(link);
   }
-  return true;
 }
 
 // It ends every delay, also one that has not yet found its command.
@@ -128,19 +120,27 @@ void Session::end_faults() {
     for (const Move end : {Move::resume, Move::heal}) strike_client({end, {static_cast<ClientId>(place)}});
   }
   for (std::size_t place = 0; place < nodes_.size(); ++place) {
-    if (const std::optional<int> replica = nodes_[place].lagging)
-      strike_node({Move::promote, {}, static_cast<NodeId>(place), static_cast<std::uint8_t>(*replica)});
+    if (const std::vector<LaggingReplica>& lagging = nodes_[place].modelled.lagging; !lagging.empty())
+      strike_node({Move::promote,
+                   {},
+                   static_cast<NodeId>(place),
+                   static_cast<std::uint8_t>(lagging.front().replica)});
   }
+}
+
+std::optional<Option> Session::timer_of(const Node& node, NodeId id) const {
+  std::vector<Option> options;
+  node.list_faults(id, {scenario_}, options);
+  const auto due =
+      std::ranges::find_if(options, [](const Option& option) { return option.latest.has_value(); });
+  return due == options.end() ? std::nullopt : std::optional(*due);
 }
 
 bool Session::run_node_timers() {
   for (std::size_t place = 0; place < nodes_.size(); ++place) {
-    const auto node = static_cast<NodeId>(place);
-    if (nodes_[place].restart_by.value_or(Instant::max()) <= now_)
-      return strike_node({Move::restart, {}, node});
-    if (nodes_[place].back_at.value_or(Instant::max()) > now_) continue;
-    nodes_[place].back_at.reset();
-    recorder_.tell(event::Recovered{node});
+    const std::optional<Option> timer = timer_of(nodes_[place].modelled, static_cast<NodeId>(place));
+    if (!timer || KnownTimeline::instant(timer->latest.value_or(Moment{})) > now_) continue;
+    take_node_move(timer->choice);
     return true;
   }
   for (Link& link : proxy_.links()) {

@@ -1,7 +1,7 @@
 // What each message of a Session does when it passes.
 #include <algorithm>
 
-#include "model/properties/crowding.hpp"
+#include <ranges>
 #include "model/servers/redis/commands/arguments.hpp"
 #include "real/probe/commands.hpp"
 #include "real/probe/session.hpp"
@@ -80,16 +80,14 @@ void Session::enter(ClientId id) {
   actor.releasing = 0;
   actor.idle_tries = 0;
   recorder_.tell(event::Entered{{id}, kTheLock});
-  Crowding crowding(false, scenario_.holders);
-  for (std::size_t other = 0; other < actors_.size(); ++other) {
-    if (other != index(id) && actors_[other].depth > 0 && crowding.clashes_with(false))
-      violate({Property::double_hold, {id}, static_cast<ClientId>(other)});
-  }
+  monitors_.stuck.see(observed::Granted{});
+  observe(observed::Entered{{.holder = {id}, .key = kTheLock}}, id);
   recorder_.tell(event::WorkBegan{{id}});
 }
 
 void Session::leave(ClientId id) {
   actors_[index(id)].releasing = ~0U;
+  observe(observed::Left{{id}, kTheLock}, id);
   recorder_.tell(event::WorkEnded{{id}});
   recorder_.tell(event::Left{{id}, kTheLock});
 }
@@ -100,6 +98,7 @@ void Session::dismiss(ClientId id) {
   actor.last_output = actor.client->output_text();
   actor.client.reset();
   actor.depth = 0;
+  observe(observed::Exited{id}, id);
   actor.paused = false;
   actor.dozes_until = {};
   for (Link& link : proxy_.links()) {
@@ -149,7 +148,7 @@ void Session::run_command(Message message) {
   }
   link.asked = call.words;
   link.blocked = false;
-  if (link.state == Link::State::severed || probed.back_at) return sever(link);
+  if (link.state == Link::State::severed || probed.modelled.back_at) return sever(link);
 
   if (!link.far.is_open()) link.far = Wire(probed.node->master().open_socket());
   link.state = Link::State::live;
@@ -215,9 +214,9 @@ void Session::answer(Link& link, Frame frame) {
   recorder_.tell(event::Answered{sender, call, frame.value, 0, link.blocked,
                                  link.abandoned ? std::optional(0) : std::nullopt});
   const bool releasing = (actor.releasing & bit_of(link.node)) != 0;
-  const KeyWatch::Change change =
-      look_at(link.node, RequestId{link.client, releasing ? kWhileReleasing : std::uint16_t{0}});
-  if (releasing && change.victim) violate({Property::foreign_release, sender, change.victim});
+  const KeyWatch::Change change = look_at(link.node, RequestId{.client = link.client, .released = releasing});
+  for (const RequestId writer : std::views::reverse(change.deleted))
+    observe(observed::Deleted{{link.client}, releasing, writer}, link.client);
   if (change.any) actor.releasing &= ~bit_of(link.node);
   const bool owns = std::ranges::any_of(
       nodes_, [&](const ProbedNode& probed) { return probed.keys.has_key_of(link.client, now_); });

@@ -62,17 +62,18 @@ std::optional<Reply> Clients::held_reply(ThreadId thread) {
   return reply;
 }
 
-std::optional<Reply> Clients::use_channel(ClientId client, const Words& words) {
-  const std::string& verb = words[0];
-  const std::tuple name(client, words[1], words[2]);
-  if (verb != "next" && subscriptions_.erase(name) > 0) server_.settle();
-  if (verb == "unsubscribe") return Reply::status("OK");
+std::optional<Reply> Clients::use_channel(ClientId client, const redis::ChannelCall& call) {
+  using enum redis::ChannelCall::Verb;
+  const std::string channel(call.channel);
+  const std::tuple name(client, channel, call.subscriber);
+  if (call.verb != next && subscriptions_.erase(name) > 0) server_.settle();
+  if (call.verb == unsubscribe) return Reply::status("OK");
   if (!subscriptions_.contains(name)) {
     Reply confirmation =
-        subscriptions_.emplace(name, server_.connect()).first->second.call({"SUBSCRIBE", words[1]});
+        subscriptions_.emplace(name, server_.connect()).first->second.call({"SUBSCRIBE", channel});
     if (confirmation.kind == Reply::Kind::error) return confirmation;
   }
-  if (verb == "subscribe") return Reply::status("OK");
+  if (call.verb == subscribe) return Reply::status("OK");
   server_.settle();
   const std::optional<Reply> message = subscriptions_.at(name).poll();
   return message && !message->items.empty() ? message->items.back() : message;

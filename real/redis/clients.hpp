@@ -4,6 +4,7 @@
 #include <optional>
 #include <tuple>
 
+#include "model/servers/redis/calls.hpp"
 #include "real/redis/server.hpp"
 
 namespace locklab::real {
@@ -16,8 +17,7 @@ class Clients {
   // `lagging`: some replica is behind, which bears on WAIT.
   std::optional<Reply> call(ThreadId thread, const Words& command, bool lagging);
   std::optional<Reply> held_reply(ThreadId thread);
-  // The words are those of Service::channel.
-  std::optional<Reply> use_channel(ClientId client, const Words& words);
+  std::optional<Reply> use_channel(ClientId client, const redis::ChannelCall& call);
 
   void rename(ThreadId thread, ThreadId name);
   void disconnect(ThreadId thread);
@@ -40,8 +40,7 @@ class Clients {
 
   Server& server_;
   std::map<ThreadId, Client> clients_;
-  std::map<std::tuple<ClientId, std::string, std::string>, Connection>
-      subscriptions_;  // by channel and thread
+  std::map<std::tuple<ClientId, std::string, int>, Connection> subscriptions_;  // by channel and thread
 };
 
 }  // namespace locklab::real

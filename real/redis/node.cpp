@@ -4,7 +4,9 @@
 
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/commands.hpp"
+#include "model/support/overloaded.hpp"
 #include "real/redis/journal.hpp"
+#include "real/replay/coverage.hpp"
 
 namespace locklab::real {
 
@@ -65,6 +67,21 @@ std::optional<Reply> Node::call(ThreadId thread, const Words& command) {
 
 bool Node::lagging() const {
   return std::ranges::any_of(replicas_, [](const auto& replica) { return replica->lagging(); });
+}
+
+void Node::undergo(const Event::What& what) {
+  using namespace event;
+  std::visit(Overloaded{
+                 [&](const ReplicaLagged& it) { lag(it.replica); },
+                 [&](const Promoted& it) { promote(it.replica); },
+                 [&](const DiskLagged&) { lag_disk(); },
+                 [&](const Restarted&) { restart(); },
+                 [&](const Evicted& it) { master().order({"DEL", it.key}); },
+                 [&](const ServerClockJumped& it) { jump_clock(it.amount); },
+                 [](const ServerClockDrifted&) { refuse_server_drift(); },
+                 [](const auto&) {},
+             },
+             what);
 }
 
 void Node::lag(int replica) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/spec/scenario.hpp"
+#include "model/trace/event.hpp"
 #include "real/redis/clients.hpp"
 #include "real/redis/replica.hpp"
 #include "real/sentinel/sentinel.hpp"
@@ -33,6 +34,8 @@ class Node {
   // The reply, or nothing if the server holds it back.
   std::optional<Reply> call(ThreadId thread, const Words& command);
 
+  // Does what the event says of this node, if it is a fault.
+  void undergo(const Event::What& what);
   void lag(int replica);
   void promote(int replica);
   void lag_disk();

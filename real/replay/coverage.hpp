@@ -1,7 +1,5 @@
-// The one thing that does not replay on real servers, a server's clock that runs fast or slow. It is refused
-// by name, never skipped.
-//
-// A real clock rounds to whole milliseconds at its own phase, and the model rounds each TTL by itself.
+// What does not replay on real servers: a server's clock that runs fast or slow, and any fault whose row of
+// the table lacks Driver::real_replay. It is refused by name, never skipped.
 #pragma once
 #include "model/trace/trace.hpp"
 

@@ -1,6 +1,7 @@
 #include "real/shop/sql_shop.hpp"
 
 #include <fmt/core.h>
+#include "model/support/overloaded.hpp"
 
 namespace locklab::real {
 namespace {
@@ -16,7 +17,7 @@ constexpr const char* kSchema = R"(
   CREATE TEMP TABLE new_locks (key TEXT PRIMARY KEY, owner TEXT, connection INTEGER);
 )";
 
-std::int64_t number_in(const Sqlite::Value& value) { return std::get<std::int64_t>(value); }
+std::int64_t integer_in(const Sqlite::Value& value) { return std::get<std::int64_t>(value); }
 
 }  // namespace
 
@@ -29,55 +30,71 @@ void SqlShop::reset(int products, std::int64_t stock) {
     sql_.run("INSERT INTO products (id, stock) VALUES (?1, ?2)", {id, stock});
 }
 
-std::optional<Reply> SqlShop::run(const Words& words, const Buyer& buyer, Instant at) {
-  const std::string& call = words.front();
-  std::optional<Reply> reply = Reply::status("OK");
-  if (call == "begin") {
-    if (!in_transaction_.insert(buyer.connection).second)
-      reply = Reply::error("a transaction is open already");
-  } else if (call == "commit") {
-    in_transaction_.erase(buyer.connection);
-  } else if (call == "rollback") {
-    roll_back(buyer.connection);
-  } else if (call == "add_order") {
-    place_order(buyer, at, {});
-  } else if (call == "orders") {
-    reply =
-        Reply::integer(number_in(sql_.run("SELECT (SELECT count(*) FROM orders WHERE user = ?1) + count(*) "
-                                          "FROM new_orders WHERE connection = ?2",
-                                          {buyer.user, buyer.connection})[0][0]));
-  } else {
-    reply = call.ends_with("_lock") ? use_lock_table(words, buyer.connection) : use_product(words, buyer, at);
-  }
-  if (!in_transaction_.contains(buyer.connection)) commit(buyer.connection);
+std::optional<Reply> SqlShop::run(const shop::Statement& statement, const Buyer& buyer, Instant at) {
+  using Answer = std::optional<Reply>;
+  const std::int64_t connection = buyer.connection;
+  const Reply ok = Reply::status("OK");
+  Answer reply = std::visit(
+      Overloaded{
+          [&](shop::Begin) -> Answer {
+            return in_transaction_.insert(connection).second ? ok
+                                                             : Reply::error("a transaction is open already");
+          },
+          [&](shop::Commit) -> Answer {
+            in_transaction_.erase(connection);
+            return ok;
+          },
+          [&](shop::Rollback) -> Answer {
+            roll_back(connection);
+            return ok;
+          },
+          [&](shop::AddOrder) -> Answer { return place_order(buyer, at, ok); },
+          [&](shop::CountOrders) -> Answer {
+            return Reply::integer(
+                integer_in(sql_.run("SELECT (SELECT count(*) FROM orders WHERE user = ?1) + count(*) "
+                                    "FROM new_orders WHERE connection = ?2",
+                                    {buyer.user, connection})[0][0]));
+          },
+          [&](const shop::ReadStock& it) { return use_product({it.fence.has_value(), it.fence}, buyer, at); },
+          [&](const shop::Sell& it) {
+            return use_product({true, it.fence, [&](std::int64_t) { return it.left; }, ok}, buyer, at);
+          },
+          [&](const shop::Decrement& it) {
+            const auto left = [&](std::int64_t stock) -> std::optional<std::int64_t> {
+              if (it.if_positive && stock <= 0) return std::nullopt;
+              return static_cast<std::int64_t>(static_cast<std::uint64_t>(stock) - 1);
+            };
+            return use_product({.left = left, .sold = Reply::integer(1)}, buyer, at);
+          },
+          [&](const shop::InsertLock& it) { return use_lock_table(true, it.key, it.owner, connection); },
+          [&](const shop::DeleteLock& it) { return use_lock_table(false, it.key, it.owner, connection); },
+      },
+      statement);
+  if (!is_in_transaction(connection)) commit(connection);
   return reply;
 }
 
-std::optional<Reply> SqlShop::use_product(const Words& words, const Buyer& buyer, Instant at) {
-  const std::string& call = words.front();
-  const std::size_t fence_at = call == "sell" ? 2 : 1;
+std::optional<Reply> SqlShop::use_product(const ProductUse& use, const Buyer& buyer, Instant at) {
   const std::vector<Sqlite::Value> row = sql_.run(
       "SELECT stock, fence, 0 FROM new_products WHERE id = ?1 AND connection = ?2 "
       "UNION ALL SELECT stock, fence, 1 FROM products WHERE id = ?1 ORDER BY 3",
       {buyer.product, buyer.connection})[0];
-  const std::int64_t stock = number_in(row[0]);
-  if (call == "stock" && words.size() == 1) return Reply::integer(stock);
+  const std::int64_t stock = integer_in(row[0]);
+  if (!use.locks_row) return Reply::integer(stock);
   if (!sql_.run("SELECT 1 FROM new_products WHERE id = ?1 AND connection != ?2",
                 {buyer.product, buyer.connection})
            .empty())
     return std::nullopt;
 
-  const Sqlite::Value fence = words.size() > fence_at ? Sqlite::Value(std::stoll(words[fence_at])) : row[1];
+  const Sqlite::Value fence = use.fence ? Sqlite::Value(*use.fence) : row[1];
   if (fence < row[1])
     return Reply::failure(
-        fmt::format("fence {} is stale: the shop has seen {}", number_in(fence), number_in(row[1])));
-  if (call == "decrement_if_positive" && stock <= 0) return Reply::integer(0);
-  auto left = static_cast<std::int64_t>(static_cast<std::uint64_t>(stock) - (call == "stock" ? 0 : 1));
-  if (call == "sell") left = std::stoll(words[1]);
+        fmt::format("fence {} is stale: the shop has seen {}", integer_in(fence), integer_in(row[1])));
+  const std::optional<std::int64_t> left = use.left ? use.left(stock) : stock;
+  if (!left) return Reply::integer(0);
   sql_.run("REPLACE INTO new_products VALUES (?1, ?2, ?3, ?4)",
-           {buyer.product, left, fence, buyer.connection});
-  if (call == "stock") return Reply::integer(stock);
-  return place_order(buyer, at, call == "sell" ? Reply::status("OK") : Reply::integer(1));
+           {buyer.product, *left, fence, buyer.connection});
+  return use.left ? place_order(buyer, at, use.sold) : Reply::integer(stock);
 }
 
 Reply SqlShop::place_order(const Buyer& buyer, Instant at, Reply reply) {
@@ -86,20 +103,20 @@ Reply SqlShop::place_order(const Buyer& buyer, Instant at, Reply reply) {
   return reply;
 }
 
-std::optional<Reply> SqlShop::use_lock_table(const Words& words, std::int64_t connection) {
-  const std::string& key = words[1];
-  if (!sql_.run("SELECT 1 FROM new_locks WHERE key = ?1 AND connection != ?2", {key, connection}).empty())
+std::optional<Reply> SqlShop::use_lock_table(bool inserts, std::string_view key,
+                                             std::optional<std::string_view> named, std::int64_t connection) {
+  const std::string name(key);
+  if (!sql_.run("SELECT 1 FROM new_locks WHERE key = ?1 AND connection != ?2", {name, connection}).empty())
     return std::nullopt;
   const Sqlite::Rows rows = sql_.run(
       "SELECT owner, 0 FROM new_locks WHERE key = ?1 UNION ALL SELECT owner, 1 FROM locks WHERE key = ?1 "
       "ORDER BY 2",
-      {key});
+      {name});
   const Sqlite::Value owner = rows.empty() ? Sqlite::Value() : rows[0][0];
-  const Sqlite::Value named = words.size() > 2 ? words[2] : owner;
-  const bool inserts = words[0] == "insert_lock";
-  if (inserts != (owner == Sqlite::Value()) || (!inserts && owner != named)) return Reply::integer(0);
+  const Sqlite::Value wanted = named ? Sqlite::Value(std::string(*named)) : owner;
+  if (inserts != (owner == Sqlite::Value()) || (!inserts && owner != wanted)) return Reply::integer(0);
   sql_.run("REPLACE INTO new_locks VALUES (?1, ?2, ?3)",
-           {key, inserts ? named : Sqlite::Value(), connection});
+           {name, inserts ? wanted : Sqlite::Value(), connection});
   return Reply::integer(1);
 }
 
@@ -127,8 +144,8 @@ std::vector<event::ShopChanged> SqlShop::products() {
   std::vector<event::ShopChanged> all;
   for (const auto& row : sql_.run("SELECT stock, (SELECT count(*) FROM orders WHERE product = products.id), "
                                   "id FROM products ORDER BY id")) {
-    all.push_back({static_cast<int>(number_in(row[0])), static_cast<int>(number_in(row[1])),
-                   static_cast<int>(number_in(row[2]))});
+    all.push_back({static_cast<int>(integer_in(row[0])), static_cast<int>(integer_in(row[1])),
+                   static_cast<int>(integer_in(row[2]))});
   }
   return all;
 }

@@ -6,6 +6,8 @@
 #include <optional>
 #include <set>
 
+#include <functional>
+#include "model/servers/shop/calls.hpp"
 #include "model/trace/event.hpp"
 #include "real/shop/sqlite.hpp"
 
@@ -24,9 +26,12 @@ class SqlShop {
 
   void reset(int products, std::int64_t stock);
 
-  // The words are those of Service::shop. There is no reply if another transaction has a row that it needs.
-  std::optional<Reply> run(const Words& words, const Buyer& buyer, Instant at);
+  // There is no reply if another transaction has a row that it needs.
+  std::optional<Reply> run(const shop::Statement& statement, const Buyer& buyer, Instant at);
   void roll_back(std::int64_t connection);
+  [[nodiscard]] bool is_in_transaction(std::int64_t connection) const {
+    return in_transaction_.contains(connection);
+  }
 
   // What is committed.
   std::vector<event::ShopChanged> products();
@@ -34,8 +39,17 @@ class SqlShop {
   [[nodiscard]] std::string file() const { return sql_.file(); }
 
  private:
-  std::optional<Reply> use_product(const Words& words, const Buyer& buyer, Instant at);
-  std::optional<Reply> use_lock_table(const Words& words, std::int64_t connection);
+  // A statement on the buyer's product. `left` gives the stock that it leaves, if it sells.
+  struct ProductUse {
+    bool locks_row = true;
+    std::optional<std::int64_t> fence;
+    std::function<std::optional<std::int64_t>(std::int64_t stock)> left;
+    Reply sold;
+  };
+
+  std::optional<Reply> use_product(const ProductUse& use, const Buyer& buyer, Instant at);
+  std::optional<Reply> use_lock_table(bool inserts, std::string_view key,
+                                      std::optional<std::string_view> named, std::int64_t connection);
   Reply place_order(const Buyer& buyer, Instant at, Reply reply);
   void commit(std::int64_t connection);
 

@@ -21,14 +21,21 @@ std::string rows_text(const std::vector<event::ShopChanged>& products,
 
 void ShopTwin::begin(const Scenario& scenario) {
   shop_.reset(scenario.products, scenario.stock);
+  at_ = {};
+  unchecked_ = false;
   connections_ = 0;
   buyers_ = {{{kSetupClient}, {.client = "setup", .user = scenario.users > 0 ? 1 : 0}}};
   products_ = shop_.products();
   locks_.clear();
 }
 
-std::optional<Reply> ShopTwin::call(ThreadId thread, const Words& words, Instant at) {
-  return shop_.run(words, buyers_.at(thread), at);
+std::optional<Reply> ShopTwin::call(ThreadId connection, const Call& call, bool /*again*/) {
+  unchecked_ = true;
+  return shop_.run(shop::statement_of(call.words), buyers_.at(connection), at_);
+}
+
+void ShopTwin::end() {
+  pool_.offer_shop([this] { return shop_.file(); });
 }
 
 void ShopTwin::see(const Event& event) {
@@ -55,9 +62,9 @@ void ShopTwin::see(const Event& event) {
              event.what);
 }
 
-std::optional<Disagreement> ShopTwin::compare(Instant at) {
-  Disagreement found{.at = at,
-                     .subject = "after the step, locklab looks at the shop's tables",
+std::optional<Disagreement> ShopTwin::compare() {
+  if (!std::exchange(unchecked_, false)) return std::nullopt;
+  Disagreement found{.subject = "after the step, locklab looks at the shop's tables",
                      .modelled = rows_text(products_, locks_),
                      .real = rows_text(shop_.products(), shop_.locks())};
   return found.modelled == found.real ? std::nullopt : std::optional(std::move(found));

@@ -1,13 +1,10 @@
-// The shop of a sale, and the judge of its properties.
-//
-// SQLite gives every reply. The model's shop follows the same calls, only to say which sale overwrote
-// another.
+// The shop of a sale, on SQLite, and the monitors that judge the sale.
 #pragma once
 #include <functional>
 #include <list>
 #include <map>
 
-#include "model/servers/shop/shop.hpp"
+#include "model/properties/monitors.hpp"
 #include "real/shop/sql_shop.hpp"
 #include "real/stress/message.hpp"
 #include "sim/studies/stress_result.hpp"
@@ -34,25 +31,20 @@ class SaleChecker {
   void close(StressResult& result);
 
  private:
-  struct Holder {
-    int client = 0;
-    std::int64_t request = 0;
-    bool shared = false;
-    std::string key;
-  };
-
   bool try_call(const Message& message, Micros now);
   void retry_calls(Micros now);
-  bool roll_back(int connection);
+  bool roll_back(TransactionId transaction);
+  void observe_statement(const shop::Statement& statement, const Reply& reply, const Customer& by,
+                         TransactionId in, Micros now);
+  void observe(const Observation& observation);
 
   const Scenario& scenario_;
   Answer answer_;
   SqlShop sql_;
-  Shop modelled_;
+  Monitors monitors_;
   std::list<Message> blocked_;
-  std::vector<Holder> holders_;
+  std::map<TransactionId, int> uncommitted_orders_;
   std::vector<Micros> order_times_;
-  std::map<int, std::int64_t> orders_by_user_;
   std::map<Property, std::int64_t> violations_;
 };
 

@@ -43,7 +43,7 @@ class RemoteZooKeeper final : public ZooKeeperEndpoint {
 struct Waiting {
   std::optional<Steady::time_point> due;
   Reply when_due;
-  std::shared_ptr<AsyncConnection> line;
+  std::shared_ptr<AsyncConnection> connection;
   std::optional<Call> call;  // to Redis, a channel or ZooKeeper
   bool to_work = false;      // the sale's answer says how long
 
@@ -52,22 +52,20 @@ struct Waiting {
 
 Waiting after(Millis time, Reply reply = {}) { return {Steady::now() + time, std::move(reply)}; }
 
-// The word at `timeout_at`, if there is one, has the ms that the caller will wait.
-Waiting until_timeout(const Call& call, std::size_t timeout_at, Reply if_late) {
-  Waiting waiting;
-  if (call.words.size() > timeout_at)
-    waiting = after(Millis{std::stoll(call.words[timeout_at])}, std::move(if_late));
+Waiting until_timeout(const Call& call, std::optional<WaitLimit> limit, Reply if_late) {
+  Waiting waiting = limit ? after(limit->fixed, std::move(if_late)) : Waiting{};
   waiting.call = call;
   return waiting;
 }
 
-std::optional<Reply> news_on(AsyncConnection& line, const Call& call) {
-  while (std::optional<Reply> reply = line.take()) {
+std::optional<Reply> news_on(AsyncConnection& connection, const Call& call) {
+  while (std::optional<Reply> reply = connection.take()) {
     if (call.service == Service::redis || reply->items.empty()) return reply;
-    if (call.words[0] == "subscribe") return Reply::status("OK");
+    if (redis::channel_call(call.words).verb == redis::ChannelCall::Verb::subscribe)
+      return Reply::status("OK");
     if (reply->items.front().bytes == "message") return reply->items.back();
   }
-  if (line.closed()) return Reply::failure("the connection to Redis was lost");
+  if (connection.closed()) return Reply::failure("the connection to Redis was lost");
   return std::nullopt;
 }
 
@@ -129,32 +127,33 @@ class Client final : public Answerer {
     const Steady::time_point now = Steady::now();
     Steady::time_point until = now + 1h;
     std::vector<pollfd> sockets{{sockets_.from_sale.number(), POLLIN, 0}};
-    std::vector<AsyncConnection*> lines;
+    std::vector<AsyncConnection*> connections;
     for (const auto& [slot, thread] : threads_) {
       const Waiting& waiting = thread.waiting;
       until = std::min(until, waiting.due.value_or(until));
       if (waiting.watches()) until = std::min(until, now + kWatchPeriod);
-      if (!waiting.line) continue;
-      if (waiting.line->has_news()) until = now;
+      if (!waiting.connection) continue;
+      if (waiting.connection->has_news()) until = now;
       // Two threads may listen to one subscription, and a second read would block.
-      if (waiting.call->service == Service::channel && std::ranges::count(lines, waiting.line.get()) > 0)
+      if (waiting.call->service == Service::channel &&
+          std::ranges::count(connections, waiting.connection.get()) > 0)
         continue;
-      lines.push_back(waiting.line.get());
-      sockets.push_back({waiting.line->socket(), POLLIN, 0});
+      connections.push_back(waiting.connection.get());
+      sockets.push_back({waiting.connection->socket(), POLLIN, 0});
     }
     const std::int64_t nanos = std::chrono::nanoseconds(std::max(until, now) - now).count();
     const timespec limit{.tv_sec = nanos / std::nano::den, .tv_nsec = nanos % std::nano::den};
     if (ppoll(sockets.data(), sockets.size(), &limit, nullptr) <= 0) return;
-    for (std::size_t place = 0; place < lines.size(); ++place) {
-      if (sockets[place + 1].revents != 0) lines[place]->read();
+    for (std::size_t place = 0; place < connections.size(); ++place) {
+      if (sockets[place + 1].revents != 0) connections[place]->read();
     }
   }
 
   std::optional<Reply> reply_for(int slot, Waiting& waiting, Steady::time_point now) {
     std::optional<Reply> reply;
-    if (waiting.line) reply = news_on(*waiting.line, *waiting.call);
-    if (waiting.watches() && (!zookeeper_ || zookeeper_->can_answer(waiting.call->words)))
-      reply = ask_zookeeper(slot, waiting.call->words);
+    if (waiting.connection) reply = news_on(*waiting.connection, *waiting.call);
+    if (waiting.watches() && (!zookeeper_ || zookeeper_->can_answer(zk::request_of(waiting.call->words))))
+      reply = ask_zookeeper(slot, zk::request_of(waiting.call->words));
     if (!reply && waiting.due && *waiting.due <= now) reply = waiting.when_due;
     return reply;
   }
@@ -238,37 +237,46 @@ class Client final : public Answerer {
                                           excerpt(call.words[0])),
                               action.line);
         }
-        return {.line = pool_.send(action.slot, call), .call = call};
+        return {.connection = pool_.send(action.slot, call), .call = call};
       case Service::shop:
         tell(Message::Kind::shop, action, call.words);
         return {};
       case Service::channel:
         return use_channel(call);
       case Service::zookeeper:
-        if (call.words[0] == "await") return until_timeout(call, 4, Reply::integer(0));
-        return after(0ms, ask_zookeeper(action.slot, call.words).value_or(Reply{}));
+        return use_zookeeper(action.slot, call);
+      default:
+        throw InputError(
+            fmt::format("a sale has no real server for {}: use locklab test", info_of(call.service).name));
     }
-    broken("every service has a server");
+  }
+
+  Waiting use_zookeeper(int slot, const Call& call) {
+    const zk::Request request = zk::request_of(call.words);
+    if (const auto* await = std::get_if<zk::Await>(&request.operation))
+      return until_timeout(call, await->limit, Reply::integer(0));
+    return after(0ms, ask_zookeeper(slot, request).value_or(Reply{}));
   }
 
   Waiting use_channel(const Call& call) {
-    if (call.words[0] == "unsubscribe") {
-      pool_.unsubscribe(call);
+    const redis::ChannelCall asked = redis::channel_call(call.words);
+    if (asked.verb == redis::ChannelCall::Verb::unsubscribe) {
+      pool_.unsubscribe(call.node, asked);
       return after(0ms, Reply::status("OK"));
     }
-    Waiting waiting = until_timeout(call, 3, {});
-    waiting.line = pool_.listen(call);
+    Waiting waiting = until_timeout(call, asked.limit, {});
+    waiting.connection = pool_.listen(call.node, asked);
     return waiting;
   }
 
   // The session is this process's own, so its heartbeats stop when the process does.
-  std::optional<Reply> ask_zookeeper(int slot, const Words& words) {
+  std::optional<Reply> ask_zookeeper(int slot, const zk::Request& request) {
     if (!site_) {
       tell_sale(sockets_, {{Message::Kind::needs_zookeeper}});
       for (;;) pause();
     }
     if (!zookeeper_) zookeeper_.emplace(*site_, "", scenario_.lease);
-    std::optional<Reply> reply = zookeeper_->call(words, slot + 1);
+    std::optional<Reply> reply = zookeeper_->call(request, slot);
     if (zookeeper_->expired()) zookeeper_.reset();
     return reply;
   }

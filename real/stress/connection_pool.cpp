@@ -32,29 +32,30 @@ std::shared_ptr<AsyncConnection> ConnectionPool::send(int slot, const Call& call
   Own& own = own_[{slot, call.node}];
   const auto waits_in_vain = [&] { return as_wait(call.words) && std::exchange(own.lost, false); };
   if (waits_in_vain()) return std::make_shared<AsyncConnection>();
-  if (!own.line || !own.line->send(call.words)) {
+  if (!own.connection || !own.connection->send(call.words)) {
     const bool severed = own.in_session;
     own = {.lost = own.lost || own.used};
     if (severed || waits_in_vain()) return std::make_shared<AsyncConnection>();
-    own.line = std::make_shared<AsyncConnection>(addresses_.at(call.node));
-    own.line->send(call.words);
+    own.connection = std::make_shared<AsyncConnection>(addresses_.at(call.node));
+    own.connection->send(call.words);
   }
   own.used = true;
   if (redis::spells(call.words[0], "WATCH") || redis::spells(call.words[0], "MULTI")) own.in_session = true;
-  return own.line;
+  return own.connection;
 }
 
-std::shared_ptr<AsyncConnection> ConnectionPool::listen(const Call& call) {
-  std::shared_ptr<AsyncConnection>& line = subscriptions_[{call.node, call.words[1], call.words[2]}];
-  if (!line || line->closed() || call.words[0] == "subscribe") {
-    line = std::make_shared<AsyncConnection>(addresses_.at(call.node));
-    line->send({"SUBSCRIBE", call.words[1]});
+std::shared_ptr<AsyncConnection> ConnectionPool::listen(NodeId node, const redis::ChannelCall& call) {
+  const std::string channel(call.channel);
+  std::shared_ptr<AsyncConnection>& connection = subscriptions_[{node, channel, call.subscriber}];
+  if (!connection || connection->closed() || call.verb == redis::ChannelCall::Verb::subscribe) {
+    connection = std::make_shared<AsyncConnection>(addresses_.at(node));
+    connection->send({"SUBSCRIBE", channel});
   }
-  return line;
+  return connection;
 }
 
-void ConnectionPool::unsubscribe(const Call& call) {
-  subscriptions_.erase({call.node, call.words[1], call.words[2]});
+void ConnectionPool::unsubscribe(NodeId node, const redis::ChannelCall& call) {
+  subscriptions_.erase({node, std::string(call.channel), call.subscriber});
 }
 
 void ConnectionPool::end_thread(int slot, bool keep) {
@@ -62,7 +63,7 @@ void ConnectionPool::end_thread(int slot, bool keep) {
     const auto found = own_.find({slot, node});
     if (found == own_.end()) continue;
     Own& own = found->second;
-    own = {.line = keep && !own.in_session ? own.line : nullptr};
+    own = {.connection = keep && !own.in_session ? own.connection : nullptr};
   }
 }
 

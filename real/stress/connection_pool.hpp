@@ -8,6 +8,7 @@
 #include <memory>
 #include <tuple>
 
+#include "model/servers/redis/calls.hpp"
 #include "real/redis/protocol.hpp"
 #include "real/system/descriptor.hpp"
 
@@ -37,17 +38,17 @@ class ConnectionPool {
  public:
   void locate(NodeId node, std::string address) { addresses_[node] = std::move(address); }
 
-  // Each gives the line on which the reply or the message will come.
+  // Each gives the connection on which the reply or the message will come.
   std::shared_ptr<AsyncConnection> send(int slot, const Call& call);
-  std::shared_ptr<AsyncConnection> listen(const Call& call);
+  std::shared_ptr<AsyncConnection> listen(NodeId node, const redis::ChannelCall& call);
 
-  void unsubscribe(const Call& call);
+  void unsubscribe(NodeId node, const redis::ChannelCall& call);
   // With `keep`, its connections may serve the next thread in the slot.
   void end_thread(int slot, bool keep);
 
  private:
   struct Own {
-    std::shared_ptr<AsyncConnection> line;
+    std::shared_ptr<AsyncConnection> connection;
     bool used = false;
     bool in_session = false;  // it has seen WATCH or MULTI
     bool lost = false;        // one that the thread had used, which WAIT needs
@@ -56,7 +57,7 @@ class ConnectionPool {
   std::map<NodeId, std::string> addresses_;
   std::map<std::pair<int, NodeId>, Own> own_;
   // By node, channel and subscriber.
-  std::map<std::tuple<NodeId, std::string, std::string>, std::shared_ptr<AsyncConnection>> subscriptions_;
+  std::map<std::tuple<NodeId, std::string, int>, std::shared_ptr<AsyncConnection>> subscriptions_;
 };
 
 }  // namespace locklab::real::stress

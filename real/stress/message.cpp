@@ -7,8 +7,6 @@
 #include <cerrno>
 #include <cstring>
 
-#include "model/world/state.hpp"
-
 namespace locklab::real::stress {
 namespace {
 
@@ -28,18 +26,18 @@ Value take_value(std::string_view& bytes) {
   return value;
 }
 
-Thread dealt(std::int64_t request, const Scenario& scenario) {
-  return {.deal = static_cast<std::uint16_t>(request == kSetup ? 0 : (request - 1) % scenario.deals())};
+int deal_of(std::int64_t request, const Scenario& scenario) {
+  return static_cast<int>(request == kSetup ? 0 : (request - 1) % scenario.deals());
 }
 
 }  // namespace
 
 std::int64_t user_for(std::int64_t request, const Scenario& scenario) {
-  return scenario.users > 0 ? user_of(dealt(request, scenario), scenario) : request;
+  return scenario.users > 0 ? scenario.user_of(deal_of(request, scenario)) : request;
 }
 
 int product_for(std::int64_t request, const Scenario& scenario) {
-  return product_of(dealt(request, scenario), scenario) + 1;
+  return scenario.product_of(deal_of(request, scenario)) + 1;
 }
 
 Message Message::answer(int slot, const Reply& reply) {

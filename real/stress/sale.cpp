@@ -10,6 +10,7 @@
 #include "real/stress/timings.hpp"
 #include "real/stress/workers.hpp"
 #include "real/zookeeper/client.hpp"
+#include "sim/random/random_search.hpp"
 
 namespace locklab::real::stress {
 namespace {
@@ -264,14 +265,17 @@ class Sale {
   int failovers_ = 0;
 };
 
+// The model tells a mistake with the steps that led there, and stops an endless script, which would hang a
+// real server.
+void dry_run(const Design& design, const Scenario& sale) {
+  Scenario scenario = scenario_to_search(design, sale);
+  scenario.faults = {};
+  scenario.properties = {Property::oversell};
+  sweep(design, scenario, {.runs = 10});
+}
+
 void require_possible(const Scenario& scenario) {
-  for (const Fault fault : kFaults) {
-    if (!scenario.faults.has(fault) || kStressFaults.has(fault)) continue;
-    throw InputError(fmt::format(
-        "stress cannot strike the fault {0}: choose from slow-work, crash, pause, failover and exception, or "
-        "use locklab test --faults {0}",
-        name(fault)));
-  }
+  require_faults(Driver::stress, scenario.faults);
   if (scenario.faults.has(Fault::failover) && scenario.replicas == 0)
     throw InputError("a failover needs a replica to promote: add --replicas 1");
   if (scenario.faults.has(Fault::crash) && scenario.clients == 1)
@@ -292,6 +296,7 @@ namespace locklab {
 
 StressResult hold_sale(const Design& design, Scenario scenario, const SaleOptions& options) {
   using real::stress::Sale;
+  real::stress::dry_run(design, scenario);
   scenario.clients = std::min(scenario.clients, options.load.concurrency);
   scenario.threads = (options.load.concurrency + scenario.clients - 1) / scenario.clients;
   real::stress::require_possible(scenario);

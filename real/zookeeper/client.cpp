@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 #include <tuple>
+#include "model/support/overloaded.hpp"
 
 namespace locklab::real {
 namespace {
@@ -69,48 +70,54 @@ bool ZooKeeperClient::succeeded(int status, std::initializer_list<int> expected)
   server_.fail(fmt::format("refused a call: {}", zerror(status)));
 }
 
-std::optional<Reply> ZooKeeperClient::call(const Words& words, int thread) {
-  const std::string& verb = words[0];
-  const std::string path = root_ + words[1];
+std::optional<Reply> ZooKeeperClient::call(const zk::Request& request, int slot) {
+  using Answer = std::optional<Reply>;
+  const std::string path = root_ + request.path;
   const auto flag = [](bool value) { return Reply::integer(value ? 1 : 0); };
+  const auto watch = [&](bool wanted, bool of_children) {
+    return wanted ? watches_[{request.path, of_children, slot}] = &flags_.emplace_back() : nullptr;
+  };
   try {
-    if (verb == "create") return create(path, words[2], words[3]);
-    if (verb == "get") return get(path);
-    if (verb == "await") return await({words[1], words[2], words[3]});
-    if (verb == "delete")
-      return flag(succeeded(zoo_delete(handle_.get(), path.c_str(), -1), {ZNONODE, ZNOTEMPTY}));
-    if (verb == "set") {
-      const int size = static_cast<int>(words[2].size());
-      return flag(succeeded(zoo_set(handle_.get(), path.c_str(), words[2].data(), size, -1), {ZNONODE}));
-    }
-    std::atomic<bool>* watch = nullptr;
-    if (words.size() > 2) {
-      watch = &flags_.emplace_back();
-      watches_[{words[1], verb == "children" ? verb : "znode", std::to_string(thread)}] = watch;
-    }
-    return verb == "children" ? children(path, watch) : exists(path, watch);
+    return std::visit(
+        Overloaded{
+            [&](const zk::Create& it) -> Answer { return create(path, it); },
+            [&](zk::Get) -> Answer { return get(path); },
+            [&](const zk::Set& it) -> Answer {
+              return flag(succeeded(
+                  zoo_set(handle_.get(), path.c_str(), it.data.data(), static_cast<int>(it.data.size()), -1),
+                  {ZNONODE}));
+            },
+            [&](zk::Delete) -> Answer {
+              return flag(succeeded(zoo_delete(handle_.get(), path.c_str(), -1), {ZNONODE, ZNOTEMPTY}));
+            },
+            [&](zk::Exists it) -> Answer { return exists(path, watch(it.watch, false)); },
+            [&](zk::Children it) -> Answer { return children(path, watch(it.watch, true)); },
+            [&](const zk::Await& it) { return await({request.path, it.of_children, it.watcher}); },
+        },
+        request.operation);
   } catch (const SessionOver&) {
     session_over_ = true;
     return Reply::failure("the session is over");
   }
 }
 
-bool ZooKeeperClient::can_answer(const Words& words) const {
-  const auto found = watches_.find({words[1], words[2], words[3]});
+bool ZooKeeperClient::can_answer(const zk::Request& request) const {
+  const auto& awaited = std::get<zk::Await>(request.operation);
+  const auto found = watches_.find({request.path, awaited.of_children, awaited.watcher});
   return found == watches_.end() || *found->second || expired();
 }
 
 bool ZooKeeperClient::expired() const { return zoo_state(handle_.get()) == ZOO_EXPIRED_SESSION_STATE; }
 
-Reply ZooKeeperClient::create(const std::string& path, const std::string& data, const std::string& mode) {
-  const int flags =
-      (mode.starts_with("ephemeral") ? ZOO_EPHEMERAL : 0) | (mode.ends_with("sequential") ? ZOO_SEQUENCE : 0);
+Reply ZooKeeperClient::create(const std::string& path, const zk::Create& wanted) {
+  const std::string& data = wanted.data;
+  const int flags = (wanted.ephemeral ? ZOO_EPHEMERAL : 0) | (wanted.sequential ? ZOO_SEQUENCE : 0);
   std::string made(path.size() + 16, '\0');
   const int status = zoo_create(handle_.get(), path.c_str(), data.data(), static_cast<int>(data.size()),
                                 &ZOO_OPEN_ACL_UNSAFE, flags, made.data(), static_cast<int>(made.size()));
   if (status == ZNONODE) {
-    const Reply parent = create(path.substr(0, path.rfind('/')), "", "persistent");
-    return parent.kind == Reply::Kind::error ? parent : create(path, data, mode);
+    const Reply parent = create(path.substr(0, path.rfind('/')), {});
+    return parent.kind == Reply::Kind::error ? parent : create(path, wanted);
   }
   if (status == ZNOCHILDRENFOREPHEMERALS || status == ZBADARGUMENTS) return Reply::error(zerror(status));
   return succeeded(status, {ZNODEEXISTS}) ? Reply::text(made.c_str() + root_.size()) : Reply{};
@@ -149,7 +156,7 @@ Reply ZooKeeperClient::children(const std::string& path, std::atomic<bool>* watc
 }
 
 // Notices of change and the ends of calls come through one queue, so after a call's end none is outstanding.
-std::optional<Reply> ZooKeeperClient::await(const Words& watch) {
+std::optional<Reply> ZooKeeperClient::await(const Watch& watch) {
   exists("/", nullptr);
   std::atomic<bool>& synced = flags_.emplace_back();
   succeeded(zoo_async(handle_.get(), "/", on_synced, &synced));

@@ -6,7 +6,9 @@
 #include <memory>
 #include <optional>
 
+#include <tuple>
 #include "model/servers/call.hpp"
+#include "model/servers/zookeeper/calls.hpp"
 #include "real/zookeeper/server.hpp"
 
 struct _zhandle;  // NOLINT(bugprone-reserved-identifier): ZooKeeper's name
@@ -19,12 +21,10 @@ class ZooKeeperClient {
   // expires after so long a silence.
   ZooKeeperClient(const ZooKeeperEndpoint& server, std::string root, std::optional<Millis> live_session = {});
 
-  // The words are those of Service::zookeeper. There is no reply if it awaits a watch that has not fired, and
-  // a failure if the session is over.
-  std::optional<Reply> call(const Words& words, int thread);
-
-  // Whether call() has a reply to this `await`. It costs no word to the server.
-  [[nodiscard]] bool can_answer(const Words& words) const;
+  // There is no reply if it awaits a watch that has not fired, and a failure if the session is over.
+  std::optional<Reply> call(const zk::Request& request, int slot = 0);
+  // Whether call() has a reply to this. It costs no word to the server.
+  [[nodiscard]] bool can_answer(const zk::Request& request) const;
   [[nodiscard]] bool expired() const;
 
   void lose_session();
@@ -32,13 +32,14 @@ class ZooKeeperClient {
 
  private:
   using Handle = std::unique_ptr<_zhandle, int (*)(_zhandle*)>;
+  using Watch = std::tuple<std::string, bool, int>;  // the path, whether of its children, and the slot
   struct SessionOver {};
 
-  Reply create(const std::string& path, const std::string& data, const std::string& mode);
+  Reply create(const std::string& path, const zk::Create& wanted);
   Reply get(const std::string& path);
   Reply children(const std::string& path, std::atomic<bool>* watch);
   Reply exists(const std::string& path, std::atomic<bool>* watch);
-  std::optional<Reply> await(const Words& watch);
+  std::optional<Reply> await(const Watch& watch);
   // Whether the status is ZOK. It gives false for one that the caller expects, and throws on any other.
   bool succeeded(int status, std::initializer_list<int> expected = {}) const;
 
@@ -46,8 +47,8 @@ class ZooKeeperClient {
   std::string root_;
   bool live_;
   bool session_over_ = false;
-  std::deque<std::atomic<bool>> flags_;          // the client's thread sets them, for as long as it runs
-  std::map<Words, std::atomic<bool>*> watches_;  // by path, kind and thread
+  std::deque<std::atomic<bool>> flags_;  // the client's thread sets them, for as long as it runs
+  std::map<Watch, std::atomic<bool>*> watches_;
   Handle handle_;
 };
 

@@ -15,10 +15,10 @@ using Json = nlohmann::ordered_json;
 constexpr int kFormat = 1;
 
 Json reason_json(const UnknownReason& reason, const Result& result) {
-  // A server that disagrees leaves verdicts unknown, though no limit was reached.
-  const bool is_empty = reason.limit >= Limit::no_entry;
-  if (!is_empty && (result.method != Method::check || (result.real && result.real->mismatches > 0)))
-    return {{"reason", reason.what}};
+  if (reason.limit == Limit::mismatch) return {{"reason", reason.disagreement}};
+  // Only an exhaustive search has limits.
+  if (reason.limit == Limit::timing && result.method != Method::check)
+    return {{"reason", info_of(reason.obstacle).what.en}};
   Json object{{"limit", limit_name(reason.limit)},
               {"reason", with_backticks(reason_clause(reason, result.stats).en)},
               {"advice", with_backticks(advice_for(reason, result.stats).en)}};

@@ -6,7 +6,8 @@
 #include <map>
 #include <ranges>
 
-#include "reports/explorer/labels.hpp"
+#include "reports/explorer/buttons.hpp"
+#include "reports/explorer/lanes.hpp"
 #include "reports/explorer/words.hpp"
 #include "reports/story/story.hpp"
 #include "reports/web/markup.hpp"
@@ -50,14 +51,13 @@ void append(Trace& run, Instant& now, const Game::Turn& turn) {
 
 class Writer {
  public:
-  explicit Writer(const Game& game) : game_(game), with_zookeeper_(uses_zookeeper(game)) {}
+  explicit Writer(const Game& game) : game_(game), lanes_(game) {}
 
   // [turns to win or -1, [cell...], [[button, story, next position]...]]
   std::string position_json(std::size_t place) {
     const Game::Position& position = game_.positions[place];
     std::vector<std::size_t> cells;
-    for (const LaneCell& cell : lane_cells(position.state, with_zookeeper_))
-      cells.push_back(pieces.number_of(cell_markup(cell)));
+    for (const LaneCell& cell : lanes_.cells(position)) cells.push_back(pieces.number_of(cell_markup(cell)));
     std::vector<std::string> turns;
     const auto [way, now] = way_to(place);
     for (const Game::Turn& turn : position.turns) {
@@ -114,7 +114,7 @@ class Writer {
   }
 
   const Game& game_;
-  bool with_zookeeper_;
+  Lanes lanes_;
 };
 
 Phrase goal_of(const Game& game) {
@@ -131,7 +131,7 @@ std::string explorer_page(const Game& game, Language language) {
   for (std::size_t place = 0; place < game.positions.size(); ++place)
     positions.push_back(writer.position_json(place));
   std::string lanes;
-  for (const Phrase& name : lane_names(game))
+  for (const Phrase& name : Lanes(game).names())
     lanes += fmt::format(R"(<tr><th scope="row">{}</th></tr>)", html(capitalised(name)));
   std::string source;
   for (const std::string& line : printable_lines(game.design.source))

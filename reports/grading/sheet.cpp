@@ -2,9 +2,11 @@
 
 #include <numeric>
 
+#include <fmt/core.h>
 #include "model/support/advice.hpp"
 #include "model/support/bytes.hpp"
 #include "reports/grading/words.hpp"
+#include "reports/pages/run_page.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/text/terminal.hpp"
 
@@ -46,6 +48,24 @@ Sheet make_sheet(const Lab& lab, const std::string& file, const std::vector<Mark
     sheet.lines.emplace_back(line_for(mark, file, language)).score = mark.earned() ? points : 0;
   }
   return sheet;
+}
+
+std::map<std::string, std::string> add_pages(Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
+                                             const std::string& folder, std::size_t number,
+                                             Language language) {
+  std::map<std::string, std::string> files;
+  for (std::size_t place = 0; place < marks.size(); ++place) {
+    const std::optional<Result>& result = marks[place].result;
+    const Finding* finding = result ? first_violation(*result) : nullptr;
+    if (finding == nullptr || !finding->counterexample) continue;
+    const std::string name = fmt::format("{}-{}", number + 1, lab.checks[place].id);
+    const std::string trace = fmt::format("{}/{}.json", folder, name);
+    files[trace] = trace_text(*finding->counterexample);
+    files[fmt::format("{}/{}.html", folder, name)] =
+        run_page(*finding->counterexample, *result, {.language = language, .trace_file = trace});
+    sheet.lines[place].page = name + ".html";
+  }
+  return files;
 }
 
 Sheet failed_sheet(const Lab& lab, const std::string& file, const Phrase& reason) {

@@ -25,6 +25,12 @@ struct Sheet {
 };
 
 Sheet make_sheet(const Lab& lab, const std::string& file, const std::vector<Mark>& marks, Language language);
+// Links the sheet of submission `number` to a page and a trace of each counterexample, and gives those by
+// their paths.
+std::map<std::string, std::string> add_pages(Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
+                                             const std::string& folder, std::size_t number,
+                                             Language language);
+
 // For a submission that could not be graded at all.
 Sheet failed_sheet(const Lab& lab, const std::string& file, const Phrase& reason);
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "model/trace/trace.hpp"
-#include "reports/mend.hpp"
+#include "sim/studies/mend.hpp"
 
 namespace locklab {
 

@@ -4,6 +4,7 @@
 
 #include "reports/pages/mend_section.hpp"
 #include "reports/pages/states.hpp"
+#include "reports/servers/server_words.hpp"
 #include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/text/command.hpp"
@@ -30,8 +31,7 @@ std::string belief_chips(const RunView& view, const DisplayNames& display) {
 std::string key_chips(const RunView& view, const Scenario& scenario) {
   std::map<std::pair<std::string, std::optional<ClientId>>, std::vector<Phrase>> nodes_with;
   for (const StoredKey& key : view.keys()) {
-    const Phrase node =
-        key.node < kZooKeeper && scenario.nodes > 1 ? as_phrase(index(key.node) + 1) : Phrase{};
+    const Phrase node = is_redis(key.node) && scenario.nodes > 1 ? as_phrase(index(key.node) + 1) : Phrase{};
     const std::vector<ClientId> writers = key.writers();
     if (writers.empty()) nodes_with[{key.key, std::nullopt}].push_back(node);
     for (const ClientId writer : writers) nodes_with[{key.key, writer}].push_back(node);
@@ -62,18 +62,13 @@ std::string_view row_class(StoryLine::Kind kind) {
   return "note";
 }
 
-std::string real_server_of(const Call& call, const RealStats& real) {
-  if (call.service == Service::shop) return "SQLite";
-  return call.service == Service::zookeeper ? "ZooKeeper " + real.zookeeper : real.name + " " + real.server;
-}
-
 std::string both_replies(const StoryLine& line, const Trace& run, const Result& result) {
   const auto found = run.compared.find(line.event);
   const auto* answered = std::get_if<event::Answered>(&run.events[line.event].what);
   if (!result.real || found == run.compared.end() || answered == nullptr || line.repeats > 0) return "";
   return fmt::format(R"( <small>{} {} · {} {} {}</small>)", html(msg::kModelSaid()),
                      html(code(reply_text(found->second.modelled))), html(msg::kRealSaid()),
-                     html(plain(real_server_of(answered->call, *result.real))),
+                     html(plain(words_of(answered->call.server()).real_name(*result.real))),
                      html(code(reply_text(found->second.real))));
 }
 

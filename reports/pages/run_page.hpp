@@ -2,10 +2,10 @@
 #pragma once
 #include <string>
 
-#include "reports/mend.hpp"
 #include "reports/text/options.hpp"
 #include "reports/text/summary.hpp"
 #include "sim/run/result.hpp"
+#include "sim/studies/mend.hpp"
 
 namespace locklab {
 

@@ -38,7 +38,7 @@ std::set<NodeId> servers_of(const Trace& run) {
     const auto* sent = std::get_if<event::Sent>(&event.what);
     if (sent == nullptr) continue;
     servers.insert(sent->call.server());
-    for (int node = 0; sent->call.server() < kZooKeeper && node < run.scenario.nodes; ++node)
+    for (int node = 0; is_redis(sent->call.server()) && node < run.scenario.nodes; ++node)
       servers.insert(static_cast<NodeId>(node));
   }
   return servers;
@@ -81,7 +81,7 @@ class StateWriter {
     for (const ClientId writer : key.writers()) text += chip(writer, DisplayNames::tag(writer));
     text += html(code(word_text(key.key)));
     if (!key.value.empty()) text += " = " + html(code(shortened(printable(key.value), kStoredValueRoom)));
-    const bool may_expire = key.node < kZooKeeper && change != Change::gone;
+    const bool may_expire = is_redis(key.node) && change != Change::gone;
     if (may_expire) text += key.expires ? R"( TTL <span class="ttl"></span>)" : " " + html(msg::kNoTtl());
     add_row(key.node, text, change);
     if (may_expire && key.expires)
@@ -90,9 +90,9 @@ class StateWriter {
 
   void add_row(NodeId server, const std::string& text, Change change) {
     const char* style = change == Change::none ? "same" : change == Change::gone ? "changed gone" : "changed";
-    const std::string row = fmt::format(
-        "<tr class=\"{}\"><th scope=\"row\">{}</th><td>{}</td><td>{}</td></tr>\n", style,
-        html(server == kShop ? msg::kShopLane() : display_.name(server)), text, change_mark(change));
+    const std::string row =
+        fmt::format("<tr class=\"{}\"><th scope=\"row\">{}</th><td>{}</td><td>{}</td></tr>\n", style,
+                    html(display_.heading(server)), text, change_mark(change));
     const auto [known, is_new] = places_.try_emplace(row, places_.size());
     if (is_new) states_.rows += row;
     listed_.push_back(std::to_string(known->second));

@@ -72,6 +72,7 @@ std::string closing(const Story& story, Language language) {
 }  // namespace
 
 std::string script_text(const Trace& run, Language language) {
+  require_faults(Driver::script, faults_in(run));
   const Story story = tell(run);
   ScriptEmitter emitter(run.scenario);
   std::string text = opening(run, language) + tools_in(language) +

@@ -7,10 +7,12 @@
 #include <utility>
 
 #include "model/servers/redis/commands/table.hpp"
+#include "model/servers/shop/calls.hpp"
 #include "model/support/error.hpp"
 #include "model/support/overloaded.hpp"
 #include "model/support/text.hpp"
 #include "reports/script/spelling.hpp"
+#include "reports/words/display_names.hpp"
 
 namespace locklab {
 namespace {
@@ -23,17 +25,6 @@ constexpr int kMostNames = 200;  // each is a process with two pipes
 template <class Kind, class... Kinds>
 concept AnyOf = (std::same_as<Kind, Kinds> || ...);
 
-// These show only in which commands reach a server, and when.
-template <class Kind>
-concept UnseenByServers =
-    AnyOf<Kind, event::Entered, event::Refused, event::Left, event::Slept, event::Woke, event::WorkBegan,
-          event::WorkEnded, event::Logged, event::Sent, event::Received, event::Unsubscribed,
-          event::LockRowChanged, event::RolledBack, event::ZnodeChanged, event::SessionExpired,
-          event::WorkSlowed, event::WorkRaised, event::Crashed, event::Paused, event::Resumed,
-          event::Recovered, event::ClientClockJumped, event::ClientClockDrifted, event::ReplyLost,
-          event::ReplyDelayed, event::RequestDelayed, event::RequestLost, event::Partitioned, event::Healed,
-          event::Violated>;
-
 [[noreturn]] void cannot_script(std::string_view what,
                                 std::string_view cure = "locklab replay --real runs it on real servers") {
   throw InputError(fmt::format("a script cannot express {}: {}", what, cure));
@@ -41,7 +32,8 @@ concept UnseenByServers =
 
 void require_scriptable(Service service) {
   if (service == Service::channel) cannot_script("a subscription");
-  if (service == Service::zookeeper) cannot_script("a call to ZooKeeper");
+  const std::optional<NodeId> server = info_of(service).server;
+  if (server && server != kShop) cannot_script("a call to " + DisplayNames({}).name(*server).en);
 }
 
 void require_time_to_act(Millis ttl) {
@@ -156,7 +148,8 @@ void ScriptEmitter::act_on(const Event::What& what) {
           },
           [&](const ServerClockJumped& jump) { jump_clock(jump.node, jump.amount); },
           [](const ServerClockDrifted&) { cannot_script("a server's clock drift", "leave out --script"); },
-          [](const UnseenByServers auto&) {},
+          // The others show only in which commands reach a server, and when.
+          [](const auto&) {},
       },
       what);
 }
@@ -221,9 +214,9 @@ void ScriptEmitter::call_redis(const event::Answered& answered) {
 
 void ScriptEmitter::call_shop(const event::Answered& answered) {
   const Words& words = answered.call.words;
-  constexpr auto kPlayed = std::to_array<std::string_view>(
-      {"stock", "sell", "decrement", "decrement_if_positive", "add_order", "orders"});
-  if (std::ranges::count(kPlayed, words[0]) == 0) cannot_script(fmt::format("the shop's db.{}", words[0]));
+  if (!shop::is_any<shop::ReadStock, shop::Sell, shop::Decrement, shop::AddOrder, shop::CountOrders>(
+          shop::statement_of(words)))
+    cannot_script(fmt::format("the shop's db.{}", words[0]));
   const auto [product, user] = buyers_.at(answered.thread);
   const Reply reply = answered.reply.kind == Reply::Kind::failure ? Reply::error("STALE") : answered.reply;
   write({"shop", thread_name(answered.thread), cli_reply(reply),

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "model/support/error.hpp"
-#include "reports/story/fault_clause.hpp"
+#include "reports/servers/server_words.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/display_names.hpp"
@@ -33,14 +33,15 @@ Phrase nodes_of(const Loss& loss, const Trace& run) {
 
 Phrase loss_clause(const Loss& loss, const Trace& run) {
   const Phrase owner = DisplayNames::tag(loss.owner);
-  const Phrase key = run.scenario.nodes == 1 || loss.node >= kZooKeeper
+  const Phrase key = run.scenario.nodes == 1 || !is_redis(loss.node)
                          ? msg::kOwnersKey(owner, DisplayNames::kind_of_key(loss.node))
                          : msg::kOwnersKeyOn(owner, nodes_of(loss, run));
   switch (loss.kind) {
     case Loss::Kind::expired:
       return msg::kExpired(key);
     case Loss::Kind::vanished:
-      return loss.node == kZooKeeper ? msg::kSessionEnded(owner) : msg::kWasLost(key);
+      if (Phrase own = words_of(loss.node).vanishing(owner); !own.empty()) return own;
+      return msg::kWasLost(key);
     case Loss::Kind::deleted:
       return msg::kDeletedBy(key, DisplayNames::name(loss.by));
     case Loss::Kind::overwritten:
@@ -59,8 +60,7 @@ Phrase setback_clause(const Event& event, const RunView& before) {
 }
 
 bool is_named_by(const Call& call, const StoredKey& stored) {
-  if (call.server() != stored.node || call.words.size() < 2) return false;
-  return (call.service == Service::redis ? first_key(call) : call.words[1]) == stored.key;
+  return call.server() == stored.node && words_of(stored.node).key_of(call) == stored.key;
 }
 
 bool was_renewed(const StoredKey& stored, const Trace& run) {
@@ -79,7 +79,7 @@ Phrase obstacle_clause(const Trace& run, ThreadId thread, const RunView& view) {
     for (const StoredKey& stored : view.keys()) {
       if (!is_named_by(sent->call, stored) || stored.only_writer() == thread.client) continue;
       const Phrase key = view.describe(stored.node, stored.key);
-      if (stored.node < kZooKeeper && !stored.expires) return msg::kLeftForEver(key);
+      if (is_redis(stored.node) && !stored.expires) return msg::kLeftForEver(key);
       return was_renewed(stored, run) ? msg::kKeptAlive(key) : msg::kLeftBehind(key);
     }
   }
@@ -88,6 +88,7 @@ Phrase obstacle_clause(const Trace& run, ThreadId thread, const RunView& view) {
 
 // Empty unless `entrant` is one too many.
 Phrase intrusion_clause(const Belief& entrant, const RunView& view, const Scenario& scenario) {
+  if (!view.is_one_too_many(entrant, scenario)) return {};
   const DisplayNames display(scenario);
   const auto holder = [&](const Belief& belief) {
     return belief.shared ? msg::kSharer(display.name(belief.thread)) : display.name(belief.thread);
@@ -98,7 +99,6 @@ Phrase intrusion_clause(const Belief& entrant, const RunView& view, const Scenar
     mixed = mixed || other.shared != entrant.shared;
     if (!other.shared || !entrant.shared) rivals.push_back(holder(other));
   }
-  if (!mixed && std::ssize(rivals) < scenario.holders) return {};
   const Phrase clause = (rivals.size() == 1 ? msg::kDoubleHold : msg::kDoubleHoldMany)(
       holder(entrant), join(rivals, msg::kListComma, msg::kListAnd));
   return mixed || scenario.holders == 1 ? clause
@@ -112,6 +112,14 @@ Phrase late_commit_clause(const Event& event, const RunView& view, const Display
   if (read == nullptr || !writer || !view.transactions().at(*writer).unlocked) return {};
   return msg::kComma(msg::kUnlockedEarly(display.name(*writer)),
                      msg::kReadTooEarly(display.name(read->thread), display.tag(*writer)));
+}
+
+// Empty for most events.
+Phrase fault_clause(const Scene& scene) {
+  const auto* answered = std::get_if<event::Answered>(&scene.event().what);
+  if (answered != nullptr && answered->message)
+    return msg::kRanAbandoned(scene.display.tag(answered->thread));
+  return incident_at(scene).value_or(Incident{}).cause;
 }
 
 bool is_liveness(Property property) {
@@ -131,7 +139,7 @@ class Chain {
 
   void follow(std::size_t at) {
     const Event& event = run_.events[at];
-    if (tell(fault_clause(run_, at, view_))) fault_told_ = true;
+    if (tell(fault_clause({run_, at, view_}))) fault_told_ = true;
     if (std::holds_alternative<event::Evicted>(event.what)) loss_told_ = true;
     if (Properties{Property::oversell, Property::lost_update, Property::duplicate_order}.has(property_))
       follow_harm_to_shop(event);

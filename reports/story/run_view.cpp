@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "model/servers/shop/calls.hpp"
 #include "reports/words/display_names.hpp"
 
 namespace locklab {
@@ -23,10 +24,8 @@ std::optional<ClientId> StoredKey::only_writer() const {
 }
 
 bool writes_to_shop(const event::Answered& answered) {
-  if (answered.call.service != Service::shop) return false;
-  const std::string& verb = answered.call.words.front();
-  if (verb == "sell" || verb == "add_order") return answered.reply.kind == Reply::Kind::status;
-  return verb != "stock" && verb != "orders" && answered.reply == Reply::integer(1);
+  return answered.call.service == Service::shop &&
+         shop::has_written(shop::statement_of(answered.call.words), answered.reply);
 }
 
 RunView::RunView(const Scenario& scenario) : threads_(scenario.threads) {
@@ -49,6 +48,16 @@ std::vector<Belief> RunView::company_of(const Belief& belief) const {
     return other.key == belief.key && other.thread != belief.thread;
   });
   return others;
+}
+
+// Events name no request, so each thread counts as one.
+bool RunView::is_one_too_many(const Belief& entrant, const Scenario& scenario) const {
+  const auto entry_of = [](const Belief& belief) {
+    return observed::Entered{{{belief.thread.client, belief.thread.slot}, belief.shared, belief.key}};
+  };
+  DoubleHold monitor;
+  for (const Belief& belief : beliefs_) monitor.see(entry_of(belief), scenario);
+  return monitor.see(entry_of(entrant), scenario).has_value();
 }
 
 bool RunView::is_misled(ClientId client) const {
@@ -77,12 +86,13 @@ Purchase RunView::purchase_of(ThreadId thread) const {
 
 std::optional<ThreadId> RunView::unseen_writer(const event::Answered& read) const {
   if (read.call.service != Service::shop) return std::nullopt;
-  const std::string& verb = read.call.words.front();
+  const shop::Statement statement = shop::statement_of(read.call.words);
   const Purchase own = purchase_of(read.thread);
   for (const auto& [thread, transaction] : transactions_) {
     const Purchase other = purchase_of(thread);
-    const bool bears_on_it = (verb == "stock" && other.product == own.product) ||
-                             (verb == "orders" && own.user > 0 && other.user == own.user);
+    const bool bears_on_it =
+        (shop::is_any<shop::ReadStock>(statement) && other.product == own.product) ||
+        (shop::is_any<shop::CountOrders>(statement) && own.user > 0 && other.user == own.user);
     if (thread != read.thread && transaction.wrote && bears_on_it) return thread;
   }
   return std::nullopt;
@@ -143,11 +153,11 @@ void RunView::stop_counting(ClientId client) {
 void RunView::note(const event::Answered& answered) {
   actor_ = answered.thread.client;
   abandoned_ = answered.message.has_value();
-  created_ = answered.call.service == Service::zookeeper ? answered.reply.bytes : "";
+  last_reply_ = answered.reply.bytes;
   if (answered.call.service != Service::shop) return;
-  const std::string& verb = answered.call.words.front();
-  if (verb == "begin") transactions_.try_emplace(answered.thread);
-  if (verb == "commit" || verb == "rollback") transactions_.erase(answered.thread);
+  const shop::Statement statement = shop::statement_of(answered.call.words);
+  if (shop::is_any<shop::Begin>(statement)) transactions_.try_emplace(answered.thread);
+  if (shop::is_any<shop::Commit, shop::Rollback>(statement)) transactions_.erase(answered.thread);
   const auto open = transactions_.find(answered.thread);
   if (open != transactions_.end() && writes_to_shop(answered)) open->second.wrote = true;
 }
@@ -156,18 +166,14 @@ void RunView::note(const event::KeyExpired& expired) {
   remove(expired.node, expired.key, Loss::Kind::expired);
 }
 
-void RunView::note(const event::LockRowChanged& row) {
-  note(event::KeyChanged{kShop, row.key, row.owner, std::nullopt, row.writer});
-}
-
-// A parent that was made on the way to a znode is nobody's lock, and is left out.
-void RunView::note(const event::ZnodeChanged& znode) {
-  const StoredKey* old = find(kZooKeeper, znode.path);
-  if (old != nullptr && znode.data && znode.owner) {
-    keys_[old - keys_.data()].value = *znode.data;
-  } else if (old != nullptr || znode.owner || znode.path == created_) {
-    note(event::KeyChanged{kZooKeeper, znode.path, znode.data, std::nullopt,
-                           znode.owner ? znode.owner : actor_});
+// What was only made on the way, as a znode's parent is, is nobody's lock and is left out.
+void RunView::note(const event::Stored& stored) {
+  const StoredKey* old = find(stored.server, stored.key);
+  if (old != nullptr && stored.value && stored.owned_for_life) {
+    keys_[old - keys_.data()].value = *stored.value;
+  } else if (old != nullptr || stored.writer || stored.key == last_reply_) {
+    note(event::KeyChanged{stored.server, stored.key, stored.value, std::nullopt,
+                           stored.writer ? stored.writer : actor_});
   }
 }
 

@@ -1,11 +1,12 @@
 // How things stand at one point of a run, as its events tell it: who believes that they hold the lock,
-// against whose keys the servers have. It judges nothing.
+// against whose keys the servers have.
 #pragma once
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "model/properties/double_hold.hpp"
 #include "model/spec/scenario.hpp"
 #include "model/trace/event.hpp"
 #include "reports/words/phrase.hpp"
@@ -25,7 +26,7 @@ struct Ownership {
   bool counted_on = false;  // the try that wrote it has not failed, and its request has not ended
 };
 
-// A key of Redis. On kShop it is a row of the table of locks, and on kZooKeeper a znode.
+// A key of Redis. On another server it is what that has in a key's place, such as a row or a znode.
 struct StoredKey {
   NodeId node{};
   std::string key;
@@ -70,6 +71,8 @@ class RunView {
   [[nodiscard]] const std::vector<Belief>& beliefs() const { return beliefs_; }
   // The others who are inside with the same key.
   [[nodiscard]] std::vector<Belief> company_of(const Belief& belief) const;
+  // Whether that would be a double hold.
+  [[nodiscard]] bool is_one_too_many(const Belief& entrant, const Scenario& scenario) const;
   // It has lost a key that it still counts on.
   [[nodiscard]] bool is_misled(ClientId client) const;
   // What it has lost first: "key", "lock row" or "znode". It must be misled.
@@ -103,21 +106,22 @@ class RunView {
   void note(const event::ShopChanged& shop) { products_.at(shop.product - 1) = shop; }
   void note(const event::KeyChanged& changed);
   void note(const event::KeyExpired& expired);
-  void note(const event::LockRowChanged& row);
-  void note(const event::ZnodeChanged& znode);
-  void note(const auto& /*other*/) {}
+  void note(const event::Stored& stored);
+  void note(const auto& other) {
+    if constexpr (requires { other.stored(); }) note(other.stored());
+  }
 
   void stop_counting(ClientId client);
   [[nodiscard]] std::vector<Ownership> ownerships_after(const event::KeyChanged& changed) const;
   void remove(NodeId node, const std::string& key, Loss::Kind kind, const std::vector<Ownership>& kept = {});
 
-  std::vector<Belief> beliefs_;
+  std::vector<Belief> beliefs_;  // in the order of entry
   std::vector<StoredKey> keys_;  // by node, then key
   std::vector<Loss> losses_;
   std::vector<Loss> just_lost_;
   std::optional<ClientId> actor_;
   bool abandoned_ = false;  // the actor had given up on its command
-  std::string created_;     // the znode that the last call made
+  std::string last_reply_;
   std::vector<event::ShopChanged> products_;
   std::map<ThreadId, Purchase> purchases_;
   std::map<ThreadId, OpenTransaction> transactions_;

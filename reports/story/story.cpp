@@ -4,9 +4,11 @@
 #include <map>
 #include <set>
 
+#include "model/servers/shop/calls.hpp"
 #include "reports/story/ahead.hpp"
 #include "reports/story/call_clauses.hpp"
 #include "reports/story/cause.hpp"
+#include "reports/story/incidents.hpp"
 #include "reports/story/repeats.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/characters.hpp"
@@ -144,7 +146,6 @@ class StoryBuilder {
   void hear(const event::Logged& logged) {
     begin(Kind::note, msg::kLogs(display_.name(logged.thread), quoted(logged.text)), logged.line);
   }
-  void hear(const event::Spawned& /*spawned*/) {}
   void hear(const event::Woke& woke) {
     const auto slept = last_event(run_.events, index_, &event::Slept::thread, woke.thread);
     if (!slept || last_event(run_.events, index_, &event::Woke::thread, woke.thread) > slept ||
@@ -154,7 +155,6 @@ class StoryBuilder {
     if (now() - nap.at > std::get<event::Slept>(nap.what).duration)
       begin(Kind::note, msg::kOversleeps(display_.name(woke.thread)));
   }
-  void hear(const event::WorkEnded& /*ended*/) {}
 
   static Phrase quoted(std::string_view text) { return code(shortened(printable(text), kLogRoom)); }
 
@@ -166,7 +166,7 @@ class StoryBuilder {
     begin(Kind::note, blocked_clause(blocked, display_), blocked.line);
   }
   void hear(const event::Answered& answered) {
-    last_words_ = answered.call.words;
+    last_call_ = answered.call;
     if (!answered.message) answered_at_[answered.thread] = now();
     begin(is_step(run_.events[index_]) ? Kind::step : Kind::note,
           answered_clause(answered, display_, delayed_.contains(answered.thread)), answered.line);
@@ -197,22 +197,18 @@ class StoryBuilder {
         last_event(run_.events, index_, &event::ReplyDelayed::thread, late.thread) > sent)
       add(msg::kRanUnbeknown(display_.tag(late.thread)));
   }
-  void hear(const event::Abandoned& /*abandoned*/) {}
-  void hear(const event::Unsubscribed& /*unsubscribed*/) {}
 
   // ---- Servers ----
 
   void hear(const event::KeyChanged& changed) { tell_change(changed.node, changed.key); }
-  void hear(const event::LockRowChanged& row) { tell_change(kShop, row.key); }
-  void hear(const event::ZnodeChanged& znode) { tell_change(kZooKeeper, znode.path); }
 
   void tell_change(NodeId node, const std::string& name) {
     const StoredKey* old = before_.find(node, name);
     const StoredKey* fresh = view_.find(node, name);
     if (fresh == nullptr) {
       if (old != nullptr && !follows<event::Evicted>())
-        add((view_.actor() || node == kZooKeeper ? msg::kKeyDeleted
-                                                 : msg::kKeyLost)(before_.describe(node, name)));
+        add((view_.actor() || !is_redis(node) ? msg::kKeyDeleted
+                                              : msg::kKeyLost)(before_.describe(node, name)));
       return;
     }
     const Phrase key = view_.describe(node, name);
@@ -224,10 +220,10 @@ class StoryBuilder {
     } else if (!view_.actor()) {
       add(old != nullptr ? msg::kKeyReverts(DisplayNames::key(node, name, {}), value)
                          : msg::kKeyIsBack(key, server));
-    } else if (node >= kZooKeeper) {
+    } else if (!is_redis(node)) {
       add(old != nullptr ? msg::kKeyNowHolds(key, value) : msg::kKeyMade(server, key));
     } else {
-      const bool in_command = std::ranges::count(last_words_, fresh->value) > 0;
+      const bool in_command = std::ranges::count(last_call_.words, fresh->value) > 0;
       const Phrase what = in_command ? key : msg::kKeyHolding(key, value);
       add(fresh->expires ? msg::kKeySet(server, what, *fresh->expires - now())
                          : msg::kKeySetForEver(server, what));
@@ -239,7 +235,8 @@ class StoryBuilder {
   }
   void hear(const event::ShopChanged& shop) {
     // Where orders alone change, the design may keep its stock elsewhere.
-    const bool added = !last_words_.empty() && last_words_.front() == "add_order";
+    const bool added = last_call_.service == Service::shop &&
+                       shop::is_any<shop::AddOrder>(shop::statement_of(last_call_.words));
     const Phrase has = added ? msg::kShopHasOrders(shop.orders)
                              : msg::kShopHas(plain(std::to_string(shop.stock)), shop.orders);
     add(run_.scenario.products > 1 ? msg::kAside(has, msg::kProduct(shop.product)) : has);
@@ -247,89 +244,44 @@ class StoryBuilder {
   void hear(const event::RolledBack& undone) {
     begin(Kind::note, msg::kRollsBack(display_.name(undone.thread)));
   }
-  void hear(const event::SessionExpired& over) {
-    begin(Kind::step, msg::kSessionEnds(DisplayNames::name(over.client)));
-  }
-
   // ---- The network ----
 
-  void hear(const event::ReplyLost& lost) {
-    const Phrase who = display_.name(lost.thread);
-    lost.by_partition ? begin(Kind::step, msg::kReplyIsCut(who)) : begin(Kind::fault, msg::kReplyIsLost(who));
-  }
-  void hear(const event::ReplyDelayed& held) {
-    begin(Kind::fault, msg::kReplyIsDelayed(display_.name(held.thread)));
-  }
   void hear(const event::RequestDelayed& held) {
     delayed_.insert(held.thread);
-    begin(Kind::fault,
-          msg::kRequestIsDelayed(display_.name(held.thread), code(call_text(held.call)),
-                                 display_.name(held.call.server())),
-          held.line);
+    tell_incident();
   }
+
   void hear(const event::RequestLost& lost) {
     begin(Kind::step,
           msg::kRequestIsCut(display_.name(lost.thread), code(call_text(lost.call)),
                              display_.name(lost.call.server())),
           lost.line);
   }
-  void hear(const event::Partitioned& cut) {
-    begin(Kind::fault, msg::kIsCutOff(DisplayNames::name(cut.client), display_.name(cut.node)));
-  }
   // The partition of a process that has ended is of no more interest.
   void hear(const event::Healed& healed) {
     if (!follows<event::Ended>()) begin(Kind::note, msg::kHeals(DisplayNames::name(healed.client)));
   }
 
-  // ---- Other faults ----
+  // ---- Faults, and what servers do by themselves ----
 
-  void hear(const event::WorkSlowed& slowed) {
-    begin(Kind::fault, msg::kWorkSlows(display_.name(slowed.thread), run_.scenario.work));
-  }
-  void hear(const event::Crashed& crashed) {
-    begin(Kind::fault, msg::kCrashes(DisplayNames::name(crashed.client)));
-  }
-  void hear(const event::Paused& paused) {
-    const auto length = time_until(run_.events, index_, &event::Resumed::client, paused.client);
-    const Phrase who = DisplayNames::name(paused.client);
-    begin(Kind::fault, length ? msg::kPausesFor(who, *length) : msg::kPauses(who));
-  }
   void hear(const event::Resumed& resumed) {
     begin(Kind::note, msg::kResumes(DisplayNames::name(resumed.client)));
   }
-  void hear(const event::ReplicaLagged& lag) {
-    begin(Kind::fault, msg::kLags(display_.replica(lag.node, lag.replica)));
-  }
-  void hear(const event::Promoted& promoted) {
-    begin(Kind::fault, msg::kPromoted(display_.replica(promoted.node, promoted.replica)));
-  }
-  void hear(const event::DiskLagged& lag) { begin(Kind::fault, msg::kDiskLags(display_.name(lag.node))); }
-  void hear(const event::Restarted& restarted) {
-    const Phrase who = display_.name(restarted.node);
-    const Millis away = run_.scenario.downtime;
-    begin(Kind::fault, away > Millis{0} ? msg::kRestartsAway(who, away) : msg::kRestarts(who));
-  }
   void hear(const event::Recovered& back) { begin(Kind::note, msg::kRecovers(display_.name(back.node))); }
-  void hear(const event::Evicted& evicted) {
-    begin(Kind::fault, msg::kEvicts(display_.name(evicted.node), view_.describe(evicted.node, evicted.key)));
-  }
-  void hear(const event::WorkRaised& raised) {
-    begin(Kind::fault, msg::kWorkRaises(display_.name(raised.thread)));
-  }
-  void hear(const event::ClientClockDrifted& off) { drift(DisplayNames::name(off.client), off.drift); }
-  void hear(const event::ServerClockDrifted& off) { drift(display_.name(off.node), off.drift); }
-  void hear(const event::ClientClockJumped& jumped) {
-    jump(DisplayNames::name(jumped.client), jumped.amount);
-  }
-  void hear(const event::ServerClockJumped& jumped) { jump(display_.name(jumped.node), jumped.amount); }
 
-  void jump(const Phrase& whose, Millis amount) {
-    begin(Kind::fault,
-          amount < Millis{0} ? msg::kJumpsBack(whose, -amount) : msg::kJumpsAhead(whose, amount));
+  template <class What>
+  void hear(const What& what) {
+    if constexpr (requires { what.stored(); }) {
+      tell_change(what.stored().server, what.stored().key);
+    } else if constexpr (What::kKind.role == event::Role::step) {
+      tell_incident();
+    }
   }
 
-  void drift(const Phrase& whose, Drift rate) {
-    begin(Kind::fault, (rate < Drift{} ? msg::kRunsSlow : msg::kRunsFast)(whose, as_phrase(rate)));
+  void tell_incident() {
+    const std::optional<Incident> incident = incident_at({run_, index_, view_});
+    if (!incident) broken("every step has its words");
+    begin(incident->is_fault ? Kind::fault : Kind::step, incident->line, incident->design_line);
   }
 
   void hear(const event::Violated& violated) {
@@ -344,7 +296,7 @@ class StoryBuilder {
   Story story_;
   std::map<ThreadId, Instant> answered_at_;
   std::set<ThreadId> delayed_;  // whose request is held up
-  Words last_words_;            // of the call that was answered last
+  Call last_call_;              // that was answered last
   std::size_t index_ = 0;
   int steps_ = 0;
 };

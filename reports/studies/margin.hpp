@@ -2,9 +2,9 @@
 #pragma once
 #include <string>
 
-#include "reports/mend.hpp"
 #include "reports/text/options.hpp"
 #include "sim/studies/margin.hpp"
+#include "sim/studies/mend.hpp"
 
 namespace locklab {
 

@@ -145,16 +145,6 @@ nlohmann::ordered_json sale_figures_json(const StressResult& result) {
 
 }  // namespace
 
-Scenario scenario_to_search(const Design& design, const Scenario& sale) {
-  const Settings all = settings_from_json(scenario_json(sale));
-  Settings kept;
-  for (const char* setting : {"nodes", "replicas", "users", "products", "holders"})
-    kept[setting] = all.at(setting);
-  Scenario scenario = scenario_for(design, kept);
-  scenario.faults |= sale.faults;
-  return scenario;
-}
-
 std::string stress_text(const StressResult& result, Language language) {
   Console console(language);
   console.write(design_heading(result.design));

@@ -7,10 +7,6 @@
 
 namespace locklab {
 
-// The scenario in which `test` searches for what the sale cannot show: its servers, users and products, at
-// the model's own size and times.
-Scenario scenario_to_search(const Design& design, const Scenario& sale);
-
 std::string stress_text(const StressResult& result, Language language);
 std::string stress_page(const StressResult& result, Language language);
 std::string stress_json(const StressResult& result);

@@ -1,31 +1,18 @@
 #include "reports/text/unknown_reason.hpp"
 
-#include <algorithm>
-
 #include "model/support/error.hpp"
+#include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
-#include "reports/words/obstacles.hpp"
 
 namespace locklab {
 namespace {
 
-const msg::Habit* habit_of(const UnknownReason& reason) {
-  const auto found = std::ranges::find_if(
-      msg::kHabits, [&](const msg::Habit& habit) { return habit.what().en == reason.what; });
-  return found == msg::kHabits.end() ? nullptr : &*found;
-}
+Phrase obstacle_clause(const UnknownReason& reason) { return fill_slots(info_of(reason.obstacle).what); }
 
-// The engine speaks English. What has no translation stays as it said it.
-Phrase timing_habit(const UnknownReason& reason) {
-  const msg::Habit* habit = habit_of(reason);
-  return habit != nullptr ? habit->what() : plain(reason.what);
-}
-
-Phrase habit_advice(const UnknownReason& reason, const Stats& stats) {
-  Phrase instead = msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"));
-  const msg::Habit* habit = habit_of(reason);
-  if (habit == nullptr) return instead;
-  const Phrase cure = habit->cure.advice(code(habit->cure.code));
+Phrase obstacle_advice(const UnknownReason& reason, const Stats& stats) {
+  const Phrase instead = msg::kSearchedAtRandom(stats.runs, code("locklab test --runs N"));
+  const Cure& known = info_of(reason.obstacle).cure;
+  const Phrase cure = fill_slots(known.advice, std::array{code(known.code)});
   // With no states, nothing but random runs was tried.
   return stats.states > 0 ? msg::kNextSentence(instead, cure) : cure;
 }
@@ -36,28 +23,6 @@ Phrase raise_or_narrow(std::string_view flag) {
 }
 
 }  // namespace
-
-std::string_view limit_name(Limit limit) {
-  switch (limit) {
-    case Limit::states:
-      return "states";
-    case Limit::time:
-      return "time";
-    case Limit::memory:
-      return "memory";
-    case Limit::interrupted:
-      return "interrupted";
-    case Limit::timing:
-      return "timing";
-    case Limit::no_entry:
-      return "no-entry";
-    case Limit::no_rivals:
-      return "no-rivals";
-    case Limit::too_few_rivals:
-      return "too-few-rivals";
-  }
-  broken("every limit has a name");
-}
 
 Phrase reason_clause(const UnknownReason& reason, const Stats& stats) {
   switch (reason.limit) {
@@ -70,8 +35,11 @@ Phrase reason_clause(const UnknownReason& reason, const Stats& stats) {
     case Limit::interrupted:
       return msg::kInterrupted(stats.states);
     case Limit::timing:
-      return reason.line > 0 ? msg::kDesignLineDoes(plain(std::to_string(reason.line)), timing_habit(reason))
-                             : msg::kDesignDoes(timing_habit(reason));
+      return reason.line > 0
+                 ? msg::kDesignLineDoes(plain(std::to_string(reason.line)), obstacle_clause(reason))
+                 : msg::kDesignDoes(obstacle_clause(reason));
+    case Limit::mismatch:
+      return plain(one_line(reason.disagreement));
     case Limit::no_entry:
       return msg::kNoEntry(code("acquire"));
     case Limit::no_rivals:
@@ -93,7 +61,9 @@ Phrase advice_for(const UnknownReason& reason, const Stats& stats) {
     case Limit::interrupted:
       return msg::kLetItFinish(code("--clients"), code("--faults"));
     case Limit::timing:
-      return habit_advice(reason, stats);
+      return obstacle_advice(reason, stats);
+    case Limit::mismatch:
+      return {};
     case Limit::no_entry:
       return msg::kEnterThroughAcquire(code("acquire"), code("release"), code("request"));
     case Limit::no_rivals:

@@ -7,9 +7,6 @@
 
 namespace locklab {
 
-// As in the JSON.
-std::string_view limit_name(Limit limit);
-
 // A clause, such as "the search reached its time limit, after 1,200 states".
 Phrase reason_clause(const UnknownReason& reason, const Stats& stats);
 

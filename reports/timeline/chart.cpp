@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/support/overloaded.hpp"
 #include "reports/story/ahead.hpp"
+#include "reports/story/incidents.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/display_names.hpp"
@@ -13,21 +15,6 @@
 
 namespace locklab::chart {
 namespace {
-
-constexpr int kDetailRoom = 20;
-
-template <class Kind, class... Kinds>
-concept Among = (std::same_as<Kind, Kinds> || ...);
-
-// These have no mark. They end a bar, or add_states() draws what they change.
-template <class Kind>
-concept DrawnAsBars =
-    Among<Kind, event::Arrived, event::Spawned, event::Ended, event::Entered, event::Refused, event::Left,
-          event::Woke, event::WorkEnded, event::Logged, event::Sent, event::Received, event::Abandoned,
-          event::KeyChanged, event::ShopChanged, event::LockRowChanged, event::ZnodeChanged, event::Resumed,
-          event::Recovered, event::Healed, event::Unsubscribed>;
-
-Phrase short_word(const std::string& word) { return plain(shortened(word_text(word), kDetailRoom)); }
 
 class ChartBuilder {
  public:
@@ -53,7 +40,7 @@ class ChartBuilder {
   [[nodiscard]] bool calls_redis() const {
     return std::ranges::any_of(run_.events, [](const Event& event) {
       const auto* sent = std::get_if<event::Sent>(&event.what);
-      return sent != nullptr && sent->call.server() < kZooKeeper;
+      return sent != nullptr && is_redis(sent->call.server());
     });
   }
 
@@ -61,10 +48,7 @@ class ChartBuilder {
   void place_events() {
     chart_.times.emplace_back();
     for (const Event& event : run_.events) {
-      const bool follows = std::holds_alternative<event::KeyChanged>(event.what) ||
-                           std::holds_alternative<event::ShopChanged>(event.what) ||
-                           std::holds_alternative<event::LockRowChanged>(event.what) ||
-                           std::holds_alternative<event::ZnodeChanged>(event.what);
+      const bool follows = event.kind().role == event::Role::change;
       places_.push_back(follows && !places_.empty() ? places_.back() : places_.size() + 1);
       chart_.times.push_back(event.at);
     }
@@ -85,8 +69,7 @@ class ChartBuilder {
 
   LaneId lane(NodeId node, std::optional<int> replica = {}) {
     const LaneId id{LaneId::Group::server, index(node), replica ? *replica + 1 : 0};
-    const Phrase name = node == kShop ? msg::kShopLane() : display_.name(node);
-    chart_.lanes[id] = replica ? msg::kReplicaLane(*replica + 1) : name;
+    chart_.lanes[id] = replica ? msg::kReplicaLane(*replica + 1) : display_.heading(node);
     return id;
   }
 
@@ -96,6 +79,7 @@ class ChartBuilder {
     if (line.kind == StoryLine::Kind::repeat) {
       chart_.banners.push_back({here(), msg::kRepeatMark(line.repeats), "repeat"});
     } else {
+      if (const auto incident = incident_at({run_, line.event, line.after})) add_mark(*incident);
       std::visit([this](const auto& what) { draw(what); }, run_.events[line.event].what);
     }
   }
@@ -120,7 +104,13 @@ class ChartBuilder {
             std::optional<ClientId> client = {}) {
     chart_.marks.push_back({id, here(), line_->number, title, detail, style, client});
   }
-  void fault(LaneId id, const Phrase& title, const Phrase& detail = {}) { mark(id, title, detail, "fault"); }
+
+  void add_mark(const Incident& incident) {
+    const LaneId id = std::visit(Overloaded{[this](Incident::Replica it) { return lane(it.node, it.number); },
+                                            [this](auto it) { return lane(it); }},
+                                 incident.where);
+    mark(id, incident.mark, incident.detail, incident.is_fault ? "fault" : "expiry");
+  }
 
   // `message` is set if the sender had given up on the call.
   void call(ThreadId thread, const Call& call, const Phrase& detail, std::string_view style,
@@ -182,29 +172,22 @@ class ChartBuilder {
     activity<event::TimedOut>(lost.thread, msg::kInVainBar(), "sleep");
   }
   void draw(const event::ReplyLost& lost) {
-    mark(lane(lost.thread), msg::kReplyLostMark(), {}, lost.by_partition ? "expiry" : "fault");
     activity<event::TimedOut>(lost.thread, msg::kInVainBar(), "sleep");
   }
   void draw(const event::ReplyDelayed& held) {
-    fault(lane(held.thread), msg::kReplyDelayMark());
     activity<event::Received, event::TimedOut>(held.thread, msg::kReplyTravelBar(), "trouble");
   }
   void draw(const event::RequestDelayed& held) {
-    fault(lane(held.thread), msg::kRequestDelayMark());
     chart_.bars.push_back({lane(held.thread), here(), arrival(held.thread),
                            msg::kTravelBar(plain(call_name(held.call))), "trouble"});
   }
   void draw(const event::Partitioned& cut) {
     const LaneId id = lane(ThreadId{cut.client});
-    fault(id, msg::kPartitionMark());
     chart_.bars.push_back({id, here(), until(&event::Healed::client, cut.client),
                            msg::kCutBar(display_.name(cut.node)), "trouble"});
   }
   void draw(const event::KeyExpired& expired) {
     mark(lane(expired.node), msg::kExpiresMark(), short_word(expired.key), "expiry");
-  }
-  void draw(const event::SessionExpired& over) {
-    mark(lane(kZooKeeper), msg::kSessionMark(), DisplayNames::tag(over.client), "expiry");
   }
   void draw(const event::RolledBack& undone) {
     mark(lane(kShop), msg::kRollbackMark(), {}, "expiry", undone.thread.client);
@@ -213,54 +196,29 @@ class ChartBuilder {
     activity<event::WorkEnded, event::WorkRaised>(began.thread, msg::kWorkBar(), "work");
   }
   void draw(const event::Slept& slept) { activity<event::Woke>(slept.thread, msg::kSleepBar(), "sleep"); }
-  void draw(const event::WorkSlowed& slowed) { fault(lane(slowed.thread), msg::kSlowMark()); }
-  void draw(const event::Crashed& crashed) {
-    fault(lane(ThreadId{crashed.client}), msg::kCrashMark());
-    chart_.stops.push_back({crashed.client, here(), end()});
-  }
+  void draw(const event::Crashed& crashed) { chart_.stops.push_back({crashed.client, here(), end()}); }
   void draw(const event::Paused& paused) {
-    const auto length = time_until(run_.events, line_->event, &event::Resumed::client, paused.client);
-    fault(lane(ThreadId{paused.client}), msg::kPauseMark(), length ? as_phrase(*length) : Phrase{});
     chart_.stops.push_back({paused.client, here(), until(&event::Resumed::client, paused.client)});
   }
   void draw(const event::ReplicaLagged& lag) {
     const LaneId id = lane(lag.node, lag.replica);
-    fault(id, msg::kLagMark());
     chart_.bars.push_back({id, here(), until(&event::Promoted::node, lag.node), msg::kLagBar(), "lag"});
   }
-  void draw(const event::Promoted& promoted) { fault(lane(promoted.node), msg::kFailoverMark()); }
   void draw(const event::DiskLagged& lag) {
-    fault(lane(lag.node), msg::kDiskMark());
     chart_.bars.push_back(
         {lane(lag.node), here(), until(&event::Restarted::node, lag.node), msg::kDiskBar(), "trouble"});
   }
   void draw(const event::Restarted& restarted) {
     const LaneId id = lane(restarted.node);
-    fault(id, msg::kRestartMark());
     if (run_.scenario.downtime > Millis{0})
       chart_.bars.push_back(
           {id, here(), until(&event::Recovered::node, restarted.node), msg::kAwayBar(), "trouble"});
   }
-  void draw(const event::Evicted& evicted) {
-    fault(lane(evicted.node), msg::kEvictMark(), short_word(evicted.key));
-  }
-  void draw(const event::WorkRaised& raised) { fault(lane(raised.thread), msg::kRaiseMark()); }
-  void draw(const event::ClientClockDrifted& off) {
-    fault(lane(ThreadId{off.client}), msg::kDriftMark(), plain(drift_text(off.drift)));
-  }
-  void draw(const event::ServerClockDrifted& off) {
-    fault(lane(off.node), msg::kDriftMark(), plain(drift_text(off.drift)));
-  }
-  void draw(const event::ClientClockJumped& jumped) {
-    fault(lane(ThreadId{jumped.client}), msg::kClockMark(), signed_time(jumped.amount));
-  }
-  void draw(const event::ServerClockJumped& jumped) {
-    fault(lane(jumped.node), msg::kClockMark(), signed_time(jumped.amount));
-  }
   void draw(const event::Violated& violated) {
     chart_.banners.push_back({here(), plain("✗ " + std::string(name(violated.property))), "violation"});
   }
-  void draw(const DrawnAsBars auto& /*event*/) {}
+  // The others are a mark alone, or end a bar, or add_states() draws what they change.
+  void draw(const auto& /*event*/) {}
 
   // The bars that `view` calls for, each under a name that changes whenever the bar must begin anew.
   std::map<std::string, Bar> states(const RunView& view, Place from, Instant now) {
@@ -283,7 +241,7 @@ class ChartBuilder {
       const Phrase life = key.expires ? msg::kTtl(std::max(Millis{0}, expires - now)) : msg::kNoTtl();
       const Phrase whose = view.describe(key.node, key.key);
       add(fmt::format("{} {} {}", expires.time_since_epoch().count(), whose.en, key.value), lane(key.node),
-          key.node < kZooKeeper ? msg::kComma(whose, life) : whose, "key", key.only_writer());
+          is_redis(key.node) ? msg::kComma(whose, life) : whose, "key", key.only_writer());
     }
     for (const auto& [thread, transaction] : view.transactions()) {
       if (thread.client == kSetupClient) continue;

@@ -4,11 +4,25 @@
 #include <string_view>
 
 #include "model/servers/call.hpp"
+#include "reports/words/phrase.hpp"
 
 namespace locklab {
 
+// In columns.
+inline constexpr int kWordRoom = 40;
+inline constexpr int kCallRoom = 140;
+inline constexpr int kLabelRoom = 22;
+inline constexpr int kDetailRoom = 20;
+
 // A key or a value, in quotes if it is empty or has a space.
 std::string word_text(std::string_view word);
+
+// The same, for the second line of a mark.
+Phrase short_word(std::string_view word);
+
+// Arguments, as Lua writes them.
+std::string lua_string(std::string_view text);
+Words limit_argument(std::optional<WaitLimit> limit);
 
 // "SET lock A01-uuid NX PX 30000", or any other call as Lua writes it: "db.sell(0)". A long script is given
 // as the commands that it names: "EVAL <script: GET, DEL> 1 lock A01-uuid".
@@ -19,9 +33,6 @@ std::string call_label(const Call& call);
 
 // The label, or just the command if that is too long.
 std::string call_name(const Call& call);
-
-// The first key that a Redis command names; empty if it has none.
-std::string first_key(const Call& call);
 
 std::string reply_text(const Reply& reply);
 

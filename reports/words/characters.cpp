@@ -1,10 +1,12 @@
 #include "reports/words/characters.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <bit>
 #include <cstdint>
 
+#include "model/support/error.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {
@@ -72,13 +74,11 @@ std::string one_line(std::string_view bytes) {
 }
 
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  char32_t point = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1))
-    point = (point << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  return {point, size};
+  utf8proc_int32_t point = 0;
+  const utf8proc_ssize_t size =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &point);
+  ensure(size > 0, "only valid UTF-8 is measured");
+  return {static_cast<char32_t>(point), static_cast<std::size_t>(size)};
 }
 
 Character last_character(std::string_view text) {
@@ -87,11 +87,7 @@ Character last_character(std::string_view text) {
   return first_character(text.substr(start));
 }
 
-int columns(char32_t point) {
-  const bool wide = within(point, 0x2E80, 0xD7A3) || within(point, 0xF900, 0xFAFF) ||
-                    within(point, 0xFF00, 0xFF60) || point >= 0x1F300;
-  return wide ? 2 : 1;
-}
+int columns(char32_t point) { return utf8proc_charwidth(static_cast<utf8proc_int32_t>(point)); }
 
 int columns(std::string_view text) {
   int total = 0;

@@ -27,7 +27,7 @@ std::string one_line(std::string_view bytes);
 Character first_character(std::string_view text);
 Character last_character(std::string_view text);
 
-// Columns in a terminal: two for a Chinese character.
+// Columns in a terminal: two for a Chinese character, and none for a combining mark.
 int columns(char32_t point);
 int columns(std::string_view text);
 

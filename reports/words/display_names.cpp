@@ -1,5 +1,6 @@
 #include "reports/words/display_names.hpp"
 
+#include "reports/servers/server_words.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/messages.hpp"
 
@@ -22,20 +23,15 @@ Phrase DisplayNames::name(ThreadId thread) const {
   return scenario_.threads == 1 ? name(thread.client) : msg::kThread(tag(thread));
 }
 
-Phrase DisplayNames::name(NodeId node) const {
-  if (node == kShop) return msg::kShop();
-  if (node == kZooKeeper) return msg::kZooKeeperName();
-  return scenario_.nodes == 1 ? msg::kRedis() : msg::kNode(index(node) + 1);
-}
+Phrase DisplayNames::name(NodeId node) const { return words_of(node).name(node, scenario_); }
+
+Phrase DisplayNames::heading(NodeId node) const { return words_of(node).heading(node, scenario_); }
 
 Phrase DisplayNames::replica(NodeId node, int replica) const {
   return scenario_.replicas == 1 ? msg::kOnlyReplica(name(node)) : msg::kReplica(replica + 1, name(node));
 }
 
-Phrase DisplayNames::kind_of_key(NodeId server) {
-  if (server == kShop) return msg::kLockRow();
-  return server == kZooKeeper ? msg::kZnode() : msg::kRedisKey();
-}
+Phrase DisplayNames::kind_of_key(NodeId server) { return words_of(server).kind_of_key(); }
 
 Phrase DisplayNames::key(NodeId server, std::string_view key, std::span<const ClientId> writers) {
   const Phrase spelt = code(word_text(key));

@@ -23,6 +23,7 @@ class DisplayNames {
   [[nodiscard]] static Phrase name(ClientId client);
   [[nodiscard]] Phrase name(ThreadId thread) const;
   [[nodiscard]] Phrase name(NodeId node) const;
+  [[nodiscard]] Phrase heading(NodeId node) const;  // over a lane or a row
   [[nodiscard]] Phrase replica(NodeId node, int replica) const;
 
   // What that server keeps a lock in: "key", "lock row" or "znode".

@@ -1,5 +1,6 @@
-// Every word that a report says, in English and Chinese, but those of obstacles.hpp. A clause starts in lower
-// case and has no full stop, so that it can be joined to others; sentence() finishes it.
+// The words that reports share, in English and Chinese. Those of one server or of one fault are beside their
+// use. A clause starts in lower case and has no full stop, so that it can be joined to others; sentence()
+// finishes it.
 #pragma once
 #include "reports/words/phrase.hpp"
 
@@ -28,16 +29,9 @@ inline constexpr Message<1> kClient{"client {0}", "客户端{0}"};
 inline constexpr Message<1> kThread{"thread {0}", "线程{0}"};
 inline constexpr Message<1> kBackgroundThread{"{0}'s extra thread", "{0}的子线程"};
 inline constexpr Message<> kSetup{"the setup code", "初始化代码"};
-inline constexpr Message<> kRedis{"Redis", "Redis"};
-inline constexpr Message<1> kNode{"Redis {0}", "Redis {0}"};
 inline constexpr Message<1> kOnlyReplica{"the replica of {0}", "{0}的从节点"};
 inline constexpr Message<2> kReplica{"replica {0} of {1}", "{1}的{0}号从节点"};
 inline constexpr Message<1> kOnNodes{"on {0}", "节点{0}"};
-inline constexpr Message<> kShop{"the shop", "数据库"};
-inline constexpr Message<> kZooKeeperName{"ZooKeeper", "ZooKeeper"};
-inline constexpr Message<> kRedisKey{"key", "键"};
-inline constexpr Message<> kLockRow{"lock row", "锁记录"};
-inline constexpr Message<> kZnode{"znode", "节点"};
 inline constexpr Message<2> kKey{"the {0} {1}", "{0}{1}"};
 inline constexpr Message<3> kKeyOf{"{0}'s {1} {2}", "{0}的{1}{2}"};
 inline constexpr Message<1> kUser{"user {0}", "用户{0}"};
@@ -48,21 +42,12 @@ inline constexpr Message<> kAnother{"another request", "另一个请求"};
 
 // ---- The story: calls ----
 
-inline constexpr Message<4> kSends{"{0} sends {1}, and {2} answers {3}", "{0}向{2}发送{1}，应答为{3}"};
 inline constexpr Message<3> kBlocked{"{0} sends {1} to {2}, and waits", "{0}向{2}发送{1}，然后等待"};
-inline constexpr Message<4> kUnblocked{"{2} answers {1} from {0} with {3}", "{2}对{0}的{1}作出应答：{3}"};
 inline constexpr Message<4> kCallFails{"{0} sends {1} to {2}, and the call fails: {3}",
                                        "{0}向{2}发送{1}，调用失败：{3}"};
 inline constexpr Message<4> kCallRefused{"{0} calls {1}, and {2} refuses: {3}", "{0}调用{1}，被{2}拒绝：{3}"};
 inline constexpr Message<3> kCallsWithAnswer{"{0} calls {1}, and the answer is {2}", "{0}调用{1}，应答为{2}"};
 inline constexpr Message<2> kCalls{"{0} calls {1}", "{0}调用{1}"};
-inline constexpr Message<2> kAwaitsRow{
-    "{0} calls {1}, and waits for a row that another transaction has locked",
-    "{0}调用{1}，该行被另一个事务锁住，只好等待"};
-inline constexpr Message<3> kAwaitsMessage{"{0} calls {1}, and waits for a message on {2}",
-                                           "{0}调用{1}，等待频道{2}上的消息"};
-inline constexpr Message<3> kAwaitsZnode{"{0} calls {1}, and waits for {2} to change",
-                                         "{0}调用{1}，等待{2}发生变化"};
 inline constexpr Message<3> kWaitEnds{"{0}'s wait ends: {1} gives {2}", "{0}等待结束，{1}返回{2}"};
 inline constexpr Message<4> kArrivesLate{"{0}'s delayed {1} reaches {2} only now, and the answer is {3}",
                                          "{0}被延迟的{1}此时才到达{2}，应答为{3}"};
@@ -72,23 +57,12 @@ inline constexpr Message<4> kArrivesAbandoned{
 inline constexpr Message<2> kTimesOut{"{0} waits no longer: {1} has timed out", "{0}不再等待，{1}调用超时"};
 inline constexpr Message<> kStillTravels{"the request is still on its way", "该请求仍在途中"};
 inline constexpr Message<1> kRanUnbeknown{"{0} cannot know that it ran", "{0}无从知道它其实已经执行"};
-inline constexpr Message<1> kBeginsTransaction{"{0} begins a transaction", "{0}开启事务"};
-inline constexpr Message<1> kCommits{"{0} commits its transaction", "{0}提交事务"};
 inline constexpr Message<1> kRollsBack{"{0}'s transaction is rolled back", "{0}的事务回滚"};
 inline constexpr Message<> kUncommitted{"this is not committed yet, so nobody else sees it",
                                         "这次写入尚未提交，别人还看不到"};
 inline constexpr Message<> kStillUncommitted{"its write is still not committed", "它的写入仍未提交"};
 inline constexpr Message<2> kUnseenWrite{"{0} does not see {1}'s write, which is not committed",
                                          "{1}的写入尚未提交，{0}看不到"};
-inline constexpr Message<2> kCountsOrders{"{0} counts its user's orders, and finds {1}",
-                                          "{0}查询该用户的订单，查到{1}条"};
-inline constexpr Message<1> kDecrements{"{0} sells one, and decrements the stock", "{0}卖出一件，把库存减一"};
-inline constexpr Message<1> kFindsNoStock{"{0} tries to take one off the stock, but none is left",
-                                          "{0}尝试扣减库存，但库存已空"};
-inline constexpr Message<1> kAddsOrder{"{0} adds an order", "{0}新增一条订单"};
-inline constexpr Message<2> kReadsStock{"{0} reads the stock, which is {1}", "{0}读到库存为{1}"};
-inline constexpr Message<2> kSells{"{0} sells one, and sets the stock to {1}", "{0}卖出一件，把库存写为{1}"};
-inline constexpr Message<1> kFence{"with fence {0}", "令牌为{0}"};
 inline constexpr Message<2> kLateReply{"only now does {0} see the answer, {1}", "{0}直到此时才收到应答{1}"};
 
 // ---- The story: what servers have ----
@@ -100,9 +74,6 @@ inline constexpr Message<2> kKeyHolding{"{0} = {1}", "{0} = {1}"};
 inline constexpr Message<2> kKeyNowHolds{"{0} is now {1}", "{0}的值变为{1}"};
 inline constexpr Message<2> kKeyReverts{"{0} goes back to {1}", "{0}回退为{1}"};
 inline constexpr Message<2> kKeyIsBack{"{0} is back on {1}", "{0}在{1}上重新出现"};
-inline constexpr Message<1> kSessionEnds{
-    "ZooKeeper has heard nothing from {0} for too long, and ends its session",
-    "ZooKeeper 太久没有收到{0}的心跳，其会话过期"};
 inline constexpr Message<2> kKeyRenewed{"{0} now expires in {1}", "{0}改为{1}后过期"};
 inline constexpr Message<1> kKeyPersists{"{0} no longer expires", "{0}不再过期"};
 inline constexpr Message<1> kKeyDeleted{"{0} is deleted", "{0}被删除"};
@@ -151,67 +122,16 @@ inline constexpr Message<3> kNotesRepeat{"the last {0} line{0s} again, {1} more 
 
 // ---- The story: faults ----
 
-inline constexpr Message<2> kWorkSlows{"{0}'s work is slow: it will take longer than {1}",
-                                       "{0}的业务变慢，耗时将超过{1}"};
-inline constexpr Message<1> kCrashes{"{0} crashes, and never comes back", "{0}宕机，不再恢复"};
-inline constexpr Message<2> kPausesFor{"{0} is paused for {1}, as by a garbage collector",
-                                       "{0}发生 GC 停顿，持续{1}"};
-inline constexpr Message<1> kPauses{"{0} is paused, as by a garbage collector", "{0}发生 GC 停顿"};
 inline constexpr Message<1> kResumes{"{0} runs on, unaware of the pause", "{0}恢复运行，并不知道自己停顿过"};
-inline constexpr Message<1> kLags{"{0} falls behind, and gets no later write",
-                                  "{0}开始落后，收不到此后的写入"};
-inline constexpr Message<1> kPromoted{"the master dies, and {0} takes its place",
-                                      "主节点宕机，{0}被提升为主节点"};
-inline constexpr Message<1> kRestarts{"{0} restarts", "{0}重启"};
-inline constexpr Message<2> kRestartsAway{"{0} restarts, and is away for {1}", "{0}重启，停机{1}"};
 inline constexpr Message<1> kRecovers{"{0} is back", "{0}恢复服务"};
-inline constexpr Message<1> kDiskLags{
-    "{0} syncs its file for the last time: later writes are in memory alone",
-    "{0}最后一次刷盘，此后的写入只在内存里"};
-inline constexpr Message<2> kEvicts{"{0} is short of memory, and evicts {1}", "{0}内存不足，淘汰了{1}"};
-inline constexpr Message<1> kWorkRaises{"{0}'s work raises an exception", "{0}的业务抛出异常"};
-inline constexpr Message<1> kReplyIsLost{"the answer to {0} is lost on its way", "发给{0}的应答在途中丢失"};
-inline constexpr Message<1> kReplyIsCut{"the partition keeps the answer from {0}",
-                                        "由于网络分区，应答到不了{0}"};
-inline constexpr Message<1> kReplyIsDelayed{"the answer to {0} is held up in the network",
-                                            "发给{0}的应答被网络延迟"};
-inline constexpr Message<3> kRequestIsDelayed{"{0} sends {1} to {2}, but it is held up in the network",
-                                              "{0}向{2}发送{1}，但请求被网络延迟"};
 inline constexpr Message<3> kRequestIsCut{"{0} sends {1}, but the partition keeps it from {2}",
                                           "{0}发送{1}，但由于网络分区，请求到不了{2}"};
-inline constexpr Message<2> kIsCutOff{"a network partition cuts {0} off from {1}",
-                                      "发生网络分区，{0}连不上{1}"};
 inline constexpr Message<1> kHeals{"{0}'s partition ends", "{0}的网络恢复"};
-inline constexpr Message<2> kRunsFast{"the clock of {0} begins to run {1} fast", "{0}的时钟开始偏快{1}"};
-inline constexpr Message<2> kRunsSlow{"the clock of {0} begins to run {1} slow", "{0}的时钟开始偏慢{1}"};
-inline constexpr Message<2> kJumpsAhead{"the clock of {0} jumps ahead by {1}", "{0}的时钟向前跳了{1}"};
-inline constexpr Message<2> kJumpsBack{"the clock of {0} jumps back by {1}", "{0}的时钟回拨了{1}"};
 
 // ---- The cause ----
 
 inline constexpr Message<1> kWithNoFault{"with no fault at all, {0}", "没有发生任何故障，{0}"};
-inline constexpr Message<1> kWasSlow{"{0}'s work was slow", "{0}的业务超时"};
-inline constexpr Message<1> kCrashed{"{0} crashed", "{0}宕机"};
-inline constexpr Message<1> kWasPaused{"{0} was paused", "{0}发生 GC 停顿"};
-inline constexpr Message<2> kWasPausedFor{"{0} was paused for {1}", "{0}停顿了{1}"};
-inline constexpr Message<1> kFailedOver{"{0} failed over to a replica", "{0}发生主从切换"};
-inline constexpr Message<1> kLagged{"{0} fell behind", "{0}落后于主节点"};
-inline constexpr Message<1> kRestarted{"{0} restarted", "{0}重启"};
-inline constexpr Message<2> kJumpedAhead{"the clock of {0} jumped ahead by {1}", "{0}的时钟向前跳了{1}"};
-inline constexpr Message<2> kJumpedBack{"the clock of {0} jumped back by {1}", "{0}的时钟回拨了{1}"};
-inline constexpr Message<2> kRanFast{"the clock of {0} ran {1} fast", "{0}的时钟偏快{1}"};
-inline constexpr Message<2> kRanSlow{"the clock of {0} ran {1} slow", "{0}的时钟偏慢{1}"};
-inline constexpr Message<1> kDiskLagged{"{0}'s file fell behind", "{0}的写入没有及时刷盘"};
-inline constexpr Message<2> kEvicted{"{0} evicted {1}", "{0}淘汰了{1}"};
-inline constexpr Message<1> kWorkRaised{"{0}'s work raised an exception", "{0}的业务抛出异常"};
-inline constexpr Message<2> kReplyWasLost{"the answer to {1} from {0} was lost", "{0}的{1}已执行但应答丢失"};
-inline constexpr Message<2> kReplyWasDelayed{"the answer to {1} from {0} was delayed",
-                                             "{0}的{1}已执行但应答被延迟"};
-inline constexpr Message<2> kRequestWasDelayed{"{1} from {0} was delayed", "{0}的{1}被网络延迟"};
 inline constexpr Message<1> kRanAbandoned{"it ran after {0} had given up on it", "在{0}放弃之后才执行"};
-inline constexpr Message<2> kWasCutOff{"{0} was cut off from {1}", "{0}与{1}之间网络中断"};
-inline constexpr Message<1> kSessionEnded{"{0}'s znode went with its ZooKeeper session",
-                                          "{0}的节点随 ZooKeeper 会话过期而被删除"};
 inline constexpr Message<1> kUnlockedEarly{"{0} released the lock before its commit",
                                            "{0}先解锁、后提交事务"};
 inline constexpr Message<2> kReadTooEarly{"{0} read the shop without seeing {1}'s write",
@@ -486,7 +406,6 @@ inline constexpr Message<> kOtherLanguage{"中文", "English"};
 
 // ---- The timeline ----
 
-inline constexpr Message<> kShopLane{"Shop", "数据库"};
 inline constexpr Message<1> kReplicaLane{"↳ replica {0}", "↳ 从节点{0}"};
 inline constexpr Message<> kBackgroundLane{"↳ thread", "↳ 子线程"};
 inline constexpr Message<1> kBeliefBar{"{0} believes it holds the lock", "{0}认为自己持有锁"};
@@ -499,26 +418,10 @@ inline constexpr Message<1> kTtl{"TTL {0}", "TTL {0}"};
 inline constexpr Message<> kNoTtl{"no TTL", "无 TTL"};
 inline constexpr Message<> kExpiresMark{"expires", "过期"};
 inline constexpr Message<> kFailsMark{"fails", "失败"};
-inline constexpr Message<> kSlowMark{"slow work", "业务超时"};
-inline constexpr Message<> kCrashMark{"crash", "宕机"};
-inline constexpr Message<> kPauseMark{"pause", "GC 停顿"};
-inline constexpr Message<> kLagMark{"falls behind", "开始落后"};
-inline constexpr Message<> kFailoverMark{"failover", "主从切换"};
-inline constexpr Message<> kRestartMark{"restart", "重启"};
-inline constexpr Message<> kClockMark{"clock jump", "时钟跳变"};
-inline constexpr Message<> kDriftMark{"clock drift", "时钟漂移"};
-inline constexpr Message<> kRaiseMark{"exception", "业务异常"};
-inline constexpr Message<> kEvictMark{"eviction", "内存淘汰"};
-inline constexpr Message<> kDiskMark{"last sync", "最后刷盘"};
 inline constexpr Message<> kDiskBar{"writes reach no disk", "写入未落盘"};
 inline constexpr Message<> kAwayBar{"away", "停机"};
-inline constexpr Message<> kSessionMark{"session ends", "会话过期"};
-inline constexpr Message<> kPartitionMark{"partition", "网络分区"};
 inline constexpr Message<1> kCutBar{"cut off from {0}", "连不上{0}"};
 inline constexpr Message<> kUnreachedMark{"never arrives", "未能送达"};
-inline constexpr Message<> kReplyLostMark{"answer lost", "应答丢失"};
-inline constexpr Message<> kReplyDelayMark{"answer delayed", "应答延迟"};
-inline constexpr Message<> kRequestDelayMark{"request delayed", "请求延迟"};
 inline constexpr Message<> kTimeOutMark{"time-out", "调用超时"};
 inline constexpr Message<1> kTravelBar{"{0} is on its way", "{0}仍在途中"};
 inline constexpr Message<> kReplyTravelBar{"the answer is on its way", "应答仍在途中"};

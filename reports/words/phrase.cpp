@@ -62,8 +62,8 @@ Phrase capitalised(Phrase phrase) {
 
 Phrase sentence(const Phrase& clause) { return capitalised(msg::kFullStop(clause)); }
 
-Phrase fill_slots(std::string_view en, std::string_view zh, std::span<const Phrase> values) {
-  return {fill_in(Language::en, en, values), fill_in(Language::zh, zh, values)};
+Phrase fill_slots(Wording wording, std::span<const Phrase> values) {
+  return {fill_in(Language::en, wording.en, values), fill_in(Language::zh, wording.zh, values)};
 }
 
 Phrase as_phrase(Millis duration) { return plain(duration_text(duration)); }

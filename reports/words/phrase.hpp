@@ -11,8 +11,8 @@
 #include <string_view>
 
 #include "model/spec/design.hpp"
-#include "model/support/language.hpp"
 #include "model/support/time.hpp"
+#include "model/support/wording.hpp"
 
 namespace locklab {
 
@@ -40,7 +40,7 @@ Phrase sentence(const Phrase& clause);
 Phrase capitalised(Phrase phrase);
 
 // Fills a message's slots. A space goes between a Chinese character and a value that is not Chinese.
-Phrase fill_slots(std::string_view en, std::string_view zh, std::span<const Phrase> values);
+Phrase fill_slots(Wording wording, std::span<const Phrase> values = {});
 
 inline Phrase as_phrase(Phrase phrase) { return phrase; }
 Phrase as_phrase(Millis duration);
@@ -62,7 +62,7 @@ class Message {
   template <class... Values>
     requires(sizeof...(Values) == Slots)
   Phrase operator()(const Values&... values) const {
-    return fill_slots(en_, zh_, std::array<Phrase, Slots>{as_phrase(values)...});
+    return fill_slots({en_, zh_}, std::array<Phrase, Slots>{as_phrase(values)...});
   }
 
  private:

@@ -1,23 +1,21 @@
 #include "sim/check/drawing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
-#include "model/servers/redis/contents.hpp"
 #include "sim/run/run.hpp"
 
 namespace locklab::checking {
 namespace {
 
-std::string activity(const Process& process, std::size_t slot, Programs& programs) {
-  const Thread& thread = process.threads[slot];
+std::string activity(const ClientView& client, std::size_t slot, Programs& programs) {
   const auto command = [&] {
-    return programs.call(process.program, static_cast<int>(slot)).call.words.front();
+    return programs.call(client.program(), static_cast<int>(slot)).call.words.front();
   };
-  switch (thread.wait) {
+  switch (client.wait_of(slot)) {
     case Wait::nothing:
-      return thread.rounds_left > 0 ? "yet to arrive" : "done";
+      return client.has_requests_left(slot) ? "yet to arrive" : "done";
     case Wait::sibling:
       return "waits for a thread";
     case Wait::sending:
@@ -44,27 +42,20 @@ std::string activity(const Process& process, std::size_t slot, Programs& program
   broken("every wait has a label");
 }
 
-std::string state_label(const State& state, Programs& programs) {
-  std::string label;
-  for (std::size_t client = 0; client < state.processes.size(); ++client) {
-    const Process& process = state.processes[client];
-    label +=
-        fmt::format("{}: {}", letter(static_cast<ClientId>(client)), process.threads.empty() ? "done" : "");
-    for (std::size_t slot = 0; slot < process.threads.size(); ++slot) {
-      label += (slot > 0 ? ", " : "") + activity(process, slot, programs);
-    }
-    label += fmt::format("{}{}\n", process.holds.empty() ? "" : ", holds the lock",
-                         process.paused ? ", paused" : "");
+std::string state_label(const World& world, Programs& programs) {
+  std::vector<std::string> lines;
+  for (std::size_t place = 0; place < world.clients(); ++place) {
+    const auto id = static_cast<ClientId>(place);
+    const ClientView client = world.client(id);
+    std::string line = fmt::format("{}: {}", letter(id), client.slots() == 0 ? "done" : "");
+    for (std::size_t slot = 0; slot < client.slots(); ++slot)
+      line += (slot > 0 ? ", " : "") + activity(client, slot, programs);
+    lines.push_back(line + (client.holds().empty() ? "" : ", holds the lock") +
+                    (client.is_paused() ? ", paused" : ""));
   }
-  for (std::size_t node = 0; node < state.nodes.size(); ++node) {
-    for (const Entry& entry : state.nodes[node].keys.entries) {
-      label += fmt::format("node {}: {} = {}\n", node + 1, entry.key, contents_text(entry));
-    }
-  }
-  for (const LockRow& row : state.shop.locks) label += fmt::format("row {}\n", row.key);
-  for (const Znode& znode : state.zookeeper.znodes) label += fmt::format("znode {}\n", znode.path);
-  for (const ProductRow& row : state.shop.products) label += fmt::format("stock {}, ", row.stock);
-  return label + fmt::format("orders {}", state.shop.orders.size());
+  for (const Description& server : world.describe_servers())
+    lines.insert(lines.end(), server.lines.begin(), server.lines.end());
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::string step_label(const Successor& next) {
@@ -86,7 +77,7 @@ StateGraph draw_states(Expander& expander, const Store& store) {
   std::map<StateId, std::size_t> places{{0, 0}};
   for (std::size_t place = 0; place < reached.size(); ++place) {
     const StateBytes state = store[reached[place]];
-    graph.states.push_back(state_label(expander.load(state).state(), expander.programs()));
+    graph.states.push_back(state_label(expander.load(state), expander.programs()));
     const auto add_edge = [&](const Successor& next) {
       const StateId to = !next.has_state() ? kNone
                                            : store.cover(store.find(next.state), next.state.zone, true,

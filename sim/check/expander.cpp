@@ -3,11 +3,20 @@
 #include <algorithm>
 
 #include "model/support/unrepresentable.hpp"
-#include "model/world/canonical.hpp"
 #include "sim/check/edge_label.hpp"
 #include "sim/run/run.hpp"
 
 namespace locklab::checking {
+
+namespace {
+
+// Whether test(server) is true of a server that notices a partition as soon as it begins.
+bool any_with_heartbeats(const auto& test) {
+  return std::ranges::any_of(
+      kServices, [&](const ServiceInfo& it) { return it.heartbeats && it.server && test(*it.server); });
+}
+
+}  // namespace
 
 Expander::Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
                    const Precision& precision, ProgramRegistry& registry)
@@ -35,14 +44,14 @@ const World& Expander::load(const StateBytes& state) {
   base_zone_.assign(zone);
   base_moments_.resize(zone.instants().size());
   std::ranges::transform(zone.instants(), base_moments_.begin(), OpenTimeline::at_instant);
-  unpack(state.clients, state.servers, base_moments_, base_->state());
+  base_->unpack(state.clients, state.servers, base_moments_);
   return *base_;
 }
 
 void Expander::expand(const StateBytes& state, std::optional<Move> only, const Visit& visit,
                       SleepSet sleep_set) {
   load(state).enabled(options_);
-  base_entangled_ = base_->state().entangled();
+  base_entangled_ = base_->is_entangled();
   next_.ordinal = 0;
   if (!only && base_->is_deadlocked(options_)) {
     begin();
@@ -82,8 +91,8 @@ bool Expander::repeats_a_twin(const Choice& choice) const {
   if (!precision_.reductions.symmetry || client == 0 || base_entangled_ ||
       client >= static_cast<std::size_t>(context_.scenario.clients))
     return false;
-  const std::vector<Process>& processes = base_->state().processes;
-  return !processes[client].running() && processes[client] == processes[client - 1];
+  const ClientView mover = base_->client(choice.thread.client);
+  return !mover.is_running() && mover.is_twin_of(base_->client(static_cast<ClientId>(client - 1)));
 }
 
 // A partition from a Redis node might as well begin or end just when a call would feel it.
@@ -91,12 +100,12 @@ bool Expander::can_wait(const Choice& choice) const {
   if ((choice.move != Move::partition && choice.move != Move::heal) || !precision_.reductions.partial_order ||
       context_.idle_cost)
     return false;
-  const Process& process = base_->state().processes[index(choice.thread.client)];
+  const ClientView client = base_->client(choice.thread.client);
   const auto concerns = [&](NodeId server) {
-    return choice.move == Move::heal ? !process.reaches(server) : server == choice.node;
+    return choice.move == Move::heal ? !client.reaches(server) : server == choice.node;
   };
-  return !concerns(kZooKeeper) && std::ranges::none_of(process.threads, [&](const Thread& thread) {
-    return thread.calling() && concerns(thread.server);
+  return !any_with_heartbeats(concerns) && !client.any_slot([&](std::size_t slot) {
+    return client.is_calling(slot) && concerns(client.server_of(slot));
   });
 }
 
@@ -120,8 +129,7 @@ void Expander::step(const Choice& choice) {
   next_.counts |=
       form_of(choice.move).runs_call || is_stroke(choice.move) || choice.move == Move::expire_session;
   if (choice.move == Move::execute)
-    reached_ = server_rank(
-        world_->state().processes[index(choice.thread.client)].threads[choice.thread.slot].server);
+    reached_ = server_rank(world_->client(choice.thread.client).server_of(choice.thread.slot));
   next_.violated |= world_->apply(choice, time_);
   next_.steps.back().draws_end = next_.assumed.draws.size();
 }
@@ -136,36 +144,34 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   if (!precision_.reductions.partial_order || !(of_partition || is_thread_move(option.choice.move)) ||
       !is_alone(thread))
     return true;
-  const State& before = base_->state();
-  if (before.processes[index(thread.client)].threads.size() > 1) return true;
+  if (base_->client(thread.client).slots() > 1) return true;
   if (of_partition) {
     feel_partition_at_once(option.choice);
   } else if (option.choice.move != Move::execute) {
-    run_call_at_once(option, before.processes[index(thread.client)].holds.size(),
-                     before.symbolic_times.size());
+    run_call_at_once(option);
   }
   const bool replied = next_.steps.back().choice.move == Move::execute &&
-                       world_->state().processes[index(thread.client)].threads[0].wait == Wait::receiving;
+                       world_->client(thread.client).wait_of(0) == Wait::receiving;
   return !deliver_reply || !replied || deliver_reply_at_once(thread);
 }
 
 // Whether no sibling can notice when the thread's own code runs.
 bool Expander::is_alone(ThreadId thread) const {
-  const Process& process = world_->state().processes[index(thread.client)];
-  return world_->state().phase == Phase::open && process.threads.size() == 1 && !process.paused;
+  const ClientView client = world_->client(thread.client);
+  return world_->phase() == Phase::open && client.slots() == 1 && !client.is_paused();
 }
 
-// Whether a fault may yet come between the sending of the process's call and its running.
-bool Expander::may_be_disturbed(const Process& process) const {
-  const NodeId server = process.threads[0].server;
-  if (server == kShop) return false;
+// Whether a fault may yet come between the sending of the client's call and its running.
+bool Expander::may_be_disturbed(ClientId client) const {
+  const NodeId server = world_->client(client).server_of(0);
+  if (info_of(server).reliable) return false;
   return world_->may_strike(Fault::lost_reply) || world_->may_strike(Fault::delay) ||
-         world_->may_cut_off(process) || (server != kZooKeeper && node_may_die(*world_));
+         world_->may_cut_off(client) || (is_redis(server) && world_->node_may_die());
 }
 
 // A reading taken ahead of time lets the next call run before it, which only the abstraction may allow.
 bool Expander::clock_was_safe_to_read(std::size_t times_before, bool ahead) const {
-  return world_->state().symbolic_times.size() == times_before ||
+  return world_->symbols().times.size() == times_before ||
          ((context_.scenario.latency == Millis{0} || (ahead && precision_.reductions.abstraction)) &&
           !world_->may_strike(Fault::pause) && !world_->may_strike(Fault::client_clock));
 }
@@ -177,49 +183,50 @@ bool Expander::is_watched() const {
 
 // See can_wait. After a partition has ended, a further fault might strike the call.
 void Expander::feel_partition_at_once(const Choice& choice) {
-  const Process& before = base_->state().processes[index(choice.thread.client)];
-  const Thread& caller = before.threads[0];
-  if (caller.wait != Wait::sending || caller.server == kZooKeeper || !before.reaches(kZooKeeper)) return;
-  if (choice.move == Move::heal ? world_->state().faults_left == 0 : choice.node == caller.server)
+  const ClientView before = base_->client(choice.thread.client);
+  if (before.wait_of(0) != Wait::sending) return;
+  const NodeId called = before.server_of(0);
+  if (any_with_heartbeats([&](NodeId server) { return server == called || !before.reaches(server); })) return;
+  if (choice.move == Move::heal ? !world_->has_faults_left() : choice.node == called)
     step({Move::execute, choice.thread});
 }
 
 // Code that only sends a call might as well have run just before the call does. To leave the critical
 // section that late hides no overlap, but to enter it would. Nor could a dying node then lose the call.
-void Expander::run_call_at_once(const Option& option, std::size_t holds_before, std::size_t times_before) {
+void Expander::run_call_at_once(const Option& option) {
   const ThreadId thread = option.choice.thread;
-  const Process& process = world_->state().processes[index(thread.client)];
+  const ClientView client = world_->client(thread.client);
+  const std::span<const Hold> holds = client.holds();
+  const std::span<const Hold> before = base_->client(thread.client).holds();
   const bool may_run_later =
       context_.scenario.latency == Millis{0} || (!option.latest && !is_message(option.choice.move));
-  const bool entered =
-      !process.holds.empty() && (process.holds.size() > holds_before ||
-                                 process.holds != base_->state().processes[index(thread.client)].holds);
-  if (!may_run_later || process.threads[0].wait != Wait::sending || entered) return;
-  if (may_be_disturbed(process) || (is_watched() && process.holds.size() != holds_before)) return;
-  if (clock_was_safe_to_read(times_before, false)) step({Move::execute, thread});
+  const bool entered = !holds.empty() && !std::ranges::equal(holds, before);
+  if (!may_run_later || client.wait_of(0) != Wait::sending || entered) return;
+  if (may_be_disturbed(thread.client) || (is_watched() && holds.size() != before.size())) return;
+  if (clock_was_safe_to_read(base_->symbols().times.size(), false)) step({Move::execute, thread});
 }
 
 // A reply might as well be dealt with first, at whatever time it will arrive, unless the code that it resumes
 // leaves the critical section, starts a thread, begins an exact sleep, or ends where a server would feel it.
 bool Expander::deliver_reply_at_once(ThreadId thread) {
-  const Process& process = world_->state().processes[index(thread.client)];
+  const ClientView client = world_->client(thread.client);
   const std::size_t depth = time_.depth();
-  const std::size_t symbolic_times = world_->state().symbolic_times.size();
+  const std::size_t symbolic_times = world_->symbols().times.size();
   const bool watched = is_watched();
   const bool judged = watched || context_.scenario.properties.has(Property::double_hold);
-  const std::vector<Hold> held = judged ? process.holds : std::vector<Hold>();
-  const bool entangled = world_->state().entangled();
+  std::vector<Hold> held;
+  if (judged) held.assign(client.holds().begin(), client.holds().end());
+  const bool entangled = world_->is_entangled();
   const Millis latency = context_.scenario.latency;
   if (latency > Millis{0}) time_.run_ahead(latency);
   step({Move::receive, thread});
   time_.come_back();
   const bool left = std::ranges::any_of(
-      held, [&](const Hold& hold) { return std::ranges::count(process.holds, hold) == 0; });
-  const bool sleeps = !process.threads.empty() && process.threads[0].wait == Wait::sleeping;
-  const bool felt =
-      (entangled && !process.running()) || (watched && process.holds != held) || world_->last_step().release;
-  if (!left && !sleeps && !felt && process.threads.size() <= 1 &&
-      clock_was_safe_to_read(symbolic_times, true))
+      held, [&](const Hold& hold) { return std::ranges::count(client.holds(), hold) == 0; });
+  const bool sleeps = client.wait_of(0) == Wait::sleeping;
+  const bool felt = (entangled && !client.is_running()) ||
+                    (watched && !std::ranges::equal(client.holds(), held)) || world_->last_step().release;
+  if (!left && !sleeps && !felt && client.slots() <= 1 && clock_was_safe_to_read(symbolic_times, true))
     return true;
   time_.cut_branches(depth);
   return false;
@@ -227,9 +234,8 @@ bool Expander::deliver_reply_at_once(ThreadId thread) {
 
 // Progress before any newcomer has left a mark leads to a state that is tested from a root of its own.
 bool Expander::rejoins_open_states() const {
-  const State& state = world_->state();
-  return state.phase == Phase::aftermath && world_->makes_progress() && state.newcomer == Newcomer{} &&
-         !state.processes.back().running();
+  return world_->phase() == Phase::aftermath && world_->makes_progress() &&
+         world_->is_untouched_by_newcomers();
 }
 
 void Expander::label_edge() {
@@ -259,21 +265,21 @@ void Expander::label_edge() {
 
 void Expander::finish(const Visit& visit) {
   const bool symmetry = precision_.reductions.symmetry;
-  if (symmetry && world_->state().users_seen) throw Unrepresentable{Unrepresentable::Cause::users};
-  canonicalize(*world_, time_, symmetry || !world_->state().users_seen);
+  if (symmetry && world_->tells_clients_apart()) throw Unrepresentable{Unrepresentable::Cause::users};
+  world_->canonicalize(time_);
   if (symmetry) order_clients(*world_, programs_, time_, next_.order);
-  pack(world_->state(), next_.packed, {next_.order, precision_.reductions.tokens});
+  world_->pack(next_.packed, {next_.order, precision_.reductions.tokens});
   // The timings that widening adds have no other order.
   const bool commutes = project() && !time_.widened() && precision_.reductions.partial_order &&
                         !next_.steps.empty() && is_thread_move(next_.steps.front().choice.move) &&
-                        !base_entangled_ && !world_->state().entangled();
+                        !base_entangled_ && !world_->is_entangled();
   next_.sleep_set =
       commutes ? sleep_set_after(*world_, next_.steps.front().choice.thread.client, reached_, next_.order)
                : SleepSet{};
   const std::string_view bytes = next_.packed.bytes;
   next_.state = {bytes.substr(0, next_.packed.servers_at), bytes.substr(next_.packed.servers_at),
                  bytes_of(zone_words_)};
-  next_.served = world_->state().phase == Phase::served || rejoins_open_states();
+  next_.served = world_->phase() == Phase::served || rejoins_open_states();
   if (!next_.served && base_->awaited() && !world_->makes_progress()) label_edge();
   visit(next_);
 }
@@ -283,7 +289,7 @@ void Expander::finish(const Visit& visit) {
 bool Expander::project() {
   constexpr std::size_t kMostMoments = 250;
   if (next_.packed.moments.size() > kMostMoments)
-    throw Unrepresentable{.what = "has over 250 timers and TTLs at once"};
+    throw Unrepresentable{.obstacle = Obstacle::too_many_timers};
   std::vector<Moment>& instants = instants_;
   instants.assign(1, time_.now());
   timings_.assign(1, Timing::none);

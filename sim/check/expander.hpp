@@ -83,10 +83,10 @@ class Expander {
   bool take(const Option& option, bool deliver_reply);
   void step(const Choice& choice);
   [[nodiscard]] bool is_alone(ThreadId thread) const;
-  [[nodiscard]] bool may_be_disturbed(const Process& process) const;
+  [[nodiscard]] bool may_be_disturbed(ClientId client) const;
   [[nodiscard]] bool clock_was_safe_to_read(std::size_t times_before, bool ahead) const;
   void feel_partition_at_once(const Choice& choice);
-  void run_call_at_once(const Option& option, std::size_t holds_before, std::size_t times_before);
+  void run_call_at_once(const Option& option);
   bool deliver_reply_at_once(ThreadId thread);
   [[nodiscard]] bool is_watched() const;
   [[nodiscard]] bool rejoins_open_states() const;

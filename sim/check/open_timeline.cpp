@@ -27,7 +27,7 @@ std::int64_t OpenTimeline::branch(std::int64_t count, bool by_chance) {
   return branches_[depth_++].taken;
 }
 
-void OpenTimeline::refuse_dates() { throw Unrepresentable{.what = "uses a server's wall clock"}; }
+void OpenTimeline::refuse_dates() { throw Unrepresentable{.obstacle = Obstacle::server_clock}; }
 
 void OpenTimeline::project(std::span<const Moment> moments, Zone& zone) const {
   zone.resize(moments.size());
@@ -70,7 +70,7 @@ Millis OpenTimeline::between(Moment from, Moment to) {
   const Bound shortest = -lead(from, to);
   const Bound longest = lead(to, from);
   if (longest - shortest >= kMostValues) {
-    throw Unrepresentable{.what = "needs the exact value of a time or a random number that may have many"};
+    throw Unrepresentable{.obstacle = Obstacle::many_values};
   }
   const Millis span{shortest + branch(longest - shortest + 1, is_up_to_chance(from, to))};
   assume(from + span, to);

@@ -68,8 +68,7 @@ void Pass::test_stuck(std::vector<StateId> states) {
                    Property::stuck);
   if (scenario_.recovery && !limit_ && is_sought(Property::stuck)) {
     if (!search_.expander().context().idle_cost)
-      throw Undecidable{.property = Property::stuck,
-                        .what = "can fail to get the lock even on an idle system"};
+      throw Undecidable{.property = Property::stuck, .obstacle = Obstacle::fails_when_idle};
     explore(std::move(all), Move::recovery, {Property::stuck});
   }
   if (!limit_) conclude(Property::stuck);
@@ -131,8 +130,7 @@ void Pass::examine(const std::vector<CandidateViolation>& candidates, Properties
       stricter.exact_sleeps.merge(confirmer_.overslept_lines(*schedule));
       if (stricter.exact_sleeps != precision_.exact_sleeps) throw Refinement{stricter};
     }
-    throw Unrepresentable{.what =
-                              "uses a clock reading or a random number in a way that needs its exact value"};
+    throw Unrepresentable{.obstacle = Obstacle::exact_value};
   }
   for (const Property property : kProperties) {
     if (!sought.has(property) || !is_sought(property)) continue;
@@ -169,9 +167,8 @@ void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Propert
     }
     if (!endless || !is_sought(property)) return;
     if (precision_.reductions.abstraction)
-      throw Undecidable{.property = property, .what = "changes something with every try, such as a counter"};
-    throw Undecidable{.property = property,
-                      .what = "depends on timings more finely than the search can follow"};
+      throw Undecidable{.property = property, .obstacle = Obstacle::endless_change};
+    throw Undecidable{.property = property, .obstacle = Obstacle::fine_timing};
   };
   if (explore(std::move(roots), first_move, {property}, after_level) && search_.graph().size() > examined)
     examine_loops(property);

@@ -20,7 +20,7 @@ class Pass {
   // This property can get no verdict, though the others may.
   struct Undecidable {
     Property property;
-    std::string what;  // see UnknownReason
+    Obstacle obstacle;
   };
 
   // Only the properties in `asked` are searched for. Throws DesignMistake if the design does not compile.

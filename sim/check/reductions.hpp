@@ -8,8 +8,7 @@
 
 namespace locklab::checking {
 
-// An order of the clients that does not depend on their names, except among some that look the same. Any
-// order is sound; a good one saves states.
+// World::order_clients, by what a search knows of programs and times.
 void order_clients(World& world, MergedPrograms& programs, const OpenTimeline& time,
                    std::vector<ClientId>& order);
 

@@ -27,15 +27,15 @@ std::vector<bool> looping_programs(const Registry& registry, int request_slots) 
 std::vector<StateId> resting_states(BreadthFirstSearch& search, std::vector<StateId> states,
                                     int request_slots) {
   const std::vector<bool> looping = looping_programs(search.registry(), request_slots);
-  const auto may_rest = [&](const Process& process) {
-    const auto requests =
-        std::span(process.threads).first(std::min<std::size_t>(process.threads.size(), request_slots));
-    return looping[process.program.node] || std::ranges::all_of(requests, [](const Thread& thread) {
-             return !thread.alive() || thread.wait == Wait::sibling || thread.wait == Wait::blocked_for_ever;
-           });
+  const auto must_move_on = [&](const ClientView& client) {
+    return !looping[client.program().node] && client.any_slot([&](std::size_t slot) {
+      const Wait wait = client.wait_of(slot);
+      return std::cmp_less(slot, request_slots) && wait != Wait::nothing && wait != Wait::sibling &&
+             wait != Wait::blocked_for_ever;
+    });
   };
   std::erase_if(states, [&](StateId id) {
-    return !std::ranges::all_of(search.expander().load(search.store()[id]).state().processes, may_rest);
+    return search.expander().load(search.store()[id]).any_client(must_move_on);
   });
   return states;
 }

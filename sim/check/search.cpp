@@ -49,13 +49,12 @@ class Checker {
       take_findings(pass);
       open_.remove(refusal.property);
       findings_[refusal.property] = {refusal.property, Verdict::unknown, std::nullopt,
-                                     UnknownReason{Limit::timing, refusal.what}};
+                                     UnknownReason{Limit::timing, refusal.obstacle}};
     } catch (const Unrepresentable& refusal) {
       take_findings(pass);
       adapt(refusal);
     } catch (const DesignMistake& mistake) {
-      reason_ = {Limit::timing, "uses a clock reading in setup() in a way that needs its exact value",
-                 mistake.line};
+      reason_ = {Limit::timing, Obstacle::clock_in_setup, mistake.line};
     }
   }
 
@@ -82,7 +81,7 @@ class Checker {
         (std::exchange(precision_.subsumes, false) || std::exchange(precision_.oversleeps, false)))
       return;
     if (std::exchange(refined_horizon_, true)) {
-      reason_ = {Limit::timing, "depends on timings more finely than the search can follow"};
+      reason_ = {Limit::timing, Obstacle::fine_timing};
     }
     precision_.horizon += 4 * result_.scenario.lease;
   }
@@ -91,7 +90,7 @@ class Checker {
     switch (refusal.cause) {
       case Unrepresentable::Cause::time:
         if (std::exchange(precision_.reductions.abstraction, false)) return;
-        reason_ = {Limit::timing, refusal.what, refusal.line};
+        reason_ = {Limit::timing, refusal.obstacle, refusal.line};
         return;
       case Unrepresentable::Cause::tokens:
         precision_.reductions.tokens = false;

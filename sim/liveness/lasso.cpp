@@ -36,9 +36,10 @@ bool take_turn(Run& run, const Execution& lasso) {
 }
 
 // Work ends, however long others have to poll for that.
-bool is_at_work(const State& state) {
-  return std::ranges::any_of(state.processes, [](const Process& process) {
-    return !process.holds.empty() && std::ranges::count(process.threads, Wait::working, &Thread::wait) > 0;
+bool is_at_work(const World& world) {
+  return world.any_client([](const ClientView& client) {
+    return !client.holds().empty() &&
+           client.any_slot([&](std::size_t slot) { return client.wait_of(slot) == Wait::working; });
   });
 }
 
@@ -129,12 +130,13 @@ class Visits {
 // A new state of a process takes far longer to reach than a step does, and more so as the process grows.
 class ProgramBudget {
  public:
-  bool covers(const State& state, MergedPrograms& programs) {
+  bool covers(const World& world, MergedPrograms& programs) {
     constexpr std::size_t kMostPrograms = 4'000;
     constexpr std::size_t kMostGrowth = 8 << 10;
-    for (const Process& process : state.processes) {
-      if (process.program.node == 0 || !seen_.insert(process.program.node).second) continue;
-      const std::size_t size = programs.size(process.program.node);
+    for (std::size_t place = 0; place < world.clients(); ++place) {
+      const std::uint32_t program = world.client(static_cast<ClientId>(place)).program().node;
+      if (program == 0 || !seen_.insert(program).second) continue;
+      const std::size_t size = programs.size(program);
       smallest_ = std::min(smallest_, size);
       if (size - smallest_ > kMostGrowth) return false;
     }
@@ -239,7 +241,7 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableContext& comparable, const S
   Pacer pacer(run, pace);
   Visits visits(kProofStepsEach * (most_steps + path.size()));
   ProgramBudget budget;
-  for (std::size_t steps = 0; steps < most_steps && budget.covers(run.world().state(), comparable.programs);
+  for (std::size_t steps = 0; steps < most_steps && budget.covers(run.world(), comparable.programs);
        ++steps) {
     const std::size_t step = run.schedule().size();
     if (run.violated().has(*property)) return {.violation = Execution{run.schedule()}, .steps = steps};
@@ -255,7 +257,7 @@ LassoSearch::Outcome LassoSearch::find_on(ComparableContext& comparable, const S
     }
     if (!pacer.step() || (!run.world().awaited() && !run.violated().has(*property))) return {.steps = steps};
   }
-  return {.undecided = !is_at_work(run.world().state()), .steps = most_steps};
+  return {.undecided = !is_at_work(run.world()), .steps = most_steps};
 }
 
 }  // namespace locklab

@@ -51,7 +51,7 @@ std::vector<Pace> usual_paces(const Scenario& scenario) {
 Pacer::Pacer(Run& run, const Pace& pace) : run_(run), pace_(pace) { run.roll_with(dice_for(pace.draws)); }
 
 bool Pacer::is_newcomer(const Option& option) const {
-  return option.choice.move == Move::arrive && run_.world().state().phase == Phase::aftermath;
+  return option.choice.move == Move::arrive && run_.world().phase() == Phase::aftermath;
 }
 
 Instant Pacer::hastened(Instant from, Instant due) const {
@@ -60,12 +60,9 @@ Instant Pacer::hastened(Instant from, Instant due) const {
   Instant late =
       from + std::min(kYear, std::min(kYear, due - from) * (1 << std::min(rests_, kMostDoublings)));
   const Millis room = 4 * run_.world().scenario().nodes * run_.world().scenario().latency;
-  for (const Node& node : run_.world().state().nodes) {
-    for (const Entry& entry : node.keys.entries) {
-      if (entry.expires && KnownTimeline::instant(*entry.expires) >= run_.now())
-        late = std::min(late, KnownTimeline::instant(*entry.expires) - room);
-    }
-  }
+  const std::set<Instant> expiries = run_.key_expiries();
+  if (const auto next = expiries.lower_bound(run_.now()); next != expiries.end())
+    late = std::min(late, *next - room);
   return std::max(due, late);
 }
 

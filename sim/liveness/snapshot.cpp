@@ -1,7 +1,6 @@
 #include "sim/liveness/snapshot.hpp"
 
 #include "model/support/bytes.hpp"
-#include "model/world/canonical.hpp"
 
 namespace locklab {
 
@@ -9,8 +8,8 @@ Snapshot::Snapshot(const Run& run, bool renames_tokens) : at_(run.now()) {
   KnownTimeline time;
   time.move_to(at_);
   World world = run.world();
-  canonicalize(world, time, !world.state().users_seen);
-  pack(world.state(), packed_, {.tokens = renames_tokens});
+  world.canonicalize(time);
+  world.pack(packed_, {.tokens = renames_tokens});
 }
 
 std::string Snapshot::key() const {
@@ -38,10 +37,7 @@ void Snapshot::restore(Run& run, const Moving& moving, Millis span) const {
   moments.reserve(moving.size());
   for (std::size_t place = 0; place < moving.size(); ++place)
     moments.push_back(packed_.moments[place].moment + (moving[place] ? span : Millis{0}));
-  const std::string_view bytes = packed_.bytes;
-  State state;
-  unpack(bytes.substr(0, packed_.servers_at), bytes.substr(packed_.servers_at), moments, state);
-  run.restore(std::move(state), at_ + span);
+  run.restore(packed_, moments, at_ + span);
 }
 
 }  // namespace locklab

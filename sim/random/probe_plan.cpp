@@ -170,20 +170,10 @@ Scenario probe_scenario(Settings settings) {
   }
   settings.merge(usual_probe_settings());
   Scenario scenario = make_scenario(settings);
-  if (folded(settings.at("faults")) == "all") scenario.faults = kProbeFaults;
-  if (asks_all_properties(settings)) scenario.properties = kProbeProperties;
-  for (const Fault fault : kFaults) {
-    if (!scenario.faults.has(fault) || kProbeFaults.has(fault)) continue;
-    throw InputError(
-        fmt::format("a probe cannot inject {}: choose from crash, pause, failover, restart, lost-reply, "
-                    "delay and partition",
-                    name(fault)));
-  }
-  for (const Property property : kProperties) {
-    if (!scenario.properties.has(property) || kProbeProperties.has(property)) continue;
-    throw InputError(fmt::format(
-        "a probe cannot judge {}: choose from double-hold, foreign-release and stuck", name(property)));
-  }
+  if (folded(settings.at("faults")) == "all") scenario.faults = faults_of(Driver::probe);
+  if (asks_all_properties(settings)) scenario.properties = properties_of(Driver::probe);
+  require_faults(Driver::probe, scenario.faults);
+  require_properties(Driver::probe, scenario.properties);
   return scenario;
 }
 

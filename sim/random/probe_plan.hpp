@@ -8,11 +8,6 @@
 
 namespace locklab {
 
-inline constexpr Faults kProbeFaults{Fault::crash,      Fault::pause, Fault::failover, Fault::restart,
-                                     Fault::lost_reply, Fault::delay, Fault::partition};
-inline constexpr Properties kProbeProperties{Property::double_hold, Property::foreign_release,
-                                             Property::stuck};
-
 // The others are the program's own business.
 bool is_probe_setting(std::string_view name);
 Settings usual_probe_settings();

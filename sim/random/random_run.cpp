@@ -89,7 +89,7 @@ class Player {
     Played played{.cut = run_.schedule().size() >= most_steps_};
     if (run_.find({Move::recovery}) != nullptr && numbers_.one_in(2)) await_recovery();
     if (run_.find({Move::newcomer}) != nullptr) run_.take({Move::newcomer}, run_.now());
-    const Phase phase = run_.world().state().phase;
+    const Phase phase = run_.world().phase();
     if (phase > Phase::open && phase != Phase::served &&
         awaited.has(run_.world().awaited().value_or(Property::stuck)))
       played.unserved = wait_out(hastens);
@@ -139,11 +139,11 @@ class Player {
 
   // A design may choose TTLs that have nothing to do with the lease.
   Millis until_expiry() {
-    const Node& node = run_.world().state().nodes[numbers_.below(scenario_.nodes)];
-    if (node.keys.entries.empty()) return Millis{0};
-    const Entry& entry = node.keys.entries[numbers_.below(std::ssize(node.keys.entries))];
-    if (!entry.expires) return Millis{0};
-    const Millis left = KnownTimeline::instant(*entry.expires) - run_.now();
+    const auto expiries = run_.world().key_expiries(static_cast<NodeId>(numbers_.below(scenario_.nodes)));
+    if (expiries.empty()) return Millis{0};
+    const std::optional<Moment> expires = expiries[numbers_.below(std::ssize(expiries))];
+    if (!expires) return Millis{0};
+    const Millis left = KnownTimeline::instant(*expires) - run_.now();
     return std::max(Millis{0}, left + Millis{1} + (numbers_.one_in(2) ? jitter() : Millis{0}));
   }
 
@@ -248,7 +248,7 @@ class Player {
 
   void plan_fault() {
     fault_step_ = SIZE_MAX;
-    if (run_.world().state().faults_left == 0 || numbers_.below(12) == 0) return;
+    if (!run_.world().has_faults_left() || numbers_.below(12) == 0) return;
     const int requests_before = 1 + static_cast<int>(numbers_.below(requests()));
     fault_step_ = run_.schedule().size() + numbers_.below(request_steps_ * requests_before + 1);
     std::vector<Fault> kinds;
@@ -266,11 +266,8 @@ class Player {
 
   // A fault that is under way is planned like a thread. One that begins is struck at its step.
   [[nodiscard]] bool is_planned(const Option& option) const {
-    const Choice& choice = option.choice;
-    const State& state = run_.world().state();
-    if (choice.move == Move::lag) return !state.nodes[index(choice.node)].lagging.empty();
-    if (choice.move == Move::partition) return state.processes[index(choice.thread.client)].cut_off != 0;
-    return is_thread_move(choice.move) || carries_on_fault(option);
+    return is_thread_move(option.choice.move) || carries_on_fault(option) ||
+           run_.world().widens_fault(option.choice);
   }
 
   void update_plans() {
@@ -359,13 +356,8 @@ class Player {
 
   // An invariant may fail between two steps, when a key expires.
   void look_at_expiries(Instant until) {
-    std::set<Instant> expiries;
-    for (const Node& node : run_.world().state().nodes) {
-      for (const Entry& entry : node.keys.entries) {
-        if (entry.expires) expiries.insert(KnownTimeline::instant(*entry.expires) + Millis{1});
-      }
-    }
-    for (const Instant at : expiries) {
+    for (const Instant last : run_.key_expiries()) {
+      const Instant at = last + Millis{1};
       if (at > run_.now() && at <= until && run_.allows({Move::look}, at)) run_.take({Move::look}, at);
     }
   }

@@ -217,7 +217,7 @@ class Explainer {
     for (const std::uint64_t number : std::span(undecided).first(std::min(kLongSearches, undecided.size()))) {
       if (!simplest_.empty() || finding_.reason || !examine(number, kLongLassoSearch).undecided) continue;
       finding_.verdict = Verdict::unknown;
-      finding_.reason = {Limit::timing, "changes something with every try, such as a counter"};
+      finding_.reason = {Limit::timing, Obstacle::endless_change};
     }
   }
 

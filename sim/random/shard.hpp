@@ -4,6 +4,8 @@
 
 namespace locklab {
 
+inline constexpr std::uint64_t kMostShards = 100'000;
+
 struct Shard {
   std::uint64_t index = 0;  // from 0; people count from 1
   std::uint64_t count = 1;

@@ -10,10 +10,10 @@ constexpr std::size_t kMostExtraSteps = 2'000;
 bool reached(const Run& run, std::optional<Property> goal) { return goal && run.violated().has(*goal); }
 
 bool serves_request(const Run& run) {
-  const int slots = run.world().scenario().threads;
-  return std::ranges::any_of(run.world().state().processes, [&](const Process& process) {
-    const auto first = std::ranges::find_if(process.threads, &Thread::alive);
-    return first != process.threads.end() && first - process.threads.begin() < slots;
+  const auto slots = static_cast<std::size_t>(run.world().scenario().threads);
+  return run.world().any_client([&](const ClientView& client) {
+    return client.any_slot(
+        [&](std::size_t slot) { return slot < slots && client.wait_of(slot) != Wait::nothing; });
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include <nlohmann/json.hpp>
 #include "sim/run/confirm.hpp"
 #include "sim/run/elapsed.hpp"
 #include "sim/run/follow.hpp"
@@ -103,6 +104,22 @@ Replay replay_against(const Trace& saved, const Design& changed, ConformanceChec
   });
   replayed.skipped = skipped;
   return replayed;
+}
+
+Scenario scenario_against(const Trace& saved, const Design& changed) {
+  Scenario before = saved.scenario;
+  if (!changed.has_invariant && saved.property != Property::invariant)
+    before.properties.remove(Property::invariant);
+  const Settings all = settings_from_json(scenario_json(before));
+  Settings settings = settings_for(before, saved.design.defaults);
+  // A trace has a stock and jumps even where no flag set them.
+  const Scenario usual = make_scenario(saved.design.defaults);
+  if (before.stock == usual.stock) settings.erase("stock");
+  if (before.jumps == usual.jumps) settings.erase("jump");
+  for (const char* kept : {"faults", "property"}) settings[kept] = all.at(kept);
+  settings.insert(changed.defaults.begin(), changed.defaults.end());
+  settings.insert(all.begin(), all.end());
+  return scenario_for(changed, settings);
 }
 
 }  // namespace locklab

@@ -36,4 +36,9 @@ Replay recall(const Trace& saved);
 // Keeps to the saved choices and times as far as `changed` allows, and lets the run finish.
 Replay replay_against(const Trace& saved, const Design& changed, ConformanceCheck* conformance = nullptr);
 
+// The scenario for trying `saved` on another design. That design's defaults count, as its three nodes must
+// for Redlock, except where flags had set the value. The faults stay, and so do the properties
+// that it has.
+Scenario scenario_against(const Trace& saved, const Design& changed);
+
 }  // namespace locklab

@@ -1,6 +1,31 @@
 #include "sim/run/result.hpp"
+#include "model/support/error.hpp"
 
 namespace locklab {
+
+std::string_view limit_name(Limit limit) {
+  switch (limit) {
+    case Limit::states:
+      return "states";
+    case Limit::time:
+      return "time";
+    case Limit::memory:
+      return "memory";
+    case Limit::interrupted:
+      return "interrupted";
+    case Limit::timing:
+      return "timing";
+    case Limit::mismatch:
+      return "mismatch";
+    case Limit::no_entry:
+      return "no-entry";
+    case Limit::no_rivals:
+      return "no-rivals";
+    case Limit::too_few_rivals:
+      return "too-few-rivals";
+  }
+  broken("every limit has a name");
+}
 
 bool is_empty_proof(const Finding& finding) {
   return finding.reason && finding.reason->limit >= Limit::no_entry;

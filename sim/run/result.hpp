@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/support/obstacles.hpp"
 #include "model/trace/trace.hpp"
 
 namespace locklab {
@@ -16,16 +17,21 @@ enum class Limit : std::uint8_t {
   memory,
   interrupted,
   timing,
+  mismatch,  // a real server disagreed with the model
   // The search ended, but its proof of `double-hold` would be empty.
   no_entry,
   no_rivals,
   too_few_rivals,  // for the scenario's holders
 };
 
+// As in the JSON.
+std::string_view limit_name(Limit limit);
+
 struct UnknownReason {
   Limit limit{};
-  std::string what;  // timing: what the design does, as in "needs the exact reading of a wall clock"
-  int line = 0;      // timing: where, if that is known
+  Obstacle obstacle{};       // timing: what the design does
+  int line = 0;              // timing: where, if that is known
+  std::string disagreement;  // mismatch
 };
 
 // How often a probe's violation came again when its schedule was run again.

@@ -72,6 +72,16 @@ bool Run::allows(const Choice& choice, Instant at) const {
   return option != nullptr && at >= earliest(*option) && at <= deadline();
 }
 
+std::set<Instant> Run::key_expiries() const {
+  std::set<Instant> all;
+  for (int node = 0; node < world_.scenario().nodes; ++node) {
+    for (const std::optional<Moment>& expires : world_.key_expiries(static_cast<NodeId>(node))) {
+      if (expires) all.insert(KnownTimeline::instant(*expires));
+    }
+  }
+  return all;
+}
+
 void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   ensure(allows(choice, at), "a driver takes only open choices, within their times");
   if (may_oversleep_ && at > now() && !oversleepers(at).empty()) ++oversleeps_;
@@ -109,8 +119,8 @@ void Run::loop_for_ever(std::size_t choices, Millis period) {
     recorder_->tell_violation({.property = *property, .thread = world_.waiter(), .period = period});
 }
 
-void Run::restore(State state, Instant at) {
-  world_.state() = std::move(state);
+void Run::restore(const Packed& packed, std::span<const Moment> moments, Instant at) {
+  world_.unpack(packed, moments);
   time_.move_to(at);
   world_.enabled(options_);
 }

@@ -33,6 +33,9 @@ class Run {
   [[nodiscard]] Instant deadline() const;
   [[nodiscard]] bool allows(const Choice& choice, Instant at) const;
 
+  // The last instant of each key that has a TTL, on any node.
+  [[nodiscard]] std::set<Instant> key_expiries() const;
+
   void roll_with(Dice dice) { time_.dice = std::move(dice); }
 
   // The choice must be allowed at that time.
@@ -50,7 +53,7 @@ class Run {
   [[nodiscard]] const std::optional<Loop>& loop() const { return loop_; }
 
   // For a proof that a loop repeats: goes on from another state and time, and lists how moments compare.
-  void restore(State state, Instant at);
+  void restore(const Packed& packed, std::span<const Moment> moments, Instant at);
   void list_comparisons(std::vector<bool>* answers) { time_.compared = answers; }
 
  private:

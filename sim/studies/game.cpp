@@ -25,7 +25,7 @@ class GameTimeline final : public Timeline {
   [[nodiscard]] Moment now() const override { return in(passed_since_position); }
   bool in_order(Moment first, Moment second) override { return between(first, second) >= Millis{0}; }
   Millis between(Moment from, Moment to) override {
-    if (from.anchor != to.anchor) throw Unrepresentable{.what = "uses a server's wall clock"};
+    if (from.anchor != to.anchor) throw Unrepresentable{.obstacle = Obstacle::server_clock};
     return to.offset - from.offset;
   }
   std::int64_t draw(std::int64_t low, std::int64_t /*high*/) override { return low; }
@@ -41,39 +41,47 @@ struct EventList final : Observer {
 };
 
 // A clock reading is a symbol here. A reader sees it as "now+30s".
-void spell_times(std::string& text, const State& state) {
+void spell_times(std::string& text, const SymbolTable& symbols) {
   for (SymbolPlace place = find_symbol(text, 0, false); place; place = find_symbol(text, 0, false)) {
-    const auto symbolic_time = std::ranges::find(state.symbolic_times, place.symbol, &SymbolicTime::symbol);
-    const Millis ahead =
-        symbolic_time != state.symbolic_times.end() ? symbolic_time->moment.offset : Millis{};
+    const auto known_time = std::ranges::find(symbols.times, place.symbol, &SymbolicTime::symbol);
+    const Millis ahead = known_time != symbols.times.end() ? known_time->moment.offset : Millis{};
     text.replace(place.offset, place.end() - place.offset,
                  fmt::format("now{}{}", ahead < Millis{0} ? '-' : '+', duration_text(abs(ahead))));
   }
 }
 
-void spell_times(Reply& reply, const State& state) {
+void spell_times(Reply& reply, const SymbolTable& symbols) {
   if (reply.is_span()) {
     const OpenSpan span = open_span(reply.bytes);
-    reply = Reply::integer((moment_of(state, span.to).offset - moment_of(state, span.from).offset).count());
+    reply = Reply::integer((symbols.moment_of(span.to).offset - symbols.moment_of(span.from).offset).count());
   }
-  spell_times(reply.bytes, state);
-  for (Reply& item : reply.items) spell_times(item, state);
+  spell_times(reply.bytes, symbols);
+  for (Reply& item : reply.items) spell_times(item, symbols);
 }
 
-void spell_times(std::vector<Event>& events, const State& state) {
+void spell_times(std::vector<Event>& events, const SymbolTable& symbols) {
   for (Event& event : events) {
     std::visit(
         [&](auto& what) {
           if constexpr (requires { what.call; }) {
-            for (std::string& word : what.call.words) spell_times(word, state);
+            for (std::string& word : what.call.words) spell_times(word, symbols);
           }
-          if constexpr (requires { what.reply; }) spell_times(what.reply, state);
+          if constexpr (requires { what.reply; }) spell_times(what.reply, symbols);
           if constexpr (requires { what.value; }) {
-            if (what.value) spell_times(*what.value, state);
+            if (what.value) spell_times(*what.value, symbols);
           }
         },
         event.what);
   }
+}
+
+std::vector<Game::Client> clients_of(const World& world) {
+  std::vector<Game::Client> all;
+  for (std::size_t place = 0; place < world.clients(); ++place) {
+    const ClientView client = world.client(static_cast<ClientId>(place));
+    all.push_back({client.is_running(), client.has_finished(), client.is_paused(), !client.holds().empty()});
+  }
+  return all;
 }
 
 class GameMaker {
@@ -89,23 +97,23 @@ class GameMaker {
     EventRecorder recorder(game_.scenario, setup);
     World world(context_, time_, &recorder);
     game_.setup = std::move(setup.events);
-    place_of(world.state(), false, 0, 0);
+    place_of(world, false, 0, 0);
     for (std::size_t place = 0; place < game_.positions.size(); ++place) {
       if (game_.positions[place].won) continue;
-      world.state() = game_.positions[place].state;
+      world = worlds_[place];
       std::vector<Option> options;
       world.enabled(options);
       for (const Option& option : options) {
         const bool is_due = option.earliest.value_or(Moment{}).offset <= Millis{0};
         if (is_due && option.choice.move != Move::look) add_turn(place, world, {option.choice});
       }
-      if (const auto span = next_instant(world.state(), options)) add_turn(place, world, {.passes = *span});
+      if (const auto span = next_instant(world, options)) add_turn(place, world, {.passes = *span});
     }
   }
 
  private:
   // None if something must happen first, or nothing waits for time to pass.
-  std::optional<Millis> next_instant(const State& state, const std::vector<Option>& options) {
+  std::optional<Millis> next_instant(const World& world, const std::vector<Option>& options) {
     std::optional<Millis> next;
     const auto consider = [&](Millis span) {
       if (span > Millis{0}) next = std::min(next.value_or(span), span);
@@ -113,13 +121,13 @@ class GameMaker {
     if (std::ranges::any_of(options,
                             [](const Option& it) { return it.latest && it.latest->offset <= Millis{0}; }))
       return std::nullopt;
-    pack(state, packed_);
+    world.pack(packed_);
     for (const auto& [moment, timing] : packed_.moments) {
       if (timing != Timing::measured) consider(moment.offset + Millis{timing == Timing::compared ? 1 : 0});
     }
-    for (const SymbolicTime& symbolic_time : state.symbolic_times) {
-      if (!symbolic_time.spelt) consider(symbolic_time.moment.offset + game_.scenario.lease + Millis{1});
-      if (symbolic_time.spelt) consider(symbolic_time.moment.offset + Millis{1});
+    for (const SymbolicTime& known_time : world.symbols().times) {
+      if (!known_time.spelt) consider(known_time.moment.offset + game_.scenario.lease + Millis{1});
+      if (known_time.spelt) consider(known_time.moment.offset + Millis{1});
     }
     return next;
   }
@@ -127,7 +135,7 @@ class GameMaker {
   void add_turn(std::size_t from, World world, Game::Turn turn) {
     EventList told;
     EventRecorder recorder(game_.scenario, told);
-    recorder.tell_changes(world.state());
+    world.tell_servers(recorder);
     told.events.clear();
     time_.passed_since_position = turn.passes;
     recorder.move_to(Instant{turn.passes});
@@ -135,8 +143,8 @@ class GameMaker {
     if (turn.choice && (form_of(turn.choice->move).runs_call || is_thread_move(turn.choice->move)))
       violated |= follow_through(world, *turn.choice, recorder);
     turn.events = std::move(told.events);
-    spell_times(turn.events, world.state());
-    turn.to = place_of(world.state(), violated.has(game_.goal), from, game_.positions[from].turns.size());
+    spell_times(turn.events, world.symbols());
+    turn.to = place_of(world, violated.has(game_.goal), from, game_.positions[from].turns.size());
     time_.passed_since_position = {};
     if (turn.to != from) game_.positions[from].turns.push_back(std::move(turn));
   }
@@ -144,9 +152,8 @@ class GameMaker {
   // A reply is seen at once, and a request that arrives or wakes goes as far as its first call.
   Properties follow_through(World& world, const Choice& first, EventRecorder& recorder) {
     const auto waits_for = [&](Wait wait) {
-      const Process& process = world.state().processes[index(first.thread.client)];
-      return form_of(first.move).thread && !process.paused && first.thread.slot < process.threads.size() &&
-             process.threads[first.thread.slot].wait == wait;
+      const ClientView client = world.client(first.thread.client);
+      return form_of(first.move).thread && !client.is_paused() && client.wait_of(first.thread.slot) == wait;
     };
     Properties violated;
     const bool sets_out = first.move == Move::arrive || first.move == Move::wake;
@@ -157,16 +164,9 @@ class GameMaker {
   }
 
   // The position of this state, seen from the time that has passed. All that is long past is alike.
-  std::size_t place_of(State state, bool won, std::size_t parent, std::size_t parents_turn) {
-    for (Node& node : state.nodes) {
-      node.each_keyspace([&](Keyspace& keys) {
-        std::erase_if(keys.entries,
-                      [&](const Entry& entry) { return entry.expires && time_.passed(*entry.expires); });
-      });
-    }
-    state.phase = Phase::open;
-    if (game_.goal != Property::lost_update) state.shop.up_to_date.clear();
-    pack(state, packed_);
+  std::size_t place_of(World world, bool won, std::size_t parent, std::size_t parents_turn) {
+    world.tidy(time_);
+    world.pack(packed_);
     std::string key = packed_.bytes + (won ? '!' : '.');
     std::vector<Moment> moments;
     for (const auto& [moment, timing] : packed_.moments) {
@@ -183,10 +183,13 @@ class GameMaker {
                       "or one of the --faults at a time",
                       kMostPositions));
     }
-    const std::string_view bytes = packed_.bytes;
-    unpack(bytes.substr(0, packed_.servers_at), bytes.substr(packed_.servers_at), moments, state);
-    game_.positions.push_back(
-        {.state = std::move(state), .won = won, .parent = parent, .parents_turn = parents_turn});
+    world.unpack(packed_, moments);
+    game_.positions.push_back({.clients = clients_of(world),
+                               .servers = world.describe_servers(),
+                               .won = won,
+                               .parent = parent,
+                               .parents_turn = parents_turn});
+    worlds_.push_back(std::move(world));
     return known->second;
   }
 
@@ -199,6 +202,7 @@ class GameMaker {
   ModelContext context_;
   GameTimeline time_;
   Packed packed_;
+  std::vector<World> worlds_;  // by position
   std::unordered_map<std::string, std::size_t> places_;
 };
 
@@ -233,8 +237,8 @@ Game make_game(const Design& design, Scenario scenario, Property goal) {
       throw InputError(describe(mistake, design));
     } catch (const Unrepresentable& refusal) {
       if (refusal.cause == Unrepresentable::Cause::time)
-        throw InputError(
-            fmt::format("{} {}, which a game cannot follow: use locklab test", design.file, refusal.what));
+        throw InputError(fmt::format("{} {}, which a game cannot follow: use locklab test", design.file,
+                                     info_of(refusal.obstacle).what.en));
       (refusal.cause == Unrepresentable::Cause::scripts ? approximation.loads_scripts
                                                         : approximation.tracks_writes) = true;
       game.positions.clear();

@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
+#include "model/servers/server.hpp"
 #include "model/spec/design.hpp"
 #include "model/trace/event.hpp"
 #include "model/world/choice.hpp"
-#include "model/world/state.hpp"
 
 namespace locklab {
 
@@ -25,8 +25,16 @@ struct Game {
     std::size_t to = 0;
   };
 
+  struct Client {
+    bool running = false;
+    bool finished = false;
+    bool paused = false;
+    bool inside = false;
+  };
+
   struct Position {
-    State state;  // its moments count from now
+    std::vector<Client> clients;
+    std::vector<Description> servers;  // their moments count from now
     bool won = false;
     std::optional<std::size_t> to_win;  // the fewest turns
     std::vector<Turn> turns;

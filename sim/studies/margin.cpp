@@ -6,6 +6,7 @@
 #include <array>
 #include <numeric>
 
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 #include "sim/survey/survey.hpp"
 

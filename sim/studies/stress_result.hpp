@@ -18,10 +18,6 @@ using Micros = std::chrono::microseconds;
 inline constexpr auto kStressSettings =
     std::to_array<std::string_view>({"clients", "attempts", "nodes", "replicas", "stock", "users", "products",
                                      "holders", "lease", "work", "budget", "faults", "property"});
-inline constexpr Faults kStressFaults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover,
-                                      Fault::exception};
-inline constexpr Properties kStressProperties{Property::double_hold, Property::oversell,
-                                              Property::lost_update, Property::duplicate_order};
 
 struct Load {
   std::int64_t requests = 10'000;
@@ -100,5 +96,9 @@ struct StressResult {
   // Requests that ended in a second.
   [[nodiscard]] double throughput() const { return static_cast<double>(requests.ended) / seconds(); }
 };
+
+// The scenario in which `test` searches for what the sale cannot show: its servers, users and products, at
+// the model's own size and times.
+Scenario scenario_to_search(const Design& design, const Scenario& sale);
 
 }  // namespace locklab

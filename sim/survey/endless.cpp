@@ -23,9 +23,8 @@ bool serve_alone(Run& run, std::size_t most_steps) {
     return late ? KnownTimeline::instant(*option.latest) : run.earliest(option);
   };
   while (run.schedule().size() < most_steps) {
-    const std::vector<Thread>& threads = run.world().state().processes.front().threads;
     const auto next = std::ranges::min_element(run.options(), {}, time_of);
-    if (threads.empty() || !threads.front().alive() || next == run.options().end()) return false;
+    if (run.world().client({}).wait_of(0) == Wait::nothing || next == run.options().end()) return false;
     if (time_of(*next) == Instant::max()) return false;
     run.take(next->choice, time_of(*next));
   }

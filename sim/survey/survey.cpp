@@ -1,11 +1,10 @@
 #include "sim/survey/survey.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <map>
 #include <ranges>
 
+#include "model/servers/servers.hpp"
 #include "model/support/overloaded.hpp"
 #include "model/support/text.hpp"
 #include "sim/check/search.hpp"
@@ -28,20 +27,6 @@ struct DesignTimes {
   bool operator==(const DesignTimes&) const = default;
 };
 
-// A call that blocks has its limit as its last word, if it has one.
-Millis blocking_limit(const Call& call) {
-  const std::size_t words_with_limit = call.service == Service::channel     ? 4
-                                       : call.service == Service::zookeeper ? 5
-                                                                            : 3;
-  if (call.service == Service::shop || call.words.size() < words_with_limit) return {};
-  const std::string& word = call.words.back();
-  double limit = 0;
-  std::from_chars(word.data(), word.data() + word.size(), limit);
-  if (call.service == Service::redis && folded(call.words.front()) != "wait") limit *= 1000;
-  return limit > 0 && limit < static_cast<double>(kFarthestJump.count()) ? Millis{std::llround(limit)}
-                                                                         : Millis{};
-}
-
 // A line may compute its time, as from what is left of a TTL. Only the longest then says something.
 class TimeRecorder final : public Observer {
  public:
@@ -54,7 +39,7 @@ class TimeRecorder final : public Observer {
                    [&](const Restarted&) { line_.reset(); },
                    [&](const KeyChanged& it) { note_expiry(it, happened.at); },
                    [&](const Slept& it) { note_wait(it.line, it.duration); },
-                   [&](const Blocked& it) { note_wait(it.line, blocking_limit(it.call)); },
+                   [&](const Blocked& it) { note_wait(it.line, blocking_limit(it.call).value_or(Millis{})); },
                    [](const auto&) {},
                },
                happened.what);

@@ -1,13 +1,13 @@
 #include "tests/support/fuzz.hpp"
 
-#include "cli/shards/matrix_shards.hpp"
-#include "cli/shards/test_shards.hpp"
 #include "model/support/text.hpp"
 #include "reports/matrix/text.hpp"
 #include "reports/pages/run_page.hpp"
 #include "reports/script/script.hpp"
 #include "reports/text/terminal.hpp"
 #include "sim/run/replay.hpp"
+#include "sim/studies/shards/matrix_shards.hpp"
+#include "sim/studies/shards/test_shards.hpp"
 #include "tests/cli/program.hpp"
 
 namespace locklab::cli {
@@ -30,8 +30,8 @@ TEST_F(FileFuzz, ShardsOfATestAreMergedOrRefused) {
   const std::string shard =
       locklab("test setnx --faults crash --property stuck --clients 1 --runs 10 --seed 1 --shard 1/1").out;
   testing::fuzz({shard}, 200, [&](const std::string& text) {
-    write("part.json", text);
-    const MergedSweep merged = merge_test_shards(open_shards({at("part.json")}));
+    const MergedSweep merged =
+        merge_test_shards(open_shards({"part.json"}, [&](const std::string&) { return text; }));
     expect_utf8(result_text(explain(merged.design, merged.scenario, merged.options, merged.swept), {}));
   });
 }
@@ -40,8 +40,9 @@ TEST_F(FileFuzz, ShardsOfAMatrixAreMergedOrRefused) {
   const std::string shard =
       locklab("matrix setnx --faults crash --clients 2 --max-states 100 --shard 1/1").out;
   testing::fuzz({shard}, 200, [&](const std::string& text) {
-    write("part.json", text);
-    expect_utf8(matrix_text(merge_matrix_shards(open_shards({at("part.json")})), Language::en));
+    expect_utf8(
+        matrix_text(merge_matrix_shards(open_shards({"part.json"}, [&](const std::string&) { return text; })),
+                    Language::en));
   });
 }
 

@@ -37,9 +37,9 @@ end
 
 local function exact(value)
   if not is_open(value) then return value end
-  if value.tokens then host.unrepresentable('tokens', 'needs the length of a token') end
-  if value.slack then host.unrepresentable('time', 'depends on how a fraction of a time is rounded') end
-  if not (value.plus and value.minus) then host.unrepresentable('time', 'needs the exact reading of a wall clock') end
+  if value.tokens then host.unrepresentable('tokens', 'length') end
+  if value.slack then host.unrepresentable('time', 'rounding') end
+  if not (value.plus and value.minus) then host.unrepresentable('time', 'exact-clock') end
   return ask('distance', symbol_of(value.plus), symbol_of(value.minus)) + value.offset
 end
 
@@ -48,7 +48,7 @@ local function from_text(value)
   if type(value) ~= 'string' or not host.has_open_time(value) or not tonumber(value) then return value end
   local symbolic_time, fraction = match(value, '^%s*(%d+)(%.?0*)%s*$')
   if not symbolic_time or #symbolic_time ~= #time_text(0) then
-    host.unrepresentable('time', 'makes a number of part of a stored time')
+    host.unrepresentable('time', 'part-of-time')
   end
   return open(symbolic_time, nil, fraction == '' and 0 or 0.0)
 end
@@ -115,7 +115,7 @@ end
 -- Only whole milliseconds are open, so a rounding error matters only close to one.
 local function require_clear_of_whole(offset, slack)
   if slack and (offset % 1 <= slack or offset % 1 >= 1 - slack) then
-    host.unrepresentable('time', 'depends on how a fraction of a time is rounded')
+    host.unrepresentable('time', 'rounding')
   end
 end
 
@@ -147,7 +147,7 @@ local function below(left, right, or_equal)
     local number = plus and -offset or offset
     if number > FAR then return plus ~= nil end
     if number < host.scenario.wall_start // 2 then return plus == nil end
-    host.unrepresentable('time', 'compares a wall clock with a fixed date')
+    host.unrepresentable('time', 'fixed-date')
   end
   if plus == minus or not is_near(offset) then
     if slack and abs(offset) <= slack then require_clear_of_whole(offset, slack) end

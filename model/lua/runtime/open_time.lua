@@ -15,7 +15,7 @@ local function symbolic_time(kind)
 end
 
 function env.now()
-  if not host.names_wall_clock() then host.unrepresentable('time', 'needs the exact reading of a wall clock') end
+  if not host.names_wall_clock() then host.unrepresentable('time', 'exact-clock') end
   return open(symbolic_time('wall_symbol'), nil, 0)
 end
 
@@ -26,7 +26,7 @@ end
 
 function runtime.draw(low, high)
   if high + 0.0 - low < MOST_DRAWS and high - low < MOST_DRAWS then return ask('random', low, high) end
-  if low < -LONG or high > LONG then host.unrepresentable('time', 'draws from a vast range of random numbers') end
+  if low < -LONG or high > LONG then host.unrepresentable('time', 'vast-range') end
   return open(time_text(ask('random_symbol', low, high)), symbolic_time('monotonic_symbol'), 0)
 end
 

@@ -10,6 +10,7 @@
 #include "model/spec/vocabulary.hpp"
 #include "model/support/advice.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
 namespace locklab {

@@ -7,6 +7,8 @@ namespace locklab {
 struct ServerClock {
   Millis skew{};
   Drift drift{};
+
+  static void layout(auto& self, auto& way) { way(self.skew, self.drift); }
   bool operator==(const ServerClock&) const = default;
 };
 

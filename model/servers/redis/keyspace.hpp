@@ -18,6 +18,8 @@ struct Member {
   std::string name;
   std::string value;  // a field's value, or a score as Redis spells it
   RequestId writer = kNobody;
+
+  static void layout(auto& self, auto& way) { way(self.name, self.value, self.writer); }
   bool operator==(const Member&) const = default;
 };
 
@@ -30,11 +32,21 @@ struct Entry {
   KeyType type = KeyType::string;
   std::vector<Member> members;  // in the order in which a small Redis collection gives them
   bool is_lock = false;         // an acquire() made it
+
+  static void layout(auto& self, auto& way) {
+    way(self.key, self.value, self.writer);
+    way.moment(self.expires, Timing::compared);
+    way(self.awaited, self.type, self.is_lock);
+    way(self.members);
+  }
   bool operator==(const Entry&) const = default;
 };
 
 struct Keyspace {
   std::vector<Entry> entries;  // sorted by key
+
+  // Renaming the symbols in keys can change their order.
+  static void layout(auto& self, auto& way) { way.sorted(self.entries, &Entry::key); }
   bool operator==(const Keyspace&) const = default;
 };
 

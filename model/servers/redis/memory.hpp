@@ -12,6 +12,8 @@ struct Session {
   struct Watch {
     std::string key;
     bool existed = false;  // so that its expiry is noticed
+
+    static void layout(auto& self, auto& way) { way(self.key, self.existed); }
     bool operator==(const Watch&) const = default;
   };
 
@@ -21,6 +23,10 @@ struct Session {
   bool dirty = false;    // a watched key has changed
   std::vector<Words> queue;
   std::vector<Watch> watches;
+
+  static void layout(auto& self, auto& way) {
+    way(self.owner, self.queuing, self.aborted, self.dirty, self.queue, self.watches);
+  }
   bool operator==(const Session&) const = default;
 };
 
@@ -28,6 +34,8 @@ struct Subscription {
   ThreadId owner;
   std::string channel;
   Words inbox;  // published, and not yet read
+
+  static void layout(auto& self, auto& way) { way(self.owner, self.channel, self.inbox); }
   bool operator==(const Subscription&) const = default;
 };
 
@@ -35,6 +43,8 @@ struct ServerMemory {
   std::vector<Session> sessions;
   std::vector<Subscription> subscriptions;
   Words scripts;  // the texts that EVALSHA can name, sorted
+
+  static void layout(auto& self, auto& way) { way(self.sessions, self.subscriptions, self.scripts); }
   bool operator==(const ServerMemory&) const = default;
 };
 

@@ -1,55 +1,101 @@
+// What a node shows of itself to the rules, to a search and to people.
 #include "model/servers/redis/node.hpp"
 
-#include <algorithm>
-#include <bit>
+#include <fmt/core.h>
+
+#include "model/servers/redis/contents.hpp"
 
 namespace locklab {
+namespace {
 
-int Connection::acknowledgements(int replicas) const { return replicas - std::popcount(unreplicated); }
-
-bool Node::lags(int replica) const {
-  return std::ranges::find(lagging, replica, &LaggingReplica::replica) != lagging.end();
+void each_writer(Keyspace& keys, const auto& visit) {
+  for (Entry& entry : keys.entries) {
+    visit(entry.writer);
+    for (Member& member : entry.members) visit(member.writer);
+  }
 }
 
-void Node::lag(int replica) {
-  lagging.insert(std::ranges::lower_bound(lagging, replica, {}, &LaggingReplica::replica), {replica, keys});
+bool any_writer(const Entry& entry, const auto& test) {
+  return test(entry.writer) || std::ranges::any_of(entry.members, test, &Member::writer);
 }
 
-void Node::promote(int replica) {
-  const auto behind = std::ranges::find(lagging, replica, &LaggingReplica::replica);
-  if (behind != lagging.end()) keys = std::move(behind->keys);
-  lagging.clear();
-  disk.reset();
-}
+bool has_expired(const Entry& entry, Timeline& time) { return entry.expires && time.passed(*entry.expires); }
 
-void Node::restart(Persistence persistence) {
-  if (disk) keys = std::move(disk->keys);
-  if (persistence == Persistence::none) keys = {};
-  disk.reset();
-}
+}  // namespace
 
-void Node::jump_clock(Millis amount, Timeline& time) {
-  clock.skew += amount;
+bool Node::on_release(RequestId request) {
+  bool any = false;
   each_keyspace([&](Keyspace& space) {
-    // Redis sweeps expired keys ten times a second, so a jump back revives none.
-    std::erase_if(space.entries, [&](const Entry& entry) {
-      return amount < Millis{0} && entry.expires && time.passed(*entry.expires);
+    each_writer(space, [&](RequestId& writer) {
+      if (writer == request) writer.released = any = true;
     });
-    for (Entry& entry : space.entries) {
-      if (entry.expires) entry.expires = *entry.expires - real_time_for(amount, clock.drift);
-    }
+  });
+  return any;
+}
+
+bool Node::keeps_for(ThreadId /*thread*/, RequestId request, Timeline& time) const {
+  return std::ranges::any_of(keys.entries, [&](const Entry& entry) {
+    return any_writer(entry, [&](RequestId writer) { return writer.is(request); }) &&
+           !has_expired(entry, time);
   });
 }
 
-bool Node::has_ttl() const {
-  return std::ranges::any_of(keys.entries, [](const Entry& entry) { return entry.expires.has_value(); });
+bool Node::has_keys_of(ClientId client) const {
+  return std::ranges::any_of(keys.entries, [&](const Entry& entry) {
+    return any_writer(entry, [&](RequestId writer) { return writer.client == client; });
+  });
 }
 
-void Node::note_write(Connection& connection) const {
-  connection.wrote = true;
-  connection.lost = false;
-  for (const LaggingReplica& behind : lagging)
-    connection.unreplicated |= 1U << static_cast<unsigned>(behind.replica);
+void Node::drop_expired_keys(Timeline& time) {
+  each_keyspace([&](Keyspace& space) {
+    std::erase_if(space.entries, [&](const Entry& entry) { return has_expired(entry, time); });
+  });
+}
+
+void Node::canonicalize(const Canonicalizer& canonicalizer) {
+  each_keyspace([&](Keyspace& space) {
+    std::erase_if(space.entries, [&](const Entry& entry) {
+      return entry.expires && !entry.awaited && canonicalizer.time.surely_passed(*entry.expires);
+    });
+    each_writer(space, [&](RequestId& writer) { canonicalizer.anonymize(writer); });
+  });
+  if (!canonicalizer.may_lose_connections) connections.change_all([](Connection& it) { it.wrote = false; });
+}
+
+void Node::mention_clients(ClientMentions& mentions) const {
+  for (const Entry& entry : keys.entries) mentions.add(entry.writer.client);
+  for (const LaggingReplica& behind : lagging) {
+    for (const Entry& entry : behind.keys.entries) mentions.add(entry.writer.client);
+  }
+}
+
+void Node::sort_clients(const ClientOrder& order) {
+  const auto owner = [](const auto& it) { return it.owner.client; };
+  order.sort(memory.sessions, owner);
+  order.sort(memory.subscriptions, owner);
+  order.sort(connections.used, owner);
+}
+
+Description Node::describe(NodeId id) const {
+  Description described{id};
+  for (const Entry& entry : keys.entries) {
+    const RequestId writer = entry.members.empty() ? entry.writer : entry.members.front().writer;
+    described.locks.push_back({entry.key, writer.client, entry.expires});
+    described.lines.push_back(
+        fmt::format("node {}: {} = {}", index(id) + 1, entry.key, contents_text(entry)));
+  }
+  return described;
+}
+
+Reply Node::picture(Timeline& time) const {
+  Reply live = Reply::array({});
+  for (const Entry& entry : keys.entries) {
+    if (has_expired(entry, time)) continue;
+    live.items.push_back(Reply::array(
+        {Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),
+         entry.type == KeyType::string ? Reply::text(entry.value) : Reply::texts(items_of(entry))}));
+  }
+  return live;
 }
 
 }  // namespace locklab

@@ -2,27 +2,15 @@
 //
 // Transactions are read committed. A statement outside one is a transaction of its own.
 #pragma once
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "model/servers/call.hpp"
+#include "model/servers/server.hpp"
 
 namespace locklab {
-
-// A request as the shop knows it.
-struct Customer {
-  RequestId request;
-  std::uint8_t user = 0;     // zero: one that no other request has
-  std::uint8_t product = 0;  // counted from 0
-  bool operator==(const Customer&) const = default;
-};
 
 struct ProductRow {
   std::int64_t stock = 0;
   std::optional<std::int64_t> fence;  // the highest seen
-  std::optional<RequestId> last_writer;
+
+  static void layout(auto& self, auto& way) { way(self.stock, self.fence); }
   bool operator==(const ProductRow&) const = default;
 };
 
@@ -30,6 +18,8 @@ struct LockRow {
   std::string key;
   std::optional<std::string> owner;  // none only in a transaction, which deletes the row
   RequestId writer;
+
+  static void layout(auto& self, auto& way) { way(self.key, self.owner, self.writer); }
   bool operator==(const LockRow&) const = default;
 };
 
@@ -38,36 +28,55 @@ struct Transaction {
   ThreadId thread;
   Customer customer;
   std::optional<ProductRow> row;
-  bool changed_stock = false;
-  bool knows_stock = false;  // of its own change
   int orders = 0;
-  std::optional<RequestId> overwrote;
   std::vector<LockRow> locks;
+
+  [[nodiscard]] TransactionId id() const { return {thread.client, thread.slot}; }
+  static void layout(auto& self, auto& way) {
+    way(self.thread, self.customer, self.row, self.orders, self.locks);
+  }
   bool operator==(const Transaction&) const = default;
 };
 
-struct Shop {
+struct Shop : ServerModel {
+  static constexpr NodeId kId = kShop;
+  static constexpr bool kPackedWithClients = true;
+
   std::vector<ProductRow> products;
   std::vector<Customer> orders;
-  std::vector<Customer> up_to_date;  // they have read their product's stock since it last changed
   std::vector<LockRow> locks;
   std::vector<Transaction> transactions;
 
-  struct Outcome {
-    std::optional<Reply> reply;                // none: a row that it needs is locked, and nothing was done
-    bool ordered = false;                      // this and the next count from the commit
-    std::optional<RequestId> overwrote;        // the writer of a change that the sender had not read
-    std::optional<RequestId> deleted_foreign;  // the writer of a lock row that it deleted
-  };
-  Outcome run(const Words& words, ThreadId thread, Customer customer);
+  // statements.cpp
+  Served serve(const Call& call, const Sender& sender, CallContext& context);
+  void on_thread_end(ThreadId thread, ServerContext& context);
 
-  // Gives whether the thread had a transaction.
-  bool roll_back(ThreadId thread);
+  // shop.cpp
+  void begin(const Scenario& scenario) { products.assign(scenario.products, {.stock = scenario.stock}); }
+  bool on_release(RequestId request);
+  [[nodiscard]] bool is_entangled() const { return !transactions.empty(); }
+  [[nodiscard]] bool keeps_for(ThreadId thread, RequestId request, Timeline& time) const;
+  void canonicalize(const Canonicalizer& canonicalizer);
+  void sort_clients(const ClientOrder& order);
+  void tell_changes(const Shop& before, EventSink& events) const;
+  // Its figures are the stock and the orders, of all products.
+  [[nodiscard]] Description describe(NodeId id) const;
+  [[nodiscard]] Reply picture() const;
 
   [[nodiscard]] int orders_for(std::uint8_t product) const;
   [[nodiscard]] int orders_by(const Customer& customer) const;
 
+  static void layout(auto& self, auto& way) {
+    way(self.products, self.orders, self.locks, self.transactions);
+  }
   bool operator==(const Shop&) const = default;
 };
+
+// The request of this deal; see Scenario::deals.
+inline Customer customer_of(RequestId request, int deal, const Scenario& scenario) {
+  return {{request.client, request.serial},
+          static_cast<std::uint8_t>(scenario.user_of(deal)),
+          static_cast<std::uint8_t>(scenario.product_of(deal))};
+}
 
 }  // namespace locklab

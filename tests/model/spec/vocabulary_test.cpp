@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "model/support/suggest.hpp"
 #include "tests/model/refusal.hpp"
 
 namespace locklab {

@@ -143,7 +143,7 @@ TEST(Pages, KeepUsersTextAsText) {
   run.design = {.name = odd, .file = odd, .source = odd, .title = {odd, odd}, .lesson = {odd, odd}};
   const std::vector<Rung> rungs{{result_with(run), odd}};
   const Matrix matrix{{.rows = {{run.design, {}}}, .faults = {}},
-                      {{{}, result_with(run), UnknownReason{Limit::timing, odd}}}};
+                      {{{}, result_with(run), UnknownReason{Limit::timing}}}};
   for (const std::string& page :
        {run_page(run, result_with(run), {}), ladder_page(rungs, matrix, Language::zh)}) {
     EXPECT_TRUE(contains(page, "&lt;/script&gt;&lt;q&gt;{{body}}\uFFFD"));

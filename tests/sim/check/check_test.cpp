@@ -174,7 +174,7 @@ TEST(Check, ANewcomerThatCountsItsTriesForEverIsUnknown) {
   const Finding finding =
       checked(design, {{"faults", "crash"}, {"attempts", "1"}, {"property", "stuck"}}).findings.at(0);
   EXPECT_EQ(finding.verdict, Verdict::unknown);
-  EXPECT_THAT(finding.reason.value_or(UnknownReason{}).what, ::testing::HasSubstr("counter"));
+  EXPECT_EQ(finding.reason.value_or(UnknownReason{}).obstacle, Obstacle::endless_change);
 }
 
 TEST(Check, EachLimitGivesUnknown) {

@@ -251,13 +251,12 @@ TEST_P(AWorldOf, IsCopiedAndPackedWhole) {
       twin.apply(step.choice, time);
       ASSERT_EQ(twin, world);
       Packed packed;
-      pack(world.state(), packed);
-      State unpacked = before.state();
+      world.pack(packed);
+      World unpacked = before;
       std::vector<Moment> moments;
       for (const StoredMoment& stored : packed.moments) moments.push_back(stored.moment);
-      const std::string_view bytes = packed.bytes;
-      unpack(bytes.substr(0, packed.servers_at), bytes.substr(packed.servers_at), moments, unpacked);
-      ASSERT_EQ(unpacked, world.state());
+      unpacked.unpack(packed, moments);
+      ASSERT_EQ(unpacked, world);
     }
   }
 }

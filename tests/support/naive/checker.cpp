@@ -8,6 +8,7 @@
 #include "model/world/world.hpp"
 #include "tests/support/naive/loops.hpp"
 #include "tests/support/naive/state_key.hpp"
+#include "tests/support/state_of.hpp"
 
 namespace locklab::testing::naive {
 namespace {
@@ -22,21 +23,27 @@ bool lets_time_pass(const Option& option, Instant now) {
 
 // Of the scenario's own clients. What a newcomer does before it is refused is no progress.
 bool has_holder_at_work(const State& state, int clients) {
-  return std::ranges::any_of(std::span(state.processes).first(clients), [](const Process& process) {
-    return std::ranges::any_of(process.threads, [&](const Thread& thread) {
-      return thread.wait == Wait::working &&
-             std::ranges::count(process.holds, thread.request, &Hold::request) > 0;
-    });
+  return std::ranges::any_of(state.monitors.double_hold.holds, [&](const Hold& hold) {
+    const auto works_for_it = [&](const Thread& thread) {
+      return thread.wait == Wait::working && thread.request == hold.holder.serial;
+    };
+    return std::cmp_less(index(hold.holder.client), clients) &&
+           std::ranges::any_of(state.processes[index(hold.holder.client)].threads, works_for_it);
   });
 }
 
 // Each of the scenario's requests has ended, or hangs with nothing left that could wake it.
 bool is_ready_for_newcomers(const State& state, const Scenario& scenario) {
   const auto clients = std::span(state.processes).first(scenario.clients);
+  const auto is_idle = [&](const Process& it) {
+    return std::ranges::none_of(
+        std::span(it.threads).first(std::min<std::size_t>(it.threads.size(), scenario.threads)),
+        &Thread::alive);
+  };
   const auto is_still = [](const Thread& thread) { return timing_of(thread, false) == Timing::none; };
-  return std::ranges::all_of(clients, [&](const Process& it) { return it.requests(scenario) == 0; }) ||
-         std::ranges::all_of(clients,
-                             [&](const Process& it) { return std::ranges::all_of(it.threads, is_still); });
+  return std::ranges::all_of(clients, is_idle) || std::ranges::all_of(clients, [&](const Process& it) {
+           return std::ranges::all_of(it.threads, is_still);
+         });
 }
 
 class Search {
@@ -90,7 +97,7 @@ class Search {
   };
 
   std::uint32_t reach(World&& world, Arrival arrival) {
-    const State& state = world.state();
+    const State& state = StateOf::world(world);
     const auto [known, is_new] = numbers_.try_emplace(keys_.key_of(state, arrival.by.at), visits_.size());
     if (!is_new) return known->second;
     Visit& visit = visits_.emplace_back(std::move(arrival), state.phase,
@@ -105,12 +112,13 @@ class Search {
 
   void expand(std::uint32_t number, const World& world) {
     const Instant now = visits_[number].arrival.by.at;
-    if (world.state().phase == Phase::served) return;
+    if (world.phase() == Phase::served) return;
     world.enabled(options_);
     for (const Option& option : options_) {
       const bool must_wait = newcomers_ == Newcomers::late && option.choice.move == Move::arrive &&
                              is_newcomer(option.choice.thread);
-      if (is_open_at(option, now) && (!must_wait || is_ready_for_newcomers(world.state(), context_.scenario)))
+      if (is_open_at(option, now) &&
+          (!must_wait || is_ready_for_newcomers(StateOf::world(world), context_.scenario)))
         take(number, world, option.choice);
     }
     if (!std::ranges::all_of(options_, [&](const Option& option) { return lets_time_pass(option, now); }))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include "model/world/state.hpp"
 
 namespace locklab::testing::naive {
 namespace {
@@ -9,20 +10,20 @@ namespace {
 // Once faults are over no safety property is judged, so it does not matter who wrote what. Newcomers never
 // stop coming, so their requests are counted back from the last.
 void forget_requests(State& state) {
-  for (Node& node : state.nodes) {
+  for (Node& node : state.servers.nodes) {
     for (Entry& entry : node.keys.entries) {
       entry.writer = kNobody;
       for (Member& member : entry.members) member.writer = kNobody;
     }
   }
-  for (Znode& znode : state.zookeeper.znodes) znode.writer = kNobody;
-  for (LockRow& row : state.shop.locks) row.writer = kNobody;
-  for (ProductRow& row : state.shop.products) row.last_writer.reset();
-  state.shop.up_to_date.clear();
+  for (Znode& znode : std::get<ZooKeeper>(state.servers.singles).znodes) znode.writer = kNobody;
+  auto& shop = std::get<Shop>(state.servers.singles);
+  for (LockRow& row : shop.locks) row.writer = kNobody;
+  state.monitors.lost_update = {};
 
   Process& newcomer = state.processes.back();
-  const auto count_back = [begun = std::exchange(newcomer.requests_begun, 0)](std::uint16_t& serial) {
-    serial = begun - serial;
+  const auto count_back = [begun = std::exchange(newcomer.requests_begun, 0)](auto& serial) {
+    serial = static_cast<std::uint16_t>(begun - serial);
   };
   const auto count_back_if_newcomers = [&](RequestId& request) {
     if (index(request.client) == state.processes.size() - 1) count_back(request.serial);
@@ -30,9 +31,9 @@ void forget_requests(State& state) {
   for (Thread& thread : newcomer.threads) {
     if (thread.alive()) count_back(thread.request);
   }
-  for (Hold& hold : newcomer.holds) count_back(hold.request);
-  for (Customer& order : state.shop.orders) count_back_if_newcomers(order.request);
-  for (Transaction& open : state.shop.transactions) {
+  for (Hold& hold : state.monitors.double_hold.holds) count_back_if_newcomers(hold.holder);
+  for (Customer& order : shop.orders) count_back_if_newcomers(order.request);
+  for (Transaction& open : shop.transactions) {
     count_back_if_newcomers(open.customer.request);
     for (LockRow& row : open.locks) row.writer = kNobody;
   }
@@ -40,7 +41,7 @@ void forget_requests(State& state) {
 
 bool has_drift(const State& state) {
   return std::ranges::any_of(state.processes, [](const Process& it) { return it.drift != Drift{}; }) ||
-         std::ranges::any_of(state.nodes, [](const Node& it) { return it.clock.drift != Drift{}; });
+         std::ranges::any_of(state.servers.nodes, [](const Node& it) { return it.clock.drift != Drift{}; });
 }
 
 }  // namespace

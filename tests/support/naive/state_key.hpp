@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/world/pack.hpp"
+#include "model/world/state.hpp"
 #include "tests/support/naive/processes.hpp"
 #include "tests/support/naive/sensitivity.hpp"
 

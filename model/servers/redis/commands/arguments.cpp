@@ -19,7 +19,7 @@ namespace {
 
 void refuse_open_time(std::string_view word) {
   if (word.size() >= kShortestSymbol && has_open_time(word)) {
-    throw Unrepresentable{.what = "has Redis compute with a client's clock reading"};
+    throw Unrepresentable{.obstacle = Obstacle::redis_arithmetic};
   }
 }
 

@@ -31,13 +31,12 @@ struct CommandContext {
   bool makes_locks = false;  // the keys that it makes are a lock's
 
   // What the command did.
-  bool met_lock = false;  // it touched a live key of a lock
-  bool wrote = false;     // replicas would receive something, if only an expiry
-  std::optional<RequestId>
-      deleted_foreign;         // it deleted a live value or member that this other request wrote
-  bool outwaited = false;      // it found that an awaited key had expired
-  bool named_script = false;   // its reply depended on which scripts are loaded
-  bool spelled_token = false;  // it looked inside a token, or sorted by one, so tokens cannot be renamed
+  bool met_lock = false;           // it touched a live key of a lock
+  bool wrote = false;              // replicas would receive something, if only an expiry
+  std::vector<RequestId> deleted;  // the writers of the live values and members that it deleted
+  bool outwaited = false;          // it found that an awaited key had expired
+  bool named_script = false;       // its reply depended on which scripts are loaded
+  bool spelled_token = false;      // it looked inside a token, or sorted by one, so tokens cannot be renamed
   // It has nothing to give yet, and blocks for this long; zero: for ever. The reply is that of the time-out.
   std::optional<Millis> blocks_for;
 };

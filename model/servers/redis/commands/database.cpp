@@ -173,7 +173,7 @@ void Database::block_for(Millis limit) {
 
 void Database::note_spelling(std::string_view text) {
   if (context_.open != nullptr && has_open_time(text))
-    throw Unrepresentable{.what = "looks at the digits of a stored time"};
+    throw Unrepresentable{.obstacle = Obstacle::digits_of_time};
   if (find_symbol(text, 0, true)) context_.spelled_token = true;
 }
 
@@ -194,12 +194,6 @@ void Database::note_write(const std::string& key) {
   tell_watchers(context_.memory, key, Change::write);
 }
 
-// What belongs to no request must not hide a victim that does.
-void Database::note_deleted(RequestId writer) {
-  if (writer.is(context_.sender) || writer.released ||
-      (context_.deleted_foreign && writer.client == kSetupClient))
-    return;
-  context_.deleted_foreign = writer;
-}
+void Database::note_deleted(RequestId writer) { context_.deleted.push_back(writer); }
 
 }  // namespace locklab::redis

@@ -16,7 +16,7 @@ class Guard {
 
   void vet(std::string_view text) const {
     if (habits_.computes && has_open_time(text))
-      throw Unrepresentable{.what = "computes with a client's clock reading inside a server script"};
+      throw Unrepresentable{.obstacle = Obstacle::script_arithmetic};
     if (habits_.looks_in_text) database_.note_spelling(text);
   }
 

@@ -23,7 +23,7 @@ class Collections : public RedisTest {
     share();
     time.elapsed += after;
     EXPECT_FALSE(run(line).starts_with('-')) << line;
-    return last->deleted_foreign;
+    return foreign_victim();
   }
 };
 
@@ -48,7 +48,7 @@ TEST_F(Collections, MemberBelongsToWhoeverLastChangedIt) {
   const auto victim = [&](std::string_view change, std::string_view removal) {
     victim_of_bob(change);
     run(removal);
-    return last->deleted_foreign;
+    return foreign_victim();
   };
   EXPECT_EQ(victim("HINCRBY h a 1", "DEL h"), std::nullopt);
   EXPECT_EQ(victim("ZADD z 3 a", "DEL z"), std::nullopt);
@@ -63,7 +63,7 @@ TEST_F(Collections, MemberFromSetupHidesNoVictim) {
   run("RPUSH l c");
   sender = kBob;
   run("DEL l");
-  EXPECT_EQ(last->deleted_foreign, kAlice);
+  EXPECT_EQ(foreign_victim(), kAlice);
 }
 
 TEST_F(Collections, WaiterOutwaitsOneThatHasAnothersMember) {

@@ -217,7 +217,7 @@ TEST_F(Commands, EveryWayToDeleteAnothersLiveKeyIsNoticed) {
       run("PEXPIRE k 10");
       time.elapsed += after;
       send(words);
-      return last->deleted_foreign;
+      return foreign_victim();
     };
     EXPECT_EQ(victim(kBob, 10ms), kAlice) << words[0];
     EXPECT_EQ(victim(kBob, 11ms), std::nullopt) << words[0];

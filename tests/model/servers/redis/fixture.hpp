@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/properties/foreign_release.hpp"
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/servers/redis/scripts/scripts.hpp"
 
@@ -53,6 +54,14 @@ class RedisTest : public testing::Test {
   // In order, on the same keys.
   void expect_commands(std::initializer_list<Case> cases);
   void expect_scripts(std::initializer_list<Case> cases);
+
+  // Whom the last command would have wronged as part of a release.
+  [[nodiscard]] std::optional<RequestId> foreign_victim() const {
+    for (const RequestId writer : last->deleted) {
+      if (ForeignRelease::see({last->sender, true, writer})) return writer;
+    }
+    return std::nullopt;
+  }
 
   Keyspace keys;
   ServerMemory memory;

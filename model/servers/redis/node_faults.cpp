@@ -1,0 +1,146 @@
+// When the faults of a Redis node may strike, and what they do.
+#include "model/servers/redis/commands/commands.hpp"
+#include "model/servers/redis/node.hpp"
+
+namespace locklab {
+namespace {
+
+bool has_ttl(const Keyspace& keys) {
+  return std::ranges::any_of(keys.entries, [](const Entry& entry) { return entry.expires.has_value(); });
+}
+
+// If every key that has a TTL turns out to have expired, nothing happens.
+Struck evict_some_key(Node& node, ServerContext& context) {
+  Words candidates;
+  for (const Entry& entry : node.keys.entries) {
+    if (entry.expires && !context.time.passed(*entry.expires)) candidates.push_back(entry.key);
+  }
+  if (candidates.empty()) return {};
+  const std::string& key =
+      candidates[candidates.size() == 1 ? 0 : context.time.draw(0, std::ssize(candidates) - 1)];
+  evict(node.keys, node.memory, key);
+  context.tell<event::Evicted>(context.id, key);
+  return {.new_fault = true};
+}
+
+}  // namespace
+
+void Node::list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& options) const {
+  if (back_at) return options.push_back({{.move = Move::recover, .node = id}, back_at, back_at});
+  const Scenario& scenario = scope.scenario;
+  const bool failing_over = !lagging.empty();
+  for (std::uint8_t replica = 0; replica < scenario.replicas; ++replica) {
+    if (failing_over ? !lags(replica) : scope.may_begin.has(Fault::failover))
+      offer(options, {.move = Move::lag, .node = id, .replica = replica});
+    if (failing_over) offer(options, {.move = Move::promote, .node = id, .replica = replica});
+  }
+  if (disk) {
+    offer(options, {.move = Move::restart, .node = id}).latest = disk->restart_by;
+  } else if (scope.may_begin.has(Fault::restart)) {
+    offer(options, {.move = Move::restart, .node = id});
+    if (scenario.persistence == Persistence::everysec) offer(options, {.move = Move::lag_disk, .node = id});
+  }
+  if (scope.may_begin.has(Fault::eviction) && has_ttl(keys))
+    offer(options, {.move = Move::evict, .node = id});
+  if (!scope.may_begin.has(Fault::server_clock)) return;
+  for (const Millis amount : scenario.jumps)
+    offer(options, {.move = Move::server_clock, .node = id, .amount = amount});
+  // A rate error belongs to a machine, so it is there before the machine is used.
+  if (clock.drift == Drift{} && !has_ttl(keys) && !failing_over && !disk && scope.unvisited)
+    offer_drifts(options, {.move = Move::server_drift, .node = id}, scenario.drift);
+}
+
+std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
+  const NodeId id = context.id;
+  if (!form_of(choice.move).node || choice.node != id) return std::nullopt;
+  Struck struck{.new_fault = true};
+  switch (choice.move) {
+    case Move::lag:
+      struck.new_fault = lagging.empty();  // however many replicas fall behind, a failover is one fault
+      lag(choice.replica);
+      context.tell<event::ReplicaLagged>(id, int{choice.replica});
+      return struck;
+    case Move::promote:
+      promote(choice.replica);
+      context.tell<event::Promoted>(id, int{choice.replica});
+      return Struck{.died = true};
+    case Move::lag_disk:
+      lag_disk(context.time.now());
+      context.tell<event::DiskLagged>(id);
+      return struck;
+    case Move::restart:
+      struck = {.new_fault = !disk, .died = true};
+      restart(context.scenario, context.time.now());
+      context.tell<event::Restarted>(id);
+      return struck;
+    case Move::recover:
+      back_at.reset();
+      context.tell<event::Recovered>(id);
+      return Struck{};
+    case Move::server_clock:
+      jump_clock(choice.amount, context.time);
+      struck.clock_gained = real_time_for(choice.amount, clock.drift);
+      context.tell<event::ServerClockJumped>(id, choice.amount);
+      return struck;
+    case Move::server_drift:
+      clock.drift = choice.drift;
+      context.tell<event::ServerClockDrifted>(id, choice.drift);
+      return struck;
+    case Move::evict:
+      return evict_some_key(*this, context);
+    default:
+      return std::nullopt;
+  }
+}
+
+bool Node::lags(int replica) const {
+  return std::ranges::count(lagging, replica, &LaggingReplica::replica) > 0;
+}
+
+void Node::lag(int replica) {
+  lagging.insert(std::ranges::lower_bound(lagging, replica, {}, &LaggingReplica::replica), {replica, keys});
+}
+
+void Node::promote(int replica) {
+  const auto behind = std::ranges::find(lagging, replica, &LaggingReplica::replica);
+  if (behind != lagging.end()) keys = std::move(behind->keys);
+  lagging.clear();
+  disk.reset();
+  drop_connections();
+}
+
+void Node::lag_disk(Moment now) {
+  constexpr Millis kUnsynced{1'000};
+  disk = {keys, now + kUnsynced};
+}
+
+void Node::restart(const Scenario& scenario, Moment now) {
+  if (disk) keys = std::move(disk->keys);
+  if (scenario.persistence == Persistence::none) keys = {};
+  disk.reset();
+  if (scenario.downtime > Millis{0}) back_at = now + scenario.downtime;
+  drop_connections();
+}
+
+void Node::drop_connections() {
+  connections.change_all([](Connection& it) { it.lose(); });
+  for (const Session& session : std::exchange(memory, {}).sessions) {
+    if (session.owner.client == kNobody.client) continue;
+    Connection connection = connections.of(session.owner);
+    connection.severed = true;
+    connections.set(connection);
+  }
+}
+
+void Node::jump_clock(Millis amount, Timeline& time) {
+  clock.skew += amount;
+  // Redis sweeps expired keys ten times a second, so a jump back revives none.
+  if (amount < Millis{0}) drop_expired_keys(time);
+  each_keyspace([&](Keyspace& space) {
+    for (Entry& entry : space.entries) {
+      if (entry.expires) entry.expires = *entry.expires - real_time_for(amount, clock.drift);
+    }
+  });
+}
+
+}  // namespace locklab

@@ -1,0 +1,176 @@
+// The interface of a modelled server (docs/architecture.md).
+//
+// A server is a plain value, so that a world can be copied and compared, and none of this is virtual. It
+// derives from ServerModel, and hides the members whose default does not fit it. It must also have:
+//
+//   static constexpr NodeId kId;                               // unless it is a Redis node
+//   Served serve(const Call&, const Sender&, CallContext&);
+//   Description describe(NodeId) const;
+//   static void layout(auto& self, auto& way);                 // see model/world/pack.hpp
+//   bool operator==(const Server&) const = default;
+//
+// A step of a server changes that server alone. All else goes out through its result and its ServerContext.
+#pragma once
+#include "model/properties/observations.hpp"
+#include "model/servers/call.hpp"
+#include "model/spec/scenario.hpp"
+#include "model/support/approximation.hpp"
+#include "model/support/canonicalizer.hpp"
+#include "model/support/symbol_table.hpp"
+#include "model/trace/event.hpp"
+#include "model/world/choice.hpp"
+
+namespace locklab {
+
+class Scripts;
+
+// Whose call a server is running.
+struct Sender {
+  ThreadId thread;
+  ThreadId connection;     // the thread's own, unless the thread has given up on the call
+  RequestId request;       // to be stored with what the call writes
+  std::uint16_t deal = 0;  // gives the user and the product
+  bool acquiring = false;
+  bool releasing = false;
+  bool silent = false;      // the server hears nothing else of the client
+  bool tested = false;      // a test of liveness wants to know whether it waits for a key to expire
+  bool time_is_up = false;  // the call has blocked, and must now be answered
+};
+
+// What came of a call.
+struct Served {
+  std::optional<Reply> reply;   // none: it blocks, and is served again after each step
+  std::optional<Moment> until;  // when its time is up
+  bool awaits_call = true;      // some other call may end its wait sooner
+  bool wrote = false;           // it stored something that may be a lock
+  bool met_lock = false;        // it saw something that may be a lock
+  bool outwaited = false;       // see Sender::tested
+};
+
+// What came of a server's own choice.
+struct Struck {
+  bool new_fault = false;  // it counts against the budget
+  bool died = false;       // the calls that were under way are lost
+  Millis clock_gained{};
+};
+
+// All that a server may use besides itself.
+struct ServerContext {
+  const Scenario& scenario;
+  Timeline& time;
+  EventSink* events = nullptr;
+  NodeId id{};                            // of the server that is being asked
+  std::vector<Observation> observations;  // for the monitors
+
+  // Builds the event only if somebody listens.
+  template <class What, class... Fields>
+  void tell(const Fields&... fields) const {
+    if (events != nullptr) events->tell(What{fields...});
+  }
+};
+
+// And what it may use to serve a call.
+struct CallContext : ServerContext {
+  const Approximation& approximation;
+  SymbolTable& symbols;
+  Scripts& scripts;
+  bool several_locks = false;  // a request may take more than one
+
+  // For a call that has nothing to give yet, and gives `if_late` once its caller's limit is reached.
+  [[nodiscard]] Served block(const Sender& sender, std::optional<WaitLimit> limit, Reply if_late) const {
+    if (!limit) return {};
+    if (sender.time_is_up || (limit->fixed == Millis{0} && limit->open_span.empty()))
+      return {std::move(if_late)};
+    const Moment until = time.now() + limit->fixed;
+    return {.until = limit->open_span.empty() ? until
+                                              : symbols.later_by(until, open_span(limit->open_span), time)};
+  }
+};
+
+// What decides which of a server's faults are open.
+struct FaultScope {
+  const Scenario& scenario;
+  Faults may_begin;        // none, once the budget is spent
+  bool unvisited = false;  // no request has arrived
+};
+
+// A server at one moment, for people.
+struct Description {
+  struct Lock {
+    std::string name;
+    ClientId owner{};
+    std::optional<Moment> expires;
+  };
+
+  NodeId server{};
+  std::vector<Lock> locks;            // all that may be one
+  std::vector<std::int64_t> figures;  // its words say what they count
+  std::vector<std::string> lines;     // everything, in English, for a graph of states
+};
+
+struct ServerModel {
+  void begin(const Scenario& /*scenario*/) {}
+
+  // ---- Calls ----
+
+  // Why the call fails before it reaches the server, if it does.
+  std::optional<std::string_view> turn_away(ThreadId /*thread*/, const Call& /*call*/) {
+    return std::nullopt;
+  }
+  // The time that the call may block for, if that is bounded.
+  static std::optional<Millis> blocking_limit(const Call& /*call*/) { return std::nullopt; }
+
+  // ---- What becomes of its clients ----
+
+  // The call has timed out or failed, and its thread knows.
+  void on_call_lost(ThreadId /*thread*/, const Call& /*call*/) {}
+  // The thread has given up on a call that is still on its way, and whose connection has this name from now
+  // on.
+  void on_call_abandoned(ThreadId /*thread*/, ThreadId /*connection*/) {}
+  // By its own end, or by a crash.
+  void on_thread_end(ThreadId /*thread*/, ServerContext& /*context*/) {}
+  // A pause or a partition may have begun or ended. A crash is a silence, and then an exit.
+  void on_silence(ClientId /*client*/, bool /*silent*/, ServerContext& /*context*/) {}
+  void on_exit(ClientId /*client*/, bool /*crashed*/, ServerContext& /*context*/) {}
+  // The request begins to release, so mark what it wrote as `released`. Gives whether there was anything.
+  bool on_release(RequestId /*request*/) { return false; }
+
+  // ---- Its own choices. Each names the server in its `node`, or is taken by whichever server knows its
+  // move. ----
+
+  // Those that stay open once faults are over.
+  void list_timers(NodeId /*id*/, std::vector<Option>& /*options*/) const {}
+  void list_faults(NodeId /*id*/, const FaultScope& /*scope*/, std::vector<Option>& /*options*/) const {}
+  // None if the choice is some other server's.
+  std::optional<Struck> take(const Choice& /*choice*/, ServerContext& /*context*/) { return std::nullopt; }
+  // One of its faults has begun and not ended.
+  [[nodiscard]] bool is_troubled() const { return false; }
+
+  // ---- For the search. A wrong answer to these two can hide a violation. ----
+
+  // A thread's end or a client's exit would now change it.
+  [[nodiscard]] bool is_entangled() const { return false; }
+  // The client's crash, pause or partition matters to it even between requests.
+  [[nodiscard]] bool has_session(ClientId /*client*/) const { return false; }
+
+  // ---- For the search. These only save states. ----
+
+  // It has something live that the request wrote, or that its thread has begun.
+  [[nodiscard]] bool keeps_for(ThreadId /*thread*/, RequestId /*request*/, Timeline& /*time*/) const {
+    return false;
+  }
+  void canonicalize(const Canonicalizer& /*canonicalizer*/) {}
+  void mention_clients(ClientMentions& /*mentions*/) const {}
+  void sort_clients(const ClientOrder& /*order*/) {}
+  // Its state follows the clients' so closely that the two are best stored as one.
+  static constexpr bool kPackedWithClients = false;
+
+  // ---- For a recorded run ----
+
+  // Tells an event of Role::change for each thing that differs from `before`.
+  void tell_changes(const auto& /*before*/, EventSink& /*events*/) const {}
+
+  bool operator==(const ServerModel&) const = default;
+};
+
+}  // namespace locklab

@@ -1,0 +1,42 @@
+// The one table of what a call can go to, with all that the world must know of a server before it has one.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "model/support/ids.hpp"
+
+namespace locklab {
+
+// Numbered after the Redis nodes, up to 15. Reports list servers in this order.
+inline constexpr NodeId kZooKeeper{kMaxNodes};
+inline constexpr NodeId kShop{kMaxNodes + 1};
+
+// In the order of the table. `channel` is a subscription's connection to a Redis node.
+enum class Service : std::uint8_t { redis, shop, channel, zookeeper };
+
+struct ServiceInfo {
+  std::string_view name;         // in Lua and in traces
+  std::optional<NodeId> server;  // none: each call names a Redis node
+  bool reliable = false;         // no fault of the network touches its calls
+  bool heartbeats = false;       // the server notices a client's silence between calls too
+  bool runs_abandoned = false;   // a delayed call may run after its sender has given up
+  bool times_blocking = false;  // the server's wall clock ends a call that blocks, and not the client's timer
+};
+
+inline constexpr auto kServices = std::to_array<ServiceInfo>({
+    {.name = "redis", .runs_abandoned = true, .times_blocking = true},
+    {.name = "shop", .server = kShop, .reliable = true},
+    {.name = "channel"},
+    {.name = "zookeeper", .server = kZooKeeper, .heartbeats = true},
+});
+
+constexpr const ServiceInfo& info_of(Service service) { return kServices[static_cast<std::size_t>(service)]; }
+
+// Of the server's first service.
+constexpr const ServiceInfo& info_of(NodeId server) {
+  return is_redis(server) ? kServices.front() : *std::ranges::find(kServices, server, &ServiceInfo::server);
+}
+
+}  // namespace locklab

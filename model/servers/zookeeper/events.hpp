@@ -1,0 +1,27 @@
+// What happens in ZooKeeper.
+#pragma once
+#include "model/servers/services.hpp"
+#include "model/trace/event_kind.hpp"
+
+namespace locklab::event {
+
+struct ZnodeChanged {
+  std::string path;
+  std::optional<std::string> data;  // none: the znode is gone
+  std::optional<ClientId> owner;    // of an ephemeral one
+
+  static constexpr Kind kKind{"znode-changed", Role::change};
+  void write(auto& out) const { out.with("path", path).with("data", data).with("owner", owner); }
+  [[nodiscard]] Stored stored() const { return {kZooKeeper, path, data, owner, owner.has_value()}; }
+};
+
+struct SessionExpired {
+  ClientId client{};
+
+  static constexpr Kind kKind{"session-expired", Role::step};
+  void write(auto& out) const { out.with("client", client); }
+};
+
+using OfZooKeeper = std::tuple<ZnodeChanged, SessionExpired>;
+
+}  // namespace locklab::event

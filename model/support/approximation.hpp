@@ -1,0 +1,23 @@
+// What a search leaves out of the exact world, and what it adds to it.
+#pragma once
+#include <cstdint>
+#include <set>
+
+namespace locklab {
+
+struct Approximation {
+  // What it leaves out. A step that would notice throws Unrepresentable.
+  bool open_times = false;
+  bool renames_tokens = false;
+  bool loads_scripts = true;
+  bool tracks_writes = true;  // of each connection, for WAIT
+
+  // What it adds. To let requests oversleep spares a search the turns of a polling loop. A run that does so
+  // is no counterexample.
+  enum class Oversleep : std::uint8_t { never, if_idle, always };
+  Oversleep oversleeps = Oversleep::never;
+  std::set<int> exact_sleeps;       // the lines at which it may not
+  bool slow_work_by_lease = false;  // slow work may end a lease after the fault, as in traces of format 1
+};
+
+}  // namespace locklab

@@ -1,0 +1,24 @@
+// What a part of the state needs in order to clear all that no later step can notice.
+#pragma once
+#include "model/support/ids.hpp"
+#include "model/support/timeline.hpp"
+
+namespace locklab {
+
+class Canonicalizer {
+ public:
+  Canonicalizer(Timeline& timeline, bool may_lose) : time(timeline), may_lose_connections(may_lose) {}
+  virtual ~Canonicalizer() = default;
+
+  [[nodiscard]] virtual bool has_ended(RequestId request) const = 0;
+
+  // All requests that have ended are alike.
+  void anonymize(RequestId& writer) const {
+    if (has_ended(writer)) writer = {.client = kNobody.client, .released = writer.released};
+  }
+
+  Timeline& time;
+  const bool may_lose_connections;
+};
+
+}  // namespace locklab

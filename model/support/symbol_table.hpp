@@ -1,0 +1,40 @@
+// The symbols of one world, and the moments for which those of time stand.
+#pragma once
+#include <vector>
+
+#include "model/support/symbols.hpp"
+#include "model/support/timeline.hpp"
+
+namespace locklab {
+
+// A reading of a clock, which a design knows by a symbol while a search keeps times open.
+struct SymbolicTime {
+  Symbol symbol = 0;
+  Moment moment;
+  bool spelt = false;  // it is in texts too, so no other spelt one has the same time
+  bool operator==(const SymbolicTime&) const = default;
+};
+
+// The time from one symbolic time to another.
+struct OpenSpan {
+  Symbol to = 0;
+  Symbol from = 0;
+};
+
+// Of the bytes of a Reply::span.
+OpenSpan open_span(std::string_view text);
+
+struct SymbolTable {
+  Symbol made = 0;
+  std::vector<SymbolicTime> times;
+
+  // These two throw Unrepresentable once the symbols are used up.
+  Symbol add();
+  Symbol add_time(Moment moment, bool spelt = false);
+
+  [[nodiscard]] Moment moment_of(std::int64_t symbol) const;
+  Moment later_by(Moment base, OpenSpan span, Timeline& time) const;
+  bool operator==(const SymbolTable&) const = default;
+};
+
+}  // namespace locklab

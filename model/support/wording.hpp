@@ -1,0 +1,18 @@
+// One text in every language. {0} stands for its first value, and {0s} for an "s" unless that value is 1.
+#pragma once
+#include <string_view>
+
+#include "model/support/language.hpp"
+
+namespace locklab {
+
+struct Wording {
+  std::string_view en;
+  std::string_view zh;
+
+  [[nodiscard]] constexpr std::string_view in(Language language) const {
+    return language == Language::zh ? zh : en;
+  }
+};
+
+}  // namespace locklab

@@ -1,0 +1,30 @@
+// What all the worlds of one search share: the scenario, and caches. One thread may use it at a time.
+#pragma once
+#include <memory>
+
+#include "model/lua/programs/programs.hpp"
+#include "model/lua/source/compiled_design.hpp"
+#include "model/properties/stuck.hpp"
+#include "model/servers/redis/scripts/scripts.hpp"
+#include "model/spec/design.hpp"
+#include "model/support/approximation.hpp"
+
+namespace locklab {
+
+struct ModelContext {
+  // For runs at known times.
+  ModelContext(const Design& design, const Scenario& bounds, Approximation seen = {});
+  ModelContext(const Design& design, Programs& borrowed, const Scenario& bounds, Approximation seen);
+
+  const Scenario scenario;
+  const Approximation approximation;
+  std::unique_ptr<Programs> own_programs;
+  Programs& programs;
+  Scripts scripts{programs.design().instructions_left};
+  const bool several_locks = programs.design().calls_acquire();  // a request may take more than one
+  // With Scenario::recovery, unless a request can fail even there.
+  std::optional<IdleCost> idle_cost;
+  Properties exercised;  // some step has made the call that the property is about
+};
+
+}  // namespace locklab

@@ -1,0 +1,116 @@
+// When the faults of the network may strike, and what they do.
+#include "model/world/faults.hpp"
+
+namespace locklab {
+namespace {
+
+void doom_reply(Transition& step, ThreadId id, ReplyFate fate) {
+  step.spend_fault();
+  step.thread(id).fate = fate;
+  step.execute(id);
+}
+
+void delay_request(Transition& step, ThreadId id) {
+  step.spend_fault();
+  step.wait_for(id, Wait::request_delayed, step.scenario().timeout);
+  const Action& action = step.call_of(id);
+  step.tell<event::RequestDelayed>(id, action.call, action.line);
+}
+
+void deliver(Transition& step, std::uint8_t message) {
+  std::vector<RequestInFlight>& in_flight = step.state().in_flight;
+  const auto place = std::ranges::find(in_flight, message, &RequestInFlight::message);
+  const RequestInFlight late = std::move(*place);
+  in_flight.erase(place);
+  if (step.ask(late.call.server(),
+               [&](auto& server, auto&) { return server.turn_away(late.connection(), late.call); }))
+    return;
+  const Sender sender{.thread = late.thread,
+                      .connection = late.connection(),
+                      .request = late.request,
+                      .releasing = late.releasing};
+  const Served served = step.serve(sender, late.call, late.line);
+  if (step.recorder() != nullptr)
+    step.recorder()->tell_answer(
+        {late.thread, late.call, served.reply.value_or(Reply{}), late.line, false, message});
+  step.tell_changes();
+  step.judge_call(late.thread, served);
+  step.close_connections(late.connection());
+}
+
+}  // namespace
+
+void list_call_faults(const Listing& listing, ThreadId id) {
+  const Process& process = listing.process(id.client);
+  const Thread& thread = process.threads[id.slot];
+  if (thread.wait != Wait::sending || info_of(thread.server).reliable || !process.reaches(thread.server))
+    return;
+  if (listing.may_strike(Fault::lost_reply)) offer(listing.options, {Move::lose_reply, id});
+  if (listing.may_strike(Fault::delay)) {
+    offer(listing.options, {Move::delay_request, id});
+    offer(listing.options, {Move::delay_reply, id});
+  }
+  if (listing.state.may_cut_off(process, listing.scenario)) offer(listing.options, {Move::cut_reply, id});
+}
+
+void list_partitions(const Listing& listing, ClientId client) {
+  const Process& process = listing.process(client);
+  if (!listing.state.may_cut_off(process, listing.scenario)) return;
+  if (process.cut_off != 0) offer(listing.options, {Move::heal, {client}});
+  // Most designs never call a server that is no Redis node, so it is hidden only from a client that is using
+  // it.
+  listing.state.servers.each([&](NodeId id, const auto& server) {
+    const bool matters =
+        is_redis(id) ? process.running()
+                     : !process.finished() && (server.has_session(client) ||
+                                               std::ranges::count(process.threads, id, &Thread::server) > 0);
+    if (matters && !info_of(id).reliable && process.reaches(id))
+      offer(listing.options, {Move::partition, {client}, id});
+  });
+}
+
+void take_network_fault(Transition& step, const Choice& choice) {
+  const ClientId client = choice.thread.client;
+  switch (choice.move) {
+    case Move::lose_reply:
+      return doom_reply(step, choice.thread, ReplyFate::lost);
+    case Move::delay_reply:
+      return doom_reply(step, choice.thread, ReplyFate::delayed);
+    case Move::delay_request:
+      return delay_request(step, choice.thread);
+    case Move::deliver:
+      return deliver(step, choice.message);
+    case Move::partition:
+      return cut_off(step, client, choice.node);
+    case Move::cut_reply:
+      return step.execute(choice.thread, true);
+    case Move::heal:
+      step.process(client).cut_off = 0;
+      step.tell_servers_of_silence(client);
+      return step.tell<event::Healed>(client);
+    default:
+      broken("every fault of the network has a rule");
+  }
+}
+
+void cut_off(Transition& step, ClientId client, NodeId server) {
+  Process& process = step.process(client);
+  if (process.cut_off == 0) step.spend_fault();
+  process.cut_off |= 1U << index(server);
+  step.tell_servers_of_silence(client);
+  step.tell<event::Partitioned>(client, server);
+}
+
+void abandon_call(Transition& step, ThreadId id) {
+  if (step.thread(id).wait != Wait::request_delayed) return;
+  const Action& action = step.call_of(id);
+  if (!info_of(action.call.service).runs_abandoned || step.thread(id).orphaned) return;
+  std::vector<RequestInFlight>& in_flight = step.state().in_flight;
+  RequestInFlight late{0, id, step.sender_of(id, action).request, action.call, action.releasing, action.line};
+  while (std::ranges::count(in_flight, late.message, &RequestInFlight::message) > 0) ++late.message;
+  step.ask(late.call.server(), [&](auto& server, auto&) { server.on_call_abandoned(id, late.connection()); });
+  step.tell<event::Abandoned>(id, late.call.server(), int{late.message});
+  in_flight.push_back(std::move(late));
+}
+
+}  // namespace locklab

@@ -1,0 +1,64 @@
+#include "model/world/transition.hpp"
+
+#include <fmt/core.h>
+
+#include "model/world/faults.hpp"
+
+namespace locklab {
+
+Properties Transition::apply(const Choice& choice) {
+  if (state_.phase == Phase::fresh) state_.phase = Phase::open;
+  take(choice);
+  if (!state_.blocked.empty()) serve_blocked();
+  if (scenario_.properties.has(Property::invariant)) judge_invariant();
+  if (context_.idle_cost) time_recovery(choice.move);
+  return violated_;
+}
+
+void Transition::take(const Choice& choice) {
+  switch (form_of(choice.move).rules) {
+    case Rules::thread:
+      return take_thread_move(choice);
+    case Rules::client_fault:
+      return take_client_fault(*this, choice);
+    case Rules::network_fault:
+      return take_network_fault(*this, choice);
+    case Rules::server:
+      take_server_choice(*this, choice);
+      return judge_servers(choice.thread);
+    case Rules::judge:
+      return take_judges_move(choice.move);
+  }
+}
+
+void Transition::take_judges_move(Move move) {
+  if (move == Move::look) return judge_late_newcomer();
+  if (move == Move::take_turns) return take_turns();
+  ensure(move != Move::setup, "setup() has run before any choice");
+  end_faults(move == Move::recovery ? Phase::recovery : Phase::aftermath);
+  if (move == Move::recovery) arrive(newcomer());
+}
+
+// setup() has the world to itself, and takes no time.
+void Transition::run_setup() {
+  constexpr int kMostSteps = 2'000;
+  const ThreadId first{kSetupClient};
+  state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
+  resume(first, start_setup());
+  for (int step = 0; thread(first).alive(); ++step) {
+    if (step == kMostSteps)
+      throw DesignMistake(fmt::format("setup() has not ended after {} steps", kMostSteps));
+    const std::size_t slots = process(kSetupClient).threads.size();
+    const ThreadId id{kSetupClient, static_cast<std::uint8_t>(step % slots)};
+    const Wait wait = thread(id).wait;
+    if (wait == Wait::blocked || wait == Wait::blocked_for_ever)
+      throw DesignMistake("setup() takes no time, so it cannot make a call that blocks");
+    if (wait == Wait::sending) execute(id);
+    if (wait == Wait::receiving) receive(id);
+    if (wait == Wait::sleeping || wait == Wait::dozing || wait == Wait::working) resume(id, {});
+  }
+  retire(kSetupClient);
+  state_.processes.clear();
+}
+
+}  // namespace locklab

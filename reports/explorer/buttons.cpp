@@ -1,0 +1,114 @@
+#include "reports/explorer/buttons.hpp"
+
+#include "reports/words/calls.hpp"
+#include "reports/words/display_names.hpp"
+
+namespace locklab {
+namespace msg {
+
+constexpr Message<2> kMoveSends{"{0} sends {1}", "{0}发送{1}"};
+constexpr Message<2> kMoveArrivesSending{"{0} arrives, and sends {1}", "{0}到达，发送{1}"};
+constexpr Message<1> kMoveArrives{"{0} arrives", "{0}到达"};
+constexpr Message<1> kMoveWakes{"{0} wakes", "{0}醒来"};
+constexpr Message<1> kMoveReceives{"{0} gets its reply", "{0}收到应答"};
+constexpr Message<1> kMoveTimesOut{"{0} gives up waiting", "{0}等待超时"};
+constexpr Message<1> kMoveFinishes{"{0} finishes its work", "{0}完成业务"};
+constexpr Message<1> kMoveSlows{"make the work of {0} slow", "让{0}的业务超时"};
+constexpr Message<1> kMoveRaises{"make the work of {0} raise", "让{0}的业务抛出异常"};
+constexpr Message<1> kMoveCrashes{"crash {0}", "让{0}宕机"};
+constexpr Message<1> kMovePauses{"pause {0}", "让{0}停顿"};
+constexpr Message<1> kMoveResumes{"resume {0}", "让{0}恢复运行"};
+constexpr Message<2> kMoveJumps{"move the clock of {0} by {1}", "把{0}的时钟拨动{1}"};
+constexpr Message<2> kMoveDrifts{"let the clock of {0} drift by {1}", "让{0}的时钟漂移{1}"};
+constexpr Message<1> kMoveLags{"let {0} fall behind", "让{0}开始落后"};
+constexpr Message<1> kMovePromotes{"fail over to {0}", "主从切换到{0}"};
+constexpr Message<1> kMoveLagsDisk{"let the disk of {0} fall behind", "让{0}的磁盘开始落后"};
+constexpr Message<1> kMoveRestarts{"restart {0}", "重启{0}"};
+constexpr Message<1> kMoveRecovers{"bring {0} back", "让{0}恢复服务"};
+constexpr Message<1> kMoveEvicts{"make {0} evict a key", "让{0}淘汰一个键"};
+constexpr Message<1> kMoveLosesReply{"run the call of {0}, and lose its reply", "执行{0}的调用，但丢掉应答"};
+constexpr Message<1> kMoveDelaysReply{"run the call of {0}, and delay its reply",
+                                      "执行{0}的调用，但延迟应答"};
+constexpr Message<1> kMoveCutsReply{"run the call of {0}, and then cut it off",
+                                    "执行{0}的调用，随即断开它的网络"};
+constexpr Message<1> kMoveDelays{"delay the call of {0}", "延迟{0}的调用"};
+constexpr Message<> kMoveDelivers{"deliver the delayed request", "送达被延迟的请求"};
+constexpr Message<2> kMovePartitions{"cut {0} off from {1}", "断开{0}与{1}的网络"};
+constexpr Message<1> kMoveHeals{"connect {0} again", "恢复{0}的网络"};
+constexpr Message<1> kMoveExpires{"expire the session of {0}", "让{0}的会话过期"};
+constexpr Message<1> kMovePasses{"let {0} pass", "让时间过去{0}"};
+
+}  // namespace msg
+
+namespace {
+
+// The call that the turn's own thread gets to its server.
+std::optional<Phrase> call_in(const Game::Turn& turn, ThreadId thread) {
+  for (const Event& event : turn.events) {
+    const auto label = std::visit(
+        [&]<class What>(const What& what) -> std::optional<Phrase> {
+          if constexpr (requires { what.call; } && !std::is_same_v<What, event::Sent>) {
+            if (what.thread == thread) return code(call_label(what.call));
+          }
+          return std::nullopt;
+        },
+        event.what);
+    if (label) return label;
+  }
+  return std::nullopt;
+}
+
+Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayNames& display) {
+  const Phrase thread = display.name(choice.thread);
+  const Phrase client = DisplayNames::name(choice.thread.client);
+  const Phrase node = display.name(choice.node);
+  const std::optional<Phrase> call = call_in(turn, choice.thread);
+  // clang-format off
+  switch (choice.move) {
+    case Move::arrive: return call ? msg::kMoveArrivesSending(thread, *call) : msg::kMoveArrives(thread);
+    case Move::execute:
+    case Move::wake: return call ? msg::kMoveSends(thread, *call) : msg::kMoveWakes(thread);
+    case Move::receive: return msg::kMoveReceives(thread);
+    case Move::time_out: return msg::kMoveTimesOut(thread);
+    case Move::finish_work: return msg::kMoveFinishes(thread);
+    case Move::slow_work: return msg::kMoveSlows(thread);
+    case Move::raise: return msg::kMoveRaises(thread);
+    case Move::crash: return msg::kMoveCrashes(client);
+    case Move::pause: return msg::kMovePauses(client);
+    case Move::resume: return msg::kMoveResumes(client);
+    case Move::client_clock: return msg::kMoveJumps(client, signed_time(choice.amount));
+    case Move::client_drift: return msg::kMoveDrifts(client, plain(drift_text(choice.drift)));
+    case Move::lag: return msg::kMoveLags(display.replica(choice.node, choice.replica));
+    case Move::promote: return msg::kMovePromotes(display.replica(choice.node, choice.replica));
+    case Move::lag_disk: return msg::kMoveLagsDisk(node);
+    case Move::restart: return msg::kMoveRestarts(node);
+    case Move::recover: return msg::kMoveRecovers(node);
+    case Move::server_clock: return msg::kMoveJumps(node, signed_time(choice.amount));
+    case Move::server_drift: return msg::kMoveDrifts(node, plain(drift_text(choice.drift)));
+    case Move::evict: return msg::kMoveEvicts(node);
+    case Move::lose_reply: return msg::kMoveLosesReply(thread);
+    case Move::delay_reply: return msg::kMoveDelaysReply(thread);
+    case Move::delay_request: return msg::kMoveDelays(thread);
+    case Move::deliver: return msg::kMoveDelivers();
+    case Move::partition: return msg::kMovePartitions(client, node);
+    case Move::cut_reply: return msg::kMoveCutsReply(thread);
+    case Move::heal: return msg::kMoveHeals(client);
+    case Move::expire_session: return msg::kMoveExpires(client);
+    case Move::setup:
+    case Move::look:
+    case Move::recovery:
+    case Move::take_turns:
+    case Move::newcomer: break;
+  }
+  // clang-format on
+  broken("a game has no tests of liveness");
+}
+
+}  // namespace
+
+Phrase turn_label(const Game::Turn& turn, const Scenario& scenario) {
+  return capitalised(turn.choice ? choice_label(turn, *turn.choice, DisplayNames(scenario))
+                                 : msg::kMovePasses(turn.passes));
+}
+
+}  // namespace locklab
