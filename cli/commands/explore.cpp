@@ -6,8 +6,18 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/error.hpp"
 #include "reports/explorer/page.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kGameNeedsSafety{
+    "a game ends with a step, and stuck and no-progress never do: choose another --property, such as "
+    "oversell",
+    "游戏要在某一步结束，而 stuck 和 no-progress 不会：请换一个 --property，例如 oversell"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -18,9 +28,7 @@ Property goal_among(Properties asked) {
     if (asked.has(property) && property != Property::stuck && property != Property::no_progress)
       return property;
   }
-  throw InputError(
-      "a game ends with a step, and stuck and no-progress never do: choose another --property, such as "
-      "oversell");
+  throw InputError(err::kGameNeedsSafety());
 }
 
 ExitCode run_explore(const Arguments& arguments) {

@@ -8,10 +8,21 @@
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
 #include "cli/io/submissions.hpp"
+#include "model/support/error.hpp"
 #include "model/support/text.hpp"
 #include "real/system/isolated.hpp"
 #include "reports/grading/formats.hpp"
 #include "reports/grading/words.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kGradescopeTakesOne{
+    "--gradescope is for one submission, and there are {0}: name one file",
+    "--gradescope 只用于一份作业，而这里有 {0} 份：请只给一个文件"};
+constexpr DiagnosticId<1> kOverwritesSubmission{"{0} would overwrite a submission: choose another name",
+                                                "{0} 会覆盖一份作业：请换个文件名"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -23,7 +34,7 @@ Sheet grade_file(const Lab& lab, const std::string& file, std::size_t number, co
   try {
     source = read_submission(file);
   } catch (const InputError& error) {
-    return failed_sheet(lab, file, plain(error.what()));
+    return failed_sheet(lab, file, plain(error.cause));
   }
   const std::vector<Mark> marks = grade(lab, file, source);
   Sheet sheet = make_sheet(lab, file, marks, spoken);
@@ -40,8 +51,7 @@ ExitCode run_grade(const Arguments& arguments) {
   const Language spoken = language(arguments);
   const auto least = arguments.number("--pass", 0, lab.points());
   if (arguments.has("--gradescope") && files.size() > 1)
-    throw InputError(
-        fmt::format("--gradescope is for one submission, and there are {}: name one file", files.size()));
+    throw InputError(err::kGradescopeTakesOne(files.size()));
 
   std::vector<std::pair<OutputFile, std::string (*)(const Gradebook&)>> outputs;
   for (const auto& [flag, format] : {std::pair("--gradescope", &grades_for_gradescope),
@@ -52,7 +62,7 @@ ExitCode run_grade(const Arguments& arguments) {
     if (std::ranges::any_of(files, [&, name = flag](const std::string& file) {
           return same_file(file, arguments.text(name));
         }))
-      throw InputError(fmt::format("{} would overwrite a submission: choose another name", flag));
+      throw InputError(err::kOverwritesSubmission(flag));
     outputs.emplace_back(OutputFile(arguments.text(flag)), format);
   }
   const std::string folder = arguments.text("--html");

@@ -8,9 +8,17 @@
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/check_meter.hpp"
 #include "cli/io/inputs.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/text.hpp"
 #include "real/system/interrupt.hpp"
 #include "real/system/memory_limit.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kWhileProbing{"{0} (with {1}; --from and --to bound the range)",
+                                        "{0}（此时 {1}；可用 --from 和 --to 限定范围）"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -24,9 +32,8 @@ std::optional<std::int64_t> range_end(const Arguments& arguments, std::string_vi
   if (!arguments.has(flag)) return std::nullopt;
   const std::int64_t value = parse_duration(arguments.text(flag), flag).count();
   if (value >= setting.least && value <= setting.most) return value;
-  throw InputError(fmt::format("{} cannot be {}: give a duration from {} to {}", flag,
-                               excerpt(arguments.text(flag)), setting.text(setting.least),
-                               setting.text(setting.most)));
+  throw InputError(err::kDurationRange(flag, excerpt(arguments.text(flag)), setting.text(setting.least),
+                                       setting.text(setting.most)));
 }
 
 Margin margin_with_progress(const Design& design, const Scenario& scenario, const NumericSetting& setting,
@@ -44,8 +51,7 @@ Margin margin_with_progress(const Design& design, const Scenario& scenario, cons
     };
     return find_margin(design, scenario, setting, options);
   } catch (const MistakenRun& mistake) {
-    throw MistakenRun(fmt::format("{} (with {}; --from and --to bound the range)", mistake.what(), probing),
-                      mistake.run);
+    throw MistakenRun(err::kWhileProbing(mistake.cause, probing), mistake.run);
   }
 }
 

@@ -3,10 +3,25 @@
 #include "cli/io/check_meter.hpp"
 #include "cli/io/matrix_outputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "sim/check/contention.hpp"
 #include "sim/studies/shards/matrix_shards.hpp"
 #include "sim/studies/shards/test_shards.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kShardsNeedReal{
+    "these shards ran on real servers: add --real, so that the counterexamples do too",
+    "这些分片是在真实服务器上运行的：请加上 --real，让反例也在上面运行"};
+constexpr DiagnosticId<> kMatrixHasManyTraces{
+    "a matrix has many counterexamples: in place of --trace, give --html DIR to save them all",
+    "矩阵有很多反例：请把 --trace 换成 --html DIR，全部保存"};
+constexpr DiagnosticId<> kForeignShard{"it is of neither test nor matrix",
+                                       "它既不属于 test，也不属于 matrix"};
+constexpr DiagnosticId<> kShardFile{"shard", "分片"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -23,8 +38,7 @@ ExitCode merge_tests(const std::vector<ShardFile>& files, const Arguments& argum
   if (merged.options.runs != SearchOptions{}.runs) outputs.options.runs = merged.options.runs;
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) require_real_replay(merged.scenario);
-  if (merged.real && !real)
-    throw InputError("these shards ran on real servers: add --real, so that the counterexamples do too");
+  if (merged.real && !real) throw InputError(err::kShardsNeedReal());
 
   if (files.front().is_outdated()) {
     note_search_is_repeated(outputs.options.language);
@@ -49,9 +63,7 @@ Matrix search_again(const ShardFile& file, const Arguments& arguments) {
 }
 
 ExitCode merge_matrices(const std::vector<ShardFile>& files, const Arguments& arguments) {
-  if (arguments.has("--trace"))
-    throw InputError(
-        "a matrix has many counterexamples: in place of --trace, give --html DIR to save them all");
+  if (arguments.has("--trace")) throw InputError(err::kMatrixHasManyTraces());
   Matrix matrix =
       files.front().is_outdated() ? search_again(files.front(), arguments) : merge_matrix_shards(files);
   MatrixOutputs(arguments).show(std::move(matrix));
@@ -60,12 +72,12 @@ ExitCode merge_matrices(const std::vector<ShardFile>& files, const Arguments& ar
 
 ExitCode run_merge(const Arguments& arguments) {
   const std::vector<ShardFile> files = open_shards(arguments.texts("FILE..."), [](const std::string& path) {
-    return read_file(path, "shard", kMaxJsonBytes / 1024);
+    return read_file(path, err::kShardFile(), kMaxJsonBytes / 1024);
   });
   const Json command = files.front().search().value("command", Json());
   if (command == "test") return merge_tests(files, arguments);
   if (command == "matrix") return merge_matrices(files, arguments);
-  files.front().refuse("it is of neither test nor matrix");
+  files.front().refuse(err::kForeignShard());
 }
 
 }  // namespace

@@ -9,14 +9,22 @@
 #include "model/support/text.hpp"
 #include "reports/text/command.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kLabOrFrom{"--lab and --from each name a file to start from: give one of them",
+                                    "--lab 和 --from 都指定了起始文件：请只给一个"};
+constexpr DiagnosticId<1> kDesignSuffix{"the name of a design's file ends in .lua: write {0}.lua",
+                                        "设计文件的名字以 .lua 结尾：请写 {0}.lua"};
+
+}  // namespace locklab::err
+
 namespace locklab::cli {
 namespace {
 
 constexpr std::string_view kStarter = "token-lua";
 
 ExitCode start_lab(const Arguments& arguments, const std::string& path) {
-  if (arguments.has("--from"))
-    throw InputError("--lab and --from each name a file to start from: give one of them");
+  if (arguments.has("--from")) throw InputError(err::kLabOrFrom());
   const BuiltInLab& lab = find_lab(arguments.text("--lab"));
   OutputFile(path).create(lab.starter);
   const std::string_view said =
@@ -30,7 +38,7 @@ ExitCode start_lab(const Arguments& arguments, const std::string& path) {
 ExitCode run_new(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
   if (!folded(path).ends_with(".lua")) {
-    throw InputError(fmt::format("the name of a design's file ends in .lua: write {}.lua", path));
+    throw InputError(err::kDesignSuffix(path));
   }
   if (arguments.has("--lab")) return start_lab(arguments, path);
   const Design design = open_design(arguments.text("--from", kStarter));

@@ -10,10 +10,31 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/error.hpp"
 #include "real/probe/probe.hpp"
 #include "reports/text/command.hpp"
 #include "reports/text/terminal.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kNeedsReal{"{0} needs real servers: add --real",
+                                     "{0} 需要真实服务器：请加上 --real"};
+constexpr DiagnosticId<> kSentinelOwnDesign{
+    "--sentinel runs the trace's own design: save the run of --design with --trace, and replay that",
+    "--sentinel 只运行轨迹自带的设计：请先用 --trace 保存 --design 的运行，再回放它"};
+constexpr DiagnosticId<2> kProbeNeedsCommand{
+    "{0} is a probe, and locklab starts no program that a file names. If you trust it, give the command "
+    "again:\n  locklab replay {0} -- {1}",
+    "{0} 是一次探测，locklab 不会启动文件里写的程序。如果你信任它，请再给出命令：\n  locklab replay {0} -- "
+    "{1}"};
+constexpr DiagnosticId<1> kNotForProbe{"{0} does not apply to a probe: leave it out",
+                                       "{0} 不适用于探测：请去掉它"};
+constexpr DiagnosticId<> kCommandOnlyForProbe{
+    "this trace has a design of its own, and a command is only for one that locklab probe saved",
+    "这条轨迹自带设计，只有 locklab probe 保存的轨迹才需要命令"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -34,12 +55,10 @@ std::string_view skipped_label(bool changed_design, Language language) {
 
 void require_fitting_flags(const Arguments& arguments) {
   for (const std::string_view flag : {"--sentinel", "--shop"}) {
-    if (arguments.has(flag) && !arguments.has("--real"))
-      throw InputError(fmt::format("{} needs real servers: add --real", flag));
+    if (arguments.has(flag) && !arguments.has("--real")) throw InputError(err::kNeedsReal(flag));
   }
   if (arguments.has("--sentinel") && arguments.has("--design")) {
-    throw InputError(
-        "--sentinel runs the trace's own design: save the run of --design with --trace, and replay that");
+    throw InputError(err::kSentinelOwnDesign());
   }
 }
 
@@ -53,14 +72,10 @@ void show_replay(const Replay& again, const Outputs& outputs) {
 ExitCode replay_a_probe(const Trace& saved, const ClientProgram& named, const Arguments& arguments) {
   if (!arguments.has(kProgramOperand)) {
     throw InputError(
-        fmt::format("{0} is a probe, and locklab starts no program that a file names. If you trust it, give "
-                    "the command again:\n"
-                    "  locklab replay {0} -- {1}",
-                    shell_quoted(arguments.text("TRACE")), shell_line(named.command)));
+        err::kProbeNeedsCommand(shell_quoted(arguments.text("TRACE")), shell_line(named.command)));
   }
   for (const std::string_view flag : {"--design", "--sentinel", "--shop"}) {
-    if (arguments.has(flag))
-      throw InputError(fmt::format("{} does not apply to a probe: leave it out", flag));
+    if (arguments.has(flag)) throw InputError(err::kNotForProbe(flag));
   }
   const Outputs outputs(arguments);
   const Design design = design_of_program({arguments.texts(kProgramOperand), named.real_time});
@@ -74,9 +89,7 @@ ExitCode run_replay(const Arguments& arguments) {
   require_fitting_flags(arguments);
   Trace saved = open_trace(arguments.text("TRACE"));
   if (saved.design.program) return replay_a_probe(saved, *saved.design.program, arguments);
-  if (arguments.has(kProgramOperand))
-    throw InputError(
-        "this trace has a design of its own, and a command is only for one that locklab probe saved");
+  if (arguments.has(kProgramOperand)) throw InputError(err::kCommandOnlyForProbe());
   const bool changed = arguments.has("--design");
   const Design design = changed ? open_design(arguments.text("--design")) : saved.design;
   if (changed) saved.scenario = scenario_against(saved, design);

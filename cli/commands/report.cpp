@@ -2,21 +2,30 @@
 #include "cli/flags/flags.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/error.hpp"
 #include "reports/script/script.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kReportNeedsOutput{"report needs --html FILE, --svg FILE or --script FILE",
+                                            "report 需要 --html FILE、--svg FILE 或 --script FILE"};
+constexpr DiagnosticId<> kScriptNeedsDesign{"--script needs a design: a probe is replayed with its program",
+                                            "--script 需要一个设计：探测要用它的程序来回放"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
 
 ExitCode run_report(const Arguments& arguments) {
   if (!arguments.has("--html") && !arguments.has("--svg") && !arguments.has("--script"))
-    throw InputError("report needs --html FILE, --svg FILE or --script FILE");
+    throw InputError(err::kReportNeedsOutput());
   const Trace saved = open_trace(arguments.text("TRACE"));
   const Outputs outputs(arguments);
   const std::optional<OutputFile> script = output_file(arguments, "--script");
-  if (script && saved.design.program)
-    throw InputError("--script needs a design: a probe is replayed with its program");
+  if (script && saved.design.program) throw InputError(err::kScriptNeedsDesign());
   Replay again = saved.design.program ? recall(saved) : replay(saved);
   again.result.scenario = fit_to_design(saved.design, again.result.scenario);
   const Language spoken = outputs.options.language;

@@ -10,7 +10,15 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/error.hpp"
 #include "real/stress/sale.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kRetryTooLong{"--retry is too long: give a duration from 0s to 1h",
+                                       "--retry 太长：请给出 0s 到 1h 之间的时长"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -44,7 +52,7 @@ Load given_load(const Arguments& arguments) {
   load.concurrency =
       static_cast<int>(arguments.number("--concurrency", 1, kMostConcurrency).value_or(load.concurrency));
   if (arguments.has("--retry")) load.retry = parse_duration(arguments.text("--retry"), "--retry");
-  if (load.retry > kLongestRetry) throw InputError("--retry is too long: give a duration from 0s to 1h");
+  if (load.retry > kLongestRetry) throw InputError(err::kRetryTooLong());
   return load;
 }
 

@@ -9,6 +9,7 @@
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/error.hpp"
 #include "reports/data/shard_json.hpp"
 #include "sim/check/contention.hpp"
 #include "sim/random/random_search.hpp"
@@ -16,13 +17,20 @@
 #include "sim/survey/endless.hpp"
 #include "sim/survey/survey.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kShardsShareSeed{
+    "shards of one search must share a seed: add --seed N, the same for each",
+    "同一次搜索的分片必须用同一个种子：请给每个分片加上相同的 --seed N"};
+
+}  // namespace locklab::err
+
 namespace locklab::cli {
 namespace {
 
 // A fresh seed has 32 bits, so that it is short to type and exact in any reader of JSON.
 std::uint64_t seed(const Arguments& arguments) {
-  if (arguments.has("--shard") && !arguments.has("--seed"))
-    throw InputError("shards of one search must share a seed: add --seed N, the same for each");
+  if (arguments.has("--shard") && !arguments.has("--seed")) throw InputError(err::kShardsShareSeed());
   return given_seed(arguments).value_or(std::random_device{}());
 }
 

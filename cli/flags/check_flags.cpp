@@ -11,6 +11,23 @@
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kTimeLimitRange{"--time-limit cannot be {0}: give a duration from 1ms to {1}",
+                                          "--time-limit 不能是 {0}：请给出 1ms 到 {1} 之间的时长"};
+constexpr DiagnosticId<2> kBadMemory{"--max-memory {0} {1}", "--max-memory {0} {1}"};
+constexpr DiagnosticId<2> kNoSuchReduction{"--no-reduce: there is no reduction named {0}: {1}",
+                                           "--no-reduce：没有名为 {0} 的约简：{1}"};
+constexpr DiagnosticId<> kNotASize{"is not a size: write a number and a unit, such as 500MB or 2GB",
+                                   "不是大小：请写数字加单位，例如 500MB 或 2GB"};
+constexpr DiagnosticId<1> kSizeHasNoUnit{"has no unit: write {0}MB or {0}GB",
+                                         "没有单位：请写 {0}MB 或 {0}GB"};
+constexpr DiagnosticId<> kSizeUnit{"has an unknown unit: use MB or GB", "的单位无法识别：请用 MB 或 GB"};
+constexpr DiagnosticId<> kSizeRange{"is out of range: give a size from 1MB to 1024GB",
+                                    "超出范围：请给出 1MB 到 1024GB 之间的大小"};
+
+}  // namespace locklab::err
+
 namespace locklab::cli {
 namespace {
 
@@ -28,33 +45,31 @@ constexpr std::array kReductionFields{&Reductions::symmetry, &Reductions::tokens
 Millis parse_time_limit(const std::string& text) {
   const Millis limit = parse_duration(text, "--time-limit");
   if (limit > Millis{0} && limit <= kLongestSearch) return limit;
-  throw InputError(fmt::format("--time-limit cannot be {}: give a duration from 1ms to {}", excerpt(text),
-                               duration_text(kLongestSearch)));
+  throw InputError(err::kTimeLimitRange(excerpt(text), duration_text(kLongestSearch)));
 }
 
 std::uint64_t parse_memory(const std::string& text) {
-  const auto refusal = [&](std::string_view reason) {
-    return InputError(fmt::format("--max-memory {} {}", excerpt(text), reason));
+  const auto refusal = [&](const Diagnostic& reason) {
+    return InputError(err::kBadMemory(excerpt(text), reason));
   };
   const std::string clean = folded(text);
   const char* end = clean.data() + clean.size();
   double number = 0;
   const auto [stop, error] = std::from_chars(clean.data(), end, number, std::chars_format::fixed);
-  if (error != std::errc{}) throw refusal("is not a size: write a number and a unit, such as 500MB or 2GB");
+  if (error != std::errc{}) throw refusal(err::kNotASize());
   const std::string unit = folded(std::string_view(stop, end));
-  if (unit.empty()) throw refusal(fmt::format("has no unit: write {0}MB or {0}GB", excerpt(clean)));
-  if (unit != "mb" && unit != "gb") throw refusal("has an unknown unit: use MB or GB");
+  if (unit.empty()) throw refusal(err::kSizeHasNoUnit(excerpt(clean)));
+  if (unit != "mb" && unit != "gb") throw refusal(err::kSizeUnit());
   const double bytes = number * kMegabyte * (unit == "gb" ? 1024 : 1);
   if (bytes >= kMegabyte && bytes <= kLargestMemory) return static_cast<std::uint64_t>(bytes);
-  throw refusal("is out of range: give a size from 1MB to 1024GB");
+  throw refusal(err::kSizeRange());
 }
 
 void switch_off(Reductions& reductions, const std::string& list) {
   for (const std::string_view part : split(list, ',')) {
     const std::string word = folded(part);
     if (std::ranges::count(kReductionNames, word) == 0) {
-      throw InputError(fmt::format("--no-reduce: there is no reduction named {}: {}", excerpt(part),
-                                   suggest(word, kReductionNames)));
+      throw InputError(err::kNoSuchReduction(excerpt(part), suggest(word, kReductionNames)));
     }
     for (std::size_t i = 0; i < kReductionFields.size(); ++i) {
       if (word == "all" || word == kReductionNames.at(i)) reductions.*kReductionFields.at(i) = false;

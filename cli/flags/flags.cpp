@@ -1,6 +1,5 @@
 #include "cli/flags/flags.hpp"
 
-#include <fmt/core.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -9,6 +8,18 @@
 
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kBadShard{
+    "--shard cannot be {0}: give I/N, such as 2/8, with I from 1 to N and N at most {1}",
+    "--shard 不能是 {0}：请写成 I/N，例如 2/8，其中 I 从 1 到 N，N 最大为 {1}"};
+constexpr DiagnosticId<1> kShardIsPartial{"a shard has only part of the result: give {0} to locklab merge",
+                                          "分片只有部分结果：请把 {0} 交给 locklab merge"};
+constexpr DiagnosticId<> kServerNeedsReal{"--server starts nothing by itself: add --real",
+                                          "单用 --server 不会启动任何东西：请加上 --real"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -33,9 +44,7 @@ Shard parse_shard(const std::string& text) {
     const std::uint64_t count = number_or_zero(parts[1]);
     if (place >= 1 && place <= count && count <= kMostShards) return {place - 1, count};
   }
-  throw InputError(
-      fmt::format("--shard cannot be {}: give I/N, such as 2/8, with I from 1 to N and N at most {}",
-                  excerpt(text), kMostShards));
+  throw InputError(err::kBadShard(excerpt(text), kMostShards));
 }
 
 }  // namespace
@@ -82,8 +91,7 @@ std::optional<Shard> given_shard(const Arguments& arguments,
                                  std::initializer_list<std::string_view> for_merge) {
   if (!arguments.has("--shard")) return std::nullopt;
   for (const std::string_view flag : for_merge) {
-    if (arguments.has(flag))
-      throw InputError(fmt::format("a shard has only part of the result: give {} to locklab merge", flag));
+    if (arguments.has(flag)) throw InputError(err::kShardIsPartial(flag));
   }
   return parse_shard(arguments.text("--shard"));
 }
@@ -94,7 +102,7 @@ Parameter server_flag() {
 
 std::optional<RealReplay> real_replay(const Arguments& arguments) {
   if (arguments.has("--real")) return RealReplay(arguments.text("--server"));
-  if (arguments.has("--server")) throw InputError("--server starts nothing by itself: add --real");
+  if (arguments.has("--server")) throw InputError(err::kServerNeedsReal());
   return std::nullopt;
 }
 

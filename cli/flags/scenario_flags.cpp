@@ -6,9 +6,19 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/io/files.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kFaultCannotStrike{
+    "--faults asks for {0}, which cannot strike, since {1}, or leave {0} out",
+    "--faults 要求 {0}，但它不可能发生，因为{1}，或者去掉 {0}"};
+constexpr DiagnosticId<> kScenarioFile{"scenario", "场景"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -27,13 +37,13 @@ Parameter with_choices(const Parameter& flag, Driver driver) {
 }
 
 Settings read_scenario_file(const std::string& path) {
-  const std::string text = read_file(path, "scenario", kScenarioLimitKib);
+  const std::string text = read_file(path, err::kScenarioFile(), kScenarioLimitKib);
   try {
     Settings settings = settings_from_json(parse_json_file(text));
     make_scenario(settings);  // so that a bad value is blamed on the file
     return settings;
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path, error.what()));
+    throw InputError(err::kInFile(path, error.cause));
   }
 }
 
@@ -74,8 +84,8 @@ void require_faults_can_strike(const Arguments& arguments, const std::vector<Sce
     if (!scenarios.front().faults.has(fault) ||
         !std::ranges::all_of(scenarios, [&](const Scenario& it) { return obstacle(it).has_value(); }))
       continue;
-    throw InputError(fmt::format("--faults asks for {0}, which cannot strike, since {1}, or leave {0} out",
-                                 name(fault), obstacle(scenarios.front()).value_or("")));
+    throw InputError(
+        err::kFaultCannotStrike(name(fault), obstacle(scenarios.front()).value_or(Diagnostic{})));
   }
 }
 

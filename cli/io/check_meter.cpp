@@ -39,8 +39,8 @@ void CheckMeter::show_verdicts() {
 }
 
 bool warn_if_endless(const Design& design, const Scenario& scenario) {
-  const std::optional<std::string> warning = endless_request(design, scenario);
-  if (warning) note("locklab: " + *warning);
+  const std::optional<Diagnostic> warning = endless_request(design, scenario);
+  if (warning) note("locklab: " + warning->in(Language::en));
   return warning.has_value();
 }
 

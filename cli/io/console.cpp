@@ -9,6 +9,12 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kCannotPrint{"cannot write to standard output: {0}", "无法写入标准输出：{0}"};
+
+}  // namespace locklab::err
+
 namespace locklab::cli {
 namespace {
 
@@ -25,7 +31,7 @@ void to_standard_error(std::string_view text) {
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw InputError("cannot write to standard output: " + std::generic_category().message(errno));
+    throw InputError(err::kCannotPrint(std::generic_category().message(errno)));
   }
 }
 

@@ -12,6 +12,22 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kCannotWrite{"cannot write {0}: {1}", "无法写入 {0}：{1}"};
+constexpr DiagnosticId<3> kFileTooLarge{
+    "{0} is too large for a {1}, which has at most {2} KiB: is it the right file?",
+    "{0} 太大了，{1}最多 {2} KiB：是不是给错了文件？"};
+constexpr DiagnosticId<3> kCannotRead{"cannot read the {0} {1}: {2}", "无法读取{0} {1}：{2}"};
+constexpr DiagnosticId<2> kCannotMakeFolder{"cannot make the folder {0}: {1}", "无法创建文件夹 {0}：{1}"};
+constexpr DiagnosticId<> kIsFolder{"it is a folder: name a file", "它是文件夹：请指定文件"};
+constexpr DiagnosticId<> kIsDevice{"it is a device or a pipe: name a file", "它是设备或管道：请指定文件"};
+constexpr DiagnosticId<> kNoFolder{"its folder does not exist: make it first",
+                                   "它所在的文件夹不存在：请先创建"};
+constexpr DiagnosticId<> kExists{"it exists already: choose another name", "它已经存在：请换个文件名"};
+
+}  // namespace locklab::err
+
 namespace locklab::cli {
 namespace {
 
@@ -22,10 +38,10 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-std::string last_error() { return std::generic_category().message(errno); }
+Diagnostic last_error() { return Diagnostic::verbatim(std::generic_category().message(errno)); }
 
-[[noreturn]] void cannot_write(const std::string& path, std::string_view cause) {
-  throw InputError(fmt::format("cannot write {}: {}", path, cause));
+[[noreturn]] void cannot_write(const std::string& path, const Diagnostic& cause) {
+  throw InputError(err::kCannotWrite(path, cause));
 }
 
 fs::path resolved(const std::string& path) {
@@ -78,7 +94,7 @@ class Draft {
       fs::permissions(path_, old.permissions(), error);
     }
     fs::rename(path_, target_, error);
-    if (error) cannot_write(shown_as_, error.message());
+    if (error) cannot_write(shown_as_, Diagnostic::verbatim(error.message()));
   }
 
  private:
@@ -91,20 +107,18 @@ class Draft {
 
 }  // namespace
 
-std::string read_file(const std::string& path, std::string_view kind, std::size_t limit_kib) {
+std::string read_file(const std::string& path, const Diagnostic& kind, std::size_t limit_kib) {
   const File file(std::fopen(path.c_str(), "rbe"));
   std::string text;
   std::array<char, 65'536> block{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
     if (text.size() > limit_kib * 1024) {
-      throw InputError(
-          fmt::format("{} is too large for a {}, which has at most {} KiB: is it the right file?", path, kind,
-                      limit_kib));
+      throw InputError(err::kFileTooLarge(path, kind, limit_kib));
     }
   }
   if (!file || std::ferror(file.get()) != 0) {
-    throw InputError(fmt::format("cannot read the {} {}: {}", kind, path, last_error()));
+    throw InputError(err::kCannotRead(kind, path, last_error()));
   }
   return text;
 }
@@ -117,20 +131,20 @@ bool same_file(const std::string& one, const std::string& other) {
 void make_folder(const std::string& path) {
   std::error_code error;
   fs::create_directories(path, error);
-  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", path, error.message()));
+  if (error) throw InputError(err::kCannotMakeFolder(path, error.message()));
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resolved(path_)) {
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);
-  if (fs::is_directory(status) || !target_.has_filename()) cannot_write(path_, "it is a folder: name a file");
+  if (fs::is_directory(status) || !target_.has_filename()) cannot_write(path_, err::kIsFolder());
   if (fs::exists(status)) {
-    if (!fs::is_regular_file(status)) cannot_write(path_, "it is a device or a pipe: name a file");
+    if (!fs::is_regular_file(status)) cannot_write(path_, err::kIsDevice());
     if (access(path_.c_str(), W_OK) != 0) cannot_write(path_, last_error());
   } else if (status.type() != fs::file_type::not_found) {
-    cannot_write(path_, error.message());
+    cannot_write(path_, Diagnostic::verbatim(error.message()));
   } else if (!fs::is_directory(target_.parent_path(), error)) {
-    cannot_write(path_, "its folder does not exist: make it first");
+    cannot_write(path_, err::kNoFolder());
   }
   const Draft trial(path_, target_);
 }
@@ -146,7 +160,7 @@ void OutputFile::create(std::string_view text) const {
   draft.fill(text);
   // Claiming the name is one step, so a file that appears meanwhile is safe too.
   if (!File(std::fopen(target_.c_str(), "wbxe"))) {
-    cannot_write(path_, errno == EEXIST ? "it exists already: choose another name" : last_error());
+    cannot_write(path_, errno == EEXIST ? err::kExists() : last_error());
   }
   draft.publish();
 }

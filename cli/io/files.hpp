@@ -4,12 +4,13 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include "model/support/diagnostic.hpp"
 
 namespace locklab::cli {
 
 // `kind` is what the file should be, such as "design". At most `limit_kib` KiB are read, so an endless pipe
 // is refused too.
-std::string read_file(const std::string& path, std::string_view kind, std::size_t limit_kib);
+std::string read_file(const std::string& path, const Diagnostic& kind, std::size_t limit_kib);
 
 // Whether two paths, which need not exist yet, lead to one file.
 bool same_file(const std::string& one, const std::string& other);

@@ -1,13 +1,22 @@
 #include "cli/io/inputs.hpp"
 
-#include <fmt/core.h>
-
 #include <filesystem>
 
 #include "cli/io/files.hpp"
 #include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kDesignIsAFile{
+    "there is no built-in design named {0}: if that file is a design, write {1}",
+    "没有名为 {0} 的内置设计：如果那个文件是设计，请写 {1}"};
+constexpr DiagnosticId<> kDesignFile{"design", "设计"};
+constexpr DiagnosticId<> kLabFile{"lab", "实验"};
+constexpr DiagnosticId<> kTraceFile{"trace", "轨迹"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -21,8 +30,7 @@ const BuiltIn& built_in(const std::string& name) {
   } catch (const InputError&) {
     for (const std::string& path : {name + ".lua", "./" + name}) {
       if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
-        throw InputError(fmt::format(
-            "there is no built-in design named {}: if that file is a design, write {}", name, path));
+        throw InputError(err::kDesignIsAFile(name, path));
       }
     }
     throw;
@@ -42,17 +50,20 @@ Design open_design(const std::string& design) {
   return open_built_in(built_in(design));
 }
 
-std::string read_design_file(const std::string& path) { return read_file(path, "design", kDesignLimitKib); }
+std::string read_design_file(const std::string& path) {
+  return read_file(path, err::kDesignFile(), kDesignLimitKib);
+}
 
 Lab open_lab(const std::string& lab) {
   if (folded(lab).ends_with(".json"))
-    return parse_lab(std::filesystem::path(lab).stem(), read_file(lab, "lab", kDesignLimitKib), lab);
+    return parse_lab(std::filesystem::path(lab).stem(), read_file(lab, err::kLabFile(), kDesignLimitKib),
+                     lab);
   const BuiltInLab& entry = find_lab(lab);
   return parse_lab(std::string(entry.name), entry.checks, entry.name);
 }
 
 Trace open_trace(const std::string& path) {
-  return parse_trace(read_file(path, "trace", kTraceLimitKib), path);
+  return parse_trace(read_file(path, err::kTraceFile(), kTraceLimitKib), path);
 }
 
 }  // namespace locklab::cli

@@ -10,12 +10,21 @@
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/check_meter.hpp"
 #include "cli/io/console.hpp"
+#include "model/support/error.hpp"
 #include "model/support/text.hpp"
 #include "real/system/memory_limit.hpp"
 #include "reports/data/result_json.hpp"
 #include "reports/matrix/json.hpp"
 #include "reports/matrix/page.hpp"
 #include "reports/matrix/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kTwoDesignsOneName{
+    "two designs are named {0}, and each row needs a name of its own: leave one out, or rename its file",
+    "有两个设计都叫 {0}，而每一行需要不同的名字：请去掉一个，或给文件改名"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -53,10 +62,7 @@ MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& argu
   std::vector<Scenario> scenarios;
   for (const Design& design : designs) {
     if (!names.insert(design.name).second) {
-      throw InputError(
-          fmt::format("two designs are named {}, and each row needs a name of its own: leave one "
-                      "out, or rename its file",
-                      excerpt(design.name)));
+      throw InputError(err::kTwoDesignsOneName(excerpt(design.name)));
     }
     plan.rows.push_back({design, scenario_for(design, given)});
     plan.rows.back().scenario.faults = plan.faults;

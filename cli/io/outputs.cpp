@@ -7,7 +7,6 @@
 #include "cli/flags/flags.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/inputs.hpp"
-#include "model/support/advice.hpp"
 #include "model/support/error.hpp"
 #include "reports/data/dot.hpp"
 #include "reports/data/junit.hpp"
@@ -16,6 +15,14 @@
 #include "reports/studies/margin.hpp"
 #include "reports/text/terminal.hpp"
 #include "sim/studies/mend.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kOverwritesInput{
+    "{0} {1} would overwrite the file given as {2}: choose another name",
+    "{0} {1} 会覆盖 {2} 给出的文件：请换个文件名"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
@@ -43,8 +50,7 @@ void refuse_to_overwrite(const Arguments& arguments, std::string_view flag, cons
     const bool design = other.starts_with("DESIGN") || other == "--design";
     for (const std::string& given : arguments.texts(other)) {
       if (other == flag || (design && !names_a_file(given)) || !same_file(path, given)) continue;
-      throw InputError(
-          fmt::format("{} {} would overwrite the file given as {}: choose another name", flag, path, other));
+      throw InputError(err::kOverwritesInput(flag, path, other));
     }
   }
 }
@@ -120,8 +126,8 @@ ExitCode Outputs::show_mismatch(const Mismatch& mismatch, Result attempt) const 
 
 ExitCode show_error(const InputError& error, Language language) {
   note(fmt::format("locklab: {}", error.what()));
-  const std::string_view chinese = advice_in_chinese(error.what());
-  if (language == Language::zh && !chinese.empty()) note(std::string(chinese));
+  // The English comes first even so, since it is what the docs and a search of the web have.
+  if (const std::string own = error.cause.in(language); own != error.what()) note(own);
   return ExitCode::bad_input;
 }
 

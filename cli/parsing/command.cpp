@@ -1,9 +1,8 @@
 #include "cli/parsing/command.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 
@@ -45,8 +44,7 @@ std::optional<std::uint64_t> Arguments::number(std::string_view name, std::uint6
   std::uint64_t value = 0;
   const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
-  throw InputError(fmt::format("{} cannot be {}: give a whole number from {} to {}", name,
-                               excerpt(text(name)), least, most));
+  throw InputError(err::kNumberRange(name, excerpt(text(name)), least, most));
 }
 
 }  // namespace locklab::cli

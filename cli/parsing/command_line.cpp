@@ -10,6 +10,28 @@
 #include "model/support/text.hpp"
 #include "model/support/version.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kNoSuchFlag{"{0} has no flag {1}: {2}", "{0} 没有 {1} 这个选项：{2}"};
+constexpr DiagnosticId<2> kNoSuchCommand{"there is no command named {0}: {1}", "没有名为 {0} 的命令：{1}"};
+constexpr DiagnosticId<2> kNeedsValue{"{0} needs a value: see locklab {1} --help",
+                                      "{0} 需要一个值：请看 locklab {1} --help"};
+constexpr DiagnosticId<2> kWordTooMany{"{0} is one word too many: the usage is {1}",
+                                       "多了一个词 {0}：用法是 {1}"};
+constexpr DiagnosticId<3> kNeedsOperand{"{0} needs {1}, as in: {2}", "{0} 需要 {1}，例如：{2}"};
+constexpr DiagnosticId<1> kSeeHelp{"{0}: see --help", "{0}：请看 --help"};
+constexpr DiagnosticId<1> kBeforeCommand{"{0} stands before the command: put it after",
+                                         "{0} 写在了命令前面：请放到命令之后"};
+constexpr DiagnosticId<2> kListWithSpaces{
+    "{0} is one word too many: the usage is {1}, and a list has commas and no spaces",
+    "多了一个词 {0}：用法是 {1}；列表用逗号分隔，不加空格"};
+constexpr DiagnosticId<1> kGivenTwice{"{0} is given twice: give it once", "{0} 给了两次：请只给一次"};
+constexpr DiagnosticId<1> kListTwice{"{0} is given twice: give it once, with commas between the names",
+                                     "{0} 给了两次：请只给一次，名字之间用逗号分隔"};
+constexpr DiagnosticId<1> kNoCommand{"no command was given\n\n{0}", "没有给出命令\n\n{0}"};
+
+}  // namespace locklab::err
+
 namespace locklab::cli {
 namespace {
 
@@ -70,14 +92,13 @@ bool looks_like_flag(const std::string& word) { return word.size() > 1 && word.s
     if (option->nonpositional()) flags.push_back(option->get_name());
   }
   const std::vector<std::string_view> names(flags.begin(), flags.end());
-  throw InputError(
-      fmt::format("{} has no flag {}: {}", app.get_name(), excerpt(typed), suggest(typed, names)));
+  throw InputError(err::kNoSuchFlag(app.get_name(), excerpt(typed), suggest(typed, names)));
 }
 
 [[noreturn]] void refuse_command(std::span<const Command> commands, const std::string& word) {
   std::vector<std::string_view> names;
   for (const Command& command : commands) names.emplace_back(command.name);
-  throw InputError(fmt::format("there is no command named {}: {}", excerpt(word), suggest(word, names)));
+  throw InputError(err::kNoSuchCommand(excerpt(word), suggest(word, names)));
 }
 
 // A misspelt flag comes first, because its value is then a word too many, or is taken for an operand.
@@ -89,8 +110,8 @@ void refuse_extra_words(const CLI::App& app, const Command& command) {
     refuse_flag(app, *flag);
   }
   const bool takes_lists = std::ranges::count(command.parameters, "LIST", &Parameter::value) > 0;
-  throw InputError(fmt::format("{} is one word too many: the usage is {}{}", excerpt(words.front()),
-                               command.usage(), takes_lists ? ", and a list has commas and no spaces" : ""));
+  throw InputError(
+      (takes_lists ? err::kListWithSpaces : err::kWordTooMany)(excerpt(words.front()), command.usage()));
 }
 
 void collect(const CLI::App& app, const Parameter& parameter, Arguments& arguments) {
@@ -98,11 +119,9 @@ void collect(const CLI::App& app, const Parameter& parameter, Arguments& argumen
     if (parameter.is_flag() && parameter.value.empty()) {
       arguments.add(parameter.name, "");
     } else if (value.empty() || (parameter.is_flag() && value.starts_with("--"))) {
-      throw InputError(
-          fmt::format("{} needs a value: see locklab {} --help", parameter.name, app.get_name()));
+      throw InputError(err::kNeedsValue(parameter.name, app.get_name()));
     } else if (arguments.has(parameter.name) && !parameter.repeats()) {
-      throw InputError(fmt::format("{} is given twice: give it once{}", parameter.name,
-                                   parameter.value == "LIST" ? ", with commas between the names" : ""));
+      throw InputError((parameter.value == "LIST" ? err::kListTwice : err::kGivenTwice)(parameter.name));
     } else {
       arguments.add(parameter.name, value);
     }
@@ -131,15 +150,13 @@ Arguments arguments_of(const CLI::App& app, const Command& command, const std::v
   collect(app, language_flag(), arguments);
   for (const Parameter& parameter : command.parameters) collect(app, parameter, arguments);
   if (arguments.has(kProgramOperand)) {
-    throw InputError(fmt::format("{} is one word too many: the usage is {}",
-                                 excerpt(arguments.text(kProgramOperand)), command.usage()));
+    throw InputError(err::kWordTooMany(excerpt(arguments.text(kProgramOperand)), command.usage()));
   }
   for (const std::string& word : program) arguments.add(kProgramOperand, word);
   refuse_extra_words(app, command);
   for (const Parameter& parameter : command.parameters) {
     if (parameter.required && !arguments.has(parameter.name)) {
-      throw InputError(
-          fmt::format("{} needs {}, as in: {}", command.name, parameter.name, command.examples.front()));
+      throw InputError(err::kNeedsOperand(command.name, parameter.name, command.examples.front()));
     }
   }
   return arguments;
@@ -164,7 +181,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
     program.exit(answered);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}: see --help", as_utf8(error.what())));
+    throw InputError(err::kSeeHelp(as_utf8(error.what())));
   }
 
   if (const std::vector<std::string> words = program.remaining(); !words.empty()) {
@@ -174,13 +191,13 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
     }
     if (!looks_like_flag(words.front())) refuse_command(commands, words.front());
     if (program.get_subcommands().empty()) refuse_flag(program, words.front());
-    throw InputError(fmt::format("{} stands before the command: put it after", excerpt(words.front())));
+    throw InputError(err::kBeforeCommand(excerpt(words.front())));
   }
   for (const Command& command : commands) {
     const CLI::App& app = *program.get_subcommand(command.name);
     if (app.parsed()) return Invocation{&command, arguments_of(app, command, client)};
   }
-  throw InputError("no command was given\n\n" + program.help());
+  throw InputError(err::kNoCommand(program.help()));
 }
 
 }  // namespace locklab::cli

@@ -6,6 +6,15 @@
 #include "model/lua/symbol_guards.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kEndlessComputing{
+    "an endless loop: millions of instructions ran with no command, sleep() or work() between them",
+    "这是一个死循环：执行了几百万条指令，其间没有任何命令、sleep() 或 work()。循环里需要有 sleep() "
+    "或一条命令，并且要能退出。"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
@@ -140,7 +149,7 @@ class Frame {
     lua_getfield(lua_, -1, function);
     for (const int argument : arguments) lua_pushvalue(lua_, argument);
     if (lua_pcall(lua_, static_cast<int>(arguments.size()), 1, 0) != LUA_OK)
-      throw DesignMistake(lua_tostring(lua_, -1));
+      throw DesignMistake(Diagnostic::verbatim(lua_tostring(lua_, -1)));
   }
 
   lua_State* lua_;
@@ -226,8 +235,7 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
 void before_instruction(lua_State* thread, lua_Debug* frame) {
   Host& host = Host::of(thread);
   if (--host.instructions_left < 0) {
-    throw DesignMistake(
-        "an endless loop: millions of instructions ran with no command, sleep() or work() between them");
+    throw DesignMistake(err::kEndlessComputing());
   }
   if (frame->currentline < 0) return;
   const Instruction& instruction = host.design.code.instructions[frame->currentline];

@@ -1,7 +1,5 @@
 #include "model/lua/host.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <charconv>
 #include <lua.hpp>
@@ -10,9 +8,33 @@
 #include "model/lua/source/misspellings.hpp"
 #include "model/lua/source/syntax_hints.hpp"
 #include "model/lua/symbol_guards.hpp"
-#include "model/support/advice.hpp"
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kTextTooLong{"a text of {0} bytes is too long to send or log: the limit is {1}",
+                                       "{0} 字节的文本太长，不能发送或记录：上限是 {1}"};
+constexpr DiagnosticId<1> kTooManyArguments{"a command may have at most {0} arguments",
+                                            "一条命令最多有 {0} 个参数"};
+constexpr DiagnosticId<> kEndlessActing{
+    "an endless loop: the code keeps logging or locking, and never waits",
+    "这是一个死循环：代码一直在写日志或加锁，从不等待。循环里需要有 sleep() 或一条命令，并且要能退出。"};
+constexpr DiagnosticId<> kEndlessAsking{
+    "an endless loop: time passes only while a thread waits, so put a sleep() or a command in it",
+    "这是一个死循环：只有线程等待时，时间才会流逝。循环里需要有 sleep() 或一条命令，并且要能退出。"};
+constexpr DiagnosticId<1> kSealed{
+    "{0}: a design has no files, processes, modules or real clock. It has now(), sleep() and spawn()",
+    "{0}：设计里不能使用文件、进程、模块和真实时钟。请改用 now()、sleep() 和 spawn()。"};
+constexpr DiagnosticId<> kZeroIsTrue{
+    "acquire returned 0: in Lua 0 is true, so the request would go in. Compare the reply, as in "
+    "redis.call('SETNX', ...) == 1",
+    "acquire 返回了 0：在 Lua 里 0 是真值，请求会被当作已经拿到锁。请比较返回值，例如 redis.call('SETNX', "
+    "...) == 1。"};
+constexpr DiagnosticId<2> kFollowedBy{"{0}{1}", "{0}{1}"};
+constexpr DiagnosticId<2> kScriptHint{". In line {0} of the script, {1}", "。在脚本的第 {0} 行，{1}"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -30,16 +52,14 @@ std::string_view view_at(lua_State* lua, int at) {
 std::string text_at(lua_State* lua, int at) {
   const std::size_t size = view_at(lua, at).size();
   if (size > kLongestText) {
-    throw DesignMistake(
-        fmt::format("a text of {} bytes is too long to send or log: the limit is {}", size, kLongestText));
+    throw DesignMistake(err::kTextTooLong(size, kLongestText));
   }
   return std::string(view_at(lua, at));
 }
 
 Words words_at(lua_State* lua, int at) {
   const std::size_t count = lua_rawlen(lua, at);
-  if (count > kMostWords)
-    throw DesignMistake(fmt::format("a command may have at most {} arguments", kMostWords));
+  if (count > kMostWords) throw DesignMistake(err::kTooManyArguments(kMostWords));
   Words words(count);
   for (std::size_t i = 0; i < count; ++i) {
     lua_rawgeti(lua, at, static_cast<lua_Integer>(i) + 1);
@@ -78,7 +98,7 @@ int act(lua_State* lua) {
                                                       "enter", "leave", "log",   "breach", nullptr};
   Host& host = Host::of(lua);
   if (host.actions.size() == kMostActions) {
-    throw DesignMistake("an endless loop: the code keeps logging or locking, and never waits");
+    throw DesignMistake(err::kEndlessActing());
   }
   const auto kind = static_cast<Action::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
   Action& action = host.actions.emplace_back(
@@ -134,8 +154,7 @@ int ask(lua_State* lua) {
       "wall_symbol", "monotonic_symbol", "random_symbol",   nullptr};
   Host& host = Host::of(lua);
   if (--host.questions_left < 0) {
-    throw DesignMistake(
-        "an endless loop: time passes only while a thread waits, so put a sleep() or a command in it");
+    throw DesignMistake(err::kEndlessAsking());
   }
   auto kind = static_cast<Question::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
   if (kind == Question::Kind::token && host.design.renames_tokens()) kind = Question::Kind::symbol;
@@ -158,6 +177,11 @@ int own_line(lua_State* lua) {
   return 0;
 }
 
+Diagnostic& last_script_hint() {
+  thread_local Diagnostic hint;
+  return hint;
+}
+
 // The runtime writes "line N: cause", perhaps inside a longer text of the design's.
 int mistake(lua_State* lua) {
   std::string_view message = view_at(lua, 1).substr(0, kLongestText);
@@ -170,19 +194,23 @@ int mistake(lua_State* lua) {
   constexpr std::string_view kGlobal = "a nil value (global '";
   const std::size_t name = std::min(message.find(kGlobal), message.size()) + kGlobal.size();
   if (name < message.size() && is_withheld(message.substr(name, message.find('\'', name) - name)))
-    throw DesignMistake(fmt::format("{}: {}", message, advice::kSealed.en), line);
-  throw DesignMistake(std::string(message), line);
+    throw DesignMistake(err::kSealed(message), line);
+  // A hint has been through the design's code as English text, and may have been caught or rethrown there.
+  const std::string hint = last_script_hint().in(Language::en);
+  if (hint.empty() || !message.ends_with(hint)) throw DesignMistake(Diagnostic::verbatim(message), line);
+  throw DesignMistake(err::kFollowedBy(message.substr(0, message.size() - hint.size()), last_script_hint()),
+                      line);
 }
 
 int zero_granted(lua_State* lua) {
-  throw DesignMistake(fmt::format("acquire returned 0: {}", advice::kZeroIsTrue.en),
-                      static_cast<int>(lua_tointeger(lua, 1)));
+  throw DesignMistake(err::kZeroIsTrue(), static_cast<int>(lua_tointeger(lua, 1)));
 }
 
 // What to add to Redis's complaint about a script that does not compile, given the script and the line.
 int script_hint(lua_State* lua) {
   const auto hint = syntax_hint(view_at(lua, 1), static_cast<int>(lua_tointeger(lua, 2)));
-  return push_text(lua, hint ? fmt::format(". In line {} of the script, {}", hint->line, hint->what()) : "");
+  last_script_hint() = hint ? err::kScriptHint(hint->line, hint->cause) : Diagnostic{};
+  return push_text(lua, last_script_hint().in(Language::en));
 }
 
 int unrepresentable(lua_State* lua) {
@@ -284,7 +312,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},
     {"time_text",
      [](lua_State* lua) { return push_text(lua, time_text(static_cast<Symbol>(lua_tointeger(lua, 1)))); }},
-    {"symbol_of", [](lua_State* lua) { return push_integer(lua, symbol_at(lua, 1).symbol); }},
+    {"decode_symbol", [](lua_State* lua) { return push_integer(lua, symbol_at(lua, 1).symbol); }},
     {"has_open_time", [](lua_State* lua) { return push_boolean(lua, has_open_time(view_at(lua, 1))); }},
     {"is_open", [](lua_State* lua) { return push_boolean(lua, is_open_number(lua, 1)); }},
     {nullptr, nullptr},

@@ -8,6 +8,18 @@
 #include "model/lua/pattern_cost.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kCostlyPattern{
+    "this pattern could take billions of steps: use a simpler one, or a shorter string",
+    "这个模式可能要匹配几十亿步：请换个简单的模式，或用短一些的字符串"};
+constexpr DiagnosticId<> kEndlessLibrary{
+    "an endless loop, or a huge string or table: library functions went through many MiB with no command, "
+    "sleep() or work() between them",
+    "这是一个死循环，或者字符串、表过大：库函数处理了很多 MiB，其间没有任何命令、sleep() 或 work()。"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
@@ -38,8 +50,7 @@ double repeating(lua_State* lua) { return lua_tonumber(lua, 2) / kBytesPerInstru
 // The bound is far above what most patterns take, so it is only checked, and a scan is charged.
 double bounded(lua_State* lua, double steps) {
   constexpr double kMostSteps = 2e9;
-  if (steps > kMostSteps)
-    throw DesignMistake("this pattern could take billions of steps: use a simpler one, or a shorter string");
+  if (steps > kMostSteps) throw DesignMistake(err::kCostlyPattern());
   return scanning(lua);
 }
 
@@ -58,9 +69,7 @@ int metered(lua_State* lua) {
   int& left = Host::of(lua).instructions_left;
   const double instructions = cost(lua);
   if (instructions > left) {
-    throw DesignMistake(
-        "an endless loop, or a huge string or table: library functions went through many MiB with no "
-        "command, sleep() or work() between them");
+    throw DesignMistake(err::kEndlessLibrary());
   }
   if (instructions > 0) left -= static_cast<int>(instructions);
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);

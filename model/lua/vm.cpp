@@ -9,6 +9,16 @@
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kOutOfMemory{
+    "a process may use {0} MiB, and go through {1} MiB between two waits: look for endless recursion, or a "
+    "table or string that keeps growing",
+    "一个进程最多使用 {0} MiB，两次等待之间最多分配 {1} MiB：请检查是否有无限递归，或不断变大的表和字符串"};
+constexpr DiagnosticId<> kUnprintable{"an error could not be shown as text", "有一个错误无法显示为文本"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 
 namespace {
@@ -57,12 +67,7 @@ const char* problem_of(const Reply& reply) {
 }
 
 DesignMistake out_of_memory(int line) {
-  return DesignMistake(
-      fmt::format(
-          "a process may use {} MiB, and go through {} MiB between two waits: look for endless recursion, "
-          "or a table or string that keeps growing",
-          kMemoryMiB, kMemoryMiB * Arena::kMostTurns),
-      line);
+  return DesignMistake(err::kOutOfMemory(kMemoryMiB, kMemoryMiB * Arena::kMostTurns), line);
 }
 
 }  // namespace
@@ -122,8 +127,8 @@ std::vector<Action> Vm::resume(int slot, const Reply& input, Answerer& answerer)
     push_reply(lua_, input);
     lua_pushstring(lua_, problem_of(input));
     if (lua_pcall(lua_, 3, 0, 0) != LUA_OK) {
-      throw DesignMistake(lua_isstring(lua_, -1) != 0 ? lua_tostring(lua_, -1)
-                                                      : "an error could not be shown as text");
+      throw DesignMistake(lua_isstring(lua_, -1) != 0 ? Diagnostic::verbatim(lua_tostring(lua_, -1))
+                                                      : err::kUnprintable());
     }
   } catch (const Arena::Full&) {
     throw out_of_memory(host_.line);

@@ -12,6 +12,13 @@
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kNoSuchDesign{"there is no built-in design named {0}: {1}",
+                                        "没有名为 {0} 的内置设计：{1}"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 
 std::span<const EmbeddedFile> design_files();
@@ -99,8 +106,7 @@ const BuiltIn& find_built_in(std::string_view name) {
     if (design.name == wanted || (!wanted.empty() && design.incident == wanted)) return design;
     names.push_back(design.name);
   }
-  throw InputError(
-      fmt::format("there is no built-in design named {}: {}", excerpt(name), suggest(name, names)));
+  throw InputError(err::kNoSuchDesign(excerpt(name), suggest(name, names)));
 }
 
 Design open_built_in(const BuiltIn& entry) {

@@ -7,9 +7,51 @@
 
 #include "model/lua/source/misspellings.hpp"
 #include "model/lua/vm.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kDesignFieldType{"design.{0} is a {1}: give a string or a number",
+                                           "design.{0} 是 {1}：请给出字符串或数字"};
+constexpr DiagnosticId<2> kClaimShape{"design.{0} must be a table of named values, as in claims = {{1}}",
+                                      "design.{0} 必须是带名字的值组成的表，例如 claims = {{1}}"};
+constexpr DiagnosticId<2> kClaimList{"design.{0} must be a list, as in {1}",
+                                     "design.{0} 必须是列表，例如 {1}"};
+constexpr DiagnosticId<> kClaimHasProperty{
+    "a claim names its properties in violated and holds: remove property",
+    "断言在 violated 和 holds 里写出性质：请去掉 property"};
+constexpr DiagnosticId<2> kNoSuchClaimField{"a claim has no field {0}: {1}", "断言没有 {0} 这个字段：{1}"};
+constexpr DiagnosticId<1> kEmptyClaim{"it claims nothing: give violated or holds, as in {0}",
+                                      "它什么也没有断言：请给出 violated 或 holds，例如 {0}"};
+constexpr DiagnosticId<1> kClaimedBoth{"{0} is in both violated and holds: keep one",
+                                       "{0} 同时出现在 violated 和 holds 里：请只留一个"};
+constexpr DiagnosticId<1> kClaimsList{"design.claims must be a list of tables, as in claims = {{0}}",
+                                      "design.claims 必须是表的列表，例如 claims = {{0}}"};
+constexpr DiagnosticId<2> kInDesignField{"in design.{0}: {1}", "在 design.{0} 中：{1}"};
+constexpr DiagnosticId<> kDesignIsNoTable{"design must be a table, as in design = {title = 'My lock'}",
+                                          "design 必须是表，例如 design = {title = 'My lock'}"};
+constexpr DiagnosticId<> kDesignValueUnnamed{
+    "every value in the design table needs a name, as in design = {nodes = 3}",
+    "design 表里的每个值都需要名字，例如 design = {nodes = 3}"};
+constexpr DiagnosticId<> kNeedsSharedUser{"duplicate-order needs requests that share a user: add --users 1",
+                                          "duplicate-order 需要多个请求属于同一个用户：请加上 --users 1"};
+constexpr DiagnosticId<1> kNoInvariant{
+    "{0} has no invariant to judge: write a global function invariant(world)",
+    "{0} 没有可检查的不变式：请写一个全局函数 invariant(world)"};
+constexpr DiagnosticId<> kUtf16{"the file is saved as UTF-16: save it as UTF-8",
+                                "文件是以 UTF-16 保存的：请另存为 UTF-8"};
+constexpr DiagnosticId<> kCompiledLua{"the file is compiled Lua: give the source text in its place",
+                                      "这个文件是编译后的 Lua：请改用源代码"};
+constexpr DiagnosticId<> kEmptyDesign{"the file is empty: save it, or start from `locklab new FILE`",
+                                      "文件是空的：请先保存，或用 `locklab new FILE` 生成一个"};
+constexpr DiagnosticId<2> kInDesignTable{"{0}: in the design table: {1}", "{0}：在 design 表中：{1}"};
+constexpr DiagnosticId<1> kTopLevelRaised{"the top level raised an error: {0}", "顶层代码抛出了错误：{0}"};
+constexpr DiagnosticId<3> kAtLine{"{0}:{1}: {2}", "{0}:{1}：{2}"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -26,8 +68,7 @@ int push_field(lua_State* lua, const char* name) {
 
 std::string pop_text(lua_State* lua, std::string_view what) {
   if (!lua_isnil(lua, -1) && lua_isstring(lua, -1) == 0) {
-    throw DesignMistake(
-        fmt::format("design.{} is a {}: give a string or a number", what, luaL_typename(lua, -1)));
+    throw DesignMistake(err::kDesignFieldType(what, luaL_typename(lua, -1)));
   }
   if (int whole = 0; lua_type(lua, -1) == LUA_TNUMBER) {
     const lua_Integer number = lua_tointegerx(lua, -1, &whole);
@@ -86,10 +127,7 @@ bool is_list(lua_State* lua) {
 
 // The names and values of the claim on top, which stays there. `claim` is "claims[2]".
 Settings claim_fields(lua_State* lua, const std::string& claim) {
-  const auto misshapen = [&] {
-    return DesignMistake(fmt::format("design.{} must be a table of named values, as in claims = {{{}}}",
-                                     claim, kClaimExample));
-  };
+  const auto misshapen = [&] { return DesignMistake(err::kClaimShape(claim, kClaimExample)); };
   if (!lua_istable(lua, -1)) throw misshapen();
   Settings fields;
   for (lua_pushnil(lua); lua_next(lua, -2) != 0;) {
@@ -97,7 +135,7 @@ Settings claim_fields(lua_State* lua, const std::string& claim) {
     const std::string name = lua_tostring(lua, -2);
     const std::string what = fmt::format("{}.{}", claim, excerpt(name));
     if (lua_istable(lua, -1) && !is_list(lua)) {
-      throw DesignMistake(fmt::format("design.{} must be a list, as in {}", what, kClaimExample));
+      throw DesignMistake(err::kClaimList(what, kClaimExample));
     }
     fields[name] = pop_setting(lua, what);
   }
@@ -117,21 +155,20 @@ Claim make_claim(Settings fields) {
   std::vector<std::string_view> names{"violated", "holds"};
   for (const SettingInfo& setting : setting_infos()) names.push_back(setting.name);
   for (const auto& [field, value] : fields) {
-    if (field == "property")
-      throw InputError("a claim names its properties in violated and holds: remove property");
+    if (field == "property") throw InputError(err::kClaimHasProperty());
     if (std::ranges::count(names, field) == 0) {
-      throw InputError(fmt::format("a claim has no field {}: {}", excerpt(field), suggest(field, names)));
+      throw InputError(err::kNoSuchClaimField(excerpt(field), suggest(field, names)));
     }
   }
   Claim claim{.violated = take_properties(fields, "violated"), .holds = take_properties(fields, "holds")};
   claim.settings = std::move(fields);
   make_scenario(claim.settings);
   if (claim.violated.empty() && claim.holds.empty()) {
-    throw InputError(fmt::format("it claims nothing: give violated or holds, as in {}", kClaimExample));
+    throw InputError(err::kEmptyClaim(kClaimExample));
   }
   for (const Property property : kProperties) {
     if (claim.violated.has(property) && claim.holds.has(property)) {
-      throw InputError(fmt::format("{} is in both violated and holds: keep one", name(property)));
+      throw InputError(err::kClaimedBoth(name(property)));
     }
   }
   return claim;
@@ -139,8 +176,7 @@ Claim make_claim(Settings fields) {
 
 std::vector<Claim> pop_claims(lua_State* lua) {
   if (!is_list(lua)) {
-    throw DesignMistake(
-        fmt::format("design.claims must be a list of tables, as in claims = {{{}}}", kClaimExample));
+    throw DesignMistake(err::kClaimsList(kClaimExample));
   }
   std::vector<Claim> claims;
   for (lua_Integer place = 1; lua_rawgeti(lua, -1, place) != LUA_TNIL; lua_pop(lua, 1), ++place) {
@@ -149,7 +185,7 @@ std::vector<Claim> pop_claims(lua_State* lua) {
     try {
       claims.push_back(make_claim(std::move(fields)));
     } catch (const InputError& error) {
-      throw DesignMistake(fmt::format("in design.{}: {}", claim, error.what()));
+      throw DesignMistake(err::kInDesignField(claim, error.cause));
     }
   }
   lua_pop(lua, 2);
@@ -159,11 +195,11 @@ std::vector<Claim> pop_claims(lua_State* lua) {
 void read_design_table(lua_State* lua, Design& design) {
   const int type = push_field(lua, "design");
   if (type == LUA_TNIL) return;
-  if (type != LUA_TTABLE) throw DesignMistake("design must be a table, as in design = {title = 'My lock'}");
+  if (type != LUA_TTABLE) throw DesignMistake(err::kDesignIsNoTable());
   lua_pushnil(lua);
   while (lua_next(lua, -2) != 0) {
     if (lua_type(lua, -2) != LUA_TSTRING) {
-      throw DesignMistake("every value in the design table needs a name, as in design = {nodes = 3}");
+      throw DesignMistake(err::kDesignValueUnnamed());
     }
     const std::string name = lua_tostring(lua, -2);
     if (name == "title") {
@@ -185,10 +221,9 @@ void read_design_table(lua_State* lua, Design& design) {
 // A verdict on these would be an empty "holds".
 void require_meaning(const Scenario& scenario, const Design& design) {
   if (scenario.properties.has(Property::duplicate_order) && scenario.users == 0)
-    throw InputError("duplicate-order needs requests that share a user: add --users 1");
+    throw InputError(err::kNeedsSharedUser());
   if (scenario.properties.has(Property::invariant) && !design.has_invariant) {
-    throw InputError(
-        fmt::format("{} has no invariant to judge: write a global function invariant(world)", design.file));
+    throw InputError(err::kNoInvariant(design.file));
   }
 }
 
@@ -218,9 +253,9 @@ Design design_of_program(ClientProgram program) {
   return {.name = excerpt(name), .file = name, .program = std::move(program)};
 }
 
-std::string describe(const DesignMistake& mistake, const Design& design) {
-  if (mistake.line == 0) return fmt::format("{}: {}", design.file, mistake.what());
-  return fmt::format("{}:{}: {}", design.file, mistake.line, mistake.what());
+Diagnostic describe(const DesignMistake& mistake, const Design& design) {
+  if (mistake.line == 0) return err::kInFile(design.file, mistake.cause);
+  return err::kAtLine(design.file, mistake.line, mistake.cause);
 }
 
 Design load_design(std::string name, std::string file, std::string source,
@@ -231,12 +266,11 @@ Design load_design(std::string name, std::string file, std::string source,
                 .harness = std::move(harness)};
   try {
     if (design.source.starts_with("\xFF\xFE") || design.source.starts_with("\xFE\xFF")) {
-      throw DesignMistake("the file is saved as UTF-16: save it as UTF-8");
+      throw DesignMistake(err::kUtf16());
     }
-    if (design.source.starts_with('\x1B'))
-      throw DesignMistake("the file is compiled Lua: give the source text in its place");
+    if (design.source.starts_with('\x1B')) throw DesignMistake(err::kCompiledLua());
     if (design.source.find_first_not_of(" \t\r\n") == std::string::npos)
-      throw DesignMistake("the file is empty: save it, or start from `locklab new FILE`");
+      throw DesignMistake(err::kEmptyDesign());
     // The top level may name any node that a scenario could have.
     const CompiledDesign compiled(design, Values::exact);
     Vm vm(compiled, Scenario{.nodes = kMaxNodes});
@@ -244,7 +278,7 @@ Design load_design(std::string name, std::string file, std::string source,
     AnyAnswer answerer;
     for (const Action& action : vm.resume(0, Reply::status("load"), answerer)) {
       if (action.kind == Action::Kind::end && action.slot == 0 && !action.text.empty()) {
-        throw DesignMistake("the top level raised an error: " + action.text);
+        throw DesignMistake(err::kTopLevelRaised(action.text));
       }
     }
     design.has_invariant = vm.has_invariant();
@@ -255,7 +289,7 @@ Design load_design(std::string name, std::string file, std::string source,
   try {
     make_scenario(design.defaults);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: in the design table: {}", design.file, error.what()));
+    throw InputError(err::kInDesignTable(design.file, error.cause));
   }
   return design;
 }

@@ -64,6 +64,6 @@ Scenario scenario_for(const Design& design, Settings settings = {});
 Scenario claimed_scenario(const Design& design, const Claim& claim);
 
 // "FILE:LINE: cause".
-std::string describe(const DesignMistake& mistake, const Design& design);
+Diagnostic describe(const DesignMistake& mistake, const Design& design);
 
 }  // namespace locklab

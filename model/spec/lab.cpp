@@ -7,9 +7,31 @@
 #include <numeric>
 
 #include "model/support/embedded.hpp"
+#include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kMustBeObject{"{0} must be an object", "{0} 必须是对象"};
+constexpr DiagnosticId<2> kNoSuchField{"there is no field named {0}: {1}", "没有名为 {0} 的字段：{1}"};
+constexpr DiagnosticId<1> kMustBeStrings{"{0} must be a string or a list of strings",
+                                         "{0} 必须是字符串或字符串列表"};
+constexpr DiagnosticId<1> kMustBeFlag{"{0} must be true or false", "{0} 必须是 true 或 false"};
+constexpr DiagnosticId<> kBadCheckId{"id must be a name of small letters, digits and dashes",
+                                     "id 只能由小写字母、数字和连字符组成"};
+constexpr DiagnosticId<1> kBadPoints{"points must be a whole number from 0 to {0}",
+                                     "points 必须是 0 到 {0} 之间的整数"};
+constexpr DiagnosticId<> kHoldsOrReaches{"give either holds or reaches", "holds 和 reaches 必须且只能给一个"};
+constexpr DiagnosticId<1> kBadChecks{"checks must be a list of 1 to {0} checks",
+                                     "checks 必须是含 1 到 {0} 项检查的列表"};
+constexpr DiagnosticId<> kRepeatedCheckId{"an earlier check has this id", "前面已有一项检查用了这个 id"};
+constexpr DiagnosticId<2> kInCheck{"in checks[{0}]: {1}", "在 checks[{0}] 中：{1}"};
+constexpr DiagnosticId<2> kCannotReadLab{"cannot read the lab {0}: {1}", "无法读取实验 {0}：{1}"};
+constexpr DiagnosticId<2> kNoSuchLab{"there is no lab named {0}: {1}", "没有名为 {0} 的实验：{1}"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 
@@ -23,11 +45,10 @@ constexpr std::size_t kMostChecks = 50;
 constexpr int kMostPoints = 1'000;
 
 void require_fields(const Json& object, std::initializer_list<std::string_view> known) {
-  if (!object.is_object()) throw InputError(fmt::format("{} must be an object", excerpt(object.dump())));
+  if (!object.is_object()) throw InputError(err::kMustBeObject(excerpt(object.dump())));
   for (const auto& field : object.items()) {
     if (std::ranges::count(known, field.key()) == 0)
-      throw InputError(
-          fmt::format("there is no field named {}: {}", excerpt(field.key()), suggest(field.key(), known)));
+      throw InputError(err::kNoSuchField(excerpt(field.key()), suggest(field.key(), known)));
   }
 }
 
@@ -36,13 +57,13 @@ std::string text_in(const Json& object, const char* key, std::string_view joint 
   const Json value = object.value(key, Json(""));
   if (value.is_string()) return value.get<std::string>();
   if (!value.is_array() || !std::ranges::all_of(value, &Json::is_string))
-    throw InputError(fmt::format("{} must be a string or a list of strings", key));
+    throw InputError(err::kMustBeStrings(key));
   return fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), joint));
 }
 
 bool flag_in(const Json& object, const char* key) {
   const Json value = object.value(key, Json(false));
-  if (!value.is_boolean()) throw InputError(fmt::format("{} must be true or false", key));
+  if (!value.is_boolean()) throw InputError(err::kMustBeFlag(key));
   return value.get<bool>();
 }
 
@@ -62,13 +83,13 @@ LabCheck read_check(const Json& check, const Json& lab) {
                 .reaches = check.contains("reaches")};
   if (read.id.empty() ||
       read.id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos)
-    throw InputError("id must be a name of small letters, digits and dashes");
+    throw InputError(err::kBadCheckId());
   read.name = wording_in(check, "name", read.id);
   const Json points = check.value("points", Json());
   if (!points.is_number_integer() || points < 0 || points > kMostPoints)
-    throw InputError(fmt::format("points must be a whole number from 0 to {}", kMostPoints));
+    throw InputError(err::kBadPoints(kMostPoints));
   read.points = points.get<int>();
-  if (read.reaches == check.contains("holds")) throw InputError("give either holds or reaches");
+  if (read.reaches == check.contains("holds")) throw InputError(err::kHoldsOrReaches());
 
   Settings settings = settings_from_json(check.value("scenario", Json::object()));
   settings.merge(settings_from_json(lab.value("scenario", Json::object())));
@@ -90,15 +111,15 @@ Lab read_lab(std::string name, const Json& root) {
   lab.name = std::move(name);
   const Json checks = root.value("checks", Json());
   if (!checks.is_array() || checks.empty() || checks.size() > kMostChecks)
-    throw InputError(fmt::format("checks must be a list of 1 to {} checks", kMostChecks));
+    throw InputError(err::kBadChecks(kMostChecks));
   for (const Json& check : checks) {
     try {
       LabCheck read = read_check(check, root);
       if (std::ranges::count(lab.checks, read.id, &LabCheck::id) > 0)
-        throw InputError("an earlier check has this id");
+        throw InputError(err::kRepeatedCheckId());
       lab.checks.push_back(std::move(read));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("in checks[{}]: {}", lab.checks.size(), error.what()));
+      throw InputError(err::kInCheck(lab.checks.size(), error.cause));
     }
   }
   return lab;
@@ -121,7 +142,7 @@ Lab parse_lab(std::string name, std::string_view text, std::string_view file) {
   try {
     return read_lab(std::move(name), parse_json_file(text));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot read the lab {}: {}", file, error.what()));
+    throw InputError(err::kCannotReadLab(file, error.cause));
   }
 }
 
@@ -141,7 +162,7 @@ const BuiltInLab& find_lab(std::string_view name) {
     if (lab.name == folded(name)) return lab;
     names.push_back(lab.name);
   }
-  throw InputError(fmt::format("there is no lab named {}: {}", excerpt(name), suggest(name, names)));
+  throw InputError(err::kNoSuchLab(excerpt(name), suggest(name, names)));
 }
 
 }  // namespace locklab

@@ -11,9 +11,36 @@
 #include <vector>
 
 #include "model/spec/numeric_setting.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kBadList{"{0} cannot be {1}: give names with commas between them, or just all{2}",
+                                   "{0} 不能是 {1}：请给出用逗号分隔的名字，或只写 all{2}"};
+constexpr DiagnosticId<4> kBadJumps{
+    "{0} cannot be {1}: give up to {2} durations from 1ms to {3}, as in 5s,-30s; or none",
+    "{0} 不能是 {1}：请给出最多 {2} 个 1ms 到 {3} 之间的时长，例如 5s,-30s；或写 none"};
+constexpr DiagnosticId<2> kBadPercent{
+    "{0} cannot be {1}: give a percentage from 0% to 90%, in steps of 0.01%",
+    "{0} 不能是 {1}：请给出 0% 到 90% 之间的百分比，最小单位是 0.01%"};
+constexpr DiagnosticId<2> kNoSuchSetting{"there is no setting named {0}: {1}", "没有名为 {0} 的设置：{1}"};
+constexpr DiagnosticId<1> kBadSettingValue{"the setting {0} must be a number, a string or a list of names",
+                                           "设置 {0} 必须是数字、字符串或名字的列表"};
+constexpr DiagnosticId<> kScenarioIsNoObject{
+    "a scenario must be a JSON object, such as {\"clients\": 2, \"lease\": \"10s\"}",
+    "场景必须是 JSON 对象，例如 {\"clients\": 2, \"lease\": \"10s\"}"};
+constexpr DiagnosticId<> kBudgetIsZero{"the budget of faults is 0: give --budget 1 or more",
+                                       "故障预算为 0：请给出 --budget 1 或更大"};
+constexpr DiagnosticId<> kNoReplica{"there is no replica to promote: give --replicas 1 or more",
+                                    "没有可以提升的从节点：请给出 --replicas 1 或更大"};
+constexpr DiagnosticId<> kClocksAreRight{"a clock can neither jump nor drift: give --jump or --drift a size",
+                                         "时钟既不能跳变也不能漂移：请给 --jump 或 --drift 一个幅度"};
+constexpr DiagnosticId<> kOrNone{" or none", " 或 none"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -35,8 +62,7 @@ struct Count {
     int value = 0;
     const auto [stop, error] = std::from_chars(digits.data(), end, value);
     if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
-    throw InputError(
-        fmt::format("{} cannot be {}: give a whole number from {} to {}", flag, excerpt(text), least, most));
+    throw InputError(err::kNumberRange(flag, excerpt(text), least, most));
   }
   static Json json(int value) { return value; }
 };
@@ -50,8 +76,7 @@ struct Duration {
   [[nodiscard]] Millis parse(std::string_view text, std::string_view flag) const {
     const Millis value = parse_duration(text, flag);
     if (value >= least && value <= most) return value;
-    throw InputError(fmt::format("{} cannot be {}: give a duration from {} to {}", flag, excerpt(text),
-                                 duration_text(least), duration_text(most)));
+    throw InputError(err::kDurationRange(flag, excerpt(text), duration_text(least), duration_text(most)));
   }
   static Json json(Millis value) { return duration_text(value); }
 };
@@ -85,8 +110,7 @@ struct List {
     for (const std::string_view part : split(whole, ',')) {
       const std::string word = folded(part);
       if (word.empty() || word == "all" || word == "none")
-        throw InputError(fmt::format("{} cannot be {}: give names with commas between them, or just all{}",
-                                     flag, excerpt(text), may_be_none ? " or none" : ""));
+        throw InputError(err::kBadList(flag, excerpt(text), may_be_none ? err::kOrNone() : Diagnostic{}));
       chosen.add(parse_member(word));
     }
     return chosen;
@@ -124,9 +148,7 @@ struct Jumps {
       const bool back = word.starts_with('-');
       const Millis size = parse_duration(word.substr(back || word.starts_with('+') ? 1 : 0), flag);
       if (size == 0ms || size > kFarthestJump || jumps.size() == kMost) {
-        throw InputError(
-            fmt::format("{} cannot be {}: give up to {} durations from 1ms to {}, as in 5s,-30s; or none",
-                        flag, excerpt(text), kMost, duration_text(kFarthestJump)));
+        throw InputError(err::kBadJumps(flag, excerpt(text), kMost, duration_text(kFarthestJump)));
       }
       jumps.push_back(back ? -size : size);
     }
@@ -151,8 +173,7 @@ struct Percent {
     const double hundredths = std::round(percent * 100);
     if (folded(unit) == "%" && percent >= 0 && percent <= 90 && std::abs(percent * 100 - hundredths) < 1e-6)
       return static_cast<Drift>(hundredths);
-    throw InputError(fmt::format("{} cannot be {}: give a percentage from 0% to 90%, in steps of 0.01%", flag,
-                                 excerpt(text)));
+    throw InputError(err::kBadPercent(flag, excerpt(text)));
   }
   static Json json(Drift value) { return drift_text(value); }
 };
@@ -204,7 +225,7 @@ const Setting& setting_named(std::string_view name) {
     if (setting.name == name) return setting;
     names.push_back(setting.name);
   }
-  throw InputError(fmt::format("there is no setting named {}: {}", excerpt(name), suggest(name, names)));
+  throw InputError(err::kNoSuchSetting(excerpt(name), suggest(name, names)));
 }
 
 Json value_json(const Setting& setting, const Scenario& scenario) {
@@ -221,7 +242,7 @@ std::string flag_text(std::string_view name, const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number()) return value.dump();
   if (!value.is_array() || !std::ranges::all_of(value, &Json::is_string))
-    throw InputError(fmt::format("the setting {} must be a number, a string or a list of names", name));
+    throw InputError(err::kBadSettingValue(name));
   if (value.empty()) return "none";
   return fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), ","));
 }
@@ -238,13 +259,11 @@ std::vector<Millis> jumps_around(std::span<const Millis> durations) {
   return jumps;
 }
 
-std::optional<std::string_view> why_fault_cannot_strike(Fault fault, const Scenario& scenario) {
-  if (scenario.budget == 0) return "the budget of faults is 0: give --budget 1 or more";
-  if (fault == Fault::failover && scenario.replicas == 0)
-    return "there is no replica to promote: give --replicas 1 or more";
+std::optional<Diagnostic> why_fault_cannot_strike(Fault fault, const Scenario& scenario) {
+  if (scenario.budget == 0) return err::kBudgetIsZero();
+  if (fault == Fault::failover && scenario.replicas == 0) return err::kNoReplica();
   const bool of_clock = fault == Fault::client_clock || fault == Fault::server_clock;
-  if (of_clock && scenario.jumps.empty() && scenario.drift == Drift{})
-    return "a clock can neither jump nor drift: give --jump or --drift a size";
+  if (of_clock && scenario.jumps.empty() && scenario.drift == Drift{}) return err::kClocksAreRight();
   return std::nullopt;
 }
 
@@ -340,8 +359,7 @@ Json scenario_json(const Scenario& scenario) {
 }
 
 Settings settings_from_json(const Json& object) {
-  if (!object.is_object())
-    throw InputError(R"(a scenario must be a JSON object, such as {"clients": 2, "lease": "10s"})");
+  if (!object.is_object()) throw InputError(err::kScenarioIsNoObject());
   Settings settings;
   for (const auto& entry : object.items())
     settings[entry.key()] = flag_text(setting_named(entry.key()).name, entry.value());

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/spec/vocabulary.hpp"
+#include "model/support/diagnostic.hpp"
 #include "model/support/ids.hpp"
 #include "model/support/time.hpp"
 
@@ -88,7 +89,7 @@ bool asks_all_properties(const Settings& settings);
 Scenario make_scenario(const Settings& settings);
 
 // Why the fault can strike in no run of the scenario, and the cure; or nothing.
-std::optional<std::string_view> why_fault_cannot_strike(Fault fault, const Scenario& scenario);
+std::optional<Diagnostic> why_fault_cannot_strike(Fault fault, const Scenario& scenario);
 
 // The fewest settings that, laid over `defaults`, make `scenario`.
 Settings settings_for(const Scenario& scenario, const Settings& defaults = {});

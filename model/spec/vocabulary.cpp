@@ -8,18 +8,41 @@
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kNoSuchName{"there is no {0} named {1}: {2}", "没有名为 {1} 的{0}：{2}"};
+constexpr DiagnosticId<1> kFaultNotReal{"real servers cannot replay the fault {0}: leave out --real",
+                                        "真实服务器无法回放故障 {0}：请去掉 --real"};
+constexpr DiagnosticId<1> kFaultNotScripted{"a script cannot express the fault {0}: leave out --script",
+                                            "脚本无法表达故障 {0}：请去掉 --script"};
+constexpr DiagnosticId<2> kFaultNotProbed{"a probe cannot inject {0}: choose from {1}",
+                                          "探测无法注入 {0}：可选的有 {1}"};
+constexpr DiagnosticId<2> kFaultNotStressed{
+    "stress cannot strike the fault {0}: choose from {1}, or use locklab test --faults {0}",
+    "stress 无法制造故障 {0}：可选的有 {1}，或改用 locklab test --faults {0}"};
+constexpr DiagnosticId<2> kPropertyNotProbed{"a probe cannot judge {0}: choose from {1}",
+                                             "探测无法检查 {0}：可选的有 {1}"};
+constexpr DiagnosticId<1> kPropertyNotStressed{
+    "a load test cannot judge {0}: give --property all, or use locklab test --property {0}",
+    "压力测试无法检查 {0}：请用 --property all，或改用 locklab test --property {0}"};
+constexpr DiagnosticId<> kAFault{"fault", "故障"};
+constexpr DiagnosticId<> kAProperty{"property", "性质"};
+constexpr DiagnosticId<> kAPersistence{"persistence", "持久化方式"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
 template <class Enum>
-Enum parse_member(std::string_view text, std::span<const Enum> members, std::string_view kind) {
+Enum parse_member(std::string_view text, std::span<const Enum> members, const Diagnostic& kind) {
   const std::string wanted = folded(text);
   std::vector<std::string_view> names;
   for (const Enum member : members) {
     if (name(member) == wanted) return member;
     names.push_back(name(member));
   }
-  throw InputError(fmt::format("there is no {} named {}: {}", kind, excerpt(text), suggest(text, names)));
+  throw InputError(err::kNoSuchName(kind, excerpt(text), suggest(text, names)));
 }
 
 template <class Enum>
@@ -59,14 +82,14 @@ std::string_view name(Verdict verdict) {
   broken("every verdict has a name");
 }
 
-Fault parse_fault(std::string_view text) { return parse_member<Fault>(text, kFaults, "fault"); }
+Fault parse_fault(std::string_view text) { return parse_member<Fault>(text, kFaults, err::kAFault()); }
 
 Property parse_property(std::string_view text) {
-  return parse_member<Property>(text, kProperties, "property");
+  return parse_member<Property>(text, kProperties, err::kAProperty());
 }
 
 Persistence parse_persistence(std::string_view text) {
-  return parse_member<Persistence>(text, kPersistences, "persistence");
+  return parse_member<Persistence>(text, kPersistences, err::kAPersistence());
 }
 
 std::vector<std::string_view> names_of(Faults faults) { return names_among<Fault>(faults, kFaults); }
@@ -88,17 +111,13 @@ void require_faults(Driver driver, Faults faults) {
       case Driver::model:
         broken("the model has every fault");
       case Driver::real_replay:
-        throw InputError(
-            fmt::format("real servers cannot replay the fault {}: leave out --real", name(fault)));
+        throw InputError(err::kFaultNotReal(name(fault)));
       case Driver::script:
-        throw InputError(
-            fmt::format("a script cannot express the fault {}: leave out --script", name(fault)));
+        throw InputError(err::kFaultNotScripted(name(fault)));
       case Driver::probe:
-        throw InputError(fmt::format("a probe cannot inject {}: choose from {}", name(fault), others));
+        throw InputError(err::kFaultNotProbed(name(fault), others));
       case Driver::stress:
-        throw InputError(fmt::format(
-            "stress cannot strike the fault {0}: choose from {1}, or use locklab test --faults {0}",
-            name(fault), others));
+        throw InputError(err::kFaultNotStressed(name(fault), others));
     }
   }
 }
@@ -107,11 +126,8 @@ void require_properties(Driver driver, Properties properties) {
   for (const Property property : kProperties) {
     if (!properties.has(property) || properties_of(driver).has(property)) continue;
     if (driver == Driver::probe)
-      throw InputError(fmt::format("a probe cannot judge {}: choose from {}", name(property),
-                                   in_words(names_of(properties_of(driver)))));
-    throw InputError(
-        fmt::format("a load test cannot judge {0}: give --property all, or use locklab test --property {0}",
-                    name(property)));
+      throw InputError(err::kPropertyNotProbed(name(property), in_words(names_of(properties_of(driver)))));
+    throw InputError(err::kPropertyNotStressed(name(property)));
   }
 }
 

@@ -6,7 +6,14 @@
 #include <numeric>
 #include <vector>
 
+#include "model/support/common_errors.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kChooseFrom{"choose from {0}", "可选的有 {0}"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -44,10 +51,10 @@ std::string_view nearest(std::string_view typed, std::span<const std::string_vie
   return found;
 }
 
-std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
+Diagnostic suggest(std::string_view typed, std::span<const std::string_view> names) {
   const std::string_view near = nearest(typed, names);
-  if (near.empty()) return fmt::format("choose from {}", fmt::join(names, ", "));
-  return fmt::format("did you mean {}?", near);
+  if (near.empty()) return err::kChooseFrom(fmt::to_string(fmt::join(names, ", ")));
+  return err::kDidYouMean(near);
 }
 
 }  // namespace locklab

@@ -9,6 +9,22 @@
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kBadDuration{"{0} {1} {2}", "{0} {1} {2}"};
+constexpr DiagnosticId<> kNegativeDuration{"is negative: write 0s or more", "是负数：请写 0s 或更大"};
+constexpr DiagnosticId<> kNotADuration{"is not a duration: write a number and a unit, such as 30s or 250ms",
+                                       "不是时长：请写数字加单位，例如 30s 或 250ms"};
+constexpr DiagnosticId<1> kTooManyDigits{"has too many digits: write at most {0}", "位数太多：最多写 {0} 位"};
+constexpr DiagnosticId<1> kDurationHasNoUnit{"has no unit: write {0}s or {0}ms",
+                                             "没有单位：请写 {0}s 或 {0}ms"};
+constexpr DiagnosticId<> kDurationUnit{"has an unknown unit: use ms, s, m or h",
+                                       "的单位无法识别：请用 ms、s、m 或 h"};
+constexpr DiagnosticId<> kTooFine{"is finer than locklab's clock: round it to whole milliseconds",
+                                  "比 locklab 的时钟更精细：请取整到毫秒"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
@@ -40,12 +56,12 @@ Millis scaled(Millis span, int numerator, int denominator) {
 }  // namespace
 
 Millis parse_duration(std::string_view text, std::string_view what) {
-  const auto refusal = [&](std::string_view reason) {
-    return InputError(fmt::format("{} {} {}", what, excerpt(text), reason));
+  const auto refusal = [&](const Diagnostic& reason) {
+    return InputError(err::kBadDuration(what, excerpt(text), reason));
   };
   const std::string clean = folded(text);
   std::string_view rest = clean;
-  if (rest.starts_with('-')) throw refusal("is negative: write 0s or more");
+  if (rest.starts_with('-')) throw refusal(err::kNegativeDuration());
 
   std::string digits(take_digits(rest));
   std::size_t decimals = 0;
@@ -55,18 +71,17 @@ Millis parse_duration(std::string_view text, std::string_view what) {
     digits += fraction;
     decimals = fraction.size();
   }
-  if (digits.empty()) throw refusal("is not a duration: write a number and a unit, such as 30s or 250ms");
-  if (digits.size() > kMostDigits)
-    throw refusal(fmt::format("has too many digits: write at most {}", kMostDigits));
-  if (rest.empty()) throw refusal(fmt::format("has no unit: write {0}s or {0}ms", clean));
+  if (digits.empty()) throw refusal(err::kNotADuration());
+  if (digits.size() > kMostDigits) throw refusal(err::kTooManyDigits(kMostDigits));
+  if (rest.empty()) throw refusal(err::kDurationHasNoUnit(clean));
 
   const std::string suffix = folded(rest);
   const auto* unit = std::ranges::find(kUnits, suffix, &Unit::suffix);
-  if (unit == kUnits.end()) throw refusal("has an unknown unit: use ms, s, m or h");
+  if (unit == kUnits.end()) throw refusal(err::kDurationUnit());
 
   std::int64_t count = std::stoll(digits) * unit->length.count();
   for (; decimals > 0; --decimals, count /= 10) {
-    if (count % 10 != 0) throw refusal("is finer than locklab's clock: round it to whole milliseconds");
+    if (count % 10 != 0) throw refusal(err::kTooFine());
   }
   return Millis{count};
 }

@@ -1,4 +1,4 @@
-// One text in every language. {0} stands for its first value, and {0s} for an "s" unless that value is 1.
+// One text in every language. {0} stands for its first value.
 #pragma once
 #include <string_view>
 

@@ -1,6 +1,19 @@
 #include "model/trace/probe_events.hpp"
 
 #include "model/servers/redis/contents.hpp"
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kTooManyEvents{"it has over {0} events, which is the limit",
+                                         "它的事件超过了 {0} 个的上限"};
+constexpr DiagnosticId<1> kEventsDoNotViolate{
+    "it claims to violate {0}, but its events do not end so: save it again",
+    "它声称违反了 {0}，但它的事件并非如此结束：请重新保存"};
+constexpr DiagnosticId<> kAProbesEvent{"an event that a probe can have", "探测中可能出现的事件"};
+constexpr DiagnosticId<> kACommand{"a command", "一条命令"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -28,7 +41,7 @@ class EventReader {
     if (auto what = of_client(kind)) return *what;
     if (auto what = of_call(kind)) return *what;
     if (auto what = of_node(kind)) return *what;
-    event_["event"].refuse("an event that a probe can have");
+    event_["event"].refuse(err::kAProbesEvent());
   }
 
  private:
@@ -113,7 +126,7 @@ class EventReader {
 
   [[nodiscard]] Call call() const {
     Call made{Service::redis, node(), words("words")};
-    if (made.words.empty()) event_["words"].refuse("a command");
+    if (made.words.empty()) event_["words"].refuse(err::kACommand());
     return made;
   }
 
@@ -125,8 +138,7 @@ class EventReader {
 
 std::vector<Event> read_probe_events(const Field& list, const Scenario& scenario,
                                      std::optional<Property> property) {
-  if (list.json().size() > kMostProbeEvents)
-    throw InputError(fmt::format("it has over {} events, which is the limit", kMostProbeEvents));
+  if (list.json().size() > kMostProbeEvents) throw InputError(err::kTooManyEvents(kMostProbeEvents));
   std::vector<Event> events;
   list.each([&](const Field& event) {
     const std::int64_t earliest = events.empty() ? 0 : events.back().at.time_since_epoch().count();
@@ -135,8 +147,7 @@ std::vector<Event> read_probe_events(const Field& list, const Scenario& scenario
   });
   const auto* last = events.empty() ? nullptr : std::get_if<event::Violated>(&events.back().what);
   if (property && (last == nullptr || last->property != property))
-    throw InputError(
-        fmt::format("it claims to violate {}, but its events do not end so: save it again", name(*property)));
+    throw InputError(err::kEventsDoNotViolate(name(*property)));
   return events;
 }
 

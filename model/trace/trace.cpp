@@ -16,6 +16,19 @@
 #include "model/trace/probe_events.hpp"
 #include "model/trace/trace_field.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kNewerFormat{
+    "it has format {0}, and this locklab reads format {1}: use a newer locklab",
+    "它的格式是 {0}，而这个 locklab 只能读到格式 {1}：请使用更新的 locklab"};
+constexpr DiagnosticId<> kNoTrace{"it has no format or no choices: give a file that was written by --trace",
+                                  "它没有 format 或没有 choices：请给出由 --trace 写出的文件"};
+constexpr DiagnosticId<2> kCannotReadTrace{"cannot read the trace {0}: {1}", "无法读取轨迹 {0}：{1}"};
+constexpr DiagnosticId<> kHexPairs{"pairs of hexadecimal digits", "成对的十六进制数字"};
+constexpr DiagnosticId<1> kAMove{"a move ({0})", "一种走法（{0}）"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
@@ -93,7 +106,7 @@ std::string read_bytes(const Field& field) {
     const std::string_view pair = std::string_view(hex).substr(i, 2);
     std::uint8_t byte = 0;
     if (std::from_chars(pair.begin(), pair.end(), byte, 16).ptr - pair.begin() != 2)
-      field["hex"].refuse("pairs of hexadecimal digits");
+      field["hex"].refuse(err::kHexPairs());
     bytes += static_cast<char>(byte);
   }
   return bytes;
@@ -112,7 +125,7 @@ Move read_move(const Field& field) {
     if (form.name == text) return static_cast<Move>(names.size());
     names.push_back(form.name);
   }
-  field.refuse(fmt::format("a move ({})", suggest(text, names)));
+  field.refuse(err::kAMove(suggest(text, names)));
 }
 
 NodeId read_node(const Field& field, const Scenario& scenario) {
@@ -144,10 +157,8 @@ TimedChoice read_choice(const Field& field, const Scenario& scenario, Instant ea
 
 void check_format(const Field& root) {
   if (root.has("format") && root["format"].integer(1, std::numeric_limits<int>::max()) > kTraceFormat)
-    throw InputError(fmt::format("it has format {}, and this locklab reads format {}: use a newer locklab",
-                                 root["format"].integer(), kTraceFormat));
-  if (!root.has("format") || !root.has("choices"))
-    throw InputError("it has no format or no choices: give a file that was written by --trace");
+    throw InputError(err::kNewerFormat(root["format"].integer(), kTraceFormat));
+  if (!root.has("format") || !root.has("choices")) throw InputError(err::kNoTrace());
 }
 
 void read_probe(const Field& root, Trace& trace) {
@@ -220,7 +231,7 @@ Trace parse_trace(std::string_view text, std::string_view file) {
   try {
     return read_trace(Field(parse_json_file(text), ""));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot read the trace {}: {}", file, error.what()));
+    throw InputError(err::kCannotReadTrace(file, error.cause));
   }
 }
 

@@ -1,8 +1,17 @@
 // The way of a call: it reaches its server or fails, it may block, and its reply sets out.
 #include <algorithm>
 
+#include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 #include "model/world/faults.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kReservedNumber{
+    "locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another",
+    "9876598765000 到 9876598765999 之间的数字由 locklab 保留：请换一个"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 
@@ -60,9 +69,7 @@ Served Transition::serve(const Sender& sender, const Call& call, int line) {
     mistake.line = line;
     throw;
   } catch (Unrepresentable& refusal) {
-    if (!context_.approximation.open_times)
-      throw DesignMistake(
-          "locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another", line);
+    if (!context_.approximation.open_times) throw DesignMistake(err::kReservedNumber(), line);
     refusal.line = line;
     throw;
   }

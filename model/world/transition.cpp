@@ -1,8 +1,16 @@
 #include "model/world/transition.hpp"
 
-#include <fmt/core.h>
-
+#include "model/support/error.hpp"
 #include "model/world/faults.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kSetupEndless{"setup() has not ended after {0} steps",
+                                        "setup() 执行了 {0} 步仍未结束"};
+constexpr DiagnosticId<> kSetupBlocks{"setup() takes no time, so it cannot make a call that blocks",
+                                      "setup() 不占用时间，所以不能发出会阻塞的调用"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 
@@ -46,13 +54,11 @@ void Transition::run_setup() {
   state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
   resume(first, start_setup());
   for (int step = 0; thread(first).alive(); ++step) {
-    if (step == kMostSteps)
-      throw DesignMistake(fmt::format("setup() has not ended after {} steps", kMostSteps));
+    if (step == kMostSteps) throw DesignMistake(err::kSetupEndless(kMostSteps));
     const std::size_t slots = process(kSetupClient).threads.size();
     const ThreadId id{kSetupClient, static_cast<std::uint8_t>(step % slots)};
     const Wait wait = thread(id).wait;
-    if (wait == Wait::blocked || wait == Wait::blocked_for_ever)
-      throw DesignMistake("setup() takes no time, so it cannot make a call that blocks");
+    if (wait == Wait::blocked || wait == Wait::blocked_for_ever) throw DesignMistake(err::kSetupBlocks());
     if (wait == Wait::sending) execute(id);
     if (wait == Wait::receiving) receive(id);
     if (wait == Wait::sleeping || wait == Wait::dozing || wait == Wait::working) resume(id, {});

@@ -7,6 +7,17 @@
 #include <cstdlib>
 
 #include "model/support/embedded.hpp"
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kStatic{"is linked statically, or is started without LD_PRELOAD",
+                                 "是静态链接的，或启动时没有 LD_PRELOAD"};
+constexpr DiagnosticId<> kKernelTimer{"sets a timer in the kernel", "在内核里设置了定时器"};
+constexpr DiagnosticId<> kRawSleep{"sleeps without the C library, as a Go program does",
+                                   "像 Go 程序那样绕过 C 库休眠"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 std::span<const EmbeddedFile> time_library();
@@ -66,14 +77,13 @@ void ClientClock::fire_timer() {
   tgkill(timer.sleeper.process, timer.sleeper.thread, LOCKLAB_WAKE_SIGNAL);
 }
 
-std::optional<std::string> ClientClock::escape(bool thorough) const {
+std::optional<Diagnostic> ClientClock::escape(bool thorough) const {
   for (const SleepingThread& sleeper : sleepers_) {
     if (thorough && sleeper.thread == sleeper.process && lacks_library(sleeper.process, kTimeLibrary))
-      return "is linked statically, or is started without LD_PRELOAD";
+      return err::kStatic();
   }
-  if (page_->timer != 0) return "sets a timer in the kernel";
-  if (std::ranges::any_of(sleepers_, &SleepingThread::has_timer))
-    return "sleeps without the C library, as a Go program does";
+  if (page_->timer != 0) return err::kKernelTimer();
+  if (std::ranges::any_of(sleepers_, &SleepingThread::has_timer)) return err::kRawSleep();
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/support/diagnostic.hpp"
 #include "real/probe/threads.hpp"
 #include "real/probe/time_page.h"
 #include "real/system/memory_file.hpp"
@@ -24,7 +25,7 @@ class ClientClock {
   // Wakes the thread whose timer that is.
   void fire_timer();
   // How the program is out of this clock's reach, as in "sleeps ...". `thorough` also looks at its libraries.
-  [[nodiscard]] std::optional<std::string> escape(bool thorough) const;
+  [[nodiscard]] std::optional<Diagnostic> escape(bool thorough) const;
 
  private:
   struct Timer {

@@ -1,13 +1,18 @@
 #include "real/probe/key_watch.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/servers/redis/contents.hpp"
 #include "model/support/error.hpp"
 #include "model/support/timeline.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kProgramKeepsTooManyKeys{"the program keeps over {0} keys: probe its lock alone",
+                                                   "程序保存的键超过 {0} 个：请单独探测它的锁"};
+
+}  // namespace locklab::err
 
 namespace locklab::probe {
 namespace {
@@ -64,8 +69,7 @@ KeyWatch::Change KeyWatch::look(real::Server& server, Instant now, std::optional
   Words command{"EVAL", kLook, "0"};
   command.insert(command.end(), databases_.begin(), databases_.end());
   const Reply found = server.order(command);
-  if (found.items.size() > redis::kMaxKeys)
-    throw InputError(fmt::format("the program keeps over {} keys: probe its lock alone", redis::kMaxKeys));
+  if (found.items.size() > redis::kMaxKeys) throw InputError(err::kProgramKeepsTooManyKeys(redis::kMaxKeys));
 
   Change change;
   const std::map<Part, RequestId> before = parts_of(keys_, now);

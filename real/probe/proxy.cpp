@@ -1,6 +1,5 @@
 #include "real/probe/proxy.hpp"
 
-#include <fmt/core.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -8,6 +7,14 @@
 
 #include "model/support/error.hpp"
 #include "real/probe/commands.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kProgramFloods{
+    "the program sent over {0} commands or lines without waiting: let it take the lock once",
+    "程序不加等待地发出了超过 {0} 条命令或输出：请让它只加一次锁"};
+
+}  // namespace locklab::err
 
 namespace locklab::probe {
 
@@ -70,9 +77,7 @@ bool Proxy::collect(ClientId id, Client& client, Instant due) {
   }
   queue_.splice(queue_.end(), sent);
   if (queue_.size() > kMostQueued) {
-    throw InputError(
-        fmt::format("the program sent over {} commands or lines without waiting: let it take the lock once",
-                    kMostQueued));
+    throw InputError(err::kProgramFloods(kMostQueued));
   }
   return heard;
 }

@@ -1,11 +1,19 @@
 #include "real/probe/resp.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kNotResp{
+    "the program sent what is not Redis's protocol ({0}): LOCKLAB_REDIS takes no TLS",
+    "程序发出的不是 Redis 协议（{0}）：LOCKLAB_REDIS 不支持 TLS"};
+constexpr DiagnosticId<1> kFrameTooLarge{"a command or a reply has over {0} MiB, which is the limit",
+                                         "某条命令或回复超过了 {0} MiB 的上限"};
+
+}  // namespace locklab::err
 
 namespace locklab::probe {
 namespace {
@@ -69,16 +77,10 @@ class FrameReader {
                  all_.starts_with('>')};
   }
 
-  [[noreturn]] void refuse() const {
-    throw InputError(fmt::format(
-        "the program sent what is not Redis's protocol ({}): LOCKLAB_REDIS takes no TLS", excerpt(all_)));
-  }
+  [[noreturn]] void refuse() const { throw InputError(err::kNotResp(excerpt(all_))); }
 
  private:
-  [[noreturn]] static void too_large() {
-    throw InputError(
-        fmt::format("a command or a reply has over {} MiB, which is the limit", kLargestFrame >> 20U));
-  }
+  [[noreturn]] static void too_large() { throw InputError(err::kFrameTooLarge(kLargestFrame >> 20U)); }
 
   std::optional<std::string_view> line() {
     const std::size_t end = rest_.find('\n');

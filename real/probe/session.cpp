@@ -1,11 +1,20 @@
 #include "real/probe/session.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <random>
 
 #include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kEscapesClock{
+    "the program escapes the virtual clock: it {0}. Give it a lease of a second or two, and add --real-time",
+    "程序脱离了虚拟时钟：它{0}。请把租约设为一两秒，并加上 --real-time"};
+constexpr DiagnosticId<> kStillGoing{"was still going after thousands of commands or sleeps",
+                                     "在几千条命令或休眠之后仍在运行"};
+constexpr DiagnosticId<1> kComputesLong{"computed for {0} with no wait", "不加等待地计算了 {0}"};
+
+}  // namespace locklab::err
 
 namespace locklab::probe {
 namespace {
@@ -47,8 +56,7 @@ Trace Session::finish() {
 
 bool Session::step(Instant limit) {
   if (in_real_time()) catch_up_with_real_time();
-  if (steps_ > kMostSteps || trace_.events.size() > kMostEvents)
-    throw Overrun{"was still going after thousands of commands or sleeps"};
+  if (steps_ > kMostSteps || trace_.events.size() > kMostEvents) throw Overrun{err::kStillGoing()};
   proxy_.sweep();
   bool acted = run_node_timers();
   if (const auto place = acted ? std::nullopt : next_message()) {
@@ -185,15 +193,11 @@ void Session::settle(ClientId id) {
     const auto before = std::exchange(last, std::chrono::steady_clock::now());
     spent +=
         std::chrono::ceil<std::chrono::microseconds>(std::min<std::chrono::nanoseconds>(last - before, 20ms));
-    if (spent > kLongestComputing)
-      throw Overrun{"computed for " + duration_text(kLongestComputing) + " with no wait"};
+    if (spent > kLongestComputing) throw Overrun{err::kComputesLong(duration_text(kLongestComputing))};
   }
   const bool thorough = proxy_.has_messages_of(id) && !std::exchange(actor.checked, true);
-  if (const std::optional<std::string> how = actor.client->clock()->escape(thorough)) {
-    throw InputError(
-        fmt::format("the program escapes the virtual clock: it {}. Give it a lease of a second or two, "
-                    "and add --real-time",
-                    *how));
+  if (const std::optional<Diagnostic> how = actor.client->clock()->escape(thorough)) {
+    throw InputError(err::kEscapesClock(*how));
   }
 }
 

@@ -19,7 +19,7 @@ namespace locklab::probe {
 
 // A run that would never end, and why, as in "computed for 10s".
 struct Overrun {
-  std::string deed;
+  Diagnostic deed;
 };
 
 inline constexpr int kTriesBeforeDozing = 12;

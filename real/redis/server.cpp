@@ -10,6 +10,15 @@
 #include "model/support/error.hpp"
 #include "real/replay/replies.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kRedisFailed{
+    "{0}\n--server must name Redis 7 or 8 or Valkey, or a script that runs one in the foreground with all of "
+    "its arguments.\n{1}",
+    "{0}\n--server 必须是 Redis 7、8 或 Valkey，或是在前台带全部参数运行它的脚本。\n{1}"};
+
+}  // namespace locklab::err
+
 namespace locklab::real {
 namespace {
 
@@ -144,11 +153,7 @@ void Server::await(std::string_view goal, const std::function<bool()>& done) con
 void Server::fail(std::string_view deed) const {
   std::string message = fmt::format("the server {} {}", program_.path.string(), deed);
   if (const auto ending = process_.ending()) message += fmt::format("; it {}", *ending);
-  throw InputError(
-      message +
-      "\n--server must name Redis 7 or 8 or Valkey, or a script that runs one in the foreground with "
-      "all of its arguments.\n" +
-      process_.log_text());
+  throw InputError(err::kRedisFailed(message, process_.log_text()));
 }
 
 }  // namespace locklab::real

@@ -1,13 +1,20 @@
 #include "real/redis/twin.hpp"
 
-#include <fmt/core.h>
-
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/servers/redis/commands/table.hpp"
 #include "model/servers/redis/versions.hpp"
+#include "model/support/error.hpp"
 #include "model/support/overloaded.hpp"
 #include "model/support/text.hpp"
 #include "real/replay/replies.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<4> kServerLacksCommand{
+    "{0} {1} cannot run {2}, which needs {3}: name such a server with --server",
+    "{0} {1} 无法执行 {2}，它需要 {3}：请用 --server 指定这样的服务器"};
+
+}  // namespace locklab::err
 
 namespace locklab::real {
 
@@ -107,9 +114,8 @@ void RedisTwin::require_support(const Call& call) {
   const Server& server = node(call.node).master();
   const redis::Servers able = redis::servers_for(call.words);
   if ((able & server.kind()) != redis::Servers{}) return;
-  throw InputError(fmt::format("{} {} cannot run {}, which needs {}: name such a server with --server",
-                               server.name(), server.version(), excerpt(command_text(call.words)),
-                               redis::servers_text(able)));
+  throw InputError(err::kServerLacksCommand(server.name(), server.version(),
+                                            excerpt(command_text(call.words)), redis::servers_text(able)));
 }
 
 void RedisTwin::distrust_all() {

@@ -4,6 +4,14 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kDriftNotReal{
+    "real servers cannot replay a server's clock drift: leave out --real or --drift",
+    "真实服务器无法回放服务器的时钟漂移：请去掉 --real 或 --drift"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 
 namespace {
@@ -31,8 +39,6 @@ void require_real_replay(const Trace& run) {
   if (has_server_drift(run)) refuse_server_drift();
 }
 
-void refuse_server_drift() {
-  throw InputError("real servers cannot replay a server's clock drift: leave out --real or --drift");
-}
+void refuse_server_drift() { throw InputError(err::kDriftNotReal()); }
 
 }  // namespace locklab

@@ -2,9 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "model/support/error.hpp"
 #include "real/replay/replies.hpp"
 #include "real/shop/twin.hpp"
 #include "real/zookeeper/twin.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kNoTwin{"there is no real server for {0}: leave out --real",
+                                  "{0} 没有对应的真实服务器：请去掉 --real"};
+
+}  // namespace locklab::err
 
 namespace locklab::real {
 namespace {
@@ -72,8 +80,7 @@ Twin& RealConformance::twin_of(const Call& call) {
   for (const auto& twin : twins_) {
     if (twin->stands_for(call.server())) return *twin;
   }
-  throw InputError(
-      fmt::format("there is no real server for {}: leave out --real", info_of(call.service).name));
+  throw InputError(err::kNoTwin(info_of(call.service).name));
 }
 
 void RealConformance::move_to(Instant at) {

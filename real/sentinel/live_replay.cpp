@@ -1,13 +1,34 @@
 #include "real/sentinel/live_replay.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 #include <thread>
 
+#include "model/support/error.hpp"
 #include "real/replay/real_conformance.hpp"
 #include "sim/run/run.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kSentinelRefuses{"--sentinel {0}: leave it out, and --real replays the run",
+                                           "--sentinel {0}：请去掉它，只用 --real 回放"};
+constexpr DiagnosticId<> kSentinelNeedsFailover{
+    "--sentinel needs a trace with a failover, and this one has none: search with --faults failover",
+    "--sentinel 需要含有主从切换的轨迹，而这条没有：请用 --faults failover 搜索"};
+constexpr DiagnosticId<1> kSentinelSlow{"Sentinel took over {0}: try again when this machine is less busy",
+                                        "哨兵用时超过 {0}：请在机器空闲时重试"};
+constexpr DiagnosticId<> kOneFailover{"makes one failover, and this trace has more",
+                                      "只做一次主从切换，而这条轨迹有多次"};
+constexpr DiagnosticId<1> kNoLiveness{"cannot judge {0}, which takes waiting without end",
+                                      "无法检查 {0}，那需要无限等待"};
+constexpr DiagnosticId<> kNoRestart{"cannot restart the node that Sentinel watches",
+                                    "不能重启哨兵正在监视的节点"};
+constexpr DiagnosticId<1> kTooLongLive{"would take over {0} of real time on this trace",
+                                       "在这条轨迹上要花超过 {0} 的真实时间"};
+constexpr DiagnosticId<> kFailoverNotReached{"never reached this trace's failover",
+                                             "没有运行到这条轨迹的主从切换"};
+
+}  // namespace locklab::err
 
 namespace locklab::real {
 namespace {
@@ -18,8 +39,8 @@ constexpr Millis kLiveLease{6'000};
 constexpr Millis kLongestOutage{5'000};
 constexpr Millis kLongestLiveRun{60'000};
 
-[[noreturn]] void refuse_sentinel(std::string_view reason) {
-  throw InputError(fmt::format("--sentinel {}: leave it out, and --real replays the run", reason));
+[[noreturn]] void refuse_sentinel(const Diagnostic& reason) {
+  throw InputError(err::kSentinelRefuses(reason));
 }
 
 Choice only_failover(const Trace& saved) {
@@ -27,15 +48,13 @@ Choice only_failover(const Trace& saved) {
   for (const TimedChoice& step : saved.choices) {
     if (step.choice.move == Move::promote) promotions.push_back(step.choice);
   }
-  if (promotions.empty())
-    throw InputError(
-        "--sentinel needs a trace with a failover, and this one has none: search with --faults failover");
-  if (promotions.size() > 1) refuse_sentinel("makes one failover, and this trace has more");
+  if (promotions.empty()) throw InputError(err::kSentinelNeedsFailover());
+  if (promotions.size() > 1) refuse_sentinel(err::kOneFailover());
   if (saved.property == Property::stuck || saved.property == Property::no_progress)
-    refuse_sentinel(fmt::format("cannot judge {}, which takes waiting without end", name(*saved.property)));
+    refuse_sentinel(err::kNoLiveness(name(*saved.property)));
   for (const TimedChoice& step : saved.choices) {
     if (step.choice.move == Move::restart && step.choice.node == promotions[0].node)
-      refuse_sentinel("cannot restart the node that Sentinel watches");
+      refuse_sentinel(err::kNoRestart());
   }
   return promotions[0];
 }
@@ -66,9 +85,7 @@ Trace scaled_down(Trace run) {
 }
 
 void require_short(Instant end) {
-  if (end > Instant{kLongestLiveRun})
-    refuse_sentinel(
-        fmt::format("would take over {} of real time on this trace", duration_text(kLongestLiveRun)));
+  if (end > Instant{kLongestLiveRun}) refuse_sentinel(err::kTooLongLive(duration_text(kLongestLiveRun)));
 }
 
 // Takes the saved choices in their order, each when it is due. A sleep or some work that ends sooner goes
@@ -115,8 +132,7 @@ class LiveDriver {
     if (step.choice.move != Move::promote) return;
     outage_end_ = real_now();
     if (outage_end_ - at > kLongestOutage) {
-      throw InputError(fmt::format("Sentinel took over {}: try again when this machine is less busy",
-                                   duration_text(kLongestOutage)));
+      throw InputError(err::kSentinelSlow(duration_text(kLongestOutage)));
     }
   }
 
@@ -164,7 +180,7 @@ Replay replay_live(const Trace& saved, const std::shared_ptr<ServerPool>& pool) 
     node.entrust_to_sentinel(failover.replica);
     skipped = LiveDriver(run, scaled.choices).drive();
     const std::optional<Millis> took = node.sentinel_took();
-    if (!took) refuse_sentinel("never reached this trace's failover");
+    if (!took) refuse_sentinel(err::kFailoverNotReached());
     pool->count({.sentinel = SentinelStats{*took, saved.scenario.lease}});
   });
   live.skipped = skipped;

@@ -7,6 +7,14 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kSentinelHasty{
+    "Sentinel gave up on a master that was alive: try again when this machine is less busy",
+    "哨兵放弃了一个仍然存活的主节点：请在机器空闲时重试"};
+
+}  // namespace locklab::err
+
 namespace locklab::real {
 namespace {
 
@@ -78,8 +86,7 @@ std::uint16_t Sentinel::master_port() {
 
 Millis Sentinel::replace(std::unique_ptr<Server> master) {
   ensure(heir_ != nullptr && process_ != nullptr, "Sentinel has started, and has a replica to promote");
-  if (master_port() != ports_.front().number())
-    throw InputError("Sentinel gave up on a master that was alive: try again when this machine is less busy");
+  if (master_port() != ports_.front().number()) throw InputError(err::kSentinelHasty());
   const auto death = std::chrono::steady_clock::now();
   master.reset();
   process_->await("promote the replica", [this] { return master_port() == heir_port_; });

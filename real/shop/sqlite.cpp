@@ -4,6 +4,12 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kSqliteFailed{"SQLite failed: {0}", "SQLite 出错：{0}"};
+
+}  // namespace locklab::err
+
 namespace locklab::real {
 namespace {
 
@@ -29,7 +35,7 @@ Sqlite::Sqlite(const char* schema) : database_(open_in_memory(), sqlite3_close) 
 
 void Sqlite::require(int status) const {
   if (status != SQLITE_OK && status != SQLITE_DONE)
-    throw InputError(std::string("SQLite failed: ") + sqlite3_errmsg(database_.get()));
+    throw InputError(err::kSqliteFailed(sqlite3_errmsg(database_.get())));
 }
 
 Sqlite::Rows Sqlite::run(std::string_view sql, std::initializer_list<Value> values) {

@@ -10,10 +10,18 @@
 
 #include "model/lua/vm.hpp"
 #include "model/servers/redis/commands/table.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/text.hpp"
 #include "real/stress/connection_pool.hpp"
 #include "real/stress/message.hpp"
 #include "real/zookeeper/client.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kSaleLacksServer{"a sale has no real server for {0}: use locklab test",
+                                           "秒杀没有 {0} 的真实服务器：请改用 locklab test"};
+
+}  // namespace locklab::err
 
 namespace locklab::real::stress {
 namespace {
@@ -232,9 +240,7 @@ class Client final : public Answerer {
       case Service::redis:
         // Others could stop the server, or have it dial another.
         if (redis::find_command(call.words) == nullptr) {
-          throw DesignMistake(fmt::format("locklab does not model the Redis command {}: use those that "
-                                          "docs/redis.md lists",
-                                          excerpt(call.words[0])),
+          throw DesignMistake(err::kUnmodelledCommand(excerpt(call.words[0]), err::kUseListed()),
                               action.line);
         }
         return {.connection = pool_.send(action.slot, call), .call = call};
@@ -246,8 +252,7 @@ class Client final : public Answerer {
       case Service::zookeeper:
         return use_zookeeper(action.slot, call);
       default:
-        throw InputError(
-            fmt::format("a sale has no real server for {}: use locklab test", info_of(call.service).name));
+        throw InputError(err::kSaleLacksServer(info_of(call.service).name));
     }
   }
 

@@ -1,9 +1,8 @@
 #include "real/stress/sale.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "model/support/error.hpp"
 #include "real/stress/checker.hpp"
 #include "real/stress/fault_plan.hpp"
 #include "real/stress/masters.hpp"
@@ -11,6 +10,20 @@
 #include "real/stress/workers.hpp"
 #include "real/zookeeper/client.hpp"
 #include "sim/random/random_search.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kSetupNeverEnds{"setup() does not end", "setup() 没有结束"};
+constexpr DiagnosticId<> kSaleNeedsReplica{"a failover needs a replica to promote: add --replicas 1",
+                                           "主从切换需要有从节点可以提升：请加上 --replicas 1"};
+constexpr DiagnosticId<> kSaleNeedsClients{
+    "a crash would leave no client to go on with the sale: give --clients and --concurrency of 2 or more",
+    "宕机之后就没有客户端继续秒杀了：请把 --clients 和 --concurrency 设为 2 或更大"};
+constexpr DiagnosticId<1> kSaleTooConcurrent{
+    "a client process serves at most {0} requests at once: lower --concurrency, or raise --clients",
+    "一个客户端进程最多同时处理 {0} 个请求：请降低 --concurrency，或提高 --clients"};
+
+}  // namespace locklab::err
 
 namespace locklab::real::stress {
 namespace {
@@ -81,7 +94,7 @@ class Sale {
     running_[kSetup] = {client};
     workers_.send(client, {{.kind = Message::Kind::begin, .request = kSetup}});
     while (!running_.empty()) {
-      if (stands_still()) throw InputError(describe(DesignMistake("setup() does not end"), result_.design));
+      if (stands_still()) throw InputError(describe(DesignMistake(err::kSetupNeverEnds()), result_.design));
       listen();
     }
     workers_.kill(client);
@@ -141,10 +154,11 @@ class Sale {
         if (message.head.slot < scenario_.threads) end_request(message);
         return checker_.ended(message, now());
       case Message::Kind::mistake:
-        throw InputError(
-            describe(DesignMistake(message.words[0], static_cast<int>(message.head.number)), result_.design));
+        throw InputError(describe(
+            DesignMistake(Diagnostic::verbatim(message.words[0]), static_cast<int>(message.head.number)),
+            result_.design));
       case Message::Kind::trouble:
-        throw InputError(message.words[0]);
+        throw InputError(Diagnostic::verbatim(message.words[0]));
       case Message::Kind::needs_zookeeper:
         throw NeedsZooKeeper{};
       case Message::Kind::node:
@@ -277,15 +291,10 @@ void dry_run(const Design& design, const Scenario& sale) {
 void require_possible(const Scenario& scenario) {
   require_faults(Driver::stress, scenario.faults);
   if (scenario.faults.has(Fault::failover) && scenario.replicas == 0)
-    throw InputError("a failover needs a replica to promote: add --replicas 1");
-  if (scenario.faults.has(Fault::crash) && scenario.clients == 1)
-    throw InputError(
-        "a crash would leave no client to go on with the sale: give --clients and --concurrency of 2 or "
-        "more");
+    throw InputError(err::kSaleNeedsReplica());
+  if (scenario.faults.has(Fault::crash) && scenario.clients == 1) throw InputError(err::kSaleNeedsClients());
   if (scenario.threads > kMostAtOnce) {
-    throw InputError(fmt::format(
-        "a client process serves at most {} requests at once: lower --concurrency, or raise --clients",
-        kMostAtOnce));
+    throw InputError(err::kSaleTooConcurrent(kMostAtOnce));
   }
 }
 

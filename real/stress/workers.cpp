@@ -1,6 +1,5 @@
 #include "real/stress/workers.hpp"
 
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -9,7 +8,16 @@
 #include <cerrno>
 #include <csignal>
 
+#include "model/support/error.hpp"
 #include "real/stress/client.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kWorkerDied{
+    "client process {0} died, though no fault struck it: see whether the machine is short of memory",
+    "客户端进程 {0} 在没有故障的情况下退出了：请检查机器是否内存不足"};
+
+}  // namespace locklab::err
 
 namespace locklab::real::stress {
 
@@ -51,9 +59,7 @@ void Workers::await(Millis limit) {
   if (poll(sockets.data(), sockets.size(), static_cast<int>(limit.count())) <= 0) return;
   for (std::size_t client = 0; client < members_.size(); ++client) {
     if ((sockets[client].revents & POLLHUP) != 0) {
-      throw InputError(fmt::format(
-          "client process {} died, though no fault struck it: see whether the machine is short of memory",
-          members_[client].process));
+      throw InputError(err::kWorkerDied(members_[client].process));
     }
     members_[client].flush();
   }

@@ -13,6 +13,14 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kSystemCallFailed{"cannot {0}: {1}{2}", "系统调用失败（{0}）：{1}{2}"};
+constexpr DiagnosticId<> kFewerJobs{"; a smaller --jobs needs fewer servers",
+                                    "；--jobs 小一些，需要的服务器就少一些"};
+
+}  // namespace locklab::err
+
 namespace locklab::real {
 
 Descriptor::Descriptor(int result, std::string_view action) : number_(checked(result, action)) {}
@@ -27,8 +35,8 @@ int checked(int result, std::string_view action) {
   if (result >= 0) return result;
   const int cause = errno;
   const bool exhausted = cause == EMFILE || cause == ENFILE || cause == EAGAIN || cause == ENOMEM;
-  throw InputError(fmt::format("cannot {}: {}{}", action, std::generic_category().message(cause),
-                               exhausted ? "; a smaller --jobs needs fewer servers" : ""));
+  throw InputError(err::kSystemCallFailed(action, std::generic_category().message(cause),
+                                          exhausted ? err::kFewerJobs() : Diagnostic{}));
 }
 
 Descriptor socket_with_timeout(int family, Millis timeout) {

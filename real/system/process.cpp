@@ -21,6 +21,14 @@
 #include "model/support/embedded.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kNoTemporaryFolder{
+    "cannot make a folder in {0}: {1}; set TMPDIR to a folder that you can write to",
+    "无法在 {0} 中创建文件夹：{1}；请把 TMPDIR 设为可写的文件夹"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 std::span<const EmbeddedFile> reaper_script();
 }  // namespace locklab
@@ -94,8 +102,7 @@ Process::Process() : folder_(unused_folder_name()) {
   if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
   const std::string cause = std::generic_category().message(errno);
   stop();
-  throw InputError(fmt::format("cannot make a folder in {}: {}; set TMPDIR to a folder that you can write to",
-                               folder_.parent_path().string(), cause));
+  throw InputError(err::kNoTemporaryFolder(folder_.parent_path().string(), cause));
 }
 
 Process::~Process() { stop(); }

@@ -7,6 +7,17 @@
 
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kNoZooKeeper{
+    "this design needs a real ZooKeeper: install it (on Debian or Ubuntu, sudo apt-get install zookeeper, "
+    "which enables no service), or set LOCKLAB_ZOOKEEPER to its class path",
+    "这个设计需要真实的 ZooKeeper：请安装它（Debian 或 Ubuntu 上用 sudo apt-get install "
+    "zookeeper，不会启用任何服务），或把 LOCKLAB_ZOOKEEPER 设为它的 class path"};
+constexpr DiagnosticId<2> kZooKeeperFailed{"ZooKeeper {0}{1}", "ZooKeeper 出了问题：{0}{1}"};
+
+}  // namespace locklab::err
+
 namespace locklab::real {
 namespace {
 
@@ -30,10 +41,7 @@ ZooKeeperServer::ZooKeeperServer(Millis timeout) : timeout_(3 * timeout) {
   const char* named = std::getenv("LOCKLAB_ZOOKEEPER");
   const auto java = on_path("java");
   if (!java || (named == nullptr && !std::filesystem::exists(kDebianJar))) {
-    throw InputError(
-        "this design needs a real ZooKeeper: install it (on Debian or Ubuntu, sudo apt-get install "
-        "zookeeper, which "
-        "enables no service), or set LOCKLAB_ZOOKEEPER to its class path");
+    throw InputError(err::kNoZooKeeper());
   }
   const std::filesystem::path settings = process_.folder() / "zoo.cfg";
   std::ofstream(settings) << fmt::format(
@@ -62,7 +70,7 @@ std::string ZooKeeperServer::circumstances() const {
 }
 
 void ZooKeeperEndpoint::fail(std::string_view deed) const {
-  throw InputError(fmt::format("ZooKeeper {}{}", deed, circumstances()));
+  throw InputError(err::kZooKeeperFailed(deed, circumstances()));
 }
 
 }  // namespace locklab::real

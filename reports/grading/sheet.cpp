@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include <fmt/core.h>
-#include "model/support/advice.hpp"
 #include "model/support/bytes.hpp"
 #include "reports/grading/words.hpp"
 #include "reports/pages/run_page.hpp"
@@ -13,18 +12,13 @@
 namespace locklab {
 namespace {
 
-Phrase with_advice(const std::string& mistake) {
-  const std::string_view chinese = advice_in_chinese(mistake);
-  return plain(Bilingual{mistake, chinese.empty() ? mistake : mistake + " " + std::string(chinese)});
-}
-
 Sheet::Line line_for(const Mark& mark, const std::string& file, Language language) {
   Sheet::Line line{mark.outcome};
   if (mark.outcome == Mark::Outcome::unrefuted) line.reason = msg::kMarkUnrefuted();
   if (mark.outcome == Mark::Outcome::unreached) line.reason = msg::kMarkUnreached();
   if (mark.outcome == Mark::Outcome::too_slow) line.reason = msg::kMarkTooSlow(plain(file));
   if (mark.outcome == Mark::Outcome::skipped) line.reason = msg::kMarkSkipped();
-  if (mark.outcome == Mark::Outcome::mistaken) line.reason = with_advice(mark.mistake);
+  if (mark.outcome == Mark::Outcome::mistaken) line.reason = plain(mark.mistake);
   if (mark.steps_to_mistake) line.story = story_text(*mark.steps_to_mistake, language);
   const Finding* finding = mark.result ? first_violation(*mark.result) : nullptr;
   if (finding != nullptr && finding->counterexample) {

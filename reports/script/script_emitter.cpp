@@ -14,6 +14,38 @@
 #include "reports/script/spelling.hpp"
 #include "reports/words/display_names.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kCannotScript{"a script cannot express {0}: {1}", "脚本无法表达{0}：{1}"};
+constexpr DiagnosticId<> kUseReal{"locklab replay --real runs it on real servers",
+                                  "可用 locklab replay --real 在真实服务器上运行"};
+constexpr DiagnosticId<> kASubscription{"a subscription", "订阅"};
+constexpr DiagnosticId<1> kAShortKey{
+    "a key with only {0} to live, which may run out between two of its commands",
+    "只剩 {0} 的键，它可能在两条命令之间过期"};
+constexpr DiagnosticId<> kLongerLease{"search with a longer --lease, or use locklab replay --real",
+                                      "请用更长的 --lease 搜索，或改用 locklab replay --real"};
+constexpr DiagnosticId<1> kABlockingCall{"a {0} that blocks", "会阻塞的 {0}"};
+constexpr DiagnosticId<> kADrift{"a server's clock drift", "服务器的时钟漂移"};
+constexpr DiagnosticId<> kNoScript{"leave out --script", "请去掉 --script"};
+constexpr DiagnosticId<1> kManyConnections{"over {0} connections and servers", "超过 {0} 个连接和服务器"};
+constexpr DiagnosticId<1> kServersClock{"{0}, which goes by the server's own clock",
+                                        "依赖服务器自身时钟的 {0}"};
+constexpr DiagnosticId<1> kUnorderedReply{"the reply of {0}, which has no fixed order",
+                                          "顺序不固定的 {0} 的回复"};
+constexpr DiagnosticId<> kNestedError{"an error inside a reply", "回复里嵌套的错误"};
+constexpr DiagnosticId<1> kAnAbandonedCall{"a {0} whose sender has given up", "发送方已经放弃的 {0}"};
+constexpr DiagnosticId<1> kWithTransactions{"{0} in a run with transactions", "含事务的运行里的 {0}"};
+constexpr DiagnosticId<1> kAShopCall{"the shop's db.{0}", "商店的 db.{0}"};
+constexpr DiagnosticId<> kWaitCountsLagging{"a WAIT that counts a replica which has begun to lag",
+                                            "把已落后的从节点算在内的 WAIT"};
+constexpr DiagnosticId<1> kLongWait{"a WAIT that blocks for over {0}", "阻塞超过 {0} 的 WAIT"};
+constexpr DiagnosticId<> kVaryingWait{"a WAIT for fewer replicas than have the write, whose reply may vary",
+                                      "所等从节点少于已收到写入的从节点的 WAIT，它的回复不固定"};
+constexpr DiagnosticId<1> kACallTo{"a call to {0}", "对 {0} 的调用"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
@@ -25,22 +57,19 @@ constexpr int kMostNames = 200;  // each is a process with two pipes
 template <class Kind, class... Kinds>
 concept AnyOf = (std::same_as<Kind, Kinds> || ...);
 
-[[noreturn]] void cannot_script(std::string_view what,
-                                std::string_view cure = "locklab replay --real runs it on real servers") {
-  throw InputError(fmt::format("a script cannot express {}: {}", what, cure));
+[[noreturn]] void cannot_script(const Diagnostic& what, const Diagnostic& cure = err::kUseReal()) {
+  throw InputError(err::kCannotScript(what, cure));
 }
 
 void require_scriptable(Service service) {
-  if (service == Service::channel) cannot_script("a subscription");
+  if (service == Service::channel) cannot_script(err::kASubscription());
   const std::optional<NodeId> server = info_of(service).server;
-  if (server && server != kShop) cannot_script("a call to " + DisplayNames({}).name(*server).en);
+  if (server && server != kShop) cannot_script(err::kACallTo(DisplayNames({}).name(*server).en));
 }
 
 void require_time_to_act(Millis ttl) {
   if (ttl >= kShortestTtl) return;
-  cannot_script(fmt::format("a key with only {} to live, which may run out between two of its commands",
-                            duration_text(ttl)),
-                "search with a longer --lease, or use locklab replay --real");
+  cannot_script(err::kAShortKey(duration_text(ttl)), err::kLongerLease());
 }
 
 // The first of `names` that is the command, one of its options, or a quoted word of its script.
@@ -98,60 +127,60 @@ std::string ScriptEmitter::lines_for(const Event& event) {
 // A connection that the run closes is just never used again.
 void ScriptEmitter::act_on(const Event::What& what) {
   using namespace event;
-  std::visit(
-      Overloaded{
-          [&](const Arrived& request) {
-            ++requests_;
-            buyers_[request.thread] = {request.product, request.user > 0 ? request.user : requests_};
-          },
-          [&](const Spawned& child) { buyers_[child.thread] = buyers_.at(child.parent); },
-          [&](const Ended& ended) {
-            std::erase_if(connections_, [&](const auto& entry) { return entry.first.first == ended.thread; });
-          },
-          [&](const Blocked& blocked) {
-            require_scriptable(blocked.call.service);
-            if (!as_wait(blocked.call.words))
-              cannot_script(fmt::format("a {} that blocks", cli_word(blocked.call.words[0])));
-          },
-          [&](const Answered& answered) {
-            require_scriptable(answered.call.service);
-            answered.call.service == Service::shop ? call_shop(answered) : call_redis(answered);
-          },
-          [&]<AnyOf<Failed, TimedOut> Loss>(const Loss& loss) {
-            connections_.erase({loss.thread, loss.call.server()});
-          },
-          [&](const Abandoned& late) {
-            const auto used = connections_.extract({late.thread, late.node});
-            abandoned_[late.message] = used ? used.mapped() : connection_name(late.thread, late.node);
-          },
-          [&](const KeyChanged& change) { check_key(change); },
-          [&](const KeyExpired& expiry) {
-            NodePlan& node = nodes_.at(index(expiry.node));
-            node.keys.erase(expiry.key);
-            write({"expire", node.server, cli_word(expiry.key)});
-          },
-          [&](const ShopChanged& shop) {
-            write({"ask", "script", "shop", fmt::format(R"("{}","{}")", shop.stock, shop.orders),
-                   fmt::format("MGET stock:{0} orders:{0}", shop.product)});
-          },
-          [&](const ReplicaLagged& lagged) { lag(lagged.node, lagged.replica); },
-          [&](const Promoted& promotion) { promote(promotion.node, promotion.replica); },
-          [&](const DiskLagged& lagged) {
-            NodePlan& node = nodes_.at(index(lagged.node));
-            node.disk = node.keys;
-            write({"save_to_disk", node.server});
-          },
-          [&](const Restarted& restarted) { restart(restarted.node); },
-          [&](const Evicted& eviction) {
-            write({"ask", "script", nodes_.at(index(eviction.node)).server, "1",
-                   cli_line({"DEL", eviction.key})});
-          },
-          [&](const ServerClockJumped& jump) { jump_clock(jump.node, jump.amount); },
-          [](const ServerClockDrifted&) { cannot_script("a server's clock drift", "leave out --script"); },
-          // The others show only in which commands reach a server, and when.
-          [](const auto&) {},
-      },
-      what);
+  std::visit(Overloaded{
+                 [&](const Arrived& request) {
+                   ++requests_;
+                   buyers_[request.thread] = {request.product, request.user > 0 ? request.user : requests_};
+                 },
+                 [&](const Spawned& child) { buyers_[child.thread] = buyers_.at(child.parent); },
+                 [&](const Ended& ended) {
+                   std::erase_if(connections_,
+                                 [&](const auto& entry) { return entry.first.first == ended.thread; });
+                 },
+                 [&](const Blocked& blocked) {
+                   require_scriptable(blocked.call.service);
+                   if (!as_wait(blocked.call.words))
+                     cannot_script(err::kABlockingCall(cli_word(blocked.call.words[0])));
+                 },
+                 [&](const Answered& answered) {
+                   require_scriptable(answered.call.service);
+                   answered.call.service == Service::shop ? call_shop(answered) : call_redis(answered);
+                 },
+                 [&]<AnyOf<Failed, TimedOut> Loss>(const Loss& loss) {
+                   connections_.erase({loss.thread, loss.call.server()});
+                 },
+                 [&](const Abandoned& late) {
+                   const auto used = connections_.extract({late.thread, late.node});
+                   abandoned_[late.message] = used ? used.mapped() : connection_name(late.thread, late.node);
+                 },
+                 [&](const KeyChanged& change) { check_key(change); },
+                 [&](const KeyExpired& expiry) {
+                   NodePlan& node = nodes_.at(index(expiry.node));
+                   node.keys.erase(expiry.key);
+                   write({"expire", node.server, cli_word(expiry.key)});
+                 },
+                 [&](const ShopChanged& shop) {
+                   write({"ask", "script", "shop", fmt::format(R"("{}","{}")", shop.stock, shop.orders),
+                          fmt::format("MGET stock:{0} orders:{0}", shop.product)});
+                 },
+                 [&](const ReplicaLagged& lagged) { lag(lagged.node, lagged.replica); },
+                 [&](const Promoted& promotion) { promote(promotion.node, promotion.replica); },
+                 [&](const DiskLagged& lagged) {
+                   NodePlan& node = nodes_.at(index(lagged.node));
+                   node.disk = node.keys;
+                   write({"save_to_disk", node.server});
+                 },
+                 [&](const Restarted& restarted) { restart(restarted.node); },
+                 [&](const Evicted& eviction) {
+                   write({"ask", "script", nodes_.at(index(eviction.node)).server, "1",
+                          cli_line({"DEL", eviction.key})});
+                 },
+                 [&](const ServerClockJumped& jump) { jump_clock(jump.node, jump.amount); },
+                 [](const ServerClockDrifted&) { cannot_script(err::kADrift(), err::kNoScript()); },
+                 // The others show only in which commands reach a server, and when.
+                 [](const auto&) {},
+             },
+             what);
 }
 
 void ScriptEmitter::write(std::initializer_list<std::string_view> words) {
@@ -161,7 +190,7 @@ void ScriptEmitter::write(std::initializer_list<std::string_view> words) {
 }
 
 std::string ScriptEmitter::fresh_name(const std::string& base) {
-  if (++named_ > kMostNames) cannot_script(fmt::format("over {} connections and servers", kMostNames));
+  if (++named_ > kMostNames) cannot_script(err::kManyConnections(kMostNames));
   const int count = ++names_[base];
   return count == 1 ? base : fmt::format("{}.{}", base, count);
 }
@@ -193,19 +222,19 @@ void ScriptEmitter::call_redis(const event::Answered& answered) {
   has_transactions_ = has_transactions_ || command == "watch" || command == "multi";
 
   if (const auto name = first_used(words, scripts_, {"TIME", "EXPIREAT", "PEXPIREAT", "EXAT", "PXAT"}))
-    cannot_script(fmt::format("{}, which goes by the server's own clock", *name));
+    cannot_script(err::kServersClock(*name));
   if (const redis::Command* known = redis::find_command(words);
       known != nullptr && !known->traits.ordered && reply.items.size() > 1)
-    cannot_script(fmt::format("the reply of {}, which has no fixed order", known->name));
-  if (holds_error(reply)) cannot_script("an error inside a reply");
+    cannot_script(err::kUnorderedReply(known->name));
+  if (holds_error(reply)) cannot_script(err::kNestedError());
   if (answered.message && (as_wait(words) || command.starts_with('b')))
-    cannot_script(fmt::format("a {} whose sender has given up", cli_word(words[0])));
+    cannot_script(err::kAnAbandonedCall(cli_word(words[0])));
   if (const auto wait = as_wait(words); wait && reply.kind == Reply::Kind::integer)
     prepare_wait(answered, *wait);
 
   const auto reader = first_used(words, scripts_, {"TTL", "PTTL", "GT", "LT"});
   // To age a key would fail a WATCH of it, and a queued command reads the TTL later.
-  if (reader && has_transactions_) cannot_script(fmt::format("{} in a run with transactions", *reader));
+  if (reader && has_transactions_) cannot_script(err::kWithTransactions(*reader));
   if (reader) age_keys(answered);
   const bool runs_down = reader && reply.kind == Reply::Kind::integer && reply.number > 1;
   write({"ask", connection(answered), nodes_.at(index(answered.call.node)).server,
@@ -216,7 +245,7 @@ void ScriptEmitter::call_shop(const event::Answered& answered) {
   const Words& words = answered.call.words;
   if (!shop::is_any<shop::ReadStock, shop::Sell, shop::Decrement, shop::AddOrder, shop::CountOrders>(
           shop::statement_of(words)))
-    cannot_script(fmt::format("the shop's db.{}", words[0]));
+    cannot_script(err::kAShopCall(words[0]));
   const auto [product, user] = buyers_.at(answered.thread);
   const Reply reply = answered.reply.kind == Reply::Kind::failure ? Reply::error("STALE") : answered.reply;
   write({"shop", thread_name(answered.thread), cli_reply(reply),
@@ -228,12 +257,11 @@ void ScriptEmitter::prepare_wait(const event::Answered& answered, const WaitRequ
   attach_replicas(answered.call.node);
   const auto connected = std::ranges::count_if(nodes_.at(index(answered.call.node)).replicas,
                                                [](const ReplicaPlan& replica) { return !replica.behind; });
-  if (answered.reply.number > connected) cannot_script("a WAIT that counts a replica which has begun to lag");
+  if (answered.reply.number > connected) cannot_script(err::kWaitCountsLagging());
   if (answered.was_blocked && wait.limit > kLongestWait)
-    cannot_script(fmt::format("a WAIT that blocks for over {}", duration_text(kLongestWait)));
+    cannot_script(err::kLongWait(duration_text(kLongestWait)));
   // WAIT returns as soon as enough replicas have answered, and then counts any number of the rest.
-  if (answered.reply.number > wait.replicas)
-    cannot_script("a WAIT for fewer replicas than have the write, whose reply may vary");
+  if (answered.reply.number > wait.replicas) cannot_script(err::kVaryingWait());
 }
 
 void ScriptEmitter::age_keys(const event::Answered& answered) {

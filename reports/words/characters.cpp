@@ -87,7 +87,10 @@ Character last_character(std::string_view text) {
   return first_character(text.substr(start));
 }
 
-int columns(char32_t point) { return utf8proc_charwidth(static_cast<utf8proc_int32_t>(point)); }
+// The only control characters left are the marks round code, which a terminal shows as backquotes.
+int columns(char32_t point) {
+  return is_control(point) ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(point));
+}
 
 int columns(std::string_view text) {
   int total = 0;

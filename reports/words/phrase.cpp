@@ -49,6 +49,10 @@ Phrase plain(std::string_view bytes) {
 
 Phrase plain(const Bilingual& text) { return {printable(one_line(text.en)), printable(one_line(text.zh))}; }
 
+Phrase plain(const Diagnostic& error) {
+  return plain(Bilingual{error.in(Language::en), error.in(Language::zh)});
+}
+
 Phrase code(std::string_view bytes) {
   const std::string text = kCodeBegins + printable(bytes) + kCodeEnds;
   return {text, text};

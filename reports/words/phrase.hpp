@@ -30,6 +30,7 @@ struct Phrase {
 
 Phrase plain(std::string_view bytes);
 Phrase plain(const Bilingual& text);
+Phrase plain(const Diagnostic& error);
 Phrase code(std::string_view bytes);
 
 // In one language, with backquotes round its code.

@@ -1,10 +1,19 @@
 #include "sim/check/pass.hpp"
 
-#include <fmt/core.h>
-
+#include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 #include "sim/check/drawing.hpp"
 #include "sim/check/resting.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kGraphTooLarge{
+    "the graph has over {0} states, too many to draw: try --clients 2 --attempts 1 --latency 0ms, one fault "
+    "and one property",
+    "状态图超过 {0} 个状态，多得画不出来：请试试 --clients 2 --attempts 1 --latency "
+    "0ms，只选一种故障和一个性质"};
+
+}  // namespace locklab::err
 
 namespace locklab::checking {
 namespace {
@@ -100,10 +109,7 @@ bool Pass::within_limits() {
     throw Refinement{farther};
   }
   if (options_.graph && states() > kMostGraphStates) {
-    throw InputError(
-        fmt::format("the graph has over {} states, too many to draw: try --clients 2 --attempts 1 --latency "
-                    "0ms, one fault and one property",
-                    kMostGraphStates));
+    throw InputError(err::kGraphTooLarge(kMostGraphStates));
   }
   if (options_.progress) options_.progress({states(), bytes()});
   if (states() > options_.max_states) limit_ = Limit::states;

@@ -4,6 +4,14 @@
 
 #include <bit>
 #include <cstring>
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kStateTooLarge{"one state of this design is over 32 MiB: store less in Redis",
+                                        "这个设计的单个状态超过 32 MiB：请在 Redis 里少存一些"};
+
+}  // namespace locklab::err
 
 namespace locklab::checking {
 namespace {
@@ -22,7 +30,7 @@ std::string_view Parts::key_of(std::uint32_t number) const {
 std::uint32_t Parts::add(std::string_view part) {
   if (const std::uint32_t known = find(part); known != kNone) return known;
   const std::size_t words = 1 + (part.size() + sizeof(Bound) - 1) / sizeof(Bound);
-  if (words > kBlockWords) throw InputError("one state of this design is over 32 MiB: store less in Redis");
+  if (words > kBlockWords) throw InputError(err::kStateTooLarge());
   if (words_ + words > blocks_.size() * kBlockWords) {
     words_ = blocks_.size() * kBlockWords;
     blocks_.emplace_back(new Bound[kBlockWords]);

@@ -1,13 +1,19 @@
 #include "sim/random/probe_plan.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <random>
 
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 #include "sim/random/tape.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kSettingNotForProbe{
+    "--{0} does not apply to a probe, where the program decides that: leave it out",
+    "--{0} 不适用于探测，这由程序自己决定：请去掉它"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -164,9 +170,7 @@ Settings usual_probe_settings() {
 
 Scenario probe_scenario(Settings settings) {
   for (const auto& [name, value] : settings) {
-    if (!is_probe_setting(name))
-      throw InputError(
-          fmt::format("--{} does not apply to a probe, where the program decides that: leave it out", name));
+    if (!is_probe_setting(name)) throw InputError(err::kSettingNotForProbe(name));
   }
   settings.merge(usual_probe_settings());
   Scenario scenario = make_scenario(settings);

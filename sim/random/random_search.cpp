@@ -1,7 +1,5 @@
 #include "sim/random/random_search.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -9,6 +7,7 @@
 #include <mutex>
 
 #include "model/lua/programs/exact_programs.hpp"
+#include "model/support/error.hpp"
 #include "sim/check/contention.hpp"
 #include "sim/random/random_run.hpp"
 #include "sim/run/confirm.hpp"
@@ -16,6 +15,16 @@
 #include "sim/run/record.hpp"
 #include "sim/run/workers.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kShardRunDiffers{
+    "run {0} of seed {1} does not violate {2}, as a shard says: the shard is damaged, or another build of "
+    "locklab made it. Run it again",
+    "种子 {1} 的第 {0} 次运行并不像分片所说的那样违反 {2}：分片已损坏，或来自另一个版本的 "
+    "locklab。请重新运行"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -230,10 +239,7 @@ class Explainer {
 
  private:
   [[noreturn]] void refuse_shard(std::uint64_t number, std::uint64_t seed) const {
-    throw InputError(
-        fmt::format("run {} of seed {} does not violate {}, as a shard says: the shard is damaged, "
-                    "or another build of locklab made it. Run it again",
-                    number, seed, name(finding_.property)));
+    throw InputError(err::kShardRunDiffers(number, seed, name(finding_.property)));
   }
 
   Confirmer::Outcome examine(std::uint64_t number, std::size_t most_steps) {

@@ -1,8 +1,17 @@
 #include "sim/run/record.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kChoiceNotOpen{
+    "the trace is damaged: its choice {0} cannot be taken at {1}. Save it again; to try it on a changed "
+    "lock, leave the file as it is and give --design",
+    "轨迹已损坏：它的第 {0} 个选择在 {1} 时无法执行。请重新保存；若想在改过的锁上试它，请保持文件不变并给出 "
+    "--design"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -77,10 +86,7 @@ void repeat(Run& run, const Execution& execution) {
   const bool lacks_setup = has_setup && (choices.empty() || choices.front().choice.move != Move::setup);
   for (std::size_t place = run.schedule().size() - (lacks_setup ? 1 : 0); place < choices.size(); ++place) {
     if (run.take_all({&choices[place], 1})) continue;
-    throw InputError(fmt::format(
-        "the trace is damaged: its choice {} cannot be taken at {}. Save it again; to try it on a changed "
-        "lock, leave the file as it is and give --design",
-        place + 1, duration_text(choices[place].at.time_since_epoch())));
+    throw InputError(err::kChoiceNotOpen(place + 1, duration_text(choices[place].at.time_since_epoch())));
   }
   if (const auto& loop = execution.loop) run.loop_for_ever(choices.size() - loop->first_choice, loop->period);
 }

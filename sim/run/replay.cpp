@@ -1,14 +1,23 @@
 #include "sim/run/replay.hpp"
 
-#include <fmt/core.h>
-
 #include <chrono>
 
 #include <nlohmann/json.hpp>
+#include "model/support/error.hpp"
 #include "sim/run/confirm.hpp"
 #include "sim/run/elapsed.hpp"
 #include "sim/run/follow.hpp"
 #include "sim/run/record.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kChoicesDoNotViolate{
+    "the trace is damaged: it claims to violate {0}, but its choices do not. Save it again; to try it on a "
+    "changed lock, leave the file as it is and give --design",
+    "轨迹已损坏：它声称违反了 {0}，但它的选择并没有。请重新保存；若想在改过的锁上试它，请保持文件不变并给出 "
+    "--design"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -68,11 +77,7 @@ Replay replay(const Trace& saved, ConformanceCheck* conformance) {
   });
   replayed.overturned = saved.property && replayed.trace.property != saved.property;
   if (replayed.overturned && !may_be_overturned(saved)) {
-    throw InputError(
-        fmt::format("the trace is damaged: it claims to violate {}, but its choices do not. Save it again; "
-                    "to try it on a "
-                    "changed lock, leave the file as it is and give --design",
-                    name(*saved.property)));
+    throw InputError(err::kChoicesDoNotViolate(name(*saved.property)));
   }
   return replayed;
 }

@@ -10,7 +10,7 @@ namespace locklab {
 
 // A mistake in a design, with the run that led to it. what() begins with the file and line.
 struct MistakenRun : InputError {
-  MistakenRun(const std::string& cause, Trace steps) : InputError(cause), run(std::move(steps)) {}
+  MistakenRun(Diagnostic why, Trace steps) : InputError(std::move(why)), run(std::move(steps)) {}
   Trace run;
 };
 

@@ -6,6 +6,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 #include "model/trace/event_recorder.hpp"
 #include "model/world/answers.hpp"
@@ -13,6 +14,17 @@
 #include "model/world/world.hpp"
 #include "sim/check/registry.hpp"
 #include "sim/run/record.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kGameTooLarge{
+    "this game has over {0} positions, too many for a page: try --clients 2, --attempts 1, or one of the "
+    "--faults at a time",
+    "这个游戏的局面超过 {0} 个，一个页面放不下：请试试 --clients 2、--attempts 1，或每次只选一种 --faults"};
+constexpr DiagnosticId<2> kGameCannotFollow{"{0} {1}, which a game cannot follow: use locklab test",
+                                            "{0} {1}，游戏无法跟踪：请改用 locklab test"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -178,10 +190,7 @@ class GameMaker {
     const auto [known, fresh] = places_.try_emplace(std::move(key), game_.positions.size());
     if (!fresh) return known->second;
     if (game_.positions.size() == kMostPositions) {
-      throw InputError(
-          fmt::format("this game has over {} positions, too many for a page: try --clients 2, --attempts 1, "
-                      "or one of the --faults at a time",
-                      kMostPositions));
+      throw InputError(err::kGameTooLarge(kMostPositions));
     }
     world.unpack(packed_, moments);
     game_.positions.push_back({.clients = clients_of(world),
@@ -237,8 +246,7 @@ Game make_game(const Design& design, Scenario scenario, Property goal) {
       throw InputError(describe(mistake, design));
     } catch (const Unrepresentable& refusal) {
       if (refusal.cause == Unrepresentable::Cause::time)
-        throw InputError(fmt::format("{} {}, which a game cannot follow: use locklab test", design.file,
-                                     info_of(refusal.obstacle).what.en));
+        throw InputError(err::kGameCannotFollow(design.file, Diagnostic(info_of(refusal.obstacle).what, {})));
       (refusal.cause == Unrepresentable::Cause::scripts ? approximation.loads_scripts
                                                         : approximation.tracks_writes) = true;
       game.positions.clear();

@@ -3,10 +3,21 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/support/error.hpp"
 #include "sim/check/check.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/survey/endless.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kNeverEnters{
+    "{0}: no request ever enters through acquire(), so nothing shows that the lock excludes: call "
+    "acquire(lock), and have it return true",
+    "{0}：没有任何请求通过 acquire() 进入，所以无法说明这把锁是互斥的：请调用 acquire(lock)，并让它返回 "
+    "true"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -16,15 +27,12 @@ bool never_enters(const Finding& finding) {
 }
 
 Mark mark(const LabCheck& asked, const Design& design) {
-  const std::optional<std::string> endless = endless_request(design, asked.scenario);
+  const std::optional<Diagnostic> endless = endless_request(design, asked.scenario);
   Result result =
       check(design, asked.scenario,
             {.max_states = endless ? kStatesIfEndless : kGradingStates, .random_fallback = false});
   if (std::ranges::any_of(result.findings, never_enters) && first_violation(result) == nullptr) {
-    return {Mark::Outcome::mistaken, std::nullopt,
-            design.file +
-                ": no request ever enters through acquire(), so nothing shows that the lock "
-                "excludes: call acquire(lock), and have it return true"};
+    return {Mark::Outcome::mistaken, std::nullopt, err::kNeverEnters(design.file)};
   }
   const bool open = std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0;
   if (open && first_violation(result) == nullptr)
@@ -48,9 +56,9 @@ std::vector<Mark> grade(const Lab& lab, const std::string& file, const std::stri
       design.instructions_left = allowance;
       marks.push_back(mark(asked, design));
     } catch (const MistakenRun& mistake) {
-      marks.push_back({Mark::Outcome::mistaken, std::nullopt, mistake.what(), mistake.run});
+      marks.push_back({Mark::Outcome::mistaken, std::nullopt, mistake.cause, mistake.run});
     } catch (const InputError& error) {
-      marks.push_back({Mark::Outcome::mistaken, std::nullopt, error.what()});
+      marks.push_back({Mark::Outcome::mistaken, std::nullopt, error.cause});
     } catch (const OutOfInstructions&) {
       marks.push_back({Mark::Outcome::too_slow});
     }

@@ -22,7 +22,7 @@ struct Mark {
 
   Outcome outcome{};
   std::optional<Result> result;  // violated
-  std::string mistake;
+  Diagnostic mistake;
   std::optional<Trace> steps_to_mistake;
 
   [[nodiscard]] bool earned() const { return outcome <= Outcome::unrefuted; }

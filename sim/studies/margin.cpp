@@ -1,14 +1,31 @@
 #include "sim/studies/margin.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
 
+#include "model/support/error.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kEmptyRange{
+    "{0} from {1} to {2} leaves nothing to vary: make --from less than --to",
+    "{0} 从 {1} 到 {2} 没有可变的范围：请让 --from 小于 --to"};
+constexpr DiagnosticId<3> kRangeTooWide{
+    "a count is checked one by one, and {0} to {1} is over {2} values: bring --from and --to closer",
+    "数量是逐个检查的，而 {0} 到 {1} 超过了 {2} 个值：请缩小 --from 和 --to 的范围"};
+constexpr DiagnosticId<2> kNoSuchNumericSetting{"there is no count or duration named {0}: {1}",
+                                                "没有名为 {0} 的数量或时长：{1}"};
+constexpr DiagnosticId<1> kLeaseNotRead{
+    "{0} never reads the lease, so --vary lease would change none of its times: write lock.ttl in place of "
+    "its own TTL, or use --vary work to find how much work that TTL covers",
+    "{0} 从不读取租约，所以 --vary lease 不会改变它的任何时间：请用 lock.ttl 代替它自己的 TTL，或用 --vary "
+    "work 看这个 TTL 能覆盖多长的业务"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -43,18 +60,14 @@ Margin margin_range(const NumericSetting& setting, std::int64_t given, const Mar
                 .from = options.from.value_or(setting.least),
                 .to = options.to.value_or(setting.most)};
   if (margin.from >= margin.to) {
-    throw InputError(fmt::format("{} from {} to {} leaves nothing to vary: make --from less than --to",
-                                 setting.name, setting.text(margin.from), setting.text(margin.to)));
+    throw InputError(err::kEmptyRange(setting.name, setting.text(margin.from), setting.text(margin.to)));
   }
   margin.start = std::clamp(given, margin.from, margin.to);
   if (setting.is_duration) return margin;
   if (!options.from) margin.from = std::max(margin.from, margin.start - kCountReach);
   if (!options.to) margin.to = std::min(margin.to, margin.start + kCountReach);
   if (margin.to - margin.from >= kMostCounts) {
-    throw InputError(
-        fmt::format("a count is checked one by one, and {} to {} is over {} values: bring --from "
-                    "and --to closer",
-                    margin.from, margin.to, kMostCounts));
+    throw InputError(err::kRangeTooWide(margin.from, margin.to, kMostCounts));
   }
   return margin;
 }
@@ -154,17 +167,13 @@ NumericSetting numeric_setting_named(std::string_view name) {
     if (setting.name == folded(name)) return setting;
     names.push_back(setting.name);
   }
-  throw InputError(
-      fmt::format("there is no count or duration named {}: {}", excerpt(name), suggest(name, names)));
+  throw InputError(err::kNoSuchNumericSetting(excerpt(name), suggest(name, names)));
 }
 
 Margin find_margin(const Design& design, const Scenario& scenario, const NumericSetting& setting,
                    const MarginOptions& options) {
   if (setting.name == "lease" && !fit_to_design(design, scenario).lease_is_read) {
-    throw InputError(fmt::format(
-        "{} never reads the lease, so --vary lease would change none of its times: write lock.ttl "
-        "in place of its own TTL, or use --vary work to find how much work that TTL covers",
-        design.file));
+    throw InputError(err::kLeaseNotRead(design.file));
   }
   return MarginSearch(design, scenario, setting, options).run();
 }

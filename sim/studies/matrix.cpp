@@ -1,17 +1,25 @@
 #include "sim/studies/matrix.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
 #include <set>
 
+#include "model/support/error.hpp"
 #include "sim/check/contention.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/run/workers.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kNoBudget{
+    "with a budget of 0 no fault can strike {0}: give --budget 1 or more, or --faults none",
+    "预算为 0 时，{0} 不会遇到任何故障：请给出 --budget 1 或更大，或 --faults none"};
+constexpr DiagnosticId<2> kUnderFault{"{0} (with --faults {1})", "{0}（此时 --faults {1}）"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -20,8 +28,7 @@ namespace {
 void require_budget(const MatrixPlan& plan) {
   for (const auto& [design, scenario] : plan.rows) {
     if (scenario.budget > 0 || plan.faults.empty()) continue;
-    throw InputError(fmt::format(
-        "with a budget of 0 no fault can strike {}: give --budget 1 or more, or --faults none", design.file));
+    throw InputError(err::kNoBudget(design.file));
   }
 }
 
@@ -105,9 +112,8 @@ Matrix search_matrix(MatrixPlan plan, const MatrixOptions& options) {
         search_cell(cells[nth], options);
       } catch (const MistakenRun& mistake) {
         const std::scoped_lock lock(mutex);
-        mistakes.try_emplace(
-            nth, fmt::format("{} (with --faults {})", mistake.what(), column_name(cells[nth].fault)),
-            mistake.run);
+        mistakes.try_emplace(nth, err::kUnderFault(mistake.cause, column_name(cells[nth].fault)),
+                             mistake.run);
         stopped = true;
       } catch (const std::bad_alloc&) {
         const std::scoped_lock lock(mutex);

@@ -1,11 +1,21 @@
 #include "sim/survey/endless.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "model/support/error.hpp"
 #include "sim/run/record.hpp"
 #include "sim/run/replay.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kNotEnded{"had not ended after {0} steps", "执行了 {0} 步仍未结束"};
+constexpr DiagnosticId<1> kRanOver{"ran over {0} instructions", "执行了超过 {0} 条指令"};
+constexpr DiagnosticId<1> kEndlessRequest{
+    "an endless loop: with no rival and no fault, a request {0}",
+    "这是一个死循环：没有竞争者也没有故障时，一个请求{0}。循环里需要有 sleep() 或一条命令，并且要能退出"};
+constexpr DiagnosticId<1> kKeptShort{"{0}. The search is therefore kept short", "{0}。因此只做简短的搜索"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -42,12 +52,12 @@ int last_line_of(const Trace& run) {
 
 }  // namespace
 
-std::optional<std::string> endless_request(const Design& design, const Scenario& scenario) {
+std::optional<Diagnostic> endless_request(const Design& design, const Scenario& scenario) {
   Scenario calm = scenario;
   calm.faults = {};
   Design metered = design;
   metered.instructions_left = std::make_shared<std::int64_t>(kMostInstructionsAlone);
-  std::string symptom = fmt::format("had not ended after {} steps", kMostStepsAlone);
+  Diagnostic symptom = err::kNotEnded(kMostStepsAlone);
   bool rests = false;
   try {
     ModelContext context(metered, calm);
@@ -57,13 +67,12 @@ std::optional<std::string> endless_request(const Design& design, const Scenario&
   } catch (const DesignMistake&) {
     return std::nullopt;  // the search will tell it
   } catch (const OutOfInstructions&) {
-    symptom = fmt::format("ran over {} instructions", kMostInstructionsAlone);
+    symptom = err::kRanOver(kMostInstructionsAlone);
   }
   Trace start = record_run(design, calm, nullptr, [](Run& run) { serve_alone(run, kStepsAloneShown); }).trace;
-  std::string message = describe(
-      DesignMistake("an endless loop: with no rival and no fault, a request " + symptom, last_line_of(start)),
-      design);
-  if (rests) return message + ". The search is therefore kept short";
+  const Diagnostic message =
+      describe(DesignMistake(err::kEndlessRequest(symptom), last_line_of(start)), design);
+  if (rests) return err::kKeptShort(message);
   throw MistakenRun(message, std::move(start));
 }
 

@@ -14,6 +14,6 @@ inline constexpr std::uint64_t kStatesIfEndless = 5'000;
 
 // A warning with the file and line, if the request goes on sleeping or waiting for ever: that is for
 // no-progress to judge. If it never rests at all, or computes too much, that is a MistakenRun.
-std::optional<std::string> endless_request(const Design& design, const Scenario& scenario);
+std::optional<Diagnostic> endless_request(const Design& design, const Scenario& scenario);
 
 }  // namespace locklab

@@ -21,7 +21,7 @@ void search_briefly(Design design, const Scenario& scenario) {
     check(design, scenario, {.max_states = 100, .random_fallback = false});
     sweep(design, scenario, {.runs = 3});
   } catch (const OutOfInstructions&) {
-    throw InputError("it computes too much");
+    throw InputError(Diagnostic::verbatim("it computes too much"));
   }
 }
 

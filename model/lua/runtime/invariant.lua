@@ -1,4 +1,4 @@
--- Shows the world to a design's invariant(world). The picture is made by model/world/invariant_rules.cpp.
+-- Shows the world to a design's invariant(world). The picture is made by model/properties/invariant.cpp.
 local runtime = ...
 local host, env, state = runtime.host, runtime.env, runtime.state
 

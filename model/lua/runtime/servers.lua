@@ -17,7 +17,7 @@ end
 local function text(value, what) return word(value) or refuse(value, what) end
 
 -- The last words of a call that waits for `ms`, or for ever.
-function runtime.time_limit(ms)
+function runtime.optional_limit(ms)
   if ms ~= nil then return tostring(runtime.millis(ms, 'waiting')) end
 end
 
@@ -53,7 +53,7 @@ local function subscribe(node, name)
   local channel, owner = text(name, 'a channel'), tostring(env.thread_id())
   insist('channel', node, { 'subscribe', channel, owner })
   local function next_message(ms)
-    local message, problem = send('channel', node, { 'next', channel, owner, runtime.time_limit(ms) })
+    local message, problem = send('channel', node, { 'next', channel, owner, runtime.optional_limit(ms) })
     return not problem and message or nil
   end
   return next_message, function() send('channel', node, { 'unsubscribe', channel, owner }) end
@@ -110,7 +110,7 @@ local function zookeeper(verb, path, ...) return insist('zookeeper', 0, { verb, 
 local function awaiting(path, kind)
   local owner, fired = tostring(env.thread_id()), false
   return function(ms)
-    fired = fired or zookeeper('await', path, kind, owner, runtime.time_limit(ms)) == 1
+    fired = fired or zookeeper('await', path, kind, owner, runtime.optional_limit(ms)) == 1
     return fired
   end
 end

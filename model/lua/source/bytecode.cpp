@@ -22,7 +22,7 @@ namespace {
     std::from_chars(message.data(), message.data() + message.size(), line);
     message.remove_prefix(message.find(": ") + 2);
   }
-  throw syntax_hint(source, line).value_or(DesignMistake(as_utf8(message), line));
+  throw syntax_hint(source, line).value_or(DesignMistake(Diagnostic::verbatim(as_utf8(message)), line));
 }
 
 std::string compile(std::string_view source, const std::string& name, bool strip) {

@@ -1,17 +1,32 @@
 #include "model/lua/source/misspellings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "model/lua/source/source_text.hpp"
 #include "model/spec/vocabulary.hpp"
-#include "model/support/advice.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kCheckSpelling{
+    "check its spelling, and that a local of that name is declared above and in scope",
+    "请检查拼写，以及 local 的作用范围。"};
+constexpr DiagnosticId<> kOnlyInScripts{"only the text of an EVAL script has it", "只有 EVAL 脚本里才有它"};
+constexpr DiagnosticId<1> kDivides{"// divides, and {0}", "// 表示整除。{0}"};
+constexpr DiagnosticId<2> kUnsetGlobal{"{0} is never given a value, and is no part of the API: {1}",
+                                       "{0}：这个名字从未被赋值，也不属于 API。{1}"};
+constexpr DiagnosticId<2> kNeverUsed{
+    "nothing uses {0}, so locklab would ignore it: did you mean {1}?",
+    "没有代码用到 {0}。locklab 只认拼写正确的全局名字，因此会忽略这个定义。是不是想写 {1}？"};
+constexpr DiagnosticId<1> kIsLocal{"{0} is local, so locklab would ignore it: remove the word local",
+                                   "{0} 是局部的。locklab 只认全局名字，因此会忽略这个定义：请去掉 local。"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -82,11 +97,11 @@ class SpellChecker {
     if (std::ranges::count(kLookedFor, use.name) > 0 || is_switch(use)) return;
     const std::string& code = lines_.at(line_of(use) - 1).code;
     const std::string_view near = nearest_known(use.name);
-    std::string cure = "check its spelling, and that a local of that name is declared above and in scope";
-    if (!near.empty()) cure = fmt::format("did you mean {}?", near);
-    if (code.find("//") < code.rfind(use.name)) cure = fmt::format("// divides, and {}", advice::kComment.en);
-    if (use.name == "KEYS" || use.name == "ARGV") cure = "only the text of an EVAL script has it";
-    throw DesignMistake(fmt::format("{} {}: {}", use.name, advice::kUnsetGlobal.en, cure), line_of(use));
+    Diagnostic cure = err::kCheckSpelling();
+    if (!near.empty()) cure = err::kDidYouMean(near);
+    if (code.find("//") < code.rfind(use.name)) cure = err::kDivides(err::kLuaComment());
+    if (use.name == "KEYS" || use.name == "ARGV") cure = err::kOnlyInScripts();
+    throw DesignMistake(err::kUnsetGlobal(use.name, cure), line_of(use));
   }
 
   void check_definition(const GlobalUse& use) const {
@@ -95,9 +110,7 @@ class SpellChecker {
     // A counter named `requests` is no typo.
     const Op made_by = design_.code.instructions[use.address - 1].op();
     if (made_by != Op::closure && meant != "design") return;
-    throw DesignMistake(
-        fmt::format("nothing uses {}, {}: did you mean {}?", use.name, advice::kNeverCalled.en, meant),
-        line_of(use));
+    throw DesignMistake(err::kNeverUsed(use.name, meant), line_of(use));
   }
 
   void check_not_local(std::string_view name) const {
@@ -107,8 +120,7 @@ class SpellChecker {
       std::vector<std::string_view> names = names_in(line.code);
       std::erase(names, "function");
       if (names.size() > 1 && names[0] == "local" && names[1] == name) {
-        throw DesignMistake(
-            fmt::format("{} is local, {}: remove the word local", name, advice::kNeverCalled.en), number);
+        throw DesignMistake(err::kIsLocal(name), number);
       }
       ++number;
     }

@@ -1,13 +1,31 @@
 #include "model/lua/source/syntax_hints.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
 #include "model/lua/source/source_text.hpp"
-#include "model/support/advice.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kInvisible{
+    "this line has an invisible character, such as a non-breaking space from a web page: type it again",
+    "这一行有看不见的字符，例如从网页复制来的不换行空格：请重新输入"};
+constexpr DiagnosticId<> kNotEqual{"Lua writes \"not equal\" as ~=", "Lua 的“不等于”写作 ~=，而不是 !=。"};
+constexpr DiagnosticId<> kLogic{"Lua writes these as the words and, or and not",
+                                "Lua 的逻辑运算写作 and、or、not，而不是 &&、||、!。"};
+constexpr DiagnosticId<> kUpdate{"write it out, as in n = n + 1", "Lua 没有 += 和 ++，请写成 n = n + 1。"};
+constexpr DiagnosticId<2> kFullWidth{
+    "{0} is a full-width {1}: switch the input method to English, and type it again",
+    "{0}（{1}）：代码里用了全角（中文）标点或空格。请把输入法切换到英文，重新输入。"};
+constexpr DiagnosticId<1> kForeignLetter{
+    "a character is not ASCII, near {0}: only a comment or a string may hold that. A comment starts with --",
+    "在 {0} 附近：中文等非 ASCII 字符只能出现在注释或字符串里。注释以 -- 开头。"};
+constexpr DiagnosticId<2> kNoComment{"{0} does not start a comment: {1}", "{0} 不是注释的开头：{1}"};
+constexpr DiagnosticId<2> kNotLua{"{0} is not Lua: {1}", "{0} 不是 Lua 的写法：{1}"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -46,37 +64,34 @@ constexpr auto kLookalikes = std::to_array<Lookalike>({
 
 struct ForeignSyntax {
   std::string_view text;
-  Advice cure;
+  const DiagnosticId<>& cure;
 };
 
 // None of these is Lua anywhere.
 constexpr auto kForeignSyntax = std::to_array<ForeignSyntax>({
-    {"!=", advice::kNotEqual},
-    {"<>", advice::kNotEqual},
-    {"&&", advice::kLogic},
-    {"||", advice::kLogic},
-    {"!", advice::kLogic},
-    {"/*", advice::kComment},
-    {"+=", advice::kUpdate},
-    {"-=", advice::kUpdate},
-    {"++", advice::kUpdate},
+    {"!=", err::kNotEqual},
+    {"<>", err::kNotEqual},
+    {"&&", err::kLogic},
+    {"||", err::kLogic},
+    {"!", err::kLogic},
+    {"/*", err::kLuaComment},
+    {"+=", err::kUpdate},
+    {"-=", err::kUpdate},
+    {"++", err::kUpdate},
 });
 
-std::string full_width(const Lookalike& mark) {
-  return fmt::format("{} is a full-width {}: {}", mark.name == "space" ? "this" : mark.utf8, mark.name,
-                     advice::kFullWidth.en);
+Diagnostic full_width(const Lookalike& mark) {
+  return err::kFullWidth(mark.name == "space" ? "this" : mark.utf8, mark.name);
 }
 
-std::string foreign_character(std::string_view rest) {
+Diagnostic foreign_character(std::string_view rest) {
   for (const Lookalike& mark : kLookalikes) {
     if (rest.starts_with(mark.utf8) || rest.starts_with(mark.gbk)) return full_width(mark);
   }
   for (const std::string_view unseen : {"\u00A0", "\u200B", "\uFEFF"}) {
-    if (rest.starts_with(unseen))
-      return "this line has an invisible character, such as a non-breaking space from a web page: type it "
-             "again";
+    if (rest.starts_with(unseen)) return err::kInvisible();
   }
-  return fmt::format("a character is not ASCII, near {}: {}", excerpt(rest), advice::kForeignLetter.en);
+  return err::kForeignLetter(excerpt(rest));
 }
 
 // Between two operands // divides, so before a number it is no comment.
@@ -88,23 +103,20 @@ bool opens_comment(std::string_view code, std::size_t at) {
   return first || rest.find_first_of("(0123456789") != 0;
 }
 
-std::optional<std::string> hint_for(const LexedLine& line) {
+std::optional<Diagnostic> hint_for(const LexedLine& line) {
   const std::string_view code = line.code;
   for (std::size_t at = 0; at < code.size(); ++at) {
     if (static_cast<unsigned char>(code[at]) > 0x7F) return foreign_character(code.substr(at));
-    if (opens_comment(code, at))
-      return fmt::format("{} does not start a comment: {}", code[at] == '#' ? "#" : "//",
-                         advice::kComment.en);
+    if (opens_comment(code, at)) return err::kNoComment(code[at] == '#' ? "#" : "//", err::kLuaComment());
     for (const ForeignSyntax& foreign : kForeignSyntax) {
-      if (code.substr(at).starts_with(foreign.text))
-        return fmt::format("{} is not Lua: {}", foreign.text, foreign.cure.en);
+      if (code.substr(at).starts_with(foreign.text)) return err::kNotLua(foreign.text, foreign.cure());
     }
   }
   return std::nullopt;
 }
 
 // A string that was opened with ' and closed with ’ runs on, and what follows it is then out of step.
-std::optional<std::string> unclosed_by_quote(const LexedLine& line) {
+std::optional<Diagnostic> unclosed_by_quote(const LexedLine& line) {
   const bool valid = as_utf8(line.strings) == line.strings;
   for (const Lookalike& mark : kLookalikes) {
     if (mark.name == "quote" && line.strings.find(valid ? mark.utf8 : mark.gbk) != std::string::npos)

@@ -1,6 +1,18 @@
 #include "sim/studies/shards/matrix_shards.hpp"
 
+#include "model/support/error.hpp"
 #include "sim/run/replay.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kBadDesignName{"no design can be named {0}", "设计不能叫 {0}"};
+constexpr DiagnosticId<> kShardHasNoDesign{"it names no design", "它没有指明任何设计"};
+constexpr DiagnosticId<> kUnknownLimit{"a cell names no known limit", "某一格写着未知的上限"};
+constexpr DiagnosticId<> kCellProperties{"a cell has other properties than its scenario",
+                                         "某一格的性质与它的场景不符"};
+constexpr DiagnosticId<> kForeignCells{"its cells are not those of its shard", "它的格子不属于这个分片"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -11,10 +23,10 @@ MatrixPlan plan_from(const Json& designs) {
     const Trace subject = subject_from(row);
     // The name becomes part of a file's.
     if (subject.design.name.find_first_of(std::string_view("/\0", 2)) != std::string::npos)
-      throw InputError(fmt::format("no design can be named {}", excerpt(subject.design.name)));
+      throw InputError(err::kBadDesignName(excerpt(subject.design.name)));
     plan.rows.push_back({subject.design, subject.scenario});
   }
-  if (plan.rows.empty()) throw InputError("it names no design");
+  if (plan.rows.empty()) throw InputError(err::kShardHasNoDesign());
   plan.faults = plan.rows.front().scenario.faults;
   return plan;
 }
@@ -22,7 +34,7 @@ MatrixPlan plan_from(const Json& designs) {
 Obstacle obstacle_in(const Json& timing) {
   if (const std::optional<Obstacle> known = obstacle_named(timing.at("obstacle").get<std::string>()))
     return *known;
-  throw InputError("a cell names no known limit");
+  throw InputError(err::kUnknownLimit());
 }
 
 UnknownReason reason_from(const Json& cell) {
@@ -30,12 +42,11 @@ UnknownReason reason_from(const Json& cell) {
     if (cell.at("limit") == limit_name(limit))
       return {limit, obstacle_in(cell.at("timing")), cell.at("timing").at("line").get<int>()};
   }
-  throw InputError("a cell names no known limit");
+  throw InputError(err::kUnknownLimit());
 }
 
 Finding finding_from(const Json& saved, Property property, const Json& design) {
-  if (saved.at("property") != name(property))
-    throw InputError("a cell has other properties than its scenario");
+  if (saved.at("property") != name(property)) throw InputError(err::kCellProperties());
   for (const Verdict verdict : {Verdict::holds, Verdict::not_found}) {
     if (saved.at("verdict") == name(verdict)) return {property, verdict};
   }
@@ -53,7 +64,7 @@ Finding finding_from(const Json& saved, Property property, const Json& design) {
 void fill_cell(Cell& cell, const Json& saved, const Json& design) {
   Result& result = cell.result;
   if (saved.at("design") != as_utf8(result.design.name) || saved.at("fault") != column_name(cell.fault))
-    throw InputError("its cells are not those of its shard");
+    throw InputError(err::kForeignCells());
   for (const Property property : kProperties) {
     if (result.scenario.properties.has(property))
       result.findings.push_back(

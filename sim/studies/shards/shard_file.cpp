@@ -4,9 +4,31 @@
 
 #include <map>
 
+#include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "model/support/version.hpp"
 #include "sim/survey/survey.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kUnfinishedShard{
+    "{0} is not a finished shard: give what test or matrix printed with --shard I/N, on exit code 0, 1 or 3",
+    "{0} 不是完成了的分片：请给出 test 或 matrix 带 --shard I/N 且以退出码 0、1 或 3 结束时的输出"};
+constexpr DiagnosticId<> kShardUnplaced{"it does not say which part of which search it is",
+                                        "它没有说明自己是哪次搜索的哪一部分"};
+constexpr DiagnosticId<2> kShardVersion{"locklab {0} made it, and this is {1}",
+                                        "它由 locklab {0} 生成，而现在的版本是 {1}"};
+constexpr DiagnosticId<3> kShardsDiffer{
+    "{0} and {1} are not parts of one search, since they differ in {2}: run every shard with the same "
+    "designs and flags",
+    "{0} 和 {1} 不属于同一次搜索，它们的 {2} 不同：请用相同的设计和选项运行每个分片"};
+constexpr DiagnosticId<2> kShardsMissing{"shards are missing: {0}. Run them, and give all {1} files",
+                                         "缺少分片：{0}。请运行它们，并给出全部 {1} 个文件"};
+constexpr DiagnosticId<4> kShardTwice{"{0} and {1} are both shard {2}/{3}: give each shard once",
+                                      "{0} 和 {1} 都是分片 {2}/{3}：每个分片只给一次"};
+constexpr DiagnosticId<1> kNotWhole{"{0} stands where a whole number should", "{0} 出现在应当是整数的位置"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -17,20 +39,16 @@ ShardFile open_shard(const std::string& path, const std::string& text) {
   ShardFile file{path};
   file.object = file.read([&] { return parse_json_file(text); });
   if (!file.object.contains("shard")) {
-    throw InputError(
-        fmt::format("{} is not a finished shard: give what test or matrix printed with --shard I/N, "
-                    "on exit code 0, 1 or 3",
-                    path));
+    throw InputError(err::kUnfinishedShard(path));
   }
   file.shard = file.read([&] {
     const std::uint64_t place = whole_number(file.object.at("shard").at("index"));
     const std::uint64_t count = whole_number(file.object.at("shard").at("count"));
     if (place < 1 || place > count || count > kMostShards || !file.search().is_object())
-      throw InputError("it does not say which part of which search it is");
+      throw InputError(err::kShardUnplaced());
     if (const Json& made_by = file.search().at("version");
         !file.is_outdated() && (made_by != version() || file.search().at("format") != kShardFormat))
-      throw InputError(
-          fmt::format("locklab {} made it, and this is {}", excerpt(made_by.get<std::string>()), version()));
+      throw InputError(err::kShardVersion(excerpt(made_by.get<std::string>()), version()));
     return Shard{place - 1, count};
   });
   return file;
@@ -48,10 +66,7 @@ void require_one_search(const ShardFile& first, const ShardFile& file) {
   std::optional<std::string> difference = first_difference(first.search(), file.search());
   if (!difference && first.shard.count != file.shard.count) difference = "the number of shards";
   if (!difference) return;
-  throw InputError(
-      fmt::format("{} and {} are not parts of one search, since they differ in {}: run every shard "
-                  "with the same designs and flags",
-                  first.path, file.path, excerpt(*difference)));
+  throw InputError(err::kShardsDiffer(first.path, file.path, excerpt(*difference)));
 }
 
 void require_every_shard(const std::map<std::uint64_t, ShardFile>& files, std::uint64_t count) {
@@ -63,8 +78,7 @@ void require_every_shard(const std::map<std::uint64_t, ShardFile>& files, std::u
   if (missing.empty()) return;
   if (const std::uint64_t more = count - files.size() - missing.size(); more > 0)
     missing.push_back(fmt::format("and {} more", more));
-  throw InputError(fmt::format("shards are missing: {}. Run them, and give all {} files",
-                               fmt::join(missing, ", "), count));
+  throw InputError(err::kShardsMissing(fmt::to_string(fmt::join(missing, ", ")), count));
 }
 
 }  // namespace
@@ -83,8 +97,7 @@ std::vector<ShardFile> open_shards(const std::vector<std::string>& paths,
     if (!files.empty()) require_one_search(files.begin()->second, file);
     const Shard shard = file.shard;
     if (const auto [earlier, fresh] = files.try_emplace(shard.index, std::move(file)); !fresh) {
-      throw InputError(fmt::format("{} and {} are both shard {}/{}: give each shard once",
-                                   earlier->second.path, path, shard.index + 1, shard.count));
+      throw InputError(err::kShardTwice(earlier->second.path, path, shard.index + 1, shard.count));
     }
   }
   require_every_shard(files, files.begin()->second.shard.count);
@@ -127,7 +140,7 @@ Properties exercised_in(const Json& results) {
 
 std::uint64_t whole_number(const Json& value) {
   if (value.is_number_unsigned()) return value.get<std::uint64_t>();
-  throw InputError(fmt::format("{} stands where a whole number should", excerpt(value.dump())));
+  throw InputError(err::kNotWhole(excerpt(value.dump())));
 }
 
 }  // namespace locklab

@@ -1,17 +1,23 @@
 // The file of one shard: its own result as JSON, and in the field "shard" what merging needs
 // (docs/matrix.md).
 #pragma once
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include <functional>
+#include "model/support/error.hpp"
 #include "model/support/language.hpp"
 #include "model/support/text.hpp"
 #include "model/trace/trace.hpp"
 #include "sim/random/shard.hpp"
+
+namespace locklab::err {
+
+inline constexpr DiagnosticId<2> kDamagedShard{"the shard {0} is damaged, so run it again: {1}",
+                                               "分片 {0} 已损坏，请重新运行：{1}"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 
@@ -34,14 +40,14 @@ struct ShardFile {
     try {
       return reader();
     } catch (const Json::exception& error) {
-      refuse(as_utf8(error.what()));
+      refuse(Diagnostic::verbatim(as_utf8(error.what())));
     } catch (const InputError& error) {
-      refuse(error.what());
+      refuse(error.cause);
     }
   }
 
-  [[noreturn]] void refuse(std::string_view cause) const {
-    throw InputError(fmt::format("the shard {} is damaged, so run it again: {}", path, cause));
+  [[noreturn]] void refuse(const Diagnostic& cause) const {
+    throw InputError(err::kDamagedShard(path, cause));
   }
 };
 

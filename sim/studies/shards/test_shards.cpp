@@ -1,6 +1,16 @@
 #include "sim/studies/shards/test_shards.hpp"
 
 #include <algorithm>
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kShardShort{"it has not made its share of the runs", "它没有完成自己那一份运行"};
+constexpr DiagnosticId<> kViolationWithoutRun{"a violation names no run", "某个违反没有指明是哪次运行"};
+constexpr DiagnosticId<> kShardProperties{"it has other properties than its scenario",
+                                          "它的性质与它的场景不符"};
+
+}  // namespace locklab::err
 
 namespace locklab {
 namespace {
@@ -10,8 +20,7 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
   Sweep swept{{.runs = whole_number(stats.at("runs")),
                .cut_runs = whole_number(stats.at("cut_runs")),
                .seconds = stats.at("seconds").get<double>()}};
-  if (swept.stats.runs != file.shard.share(whole.options.runs))
-    throw InputError("it has not made its share of the runs");
+  if (swept.stats.runs != file.shard.share(whole.options.runs)) throw InputError(err::kShardShort());
   Properties judged;
   for (const Json& finding : file.object.at("results")) {
     const Property property = parse_property(finding.at("property").get<std::string>());
@@ -21,10 +30,10 @@ Sweep sweep_from(const ShardFile& file, const MergedSweep& whole) {
     for (const Json& run : finding.value("first_runs", Json::array()))
       swept.note(property, whole_number(run));
     if (finding.at("verdict") != name(Verdict::violated) || swept.violations.contains(property)) continue;
-    if (!swept.unserved.contains(property)) throw InputError("a violation names no run");
+    if (!swept.unserved.contains(property)) throw InputError(err::kViolationWithoutRun());
     swept.looping[property] = swept.unserved[property];
   }
-  if (judged != whole.scenario.properties) throw InputError("it has other properties than its scenario");
+  if (judged != whole.scenario.properties) throw InputError(err::kShardProperties());
   swept.exercised = exercised_in(file.object.at("results"));
   return swept;
 }

@@ -1,7 +1,6 @@
 // Beginners' mistakes that are found when a design is loaded.
 #include <gmock/gmock.h>
 
-#include "model/support/advice.hpp"
 #include "tests/model/refusal.hpp"
 #include "tests/support/designs.hpp"
 
@@ -11,15 +10,21 @@ namespace {
 using ::testing::StartsWith;
 
 // `code` begins on line 2.
-std::string slip(const std::string& code) {
-  return refusal([&] { testing::token_lock_with(code); });
+Diagnostic mistake_of(const std::string& code) {
+  try {
+    testing::token_lock_with(code);
+  } catch (const InputError& error) {
+    return error.cause;
+  }
+  return Diagnostic::verbatim("(accepted)");
 }
+
+std::string mistake_text(const std::string& code) { return mistake_of(code).in(Language::en); }
 
 void expect_messages(const std::vector<std::pair<std::string, std::string>>& cases) {
   for (const auto& [code, message] : cases) {
-    const std::string said = slip(code);
-    EXPECT_THAT(said, StartsWith("mine.lua:" + message)) << code;
-    EXPECT_NE(advice_in_chinese(said), "") << said;
+    EXPECT_THAT(mistake_text(code), StartsWith("mine.lua:" + message)) << code;
+    EXPECT_THAT(mistake_of(code).in(Language::zh), ::testing::HasSubstr("。")) << code;
   }
 }
 
@@ -35,10 +40,10 @@ TEST(SyntaxHints, AFullWidthMarkIsNamedInUtf8AndInGbk) {
       {"log('，') --[[，\n，]] \u3000log()", "3: this is a full-width space"},
       {"local 锁 = 1", "2: a character is not ASCII, near 锁"},
   });
-  EXPECT_THAT(slip("\u00A0log()"), StartsWith("mine.lua:2: this line has an invisible character"));
+  EXPECT_THAT(mistake_text("\u00A0log()"), StartsWith("mine.lua:2: this line has an invisible character"));
 }
 
-TEST(SyntaxHints, AHabitFromAnotherLanguageIsNamed) {
+TEST(SyntaxHints, SyntaxFromAnotherLanguageIsNamed) {
   expect_messages({
       {"\nif 1 != 2 then end", "3: != is not Lua"},
       {"if true && false then end", "2: && is not Lua"},
@@ -56,7 +61,7 @@ TEST(SyntaxHints, AHabitFromAnotherLanguageIsNamed) {
 TEST(SyntaxHints, WhatIsInnocentIsNotBlamedForAnotherError) {
   for (const char* code :
        {"x = 7 // 2 +* 1", "x = '!= ，' +* 1 -- && ，", "x = [==[ ]] != ]==] +* 1", "x = #'' +* 1"})
-    EXPECT_EQ(slip(code), "mine.lua:2: unexpected symbol near '*'");
+    EXPECT_EQ(mistake_text(code), "mine.lua:2: unexpected symbol near '*'");
 }
 
 TEST(SyntaxHints, AGlobalThatNothingSetsIsRefusedEvenInDeadCode) {
@@ -89,10 +94,10 @@ TEST(SyntaxHints, OrdinaryLuaIsAccepted) {
                            "local u = unpack or table.unpack", "_G['x' .. 1] = 1 y = x1", "requests = 0",
                            "assert(io == nil and not os)", "x = 7 // 2 -- ，!=",
                            "local function setup() end setup()", "local _ENV = {a = 1} b = a"})
-    EXPECT_EQ(slip(code), "(accepted)") << code;
+    EXPECT_EQ(mistake_text(code), "(accepted)") << code;
   std::string many_constants = "t = {";
   for (int number = 0; number < 300; ++number) many_constants += "'c" + std::to_string(number) + "',";
-  EXPECT_EQ(slip(many_constants + "} late = 1 function f() return late end"), "(accepted)");
+  EXPECT_EQ(mistake_text(many_constants + "} late = 1 function f() return late end"), "(accepted)");
 }
 
 }  // namespace

@@ -23,9 +23,9 @@ TEST(Vocabulary, AMisspeltNameGetsTheNearest) {
 
 TEST(Vocabulary, ANameThatIsNearNoneGetsThemAll) {
   constexpr std::array<std::string_view, 2> kNames{"crash", "pause"};
-  EXPECT_EQ(suggest("earthquake", kNames), "choose from crash, pause");
-  EXPECT_EQ(suggest("", kNames), "choose from crash, pause");
-  EXPECT_EQ(suggest(std::string(1'000'000, 'p'), kNames), "choose from crash, pause");
+  EXPECT_EQ(suggest("earthquake", kNames).in(Language::en), "choose from crash, pause");
+  EXPECT_EQ(suggest("", kNames).in(Language::en), "choose from crash, pause");
+  EXPECT_EQ(suggest(std::string(1'000'000, 'p'), kNames).in(Language::en), "choose from crash, pause");
 }
 
 }  // namespace

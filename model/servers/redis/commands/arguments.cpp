@@ -14,6 +14,13 @@
 #include "model/support/symbols.hpp"
 #include "model/support/unrepresentable.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kUnmodelledOption{"locklab does not model the Redis option {0}: {1}",
+                                            "locklab 没有模拟 Redis 选项 {0}：{1}"};
+
+}  // namespace locklab::err
+
 namespace locklab::redis {
 namespace {
 
@@ -88,8 +95,8 @@ void refuse_word_count(std::string_view command) {
   throw Refusal{fmt::format("ERR wrong number of arguments for '{}' command", command)};
 }
 
-void refuse_unmodelled(std::string_view option, std::string_view cure) {
-  throw DesignMistake(fmt::format("locklab does not model the Redis option {}: {}", option, cure));
+void refuse_unmodelled(std::string_view option, const Diagnostic& cure) {
+  throw DesignMistake(err::kUnmodelledOption(option, cure));
 }
 
 }  // namespace locklab::redis

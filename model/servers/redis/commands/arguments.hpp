@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/support/diagnostic.hpp"
 #include "model/support/time.hpp"
 
 namespace locklab::redis {
@@ -51,6 +52,6 @@ Millis blocking_limit(const std::string& word);
 // For a count of words that a command's arity allows, and the command does not. `command` is in lower case.
 [[noreturn]] void refuse_word_count(std::string_view command);
 // Throws a DesignMistake, for an option that a real server would take.
-[[noreturn]] void refuse_unmodelled(std::string_view option, std::string_view cure);
+[[noreturn]] void refuse_unmodelled(std::string_view option, const Diagnostic& cure);
 
 }  // namespace locklab::redis

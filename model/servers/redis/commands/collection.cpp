@@ -1,12 +1,18 @@
 #include "model/servers/redis/commands/collection.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kTooManyMembers{
+    "the Redis key {0} may hold at most {1} members: remove those that the design has done with",
+    "Redis 键 {0} 最多有 {1} 个成员：请移除不再需要的成员"};
+
+}  // namespace locklab::err
 
 namespace locklab::redis {
 namespace {
@@ -57,9 +63,7 @@ Reply Collection::value_reply(const std::string& name) const {
 void Collection::insert(std::size_t at, std::string name, std::string value) {
   Entry& entry = database_.stored_or_new(key_);
   if (entry.members.size() >= kMaxMembers) {
-    throw DesignMistake(fmt::format(
-        "the Redis key {} may hold at most {} members: remove those that the design has done with",
-        excerpt(key_), kMaxMembers));
+    throw DesignMistake(err::kTooManyMembers(excerpt(key_), kMaxMembers));
   }
   entry.type = type_;
   entry.members.insert(member_at(entry, at), {std::move(name), std::move(value), database_.context().sender});

@@ -1,7 +1,5 @@
 #include "model/servers/redis/commands/database.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "model/servers/redis/commands/arguments.hpp"
@@ -10,6 +8,14 @@
 #include "model/support/error.hpp"
 #include "model/support/symbols.hpp"
 #include "model/support/unrepresentable.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kTooManyKeys{
+    "a Redis node may hold at most {0} keys: delete the keys that the design has done with",
+    "一个 Redis 节点最多有 {0} 个键：请删除不再需要的键"};
+
+}  // namespace locklab::err
 
 namespace locklab::redis {
 
@@ -46,8 +52,7 @@ Entry& Database::stored_or_new(const std::string& key) {
   const auto [place, found] = place_for(key);
   if (found) return *place;
   if (entries_.size() >= kMaxKeys) {
-    throw DesignMistake(fmt::format(
-        "a Redis node may hold at most {} keys: delete the keys that the design has done with", kMaxKeys));
+    throw DesignMistake(err::kTooManyKeys(kMaxKeys));
   }
   Entry& entry = *entries_.emplace(place);
   entry.key = key;

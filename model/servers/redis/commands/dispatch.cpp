@@ -1,7 +1,5 @@
 #include "model/servers/redis/commands/dispatch.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "model/servers/redis/commands/arguments.hpp"
@@ -9,41 +7,61 @@
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
 #include "model/spec/vocabulary.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kCallNeedsCommand{"a Redis call needs a command, as in redis.call('GET', key)",
+                                           "Redis 调用需要一条命令，例如 redis.call('GET', key)"};
+constexpr DiagnosticId<3> kArgumentTooLong{
+    "an argument of {0} has {1} bytes, and the limit is {2}: use a shorter one",
+    "{0} 的一个参数有 {1} 字节，上限是 {2}：请用短一些的"};
+constexpr DiagnosticId<1> kNodeFull{
+    "a Redis node may hold at most {0} KiB: store less, or delete what is done with",
+    "一个 Redis 节点最多保存 {0} KiB：请少存一些，或删除不再需要的内容"};
+constexpr DiagnosticId<1> kTransactionTooLong{
+    "a transaction may have at most {0} commands: end it with EXEC or DISCARD",
+    "一个事务最多有 {0} 条命令：请用 EXEC 或 DISCARD 结束它"};
+constexpr DiagnosticId<> kWordByWord{"pass each word by itself, as in redis.call('GET', key)",
+                                     "请把每个词分开传入，例如 redis.call('GET', key)"};
+constexpr DiagnosticId<> kUseSubscribe{
+    "use redis.subscribe(channel), which gives a function that waits for the next message",
+    "请用 redis.subscribe(channel)，它返回一个等待下一条消息的函数"};
+
+}  // namespace locklab::err
+
 namespace locklab::redis {
 namespace {
 
-std::string nearest_command(std::string_view typed) {
+Diagnostic nearest_command(std::string_view typed) {
   std::vector<std::string_view> names;
   for (const Command& command : commands()) names.push_back(command.name);
-  std::string cure = suggest(typed, names);
-  if (cure.ends_with('?')) return cure;
-  return "use those that docs/redis.md lists";  // they are too many for a message
+  if (!nearest(typed, names).empty()) return suggest(typed, names);
+  return err::kUseListed();  // they are too many for a message
 }
 
 [[noreturn]] void refuse_unknown(const Words& words) {
-  if (words.empty()) throw DesignMistake("a Redis call needs a command, as in redis.call('GET', key)");
+  if (words.empty()) throw DesignMistake(err::kCallNeedsCommand());
   std::string typed = words[0];
-  std::string cure;
+  Diagnostic cure;
   if (typed.find(' ') != std::string::npos) {
-    cure = "pass each word by itself, as in redis.call('GET', key)";
+    cure = err::kWordByWord();
   } else if (folded(typed).ends_with("subscribe")) {
-    cure = "use redis.subscribe(channel), which gives a function that waits for the next message";
+    cure = err::kUseSubscribe();
   } else {
     if (spells(typed, "SCRIPT") && words.size() > 1) typed += ' ' + words[1];
     cure = nearest_command(typed);
   }
-  throw DesignMistake(fmt::format("locklab does not model the Redis command {}: {}", excerpt(typed), cure));
+  throw DesignMistake(err::kUnmodelledCommand(excerpt(typed), cure));
 }
 
 void check_sizes(const Command& command, const Words& words) {
   for (const std::string& word : words) {
     if (word.size() <= kMaxWordBytes) continue;
-    throw DesignMistake(fmt::format("an argument of {} has {} bytes, and the limit is {}: use a shorter one",
-                                    command.name, word.size(), kMaxWordBytes));
+    throw DesignMistake(err::kArgumentTooLong(command.name, word.size(), kMaxWordBytes));
   }
 }
 
@@ -69,14 +87,12 @@ void check_room(const Database& database, const Words& words) {
   constexpr std::size_t kLongWord = 512;
   const auto is_long = [](const std::string& word) { return word.size() > kLongWord; };
   if (std::ranges::none_of(words, is_long) || database.bytes() <= kMaxNodeBytes) return;
-  throw DesignMistake(fmt::format(
-      "a Redis node may hold at most {} KiB: store less, or delete what is done with", kMaxNodeBytes / 1024));
+  throw DesignMistake(err::kNodeFull(kMaxNodeBytes / 1024));
 }
 
 Reply enqueue(Session& session, const Words& words) {
   if (session.queue.size() >= kMaxQueued) {
-    throw DesignMistake(
-        fmt::format("a transaction may have at most {} commands: end it with EXEC or DISCARD", kMaxQueued));
+    throw DesignMistake(err::kTransactionTooLong(kMaxQueued));
   }
   session.queue.push_back(words);
   return Reply::status("QUEUED");

@@ -11,6 +11,14 @@
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<3> kExpiryTooLong{
+    "the expiry time of '{0}' is {1} ms, and the limit is {2}: use a smaller one",
+    "'{0}' 的过期时间是 {1} 毫秒，上限是 {2}：请用小一些的值"};
+
+}  // namespace locklab::err
+
 namespace locklab::redis {
 namespace {
 
@@ -61,9 +69,7 @@ Moment expiry_moment(const Database& database, std::int64_t count, const TimeSca
   const std::int64_t millis = count * scale.unit.count();
   if (scale.origin == Origin::now && Millis{millis} > WallInstant::max() - kWallStart) refuse_expiry(command);
   if (millis > kMaxMillis) {
-    throw DesignMistake(
-        fmt::format("the expiry time of '{}' is {} ms, and the limit is {}: use a smaller one", command,
-                    millis, kMaxMillis));
+    throw DesignMistake(err::kExpiryTooLong(command, millis, kMaxMillis));
   }
   const Millis span{std::max(millis, -kMaxMillis)};
   return scale.origin == Origin::now ? database.after(span) : database.when_clock_reads(WallInstant{span});

@@ -1,12 +1,18 @@
 // Commands that name no key.
-#include <fmt/core.h>
-
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/database.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kTooManyUnread{
+    "a subscription to {0} may have at most {1} unread messages: read them, or publish fewer",
+    "对 {0} 的订阅最多有 {1} 条未读消息：请读取它们，或少发布一些"};
+
+}  // namespace locklab::err
 
 namespace locklab::redis {
 
@@ -16,9 +22,7 @@ Reply publish(Database& database, const Words& words) {
   for (Subscription& subscription : context.memory.subscriptions) {
     if (subscription.channel != words[1]) continue;
     if (subscription.inbox.size() >= kMaxUnread) {
-      throw DesignMistake(
-          fmt::format("a subscription to {} may have at most {} unread messages: read them, or publish fewer",
-                      excerpt(words[1]), kMaxUnread));
+      throw DesignMistake(err::kTooManyUnread(excerpt(words[1]), kMaxUnread));
     }
     subscription.inbox.push_back(words[2]);
     ++receivers;

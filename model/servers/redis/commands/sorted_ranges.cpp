@@ -4,6 +4,13 @@
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/collection.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kOrderByScore{"order the members by score", "请按分数给成员排序"};
+
+}  // namespace locklab::err
 
 namespace locklab::redis {
 namespace {
@@ -62,7 +69,7 @@ struct RangeOptions {
       } else if (!by && spells(words[at], "BYSCORE")) {
         by = By::score;
       } else if (!by && spells(words[at], "BYLEX")) {
-        refuse_unmodelled(words[at], "order the members by score");
+        refuse_unmodelled(words[at], err::kOrderByScore());
       } else {
         refuse_syntax();
       }

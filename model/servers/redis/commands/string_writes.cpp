@@ -3,7 +3,15 @@
 #include "model/servers/redis/commands/database.hpp"
 #include "model/servers/redis/commands/expiry.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
+#include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kOneCondition{"servers differ on it, so give only one",
+                                       "各服务器的处理不同，请只给一个条件"};
+
+}  // namespace locklab::err
 
 namespace locklab::redis {
 namespace {
@@ -24,7 +32,7 @@ SetOptions read_set_options(const Words& words) {
   SetOptions options;
   const auto only_if = [&](SetIf condition) {
     if (options.condition != SetIf::always && (compares(options.condition) || compares(condition))) {
-      refuse_unmodelled("IFEQ or IFNE beside another condition", "servers differ on it, so give only one");
+      refuse_unmodelled("IFEQ or IFNE beside another condition", err::kOneCondition());
     }
     if (options.condition != SetIf::always && options.condition != condition) refuse_syntax();
     options.condition = condition;
@@ -43,7 +51,7 @@ SetOptions read_set_options(const Words& words) {
       only_if(spells(word, "IFEQ") ? SetIf::equal : SetIf::unequal);
       options.compared = words[++at];
     } else if (spells(word, "IFDEQ") || spells(word, "IFDNE")) {
-      refuse_unmodelled(word, "compare the value itself, with IFEQ or IFNE");
+      refuse_unmodelled(word, err::kCompareValue());
     } else {
       options.expiry.read(words, at);
     }

@@ -3,6 +3,7 @@
 #include "model/servers/redis/commands/database.hpp"
 #include "model/servers/redis/commands/expiry.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
+#include "model/support/common_errors.hpp"
 
 namespace locklab::redis {
 namespace {
@@ -71,7 +72,7 @@ Reply delex(Database& database, const Words& words) {
   if (spells(condition, "IFEQ")) return delete_if(database, entry, entry->value == words[3]);
   if (spells(condition, "IFNE")) return delete_if(database, entry, entry->value != words[3]);
   if (spells(condition, "IFDEQ") || spells(condition, "IFDNE")) {
-    refuse_unmodelled(condition, "compare the value itself, with IFEQ or IFNE");
+    refuse_unmodelled(condition, err::kCompareValue());
   }
   throw Refusal{"ERR Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE"};
 }

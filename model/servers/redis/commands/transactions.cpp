@@ -12,6 +12,13 @@
 #include "model/servers/redis/commands/sessions.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kTooManyWatched{"a connection may WATCH at most {0} keys: call UNWATCH or EXEC",
+                                          "一个连接最多 WATCH {0} 个键：请调用 UNWATCH 或 EXEC"};
+
+}  // namespace locklab::err
+
 namespace locklab::redis {
 namespace {
 
@@ -32,8 +39,7 @@ Reply watch(Database& database, const Words& words) {
   for (const std::string& key : std::span(words).subspan(1)) {
     if (session.dirty || std::ranges::count(session.watches, key, &Session::Watch::key) > 0) continue;
     if (session.watches.size() >= kMaxQueued) {
-      throw DesignMistake(
-          fmt::format("a connection may WATCH at most {} keys: call UNWATCH or EXEC", kMaxQueued));
+      throw DesignMistake(err::kTooManyWatched(kMaxQueued));
     }
     session.watches.push_back({key, database.is_alive(key)});
   }

@@ -1,7 +1,5 @@
 #include "model/servers/redis/lua51/bounds.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cmath>
 #include <lua.hpp>
@@ -12,6 +10,23 @@
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/servers/redis/lua51/convert.hpp"
 #include "model/servers/redis/lua51/sandbox.hpp"
+#include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kPatternTooLong{"a pattern may have at most {0} bytes: use a shorter one",
+                                          "模式最多 {0} 字节：请用短一些的"};
+constexpr DiagnosticId<2> kEncodeTooLarge{"cjson.encode takes at most {0} KiB, nested {1} deep: encode less",
+                                          "cjson.encode 最多处理 {0} KiB，最多嵌套 {1} 层：请少编码一些"};
+constexpr DiagnosticId<1> kLibraryTooSlow{
+    "library functions could take more than {0} steps: use shorter strings or simpler patterns",
+    "库函数可能要执行超过 {0} 步：请用短一些的字符串或简单一些的模式"};
+constexpr DiagnosticId<1> kScriptEndless{
+    "it has run {0} instructions, which is the limit: look for an endless loop. Time stands still in a "
+    "script, so wait in the client",
+    "它已执行 {0} 条指令，达到了上限：这可能是一个死循环。脚本里时间是静止的，请在客户端等待"};
+
+}  // namespace locklab::err
 
 namespace locklab::lua51 {
 namespace {
@@ -45,7 +60,7 @@ double insert_cost(lua_State* lua) {
 double match_cost(lua_State* lua) {
   const std::string_view pattern = text_at(lua, 2);
   if (pattern.size() > kMaxPatternBytes) {  // the matcher recurses, with no check of its own
-    stop_script(lua, fmt::format("a pattern may have at most {} bytes: use a shorter one", kMaxPatternBytes));
+    stop_script(lua, err::kPatternTooLong(kMaxPatternBytes));
   }
   return pattern_steps(pattern, size_at(lua, 1));
 }
@@ -61,8 +76,7 @@ void add_json_size(lua_State* lua, int depth, double& bytes) {
   const int value = lua_gettop(lua);
   bytes += kBytesPerValue + size_at(lua, value);
   if (bytes > redis::kMaxScriptBytes || depth > redis::kMaxReplyDepth) {
-    stop_script(lua, fmt::format("cjson.encode takes at most {} KiB, nested {} deep: encode less",
-                                 redis::kMaxScriptBytes / 1024, redis::kMaxReplyDepth));
+    stop_script(lua, err::kEncodeTooLarge(redis::kMaxScriptBytes / 1024, redis::kMaxReplyDepth));
   }
   if (!lua_istable(lua, value)) return;
   lua_checkstack(lua, LUA_MINSTACK);
@@ -87,9 +101,7 @@ int metered(lua_State* lua) {
   double& steps = static_cast<Meter*>(lua_touserdata(lua, lua_upvalueindex(2)))->library_steps;
   steps += cost(lua);
   if (steps > redis::kMaxLibrarySteps || std::isnan(steps)) {
-    stop_script(lua, fmt::format("library functions could take more than {} steps: use shorter strings "
-                                 "or simpler patterns",
-                                 redis::kMaxLibrarySteps));
+    stop_script(lua, err::kLibraryTooSlow(redis::kMaxLibrarySteps));
   }
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
@@ -144,10 +156,7 @@ void tick(lua_State* lua, lua_Debug* /*event*/) {
   Meter& meter = *static_cast<Meter*>(lua_touserdata(lua, -1));
   lua_pop(lua, 1);
   if ((meter.instructions += kInstructionsPerTick) < redis::kMaxScriptInstructions) return;
-  stop_script(lua,
-              fmt::format("it has run {} instructions, which is the limit: look for an endless loop. Time "
-                          "stands still in a script, so wait in the client",
-                          redis::kMaxScriptInstructions));
+  stop_script(lua, err::kScriptEndless(redis::kMaxScriptInstructions));
 }
 
 }  // namespace

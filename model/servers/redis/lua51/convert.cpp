@@ -9,6 +9,20 @@
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kScriptReturnsTooMuch{
+    "an EVAL script may return at most {0} values, nested {1} deep: return less",
+    "EVAL 脚本最多返回 {0} 个值，最多嵌套 {1} 层：请少返回一些"};
+constexpr DiagnosticId<2> kScriptReturnsTooLong{
+    "an EVAL script returned {0} bytes, and the limit is {1}: return less",
+    "EVAL 脚本返回了 {0} 字节，上限是 {1}：请少返回一些"};
+constexpr DiagnosticId<1> kUnmodelledResp3{
+    "locklab does not model the RESP3 field '{0}' in what an EVAL script returns: return a list",
+    "locklab 没有模拟 EVAL 脚本返回值里的 RESP3 字段 '{0}'：请返回列表"};
+
+}  // namespace locklab::err
+
 namespace locklab::lua51 {
 namespace {
 
@@ -31,9 +45,7 @@ class ReplyReader {
 
   Reply pop(int depth) {
     if (++items_ > redis::kMaxReplyItems || depth > redis::kMaxReplyDepth) {
-      throw DesignMistake(
-          fmt::format("an EVAL script may return at most {} values, nested {} deep: return less",
-                      redis::kMaxReplyItems, redis::kMaxReplyDepth));
+      throw DesignMistake(err::kScriptReturnsTooMuch(redis::kMaxReplyItems, redis::kMaxReplyDepth));
     }
     const int index = lua_gettop(lua_);
     Reply reply = read(index, depth);
@@ -60,8 +72,7 @@ class ReplyReader {
   Reply read_text(int index) {
     const std::string_view text = text_at(lua_, index);
     if (text.size() > redis::kMaxWordBytes) {
-      throw DesignMistake(fmt::format("an EVAL script returned {} bytes, and the limit is {}: return less",
-                                      text.size(), redis::kMaxWordBytes));
+      throw DesignMistake(err::kScriptReturnsTooLong(text.size(), redis::kMaxWordBytes));
     }
     return Reply::text(std::string(text));
   }
@@ -72,9 +83,7 @@ class ReplyReader {
     if (push_raw_field(lua_, index, "ok") == LUA_TSTRING) return Reply::status(one_line(text_at(lua_, -1)));
     for (const char* field : {"double", "big_number", "verbatim_string", "map", "set"}) {
       if (push_raw_field(lua_, index, field) == LUA_TNIL) continue;
-      throw DesignMistake(fmt::format(
-          "locklab does not model the RESP3 field '{}' in what an EVAL script returns: return a list",
-          field));
+      throw DesignMistake(err::kUnmodelledResp3(field));
     }
     std::vector<Reply> items;
     for (int position = 1;; ++position) {

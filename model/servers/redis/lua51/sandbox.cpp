@@ -1,13 +1,32 @@
 #include "model/servers/redis/lua51/sandbox.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <lua.hpp>
 
 #include "model/servers/redis/lua51/convert.hpp"
 #include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kInScript{"line {0} of an EVAL script: {1}", "EVAL 脚本第 {0} 行：{1}"};
+constexpr DiagnosticId<> kKeyOrder{
+    "the order of keys that are tables or functions varies: use strings or numbers",
+    "以表或函数为键时顺序不固定：请用字符串或数字"};
+constexpr DiagnosticId<> kRawString{"locklab does not model raw access to a string: pass a table",
+                                    "locklab 没有模拟对字符串的原始访问：请传入表"};
+constexpr DiagnosticId<2> kUnmodelledFunction{
+    "locklab does not model {0}{1}: do that in the client, and pass the result in ARGV",
+    "locklab 没有模拟 {0}{1}：请在客户端完成，再通过 ARGV 传入结果"};
+constexpr DiagnosticId<1> kNameInFull{"write the name {0} out in full", "请把名字 {0} 完整写出"};
+constexpr DiagnosticId<> kRawGlobals{
+    "locklab does not model raw access to _G or a library: name the field instead",
+    "locklab 没有模拟对 _G 或库的原始访问：请直接写出字段名"};
+constexpr DiagnosticId<> kAddress{
+    "the text of a table or a function is its address, which varies: use a field, such as .ok",
+    "表或函数转成文本得到的是地址，每次都不同：请使用字段，例如 .ok"};
+
+}  // namespace locklab::err
 
 namespace locklab::lua51 {
 namespace {
@@ -78,7 +97,7 @@ int next(lua_State* lua) {
     return 1;
   }
   if (known_by_address(lua, -2)) {
-    stop_script(lua, "the order of keys that are tables or functions varies: use strings or numbers");
+    stop_script(lua, err::kKeyOrder());
   }
   return 2;
 }
@@ -110,8 +129,7 @@ int refuse_write(lua_State* lua) { return luaL_error(lua, "Attempt to modify a r
 // Upvalue 1 is a function that goes round metatables, or reaches them.
 int raw_access(lua_State* lua) {
   refuse_view(lua);
-  if (lua_type(lua, 1) == LUA_TSTRING)
-    stop_script(lua, "locklab does not model raw access to a string: pass a table");
+  if (lua_type(lua, 1) == LUA_TSTRING) stop_script(lua, err::kRawString());
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
@@ -122,13 +140,10 @@ int read_missing(lua_State* lua) {
   const bool global = library == "_G";
   const auto is_it = [&](const Name& name) { return name.library == library && name.field == field; };
   if (std::ranges::any_of(kUnmodelled, is_it)) {
-    stop_script(lua,
-                fmt::format("locklab does not model {}{}: do that in the client, and pass the result in ARGV",
-                            global ? "" : std::string(library) + ".", field));
+    stop_script(lua, err::kUnmodelledFunction(global ? "" : std::string(library) + ".", field));
   }
   if (!global) return 0;
-  if (field == "cjson" || field == "bit")
-    stop_script(lua, fmt::format("write the name {} out in full", field));
+  if (field == "cjson" || field == "bit") stop_script(lua, err::kNameInFull(field));
   if (lua_isstring(lua, 2) == 0) {
     return luaL_error(lua, "Second argument to luaProtectedTableError must be a string or number");
   }
@@ -195,14 +210,13 @@ void refuse_view(lua_State* lua, int index) {
   const bool view = top >= index && luaL_getmetafield(lua, index, "__newindex") != 0 &&
                     lua_tocfunction(lua, -1) == refuse_write;
   lua_settop(lua, top);
-  if (view) stop_script(lua, "locklab does not model raw access to _G or a library: name the field instead");
+  if (view) stop_script(lua, err::kRawGlobals());
 }
 
 void push_as_text(lua_State* lua, int index) {
   if (luaL_callmeta(lua, index, "__tostring") != 0) return;
   if (known_by_address(lua, index)) {
-    stop_script(lua,
-                "the text of a table or a function is its address, which varies: use a field, such as .ok");
+    stop_script(lua, err::kAddress());
   }
   if (lua_isnil(lua, index)) {
     lua_pushliteral(lua, "nil");
@@ -222,8 +236,8 @@ int current_line(lua_State* lua) {
   return 0;
 }
 
-void stop_script(lua_State* lua, std::string_view cause) {
-  throw DesignMistake(fmt::format("line {} of an EVAL script: {}", current_line(lua), cause));
+void stop_script(lua_State* lua, const Diagnostic& cause) {
+  throw DesignMistake(err::kInScript(current_line(lua), cause));
 }
 
 }  // namespace locklab::lua51

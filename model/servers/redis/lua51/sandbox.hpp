@@ -4,6 +4,7 @@
 // DesignMistake, since any reply would differ from a real server's.
 #pragma once
 #include <string_view>
+#include "model/support/diagnostic.hpp"
 
 struct lua_State;
 
@@ -24,6 +25,6 @@ void push_as_text(lua_State* lua, int index);
 int current_line(lua_State* lua);
 
 // Throws a DesignMistake that names that line.
-[[noreturn]] void stop_script(lua_State* lua, std::string_view cause);
+[[noreturn]] void stop_script(lua_State* lua, const Diagnostic& cause);
 
 }  // namespace locklab::lua51

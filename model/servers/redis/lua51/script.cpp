@@ -9,6 +9,15 @@
 #include "model/servers/redis/lua51/sandbox.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<> kShebang{"locklab does not model the #! line of an EVAL script: remove it",
+                                  "locklab 没有模拟 EVAL 脚本的 #! 行：请删掉它"};
+constexpr DiagnosticId<> kScriptIsBytecode{"EVAL takes Lua source text, not bytecode",
+                                           "EVAL 接受 Lua 源代码，不接受字节码"};
+
+}  // namespace locklab::err
+
 namespace locklab::lua51 {
 namespace {
 
@@ -47,9 +56,9 @@ void set_list(lua_State* lua, const char* name, std::span<const std::string> ite
 Script::Script(Allocate* allocate, void* memory, std::string_view source, std::string sha)
     : lua_(lua_newstate(allocate, memory)), sha_(std::move(sha)) {
   if (source.starts_with("#!")) {
-    throw DesignMistake("locklab does not model the #! line of an EVAL script: remove it");
+    throw DesignMistake(err::kShebang());
   }
-  if (source.starts_with(LUA_SIGNATURE[0])) throw DesignMistake("EVAL takes Lua source text, not bytecode");
+  if (source.starts_with(LUA_SIGNATURE[0])) throw DesignMistake(err::kScriptIsBytecode());
   open_standard_libraries(lua_);
   open_redis_library(lua_, &input_);
   // Every run pays for restoring the state, so it holds these two only if the script names them.

@@ -1,6 +1,4 @@
 // Commands that load and run scripts.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 
@@ -12,6 +10,14 @@
 #include "model/servers/redis/scripts/open_script.hpp"
 #include "model/servers/redis/scripts/scripts.hpp"
 #include "model/support/error.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<1> kTooManyScripts{
+    "a Redis node may hold at most {0} scripts: pass what varies in ARGV, not in the text",
+    "一个 Redis 节点最多保存 {0} 个脚本：请把会变的部分放进 ARGV，而不是写在脚本里"};
+
+}  // namespace locklab::err
 
 namespace locklab::redis {
 namespace {
@@ -40,9 +46,7 @@ void load_script(CommandContext& context, const std::string& source) {
   if (!context.loads_scripts || std::ranges::find(loaded, source) != loaded.end()) return;
   if (const auto error = context.scripts.compile_error(source)) throw Refusal{error->bytes};
   if (loaded.size() >= kMaxLoadedScripts) {
-    throw DesignMistake(
-        fmt::format("a Redis node may hold at most {} scripts: pass what varies in ARGV, not in the text",
-                    kMaxLoadedScripts));
+    throw DesignMistake(err::kTooManyScripts(kMaxLoadedScripts));
   }
   loaded.insert(std::ranges::find_if(loaded, [&](const std::string& other) { return other > source; }),
                 source);

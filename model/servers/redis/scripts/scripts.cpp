@@ -9,6 +9,15 @@
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
 
+namespace locklab::err {
+
+constexpr DiagnosticId<2> kScriptOutOfMemory{
+    "an EVAL script needs more than {0} KiB of memory, or goes through {1} times that: look for a table, a "
+    "string or a recursion that grows without end",
+    "EVAL 脚本需要超过 {0} KiB 的内存，或累计分配了它的 {1} 倍：请检查是否有不断变大的表、字符串或递归"};
+
+}  // namespace locklab::err
+
 namespace locklab {
 namespace {
 
@@ -49,10 +58,7 @@ auto with_script(ScriptCache& cache, const std::string& source, Use use) {
   try {
     return use(cache.try_emplace(source, source).first->second);
   } catch (const Arena::Full&) {
-    throw DesignMistake(fmt::format(
-        "an EVAL script needs more than {} KiB of memory, or goes through {} times that: look for "
-        "a table, a string or a recursion that grows without end",
-        redis::kMaxScriptBytes / 1024, Arena::kMostTurns));
+    throw DesignMistake(err::kScriptOutOfMemory(redis::kMaxScriptBytes / 1024, Arena::kMostTurns));
   }
 }
 

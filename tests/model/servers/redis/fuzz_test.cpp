@@ -29,7 +29,7 @@ TEST_F(RedisFuzz, EveryCommandGetsAReply) {
       refused = refused || reply.starts_with('-') || reply.starts_with('!');
       time.elapsed += Millis{1};
     }
-    if (refused) throw InputError("a command got an error reply");
+    if (refused) throw InputError(Diagnostic::verbatim("a command got an error reply"));
   });
 }
 
