@@ -17,9 +17,12 @@ file(GLOB labs CONFIGURE_DEPENDS ../course/labs/*.json ../course/labs/*.lua)
 locklab_embed(locklab_model lab_files ${labs})
 
 # In the order in which they are loaded.
-set(runtime threads library api servers requests invariant open_numbers open_time open_patterns open_text open_library)
-list(TRANSFORM runtime REPLACE ".+" "lua/runtime/\\0.lua")
-locklab_embed(locklab_model runtime_files ${runtime})
+set(before_servers threads library api calls)
+set(after_servers requests invariant open_numbers open_time open_patterns open_text open_library)
+list(TRANSFORM before_servers REPLACE ".+" "lua/runtime/\\0.lua")
+list(TRANSFORM after_servers REPLACE ".+" "lua/runtime/\\0.lua")
+file(GLOB server_apis CONFIGURE_DEPENDS servers/*/api.lua)
+locklab_embed(locklab_model runtime_files ${before_servers} ${server_apis} ${after_servers})
 
 # Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
 pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)

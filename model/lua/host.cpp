@@ -312,7 +312,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},
     {"time_text",
      [](lua_State* lua) { return push_text(lua, time_text(static_cast<Symbol>(lua_tointeger(lua, 1)))); }},
-    {"decode_symbol", [](lua_State* lua) { return push_integer(lua, symbol_at(lua, 1).symbol); }},
+    {"symbol_of", [](lua_State* lua) { return push_integer(lua, symbol_at(lua, 1).symbol); }},
     {"has_open_time", [](lua_State* lua) { return push_boolean(lua, has_open_time(view_at(lua, 1))); }},
     {"is_open", [](lua_State* lua) { return push_boolean(lua, is_open_number(lua, 1)); }},
     {nullptr, nullptr},

@@ -88,10 +88,7 @@ local guarded = {}
 local function keep(...)
   for _, native in ipairs({ ... }) do guarded[native] = native end
 end
-keep(env.assert, env.error, env.pcall, env.xpcall, table.pack, env.sleep, env.db.insert_lock, env.db.delete_lock)
-keep(env.zk.create, env.zk.get, env.zk.set, env.zk.delete, env.zk.exists, env.zk.children, env.zk.watch)
-keep(env.zk.watch_children)
-for _, node in ipairs(env.nodes) do keep(node.call, node.try, node.subscribe) end
+keep(env.assert, env.error, env.pcall, env.xpcall, table.pack, env.sleep, unpack(runtime.calls.blind))
 
 local function guard_all(library, seen)
   seen[library] = true

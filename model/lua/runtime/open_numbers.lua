@@ -8,7 +8,7 @@
 -- A place in a text is open too, if `tokens` come before it: it is `offset`, or more where real tokens are longer.
 local runtime = ...
 local host = runtime.host
-local ask, time_text, decode_symbol, is_open = host.ask, host.time_text, host.decode_symbol, host.is_open
+local ask, time_text, symbol_of, is_open = host.ask, host.time_text, host.symbol_of, host.is_open
 local abs, ceil, floor, huge = math.abs, math.ceil, math.floor, math.huge
 local match, math_type, tointeger = string.match, math.type, math.tointeger
 
@@ -40,7 +40,7 @@ local function exact(value)
   if value.tokens then host.unrepresentable('tokens', 'length') end
   if value.slack then host.unrepresentable('time', 'rounding') end
   if not (value.plus and value.minus) then host.unrepresentable('time', 'exact-clock') end
-  return ask('distance', decode_symbol(value.plus), decode_symbol(value.minus)) + value.offset
+  return ask('distance', symbol_of(value.plus), symbol_of(value.minus)) + value.offset
 end
 
 -- The open number that a text spells, or else the value as it is.
@@ -58,7 +58,7 @@ local function is_reading(value)
 end
 
 local function reading_text(value)
-  return time_text(ask('time_text', decode_symbol(value.plus), 0, floor(value.offset)))
+  return time_text(ask('time_text', symbol_of(value.plus), 0, floor(value.offset)))
 end
 
 -- What tostring gives for an open number, or else the value as it is.
@@ -156,7 +156,7 @@ local function below(left, right, or_equal)
     return offset < 0 or (or_equal and offset == 0)
   end
   require_clear_of_whole(offset, slack)
-  return ask('at_most', decode_symbol(plus), decode_symbol(minus),
+  return ask('at_most', symbol_of(plus), symbol_of(minus),
     or_equal and floor(-offset) or ceil(-offset) - 1) == 1
 end
 

@@ -1,7 +1,7 @@
 -- Clocks, chance and waiting in an exhaustive search, where they give and take open numbers.
 local runtime = ...
 local host, env, state = runtime.host, runtime.env, runtime.state
-local ask, time_text, decode_symbol, is_open = host.ask, host.time_text, host.decode_symbol, host.is_open
+local ask, time_text, symbol_of, is_open = host.ask, host.time_text, host.symbol_of, host.is_open
 local exact, open, rounded, LONG = runtime.exact, runtime.numbers.open, runtime.numbers.rounded, runtime.numbers.LONG
 local ceil, sub = math.ceil, string.sub
 
@@ -44,12 +44,12 @@ local sleep = env.sleep
 function env.sleep(ms)
   ms = duration(ms)
   if not is_open(ms) then return sleep(ms) end
-  runtime.wait('sleep', ms.offset, state.current.mutexes > 0, decode_symbol(ms.plus), decode_symbol(ms.minus))
+  runtime.wait('sleep', ms.offset, state.current.mutexes > 0, symbol_of(ms.plus), symbol_of(ms.minus))
 end
 
-local optional_limit = runtime.optional_limit
-function runtime.optional_limit(ms)
+local time_limit = runtime.time_limit
+function runtime.time_limit(ms)
   ms = duration(ms)
-  if not is_open(ms) then return optional_limit(ms) end
+  if not is_open(ms) then return time_limit(ms) end
   return tostring(ms.offset), ms.plus .. ms.minus
 end

@@ -1,0 +1,50 @@
+-- How a call is sent. Each server's api.lua makes the functions that a design sees (docs/lua-api.md) out of these.
+local runtime = ...
+local host, state = runtime.host, runtime.state
+local blame, wait = runtime.blame, runtime.wait
+local format, match, tointeger = string.format, string.match, math.tointeger
+
+local function word(value)
+  if runtime.to_word then value = runtime.to_word(value) end
+  if type(value) == 'number' then return tostring(tointeger(value) or format('%.17g', value)) end
+  return type(value) == 'string' and value
+end
+
+local function refuse(value, what)
+  blame(format('%s is %s: give a string or a number', what, value == nil and 'nil' or 'a ' .. type(value)))
+end
+
+local function text(value, what) return word(value) or refuse(value, what) end
+
+-- The last words of a call that waits for `ms`, or for ever.
+function runtime.time_limit(ms)
+  if ms ~= nil then return tostring(runtime.millis(ms, 'waiting')) end
+end
+
+-- Gives the reply, and then 'error' or 'failure' if it is one. `service` is a name in model/servers/services.hpp.
+local function send(service, node, words)
+  local thread, line = state.current, host.line()
+  thread.words, thread.node = words, node
+  local value, problem = wait('call', service, node, words, thread.acquiring, thread.releasing)
+  thread.words, thread.node, state.replied_at = nil, nil, line
+  return value, problem
+end
+
+-- The same, but a failure is raised, and an error is a mistake in the design.
+local function insist(service, node, words)
+  local value, problem = send(service, node, words)
+  if problem == 'failure' then runtime.raise(value) end
+  if not problem then return value end
+  local script_line = match(value, '^ERR Error compiling script.- user_script:(%d+):')
+  blame(value .. (script_line and host.script_hint(words[2] or '', tonumber(script_line)) or ''), state.replied_at)
+end
+
+runtime.calls = { word = word, text = text, refuse = refuse, send = send, insist = insist }
+
+-- For functions that only pass their arguments on, or compare them for equality. An exhaustive search may then give
+-- them symbols, where any other function gets real values (open_library.lua).
+-- Never give them in the order of `pairs`: every Lua state must build the runtime alike.
+runtime.calls.blind = {}
+function runtime.calls.declare_blind(...)
+  for _, native in ipairs({ ... }) do table.insert(runtime.calls.blind, native) end
+end
