@@ -13,5 +13,5 @@ locklab_embed(locklab_real clock_library $<TARGET_FILE:preloaded_clock>)
 locklab_embed(locklab_real time_library $<TARGET_FILE:preloaded_time>)
 locklab_embed(locklab_real reaper_script system/reaper.sh)
 target_link_libraries(locklab_real PUBLIC locklab_sim PRIVATE PkgConfig::hiredis PkgConfig::sqlite3 ${ZOOKEEPER_LIBRARY}
-                      Threads::Threads)
+                      Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(locklab_real PRIVATE THREADED)  # ZooKeeper's header then declares its blocking calls

@@ -54,6 +54,7 @@ Command check_command() {
           jobs_flag(),
           {"--real", "", "Replay each counterexample on real Redis servers"},
           server_flag(),
+          database_flag(),
           counterexample_trace_flag(),
           counterexample_page_flag(),
           {"--dot", "FILE", "Write the states of a small search as a graph for Graphviz"},

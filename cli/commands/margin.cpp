@@ -105,6 +105,7 @@ Command margin_command() {
               jobs_flag(),
               {"--real", "", "Replay the counterexample on real Redis servers"},
               server_flag(),
+              database_flag(),
               {"--trace", "FILE", "Save the counterexample just past the margin"},
               {"--html", "FILE", "Draw the values checked, and that counterexample, as a page"},
               json_flag(),

@@ -21,7 +21,8 @@ std::vector<Design> chosen_designs(const Arguments& arguments) {
 ExitCode run_matrix(const Arguments& arguments) {
   const MatrixPlan plan = matrix_plan(chosen_designs(arguments), arguments);
   MatrixOptions options = matrix_options(arguments);
-  if (const std::optional<Shard> shard = given_shard(arguments, {"--html", "--real", "--server"})) {
+  if (const std::optional<Shard> shard =
+          given_shard(arguments, {"--html", "--real", "--server", "--database"})) {
     options.shard = *shard;
     print(matrix_shard_json(search_with_progress(plan, options, language(arguments)), options));
   } else {
@@ -38,6 +39,7 @@ std::vector<Parameter> matrix_parameters() {
       shard_flag(),
       {"--real", "", "Replay on real Redis servers each counterexample that they can replay"},
       server_flag(),
+      database_flag(),
       {"--html", "DIR", "Write index.html, and a page and a trace for each counterexample"},
       json_flag(),
   }));

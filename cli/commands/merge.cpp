@@ -93,6 +93,7 @@ Command merge_command() {
                      jobs_flag(),
                      {"--real", "", "Replay the counterexamples on real Redis servers"},
                      server_flag(),
+                     database_flag(),
                      {"--trace", "FILE", "For test: save the first counterexample"},
                      {"--html", "PATH", "For test, the page to write; for matrix, the folder"},
                      json_flag()},

@@ -74,7 +74,7 @@ ExitCode replay_a_probe(const Trace& saved, const ClientProgram& named, const Ar
     throw InputError(
         err::kProbeNeedsCommand(shell_quoted(arguments.text("TRACE")), shell_line(named.command)));
   }
-  for (const std::string_view flag : {"--design", "--sentinel", "--shop"}) {
+  for (const std::string_view flag : {"--design", "--sentinel", "--shop", "--database"}) {
     if (arguments.has(flag)) throw InputError(err::kNotForProbe(flag));
   }
   const Outputs outputs(arguments);
@@ -146,6 +146,7 @@ Command replay_command() {
                      {"--design", "DESIGN", "Try the schedule on another design, such as a mended one"},
                      {"--real", "", "Run it on real Redis servers, and compare each reply"},
                      server_flag(),
+                     database_flag(),
                      {"--sentinel", "", "With --real: let a real Sentinel make the failover, in real time"},
                      {"--shop", "FILE", "With --real: save the shop as a SQLite database"},
                      {"--trace", "FILE", "Save the run as it went this time"},

@@ -60,7 +60,7 @@ ExitCode run_stress(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
   const Scenario scenario = sale_scenario(design, arguments);
   const Language spoken = language(arguments);
-  SaleOptions options{given_load(arguments), arguments.text("--server")};
+  SaleOptions options{given_load(arguments), arguments.text("--server"), {}, given_database(arguments)};
   std::optional<OutputFile> shop;
   if (arguments.has("--shop")) {
     refuse_to_overwrite(arguments, "--shop", arguments.text("--shop"));
@@ -93,10 +93,12 @@ std::vector<Parameter> stress_parameters() {
       {"--shop", "FILE", "Save the shop's SQLite database"},
       {"--html", "FILE", "Chart the sale as a page"},
       server_flag(),
+      database_flag(),
       json_flag()};
   const Settings defaults = sale_defaults();
   const Settings reworded{
       {"--work", "How long work() takes"},
+      {"--isolation", "The level of the shop's transactions (repeatable-read)"},
       {"--budget", "Faults in all, of each kind in turn (one of each)"},
       {"--faults", fmt::format("Any of {}", fmt::join(names_of(faults_of(Driver::stress)), ","))},
       {"--property",
@@ -119,7 +121,7 @@ Command stress_command() {
       .name = "stress",
       .summary = "Hold a flash sale on real servers, in real time",
       .details =
-          "Client processes run the design against real Redis and a shop on SQLite. Finding nothing is no "
+          "Client processes run the design against real Redis and a real database. Finding nothing is no "
           "proof:\nlocklab test searches for the schedules that a load test never meets.",
       .parameters = stress_parameters(),
       .examples = {"locklab stress none --requests 1000 --stock 20 --shop shop.db",

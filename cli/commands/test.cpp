@@ -51,7 +51,7 @@ ExitCode stopped(ExitCode code, std::uint64_t used, Language spoken) {
 
 ExitCode run_test(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
-  const Scenario scenario = fit_to_design(design, scenario_for(design, given_settings(arguments)));
+  Scenario scenario = fit_to_design(design, scenario_for(design, given_settings(arguments)));
   require_faults_can_strike(arguments, {scenario});
   const std::optional<Shard> shard = given_shard(arguments, {"--trace", "--html"});
   Outputs outputs(arguments);
@@ -64,6 +64,7 @@ ExitCode run_test(const Arguments& arguments) {
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) {
     require_real_replay(scenario);
+    scenario = real->narrowed(scenario);
     options.conformance = real->conformance_checks(scenario);
   }
 
@@ -117,6 +118,7 @@ Command test_command() {
           shard_flag(),
           {"--real", "", "Replay every run on real Redis servers, and compare each reply"},
           server_flag(),
+          database_flag(),
           counterexample_trace_flag(),
           counterexample_page_flag(),
           junit_flag(),

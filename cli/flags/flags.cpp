@@ -16,6 +16,13 @@ constexpr DiagnosticId<2> kBadShard{
     "--shard 不能是 {0}：请写成 I/N，例如 2/8，其中 I 从 1 到 N，N 最大为 {1}"};
 constexpr DiagnosticId<1> kShardIsPartial{"a shard has only part of the result: give {0} to locklab merge",
                                           "分片只有部分结果：请把 {0} 交给 locklab merge"};
+constexpr DiagnosticId<> kDatabaseNeedsReal{"--database starts nothing by itself: add --real",
+                                            "单用 --database 不会启动任何东西：请加上 --real"};
+constexpr DiagnosticId<1> kNoSuchDatabase{"--database cannot be {0}: give sqlite or mariadb",
+                                          "--database 不能是 {0}：请给出 sqlite 或 mariadb"};
+constexpr DiagnosticId<> kShopIsSqlite{
+    "--shop saves a SQLite file: leave out either it or --database mariadb",
+    "--shop 保存的是 SQLite 文件：请去掉它，或去掉 --database mariadb"};
 constexpr DiagnosticId<> kServerNeedsReal{"--server starts nothing by itself: add --real",
                                           "单用 --server 不会启动任何东西：请加上 --real"};
 
@@ -100,8 +107,24 @@ Parameter server_flag() {
   return {"--server", "PATH", "The redis-server to start, or a script that starts one (the installed Redis)"};
 }
 
+Parameter database_flag() {
+  return Parameter{"--database", "NAME",
+                   "What the real shop runs on: sqlite, or a mariadb that is started (sqlite)"}
+      .among(std::array{"sqlite", "mariadb"});
+}
+
+real::DatabaseKind given_database(const Arguments& arguments) {
+  const std::string given = arguments.text("--database", "sqlite");
+  if (folded(given) == "sqlite") return real::DatabaseKind::sqlite;
+  if (folded(given) != "mariadb") throw InputError(err::kNoSuchDatabase(excerpt(given)));
+  if (arguments.has("--shop")) throw InputError(err::kShopIsSqlite());
+  return real::DatabaseKind::mariadb;
+}
+
 std::optional<RealReplay> real_replay(const Arguments& arguments) {
-  if (arguments.has("--real")) return RealReplay(arguments.text("--server"));
+  if (arguments.has("--real"))
+    return RealReplay(arguments.text("--server"), RealReplay::kTimeout, given_database(arguments));
+  if (arguments.has("--database")) throw InputError(err::kDatabaseNeedsReal());
   if (arguments.has("--server")) throw InputError(err::kServerNeedsReal());
   return std::nullopt;
 }

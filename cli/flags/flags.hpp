@@ -32,6 +32,8 @@ std::optional<Shard> given_shard(const Arguments& arguments,
                                  std::initializer_list<std::string_view> for_merge);
 
 Parameter server_flag();
+Parameter database_flag();
+real::DatabaseKind given_database(const Arguments& arguments);
 // Empty without --real.
 std::optional<RealReplay> real_replay(const Arguments& arguments);
 

@@ -33,6 +33,8 @@ Parameter with_choices(const Parameter& flag, Driver driver) {
     return flag.among(names_of(faults_of(driver)))
         .among(driver == Driver::stress ? std::vector{"none"} : std::vector{"all", "none"});
   if (flag.name == "--property") return flag.among(names_of(properties_of(driver))).among(std::array{"all"});
+  if (flag.name == "--wait-scope") return flag.among(kWaitScopes, named);
+  if (flag.name == "--isolation") return flag.among(kIsolations, named);
   return flag.name == "--persistence" ? flag.among(kPersistences, named) : flag;
 }
 
@@ -52,7 +54,7 @@ Settings read_scenario_file(const std::string& path) {
 std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Driver driver) {
   const std::string group = "Scenario (a design may have defaults of its own)";
   Settings defaults = settings_from_json(scenario_json(Scenario{}));
-  defaults.insert({"recovery", "none"});
+  defaults.insert({{"recovery", "none"}, {"wait-scope", "either"}});
   defaults["stock"] = "each from 0 to the number of requests";
   defaults["jump"] = "just past the design's own times, both ways";
   for (const SettingInfo& setting : setting_infos()) {

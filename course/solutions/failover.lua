@@ -9,9 +9,11 @@ end
 
 function acquire(lock)
   lock.token = uuid()
-  if not redis.call('SET', lock.key, lock.token, 'NX', 'PX', lock.ttl) then return false end
-  -- The lock counts only once every replica has it.
-  if redis.try('WAIT', lock.replicas, 1000) == lock.replicas then return true end
+  -- The lock counts only once every replica has it. WAIT speaks of one connection, so both go on the same.
+  local sent, replies = pcall(redis.pipeline,
+    { 'SET', lock.key, lock.token, 'NX', 'PX', lock.ttl }, { 'WAIT', lock.replicas, 1000 })
+  if sent and not replies[1] then return false end
+  if sent and replies[2] == lock.replicas then return true end
   unlock(lock)
   return false
 end

@@ -1,8 +1,8 @@
 design = {
-  title = { en = "Redisson's RLock", zh = "Redisson 可重入锁" },
+  title = { en = "Redisson's RLock, set up for a single server", zh = "Redisson 可重入锁（单节点配置）" },
   lesson = {
-    en = "It is re-entrant and wakes its waiters, but is no safer than any watchdog: a pause or failover wins.",
-    zh = "它可重入，还能唤醒等待者，但安全性和普通看门狗一样：挡不住 GC 停顿和主从切换。",
+    en = "With a single server it sends no WAIT, and is no safer than any watchdog: a pause or failover wins.",
+    zh = "单节点配置下它不发送 WAIT，安全性和普通看门狗一样：挡不住 GC 停顿和主从切换。",
   },
   source = 'https://github.com/redisson/redisson',
   claims = {

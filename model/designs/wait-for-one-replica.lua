@@ -25,8 +25,10 @@ end
 
 function acquire(lock)
   lock.token = uuid()
-  if not redis.call('SET', lock.key, lock.token, 'NX', 'PX', lock.ttl) then return false end
-  if (redis.try('WAIT', lock.replicas, 1000) or 0) > 0 then return true end -- any one will do
+  local sent, replies = pcall(redis.pipeline,
+    { 'SET', lock.key, lock.token, 'NX', 'PX', lock.ttl }, { 'WAIT', lock.replicas, 1000 })
+  if sent and not replies[1] then return false end
+  if sent and replies[2] > 0 then return true end -- any one will do
   release(lock)
   return false
 end

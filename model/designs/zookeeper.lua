@@ -9,30 +9,50 @@ design = {
     { faults = 'pause', violated = { 'double-hold', 'oversell' } },
     { faults = { 'slow-work', 'crash', 'failover' }, holds = 'all' },
     { faults = 'partition', violated = { 'double-hold' } },
-    { faults = 'lost-reply', violated = { 'stuck' }, holds = { 'double-hold' } },
+    { faults = 'lost-reply', clients = 2, holds = 'all' },
+    { faults = { 'pause', 'partition' }, clients = 2, holds = { 'stuck' } },
   },
 }
 
--- The name that stands just before `own` in the queue, if any does.
-local function ahead_of(own, names)
-  table.sort(names)
+local function number_of(name) return tonumber(name:match('%-(%d+)$')) end
+
+-- A call that fails may or may not have run, so a request knows its node by the token in the name, as Curator does.
+-- Gives that node, and the one just before it in the queue.
+local function find_own(lock)
+  local names = zk.children('/' .. lock.key)
+  table.sort(names, function(a, b) return number_of(a) < number_of(b) end)
   for place, name in ipairs(names) do
-    if name == own then return names[place - 1] end
+    if name:find(lock.token, 1, true) then return name, names[place - 1] end
   end
-  error('the session has expired')
+end
+
+local function join(lock)
+  zk.create('/' .. lock.key .. '/' .. lock.token .. '-', { ephemeral = true, sequential = true })
+end
+
+local function wait_for_turn(lock)
+  while true do
+    local own, ahead = find_own(lock)
+    if not own then
+      join(lock)
+    elseif ahead then
+      local exists, changed = zk.watch('/' .. lock.key .. '/' .. ahead)
+      if exists then changed() end
+    else
+      return own
+    end
+  end
 end
 
 function acquire(lock)
-  local queue = '/' .. lock.key .. '/'
-  lock.path = zk.create(queue .. 'n-', { ephemeral = true, sequential = true })
-  while true do
-    local ahead = ahead_of(lock.path:sub(#queue + 1), zk.children('/' .. lock.key))
-    if not ahead then return true end
-    local exists, changed = zk.watch(queue .. ahead)
-    if exists then changed() end
-  end
+  lock.token = uuid()
+  pcall(join, lock)
+  local ok, own
+  repeat ok, own = pcall(wait_for_turn, lock) until ok
+  lock.path = '/' .. lock.key .. '/' .. own
+  return true
 end
 
 function release(lock)
-  zk.delete(lock.path)
+  repeat until pcall(zk.delete, lock.path)
 end

@@ -36,6 +36,7 @@ struct Action {
   Call call;                     // call
   bool acquiring = false;        // call: it is made from acquire()
   bool releasing = false;        // call: it is made from release()
+  bool continues = false;        // call: it follows another of its pipeline
   Millis duration{};             // sleep
   std::optional<OpenSpan> span;  // sleep: it lasts this much longer
   bool has_mutex = false;        // sleep
@@ -43,8 +44,8 @@ struct Action {
   bool lacks_another = false;    // grant: the request was last refused some other lock
   std::uint16_t parent = 0;      // spawn
   bool shared = false;           // enter
-  Words shown;                   // enter: see Hold
-  std::string text;              // enter, leave: the key; end: the error; log, breach: the message
+  Words shown;       // enter: see Hold; call: the rest of its pipeline, each command after its length
+  std::string text;  // enter, leave: the key; end: the error; log, breach: the message
 };
 
 // Something that a running thread needs to know at once. Every answer is a number.
@@ -82,6 +83,9 @@ class Answerer {
   virtual ~Answerer() = default;
   virtual std::int64_t answer(const Question& question) = 0;
 };
+
+// The runtime raises this failure at any wait.
+inline Reply cancellation() { return Reply::failure("the request was cancelled"); }
 
 // A thread that starts is resumed with one of these, or with a picture of the world for the invariant. Any
 // other is resumed with its reply, or with nil.

@@ -110,6 +110,8 @@ int act(lua_State* lua) {
                      .words = words_at(lua, 5)};
       action.acquiring = lua_toboolean(lua, 6) != 0;
       action.releasing = lua_toboolean(lua, 7) != 0;
+      action.continues = lua_toboolean(lua, 8) != 0;
+      if (lua_istable(lua, 9)) action.shown = words_at(lua, 9);
       break;
     case Action::Kind::sleep:
       action.duration = Millis{lua_tointeger(lua, 3)};

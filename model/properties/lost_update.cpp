@@ -6,7 +6,12 @@ bool LostUpdate::is_up_to_date(const Customer& customer) const {
   return std::ranges::count(up_to_date, customer) > 0;
 }
 
+// A request goes by the last stock that it read.
 void LostUpdate::see(const observed::ReadStock& read) {
+  if (read.stale) {
+    std::erase(up_to_date, read.by);
+    return;
+  }
   if (const auto own = std::ranges::find(changes, read.in, &Change::in); own != changes.end())
     own->informed = true;
   if (!is_up_to_date(read.by)) up_to_date.push_back(read.by);

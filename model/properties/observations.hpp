@@ -79,6 +79,7 @@ struct Deleted {
 struct ReadStock {
   Customer by;
   TransactionId in;
+  bool stale = false;  // it saw a snapshot, and the stock is another by now
 };
 struct WroteStock {
   Customer by;

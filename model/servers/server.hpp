@@ -32,6 +32,7 @@ struct Sender {
   std::uint16_t deal = 0;  // gives the user and the product
   bool acquiring = false;
   bool releasing = false;
+  bool continues = false;   // it must go on the connection of the thread's last call, as in a pipeline
   bool silent = false;      // the server hears nothing else of the client
   bool tested = false;      // a test of liveness wants to know whether it waits for a key to expire
   bool time_is_up = false;  // the call has blocked, and must now be answered
@@ -45,13 +46,24 @@ struct Served {
   bool wrote = false;           // it stored something that may be a lock
   bool met_lock = false;        // it saw something that may be a lock
   bool outwaited = false;       // see Sender::tested
+  Millis late_by{};             // its reply may take this much longer than a message does
+  std::optional<NodeId> by;     // the server that events name, if that is not the one that was called
+  bool freed_others = false;    // though it still blocks, some other blocked call may now be answered
 };
+
+// The call as events tell it.
+inline Call as_served(Call call, const Served& served) {
+  call.node = served.by.value_or(call.node);
+  return call;
+}
 
 // What came of a server's own choice.
 struct Struck {
-  bool new_fault = false;  // it counts against the budget
-  bool died = false;       // the calls that were under way are lost
+  bool new_fault = false;          // it counts against the budget
+  bool died = false;               // it has lost its connections, and the calls that were on their way
+  bool broke_connections = false;  // only some of them
   Millis clock_gained{};
+  std::optional<ClientId> disconnected;  // see fails_with_connection()
 };
 
 // All that a server may use besides itself.
@@ -100,6 +112,7 @@ struct Description {
     std::string name;
     ClientId owner{};
     std::optional<Moment> expires;
+    bool on_old_master = false;
   };
 
   NodeId server{};
@@ -114,7 +127,8 @@ struct ServerModel {
   // ---- Calls ----
 
   // Why the call fails before it reaches the server, if it does.
-  std::optional<std::string_view> turn_away(ThreadId /*thread*/, const Call& /*call*/) {
+  std::optional<std::string_view> turn_away(const Call& /*call*/, const Sender& /*sender*/,
+                                            CallContext& /*context*/) {
     return std::nullopt;
   }
   // The time that the call may block for, if that is bounded.
@@ -122,11 +136,22 @@ struct ServerModel {
 
   // ---- What becomes of its clients ----
 
+  // It is asked of each live thread after a Struck that says so. Gives whether that thread's connection is
+  // lost.
+  bool break_connection(ThreadId /*thread*/) { return true; }
   // The call has timed out or failed, and its thread knows.
   void on_call_lost(ThreadId /*thread*/, const Call& /*call*/) {}
+  // The thread has given up on the call, and has closed its connection.
+  void on_time_out(ThreadId /*thread*/, const Call& /*call*/, ServerContext& /*context*/) {}
   // The thread has given up on a call that is still on its way, and whose connection has this name from now
   // on.
   void on_call_abandoned(ThreadId /*thread*/, ThreadId /*connection*/) {}
+  // A choice of the server's has cost the thread's client its connection. Gives why the call fails, if it
+  // does. It is blocked, or has run and is `answered`.
+  std::optional<std::string_view> fails_with_connection(ThreadId /*thread*/, const Call& /*call*/,
+                                                        bool /*answered*/, ServerContext& /*context*/) {
+    return std::nullopt;
+  }
   // By its own end, or by a crash.
   void on_thread_end(ThreadId /*thread*/, ServerContext& /*context*/) {}
   // A pause or a partition may have begun or ended. A crash is a silence, and then an exit.

@@ -1,4 +1,4 @@
-// All the servers of a world. The rules reach them through each() and visit(), and so name none.
+// All the servers of a world. The rules of calls, crashes and pauses reach them through each() and visit().
 #pragma once
 #include <tuple>
 

@@ -19,15 +19,16 @@ enum class Service : std::uint8_t { redis, shop, channel, zookeeper };
 struct ServiceInfo {
   std::string_view name;         // in Lua and in traces
   std::optional<NodeId> server;  // none: each call names a Redis node
-  bool reliable = false;         // no fault of the network touches its calls
+  bool drops_silent = false;     // it may drop a silent client's connection, if it keeps anything for that
   bool heartbeats = false;       // the server notices a client's silence between calls too
+  bool delays = true;            // the fault `delay` strikes its calls
   bool runs_abandoned = false;   // a delayed call may run after its sender has given up
   bool times_blocking = false;  // the server's wall clock ends a call that blocks, and not the client's timer
 };
 
 inline constexpr auto kServices = std::to_array<ServiceInfo>({
     {.name = "redis", .runs_abandoned = true, .times_blocking = true},
-    {.name = "shop", .server = kShop, .reliable = true},
+    {.name = "shop", .server = kShop, .drops_silent = true, .delays = false},
     {.name = "channel"},
     {.name = "zookeeper", .server = kZooKeeper, .heartbeats = true},
 });

@@ -23,6 +23,8 @@ enum class Fault : std::uint8_t {
   partition,
   exception,
   eviction,
+  split_brain,
+  cancel,
 };
 
 struct FaultInfo {
@@ -57,10 +59,12 @@ inline constexpr auto kFaultTable = std::to_array<FaultInfo>({
     {Fault::restart,
      "restart",
      {Driver::model, Driver::real_replay, Driver::script, Driver::probe},
-     {"A node restarts, and refuses connections for `--downtime`. By `--persistence` it keeps no keys "
-      "(`none`), may lose the writes of its last second (`everysec`), or keeps all (`always`).",
+     {"A node restarts, and refuses connections for `--downtime`. By `--persistence` it comes back as it was "
+      "at any earlier moment, or empty (`snapshot`), keeps no keys (`none`), may lose the writes of its last "
+      "2 s (`everysec`), or keeps all (`always`).",
       "节点重启：在 `--downtime` 内拒绝连接。按 `--persistence` "
-      "的设置，它会丢掉所有键（`none`）、可能丢掉最后一秒的写入（`everysec`），或全部保留（`always`）。"}},
+      "的设置，它会回到之前任意时刻的状态或变空（`snapshot`）、丢掉所有键（`none`）、可能丢掉最后 2 "
+      "秒的写入（`everysec`），或全部保留（`always`）。"}},
     {Fault::client_clock,
      "client-clock",
      {Driver::model, Driver::real_replay, Driver::script},
@@ -80,15 +84,16 @@ inline constexpr auto kFaultTable = std::to_array<FaultInfo>({
     {Fault::delay,
      "delay",
      {Driver::model, Driver::real_replay, Driver::script, Driver::probe},
-     {"A request or a reply is held up for any length of time. A Redis command may run after its sender gave "
-      "up.",
-      "网络延迟：请求或回复被耽搁，时长不限。Redis 命令可能在发送方放弃之后才执行。"}},
+     {"A call to Redis or ZooKeeper, or its reply, is held up for any length of time. A Redis command may "
+      "run after its sender gave up.",
+      "网络延迟：与 Redis 或 ZooKeeper 之间的请求或回复被耽搁，时长不限。Redis "
+      "命令可能在发送方放弃之后才执行。"}},
     {Fault::partition,
      "partition",
      {Driver::model, Driver::real_replay, Driver::script, Driver::probe},
-     {"One client cannot reach some of the nodes, or ZooKeeper, for any length of time. Its calls there time "
-      "out. It may begin between a command and its reply.",
-      "网络分区：某个客户端连不上部分节点或 "
+     {"One client cannot reach some of the nodes, the shop or ZooKeeper, for any length of time. Its calls "
+      "there time out. It may begin between a command and its reply.",
+      "网络分区：某个客户端连不上部分节点、数据库或 "
       "ZooKeeper，时长不限，发往那里的调用都会超时。分区可能恰好发生在命令与回复之间。"}},
     {Fault::exception,
      "exception",
@@ -98,6 +103,20 @@ inline constexpr auto kFaultTable = std::to_array<FaultInfo>({
      "eviction",
      {Driver::model, Driver::real_replay, Driver::script},
      {"Redis drops a key that has a TTL.", "内存淘汰：Redis 丢弃一个带过期时间的键。"}},
+    {Fault::split_brain,
+     "split-brain",
+     {Driver::model, Driver::real_replay},
+     {"A replica is promoted while the old master lives on. Any thread may keep using the old one, for any "
+      "length of time. It then becomes a replica, and loses its writes.",
+      "脑裂：从节点被提升为主节点，而旧主节点仍然存活。任何线程都可能继续使用旧主节点，时长不限。之后它降为从"
+      "节点，期间的写入全部丢失。"}},
+    {Fault::cancel,
+     "cancel",
+     {Driver::model, Driver::real_replay, Driver::script},
+     {"A request is interrupted where it waits, in `acquire` and `release` too, and that wait raises at "
+      "once. A command that it has sent still runs, before its next one. Threads that it started run on.",
+      "请求取消：请求在等待处被中断（包括 `acquire` 和 `release` "
+      "内部），该等待立即抛出异常。已发出的命令仍会执行，且先于它的下一条命令。它启动的线程继续运行。"}},
 });
 
 inline constexpr auto kFaults = [] {

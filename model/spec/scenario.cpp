@@ -124,14 +124,16 @@ struct List {
   }
 };
 
-struct Kept {
+template <class Enum>
+struct Named {
   static constexpr std::string_view kKind = "NAME";
-  Persistence Scenario::* field;
+  Enum Scenario::* field;
+  Enum (*parse_member)(std::string_view);
 
-  static Persistence parse(std::string_view text, std::string_view /*flag*/) {
-    return parse_persistence(text);
+  [[nodiscard]] Enum parse(std::string_view text, std::string_view /*flag*/) const {
+    return parse_member(text);
   }
-  static Json json(Persistence value) { return name(value); }
+  static Json json(Enum value) { return name(value); }
 };
 
 struct Jumps {
@@ -182,7 +184,9 @@ struct Percent {
 
 struct Setting {
   std::string_view name;
-  std::variant<Count, Duration, TimeBound, Kept, Jumps, Percent, List<Fault>, List<Property>> value;
+  std::variant<Count, Duration, TimeBound, Named<Persistence>, Named<WaitScope>, Jumps, Percent,
+               List<Isolation>, List<Fault>, List<Property>>
+      value;
   std::string_view help;
 };
 
@@ -206,10 +210,15 @@ constexpr std::array kSettings{
             "The longest normal work; two thirds of the lease unless set"},
     Setting{"latency", Duration{&Scenario::latency, 0ms, 1h}, "The longest time that a message takes"},
     Setting{"timeout", Duration{&Scenario::timeout, 1ms, 24h}, "How long a call waits before it gives up"},
-    Setting{"persistence", Kept{&Scenario::persistence}, "What a restart keeps: none, everysec or always"},
+    Setting{"persistence", Named<Persistence>{&Scenario::persistence, parse_persistence},
+            "What a restart keeps: snapshot, none, everysec or always"},
+    Setting{"wait-scope", Named<WaitScope>{&Scenario::wait_scope, parse_wait_scope},
+            "Whose writes WAIT waits for: own, all (Redis 7.0) or either"},
     Setting{"downtime", Duration{&Scenario::downtime, 0ms, 48h}, "How long a node that restarts is away"},
     Setting{"jump", Jumps{&Scenario::jumps}, "The jumps of a wall clock, such as 5s,-30s, or none"},
     Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
+    Setting{"isolation", List<Isolation>{&Scenario::isolations, kIsolations, parse_isolation, false},
+            "The levels of isolation that the shop's transactions may have"},
     Setting{"recovery", TimeBound{&Scenario::recovery},
             "How long the lock may stay blocked before it is stuck; no limit unless set"},
     Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
@@ -261,7 +270,8 @@ std::vector<Millis> jumps_around(std::span<const Millis> durations) {
 
 std::optional<Diagnostic> why_fault_cannot_strike(Fault fault, const Scenario& scenario) {
   if (scenario.budget == 0) return err::kBudgetIsZero();
-  if (fault == Fault::failover && scenario.replicas == 0) return err::kNoReplica();
+  if ((fault == Fault::failover || fault == Fault::split_brain) && scenario.replicas == 0)
+    return err::kNoReplica();
   const bool of_clock = fault == Fault::client_clock || fault == Fault::server_clock;
   if (of_clock && scenario.jumps.empty() && scenario.drift == Drift{}) return err::kClocksAreRight();
   return std::nullopt;
@@ -355,6 +365,7 @@ Json scenario_json(const Scenario& scenario) {
   Json object = Json::object();
   for (const Setting& setting : kSettings) object[std::string(setting.name)] = value_json(setting, scenario);
   if (!scenario.recovery) object.erase("recovery");
+  if (scenario.wait_scope == WaitScope::either) object.erase("wait-scope");
   return object;
 }
 

@@ -40,10 +40,12 @@ struct Scenario {
   Millis work{20'000};  // two thirds of the lease, unless it is set
   Millis latency{1};
   Millis timeout{1'000};
-  Persistence persistence = Persistence::none;
+  Persistence persistence = Persistence::snapshot;
+  WaitScope wait_scope = WaitScope::either;
   Millis downtime{};
   std::vector<Millis> jumps = jumps_around({&lease, 1});
   Drift drift{};
+  Isolations isolations{Isolation::read_committed, Isolation::repeatable_read};
   Faults faults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover};
   Properties properties{Property::double_hold,     Property::oversell, Property::lost_update,
                         Property::foreign_release, Property::stuck,    Property::no_progress};

@@ -26,8 +26,10 @@ constexpr DiagnosticId<1> kPropertyNotStressed{
     "a load test cannot judge {0}: give --property all, or use locklab test --property {0}",
     "压力测试无法检查 {0}：请用 --property all，或改用 locklab test --property {0}"};
 constexpr DiagnosticId<> kAFault{"fault", "故障"};
+constexpr DiagnosticId<> kAnIsolation{"level of isolation", "隔离级别"};
 constexpr DiagnosticId<> kAProperty{"property", "性质"};
 constexpr DiagnosticId<> kAPersistence{"persistence", "持久化方式"};
+constexpr DiagnosticId<> kAWaitScope{"scope of WAIT", "WAIT 的范围"};
 
 }  // namespace locklab::err
 
@@ -58,6 +60,8 @@ std::vector<std::string_view> names_among(EnumSet<Enum> chosen, std::span<const 
 
 std::string_view name(Persistence persistence) {
   switch (persistence) {
+    case Persistence::snapshot:
+      return "snapshot";
     case Persistence::none:
       return "none";
     case Persistence::everysec:
@@ -66,6 +70,15 @@ std::string_view name(Persistence persistence) {
       return "always";
   }
   broken("every persistence has a name");
+}
+
+std::string_view name(WaitScope scope) {
+  constexpr auto kNames = std::to_array<std::string_view>({"either", "own", "all"});
+  return kNames.at(static_cast<std::size_t>(scope));
+}
+
+std::string_view name(Isolation isolation) {
+  return isolation == Isolation::read_committed ? "read-committed" : "repeatable-read";
 }
 
 std::string_view name(Verdict verdict) {
@@ -84,12 +97,20 @@ std::string_view name(Verdict verdict) {
 
 Fault parse_fault(std::string_view text) { return parse_member<Fault>(text, kFaults, err::kAFault()); }
 
+Isolation parse_isolation(std::string_view text) {
+  return parse_member<Isolation>(text, kIsolations, err::kAnIsolation());
+}
+
 Property parse_property(std::string_view text) {
   return parse_member<Property>(text, kProperties, err::kAProperty());
 }
 
 Persistence parse_persistence(std::string_view text) {
   return parse_member<Persistence>(text, kPersistences, err::kAPersistence());
+}
+
+WaitScope parse_wait_scope(std::string_view text) {
+  return parse_member<WaitScope>(text, kWaitScopes, err::kAWaitScope());
 }
 
 std::vector<std::string_view> names_of(Faults faults) { return names_among<Fault>(faults, kFaults); }

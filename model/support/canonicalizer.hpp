@@ -1,5 +1,6 @@
 // What a part of the state needs in order to clear all that no later step can notice.
 #pragma once
+#include "model/spec/faults.hpp"
 #include "model/support/ids.hpp"
 #include "model/support/timeline.hpp"
 
@@ -7,7 +8,7 @@ namespace locklab {
 
 class Canonicalizer {
  public:
-  Canonicalizer(Timeline& timeline, bool may_lose) : time(timeline), may_lose_connections(may_lose) {}
+  Canonicalizer(Timeline& timeline, Faults open) : time(timeline), may_strike(open) {}
   virtual ~Canonicalizer() = default;
 
   [[nodiscard]] virtual bool has_ended(RequestId request) const = 0;
@@ -18,7 +19,7 @@ class Canonicalizer {
   }
 
   Timeline& time;
-  const bool may_lose_connections;
+  const Faults may_strike;
 };
 
 }  // namespace locklab

@@ -14,7 +14,12 @@ inline constexpr int kMaxNodes = 9;
 
 constexpr std::size_t index(ClientId client) { return static_cast<std::size_t>(client); }
 constexpr std::size_t index(NodeId node) { return static_cast<std::size_t>(node); }
-constexpr bool is_redis(NodeId server) { return index(server) < kMaxNodes; }
+// In the events of a split brain, the master that has been replaced has an id of its own.
+inline constexpr std::size_t kOldMasters = 32;
+constexpr NodeId old_master_of(NodeId node) { return static_cast<NodeId>(index(node) + kOldMasters); }
+constexpr bool is_old_master(NodeId server) { return index(server) >= kOldMasters; }
+constexpr NodeId node_of(NodeId server) { return static_cast<NodeId>(index(server) % kOldMasters); }
+constexpr bool is_redis(NodeId server) { return index(node_of(server)) < kMaxNodes; }
 constexpr char letter(ClientId client) { return static_cast<char>('A' + index(client)); }
 
 // The first `threads` slots of a client serve requests. Spawned threads take later slots, and reuse them.

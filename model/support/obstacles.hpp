@@ -26,6 +26,7 @@ enum class Obstacle : std::uint8_t {
   drifting_clock,
   ever_more_symbols,
   too_many_timers,
+  many_orders,
   endless_change,
   fails_when_idle,
 };

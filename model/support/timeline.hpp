@@ -38,6 +38,9 @@ class Timeline {
   virtual Millis between(Moment from, Moment to) = 0;
   // The value of a design's random(low, high).
   virtual std::int64_t draw(std::int64_t low, std::int64_t high) = 0;
+  // Which of `count` ways, from 0, a server goes. Unlike a design's draw it may fall badly every time. A real
+  // server would most likely go the `usual` way.
+  virtual std::int64_t pick(std::int64_t count, std::int64_t /*usual*/) { return draw(0, count - 1); }
   // Some moment from `earliest` to `latest`, which is left open.
   virtual Moment somewhere(Moment earliest, Moment latest) = 0;
   // `base`, later by the time from `from` to `to`.

@@ -20,6 +20,7 @@ Json json(std::string_view bytes) { return as_utf8(bytes); }
 Json json(Property property) { return name(property); }
 Json json(NodeId node) { return node_json(node); }
 Json json(Drift drift) { return static_cast<int>(drift); }
+Json json(std::int64_t number) { return number; }
 
 Json json(ClientId client) {
   if (client == kNobody.client) return nullptr;
@@ -99,7 +100,10 @@ class Fields {
 
 }  // namespace
 
-Json node_json(NodeId node) { return is_redis(node) ? Json(index(node) + 1) : Json(info_of(node).name); }
+Json node_json(NodeId node) {
+  if (is_old_master(node)) return "old-" + std::to_string(index(node_of(node)) + 1);
+  return is_redis(node) ? Json(index(node) + 1) : Json(info_of(node).name);
+}
 
 Json event_json(const Event& event) {
   Json object;

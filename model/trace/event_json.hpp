@@ -11,7 +11,7 @@ namespace locklab {
 
 nlohmann::ordered_json event_json(const Event& event);
 
-// A Redis node's number from 1, or any other server's name.
+// A Redis node's number from 1, "old-1" for its old master, or any other server's name.
 nlohmann::ordered_json node_json(NodeId node);
 
 }  // namespace locklab

@@ -20,13 +20,17 @@ void EventRecorder::tell_violation(const event::Violated& violation) {
 }
 
 void EventRecorder::tell_clock_jump(NodeId node, Millis amount) {
-  keys_.jump_clock(node, amount, now_);
+  for (const NodeId master : {node, old_master_of(node)}) keys_.jump_clock(master, amount, now_);
   move_to(now_);
 }
 
 void EventRecorder::tell_changes(const Servers& servers) {
-  for (std::size_t node = 0; node < servers.nodes.size(); ++node)
-    tell_changes(static_cast<NodeId>(node), servers.nodes[node].keys);
+  for (std::size_t place = 0; place < servers.nodes.size(); ++place) {
+    const auto id = static_cast<NodeId>(place);
+    const Node& node = servers.nodes[place];
+    tell_changes(id, node.keys);
+    tell_changes(old_master_of(id), node.old_master ? node.old_master->keys : Keyspace{});
+  }
   servers.each_single([this]<class Server>(NodeId /*id*/, const Server& server) {
     server.tell_changes(std::get<Server>(told_), *this);
   });

@@ -107,8 +107,17 @@ struct Healed {
   void write(auto& out) const { out.with("client", client); }
 };
 
+// Its wait raises. If that was for a Redis command, the connection closes once the command has run.
+struct Cancelled {
+  ThreadId thread;
+  std::optional<NodeId> node;  // of that connection
+
+  static constexpr Kind kKind{"cancelled", Role::step, Fault::cancel};
+  void write(auto& out) const { out.by(thread).with("node", node); }
+};
+
 using OfFaults =
     std::tuple<WorkSlowed, WorkRaised, Crashed, Paused, Resumed, ClientClockJumped, ClientClockDrifted,
-               ReplyLost, ReplyDelayed, RequestDelayed, RequestLost, Partitioned, Healed>;
+               ReplyLost, ReplyDelayed, RequestDelayed, RequestLost, Partitioned, Healed, Cancelled>;
 
 }  // namespace locklab::event

@@ -130,8 +130,7 @@ Move read_move(const Field& field) {
 
 NodeId read_node(const Field& field, const Scenario& scenario) {
   for (const ServiceInfo& service : kServices) {
-    if (service.server && !service.reliable && field.json() == node_json(*service.server))
-      return *service.server;
+    if (service.server && field.json() == node_json(*service.server)) return *service.server;
   }
   return NodeId{field.ordinal(scenario.nodes)};
 }
@@ -173,7 +172,9 @@ void read_probe(const Field& root, Trace& trace) {
 Trace read_trace(const Field& root) {
   check_format(root);
   Trace trace{.format = static_cast<int>(root["format"].integer())};
-  trace.scenario = make_scenario(settings_from_json(root["scenario"].json()));
+  Settings settings = settings_from_json(root["scenario"].json());
+  if (trace.format == 1) settings["isolation"] = name(Isolation::read_committed);  // it had no other
+  trace.scenario = make_scenario(settings);
   if (!root["property"].json().is_null()) trace.property = parse_property(root["property"].text());
   root["choices"].each([&](const Field& choice) {
     const Instant earliest = trace.choices.empty() ? Instant{} : trace.choices.back().at;
@@ -195,12 +196,19 @@ Trace read_trace(const Field& root) {
   return trace;
 }
 
+nlohmann::ordered_json saved_scenario(const Trace& trace) {
+  nlohmann::ordered_json scenario = scenario_json(trace.scenario);
+  if (trace.format == 1) scenario.erase("isolation");
+  return scenario;
+}
+
 }  // namespace
 
 Faults faults_in(const Trace& run) {
   Faults struck;
   for (const TimedChoice& step : run.choices) {
-    if (const std::optional<Fault> fault = fault_of(step.choice.move)) struck.add(*fault);
+    if (const std::optional<Fault> fault = fault_of(step.choice.move); fault && is_stroke(step.choice.move))
+      struck.add(*fault);
   }
   return struck;
 }
@@ -222,7 +230,7 @@ std::string trace_text(const Trace& trace) {
 }}
 )";
   return fmt::format(
-      kLayout, trace.format, property.dump(), scenario_json(trace.scenario).dump(),
+      kLayout, trace.format, property.dump(), saved_scenario(trace).dump(),
       trace.design.program ? probe_text(*trace.design.program, trace) : design_text(trace.design),
       list_text(choices, 2), loop_text(trace), list_text(events, 2));
 }

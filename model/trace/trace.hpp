@@ -42,6 +42,8 @@ struct Trace {
   std::vector<Event> events;
   // By the place of their Answered event, if real servers replayed the run. They are not saved.
   std::map<std::size_t, ComparedReply> compared;
+  // The first event that would not have happened, had the design got its lists in the real server's order.
+  std::optional<std::size_t> needs_other_order;
   // Of a probe: the name and the version of its real server.
   std::pair<std::string, std::string> ran_on;
   int format = kTraceFormat;  // in format 1 a request may oversleep, and a loop is left to be found

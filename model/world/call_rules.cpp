@@ -25,6 +25,7 @@ Sender Transition::sender_of(ThreadId id, const Action& action) {
           .deal = caller.deal,
           .acquiring = action.acquiring,
           .releasing = action.releasing,
+          .continues = action.continues,
           .silent = process(id.client).is_silent_to(caller.server),
           .tested = is_tested && (action.acquiring || caller.want == Want::looked)};
 }
@@ -52,11 +53,17 @@ bool Transition::reaches_server(ThreadId id, const Action& action) {
     caller.wait = Wait::lost;
     return false;
   }
-  const auto refusal =
-      ask(caller.server, [&](auto& server, auto&) { return server.turn_away(id, action.call); });
-  // An orphan was on the wire and is lost, or it had not left yet and reaches the new server.
-  if ((!orphaned || time_.draw(0, 1) == 1) && !refusal) return true;
-  fail(id, action, refusal.value_or(kConnectionLost));
+  // An orphan was on the wire and is lost, or it had not left yet and may reach the new server.
+  std::optional<std::string_view> refusal = kConnectionLost;
+  if (orphaned && time_.draw(0, 1) == 0) {
+    ask(caller.server, [&](auto& server, auto&) { server.on_call_lost(id, action.call); });
+  } else {
+    refusal = ask(caller.server, [&](auto& server, auto& context) {
+      return server.turn_away(action.call, sender_of(id, action), context);
+    });
+  }
+  if (!refusal) return true;
+  fail(id, action, *refusal);
   return false;
 }
 
@@ -76,7 +83,7 @@ Served Transition::serve(const Sender& sender, const Call& call, int line) {
 }
 
 void Transition::block(ThreadId id, const Action& action, const Served& served) {
-  tell<event::Blocked>(id, action.call, action.line);
+  if (recorder_ != nullptr) tell<event::Blocked>(id, as_served(action.call, served), action.line);
   thread(id).wait = served.until ? Wait::blocked : Wait::blocked_for_ever;
   thread(id).due = served.until.value_or(Moment{});
   if (served.awaits_call) state_.blocked.push_back(id);
@@ -89,8 +96,8 @@ void Transition::answer(ThreadId id, const Action& action, Served served, bool c
   caller.reply = std::move(served.reply).value_or(Reply{});
   if (recorder_ != nullptr) {
     const bool was_blocked = caller.wait == Wait::blocked || caller.wait == Wait::blocked_for_ever;
-    caller.reply =
-        recorder_->tell_answer({id, action.call, std::move(caller.reply), action.line, was_blocked});
+    caller.reply = recorder_->tell_answer(
+        {id, as_served(action.call, served), std::move(caller.reply), action.line, was_blocked});
   }
   tell_changes();
   judge_call(id, served);
@@ -105,7 +112,7 @@ void Transition::answer(ThreadId id, const Action& action, Served served, bool c
     wait_for(id, Wait::reply_delayed, scenario_.timeout);
     tell<event::ReplyDelayed>(id);
   } else {
-    wait_for(id, Wait::receiving, scenario_.latency);
+    wait_for(id, Wait::receiving, scenario_.latency + served.late_by);
   }
 }
 
@@ -121,6 +128,9 @@ void Transition::time_out(ThreadId id) {
   thread(id).reply = {};
   thread(id).orphaned = false;
   ask(action.call.server(), [&](auto& server, auto&) { server.on_call_lost(id, action.call); });
+  ask(action.call.server(),
+      [&](auto& server, auto& context) { server.on_time_out(id, action.call, context); });
+  judge_servers(id);
   resume(id, Reply::failure("the call timed out"));
 }
 
@@ -148,6 +158,10 @@ void Transition::serve_blocked() {
     const Action& action = call_of(id);
     if (has_given_up(id)) continue;
     Served served = serve(sender_of(id, action), action.call, action.line);
+    if (served.freed_others) {
+      judge_servers(id);
+      place = 0;
+    }
     // A list that has been replaced by some other type wakes nobody.
     if (!served.reply || served.reply->kind == Reply::Kind::error) continue;
     std::erase(state_.blocked, id);

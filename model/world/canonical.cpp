@@ -4,12 +4,10 @@
 namespace locklab {
 namespace {
 
-constexpr Faults kTimeOuts{Fault::lost_reply, Fault::delay, Fault::partition};
-
 class WorldCanonicalizer final : public Canonicalizer {
  public:
-  WorldCanonicalizer(const State& state, Timeline& timeline, bool may_lose)
-      : Canonicalizer(timeline, may_lose), state_(state) {}
+  WorldCanonicalizer(const State& state, Timeline& timeline, Faults open)
+      : Canonicalizer(timeline, open), state_(state) {}
 
   [[nodiscard]] bool has_ended(RequestId request) const override {
     if (request.client == kSetupClient) return false;
@@ -57,7 +55,7 @@ std::int64_t lateness_of(const Process& process, const State& state,
 }  // namespace
 
 void World::canonicalize(Timeline& time) {
-  const WorldCanonicalizer canonicalizer(state_, time, node_may_die() || scenario().faults.meets(kTimeOuts));
+  const WorldCanonicalizer canonicalizer(state_, time, has_faults_left() ? scenario().faults : Faults{});
   state_.servers.each([&](NodeId /*id*/, auto& server) { server.canonicalize(canonicalizer); });
   state_.monitors.keep_only(scenario().properties);
   state_.monitors.canonicalize(canonicalizer);

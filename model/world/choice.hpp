@@ -30,16 +30,19 @@ enum class Move : std::uint8_t {
   resume,
   client_clock,
   client_drift,
+  cancel,
 
   // Faults of a node.
   lag,       // the replica receives nothing more; this begins a failover
   promote,   // the master dies and the replica takes its place
-  lag_disk,  // the file on disk receives nothing more; a restart follows within a second
+  lag_disk,  // the file on disk, a snapshot or a journal, receives nothing more
   restart,
   recover,  // its downtime is over
   server_clock,
   server_drift,
-  evict,  // a draw says which key
+  evict,   // a draw says which key
+  split,   // a replica is promoted, and the old master lives on
+  demote,  // the old master becomes a replica
 
   // Faults of the network. Those that strike a reply take the place of `execute`.
   lose_reply,
@@ -49,7 +52,10 @@ enum class Move : std::uint8_t {
   partition,  // the client is cut off from the node, or from that one too
   cut_reply,  // the same, between a command and its reply
   heal,
-  expire_session,  // ZooKeeper gives up on a silent client
+  expire_session,    // ZooKeeper gives up on a silent client
+  drop_connection,   // a silent client loses its connection to ZooKeeper, and not its session
+  remove_container,  // ZooKeeper deletes an empty parent; a draw says which
+  close_connection,  // the shop gives up on a silent client's thread
 
   setup,  // only first, and never open: it holds the draws of setup()
   look,   // nothing happens but that the world is judged, since keys expire between steps
@@ -82,6 +88,7 @@ struct MoveForm {
   std::optional<Fault> fault;
   bool ends_fault = false;
   bool runs_call = false;
+  bool optional = false;  // it is no fault, yet may never come, so nobody can count on it
   bool client = false;
   bool thread = false;  // and its client
   bool node = false;
@@ -117,6 +124,7 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
      .fault = Fault::client_clock,
      .client = true,
      .drift = true},
+    {.name = "cancel", .rules = Rules::client_fault, .fault = Fault::cancel, .thread = true},
     {.name = "lag", .rules = Rules::server, .fault = Fault::failover, .node = true, .replica = true},
     {.name = "promote", .rules = Rules::server, .fault = Fault::failover, .node = true, .replica = true},
     {.name = "lag-disk", .rules = Rules::server, .fault = Fault::restart, .node = true},
@@ -133,6 +141,8 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
      .node = true,
      .drift = true},
     {.name = "evict", .rules = Rules::server, .fault = Fault::eviction, .node = true},
+    {.name = "split", .rules = Rules::server, .fault = Fault::split_brain, .node = true},
+    {.name = "demote", .rules = Rules::server, .fault = Fault::split_brain, .ends_fault = true, .node = true},
     {.name = "lose-reply",
      .rules = Rules::network_fault,
      .fault = Fault::lost_reply,
@@ -166,6 +176,9 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
      .ends_fault = true,
      .client = true},
     {.name = "expire-session", .rules = Rules::server, .client = true},
+    {.name = "drop-connection", .rules = Rules::server, .optional = true, .client = true},
+    {.name = "remove-container", .rules = Rules::server, .optional = true},
+    {.name = "close-connection", .rules = Rules::server, .thread = true},
     {.name = "setup", .rules = Rules::judge},
     {.name = "look", .rules = Rules::judge},
     {.name = "take-turns", .rules = Rules::judge},
@@ -188,6 +201,8 @@ struct Option {
   std::optional<Moment> earliest;
   std::optional<Moment> latest;  // time cannot pass this while the choice is open
 };
+
+constexpr bool is_optional(const Option& option) { return form_of(option.choice.move).optional; }
 
 // Built in place: to copy an Option just after it was made field by field stalls the processor.
 [[gnu::always_inline]] inline Option& offer(std::vector<Option>& options, Choice choice) {

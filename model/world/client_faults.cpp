@@ -55,6 +55,24 @@ void unpause(Transition& step, ClientId client) {
   step.tell<event::Resumed>(client);
 }
 
+void cancel(Transition& step, ThreadId id) {
+  Thread& thread = step.thread(id);
+  std::optional<NodeId> closes;
+  const bool has_call = thread.calling() || thread.wait == Wait::receiving ||
+                        thread.wait == Wait::reply_delayed || thread.wait == Wait::lost;
+  if (has_call && step.call_of(id).call.service == Service::redis) {
+    closes = thread.server;
+    leave_call_running(step, id);
+    step.ask(thread.server, [&](auto& server, auto&) { server.on_call_lost(id, step.call_of(id).call); });
+  }
+  std::erase(step.state().blocked, id);
+  thread.reply = {};
+  thread.orphaned = false;
+  thread.fate = ReplyFate::arrives;
+  step.tell<event::Cancelled>(id, closes);
+  step.resume(id, cancellation());
+}
+
 }  // namespace
 
 void list_work_faults(const Listing& listing, ThreadId id) {
@@ -63,6 +81,22 @@ void list_work_faults(const Listing& listing, ThreadId id) {
     offer(listing.options, {Move::slow_work, id});
   if ((wait == Wait::working || wait == Wait::working_slowly) && listing.may_strike(Fault::exception))
     offer(listing.options, {Move::raise, id});
+}
+
+// Only a Redis command can go on without its sender. Any other call is cancelled once it has run, which comes
+// to the same, since it runs before the next. So is a statement that waits in the shop.
+void list_cancel(const Listing& listing, ThreadId id) {
+  const Process& process = listing.process(id.client);
+  if (!listing.may_strike(Fault::cancel) || process.paused || id.slot >= listing.scenario.threads) return;
+  const Thread& thread = process.threads[id.slot];
+  const bool blocked = thread.wait == Wait::blocked || thread.wait == Wait::blocked_for_ever;
+  const bool unanswered =
+      (thread.calling() && !blocked) || thread.wait == Wait::reply_delayed || thread.wait == Wait::lost;
+  if ((blocked && thread.server == kShop) || thread.orphaned) return;
+  if (unanswered && listing.programs.call(process.program, id.slot).call.service != Service::redis) return;
+  if (thread.wait == Wait::sending && (!process.reaches(thread.server) || listing.state.has_earlier_call(id)))
+    return;
+  offer(listing.options, {Move::cancel, id});
 }
 
 void list_client_faults(const Listing& listing, ClientId client) {
@@ -107,6 +141,8 @@ void take_client_fault(Transition& step, const Choice& choice) {
     case Move::client_drift:
       step.process(client).drift = choice.drift;
       return step.tell<event::ClientClockDrifted>(client, choice.drift);
+    case Move::cancel:
+      return cancel(step, choice.thread);
     default:
       broken("every fault of a client has a rule");
   }

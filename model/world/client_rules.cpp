@@ -72,7 +72,8 @@ void Transition::take_action(ClientId client, const Action& action) {
   const ThreadId id{client, static_cast<std::uint8_t>(action.slot)};
   switch (action.kind) {
     case Action::Kind::call:
-      tell<event::Sent>(id, action.call, action.line);
+      // Programs that merge processes keep a call's words only with the process.
+      if (recorder_ != nullptr) tell<event::Sent>(id, call_of(id).call, action.line);
       thread(id).server = action.call.server();
       return wait_for(id, Wait::sending, scenario_.latency);
     case Action::Kind::sleep:

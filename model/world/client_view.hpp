@@ -32,6 +32,7 @@ class ClientView {
   }
   [[nodiscard]] bool is_calling(std::size_t slot) const { return process_.threads[slot].calling(); }
   [[nodiscard]] NodeId server_of(std::size_t slot) const { return process_.threads[slot].server; }
+  [[nodiscard]] const Reply& reply_of(std::size_t slot) const { return process_.threads[slot].reply; }
   [[nodiscard]] bool has_requests_left(std::size_t slot) const {
     return process_.threads[slot].rounds_left > 0;
   }

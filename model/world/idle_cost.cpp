@@ -27,6 +27,7 @@ std::optional<IdleCost> serve_lone_newcomer(ModelContext& context, bool high_dra
   for (int step = 0; step < kMostIdleSteps && violated.empty(); ++step) {
     if (world.phase() == Phase::served) return IdleCost{world.newcomers_effort(), waited};
     world.enabled(options);
+    std::erase_if(options, is_optional);
     if (options.empty()) break;
     const Option next = std::ranges::min(options, {}, time_of);
     time.move_to(time_of(next));

@@ -1,4 +1,5 @@
 // When the faults of the network may strike, and what they do.
+#include "model/servers/redis/commands/commands.hpp"
 #include "model/world/faults.hpp"
 
 namespace locklab {
@@ -17,25 +18,53 @@ void delay_request(Transition& step, ThreadId id) {
   step.tell<event::RequestDelayed>(id, action.call, action.line);
 }
 
+// Gives false if its pipeline has no more.
+bool advance(RequestInFlight& late) {
+  if (late.rest.empty()) return false;
+  const auto end = late.rest.begin() + 1 + number_in(late.rest.front());
+  late.call.words.assign(late.rest.begin() + 1, end);
+  late.rest.erase(late.rest.begin(), end);
+  return true;
+}
+
 void deliver(Transition& step, std::uint8_t message) {
   std::vector<RequestInFlight>& in_flight = step.state().in_flight;
   const auto place = std::ranges::find(in_flight, message, &RequestInFlight::message);
-  const RequestInFlight late = std::move(*place);
-  in_flight.erase(place);
-  if (step.ask(late.call.server(),
-               [&](auto& server, auto&) { return server.turn_away(late.connection(), late.call); }))
-    return;
+  const RequestInFlight late = *place;  // NOLINT(performance-unnecessary-copy-*): its place changes below
   const Sender sender{.thread = late.thread,
                       .connection = late.connection(),
                       .request = late.request,
                       .releasing = late.releasing};
-  const Served served = step.serve(sender, late.call, late.line);
-  if (step.recorder() != nullptr)
-    step.recorder()->tell_answer(
-        {late.thread, late.call, served.reply.value_or(Reply{}), late.line, false, message});
-  step.tell_changes();
-  step.judge_call(late.thread, served);
-  step.close_connections(late.connection());
+  const bool refused =
+      step.ask(late.call.server(),
+               [&](auto& server, auto& context) { return server.turn_away(late.call, sender, context); })
+          .has_value();
+  // A server reads nothing more from a closed connection once it has blocked.
+  const bool is_last = refused || may_block(late.call.words) || !advance(*place);
+  if (is_last) in_flight.erase(place);
+  if (!refused) {
+    const Served served = step.serve(sender, late.call, late.line);
+    if (step.recorder() != nullptr)
+      step.recorder()->tell_answer({late.thread, as_served(late.call, served), served.reply.value_or(Reply{}),
+                                    late.line, false, message});
+    step.tell_changes();
+    step.judge_call(late.thread, served);
+  }
+  if (is_last) step.close_connections(late.connection());
+}
+
+RequestInFlight in_flight_of(Transition& step, ThreadId id, const Action& action) {
+  return {0,          id, step.sender_of(id, action).request, action.call, action.shown, action.releasing,
+          action.line};
+}
+
+void send_off(Transition& step, RequestInFlight late) {
+  std::vector<RequestInFlight>& in_flight = step.state().in_flight;
+  while (std::ranges::count(in_flight, late.message, &RequestInFlight::message) > 0) ++late.message;
+  step.ask(late.call.server(),
+           [&](auto& server, auto&) { server.on_call_abandoned(late.thread, late.connection()); });
+  step.tell<event::Abandoned>(late.thread, late.call.server(), int{late.message});
+  in_flight.push_back(std::move(late));
 }
 
 }  // namespace
@@ -43,10 +72,9 @@ void deliver(Transition& step, std::uint8_t message) {
 void list_call_faults(const Listing& listing, ThreadId id) {
   const Process& process = listing.process(id.client);
   const Thread& thread = process.threads[id.slot];
-  if (thread.wait != Wait::sending || info_of(thread.server).reliable || !process.reaches(thread.server))
-    return;
+  if (thread.wait != Wait::sending || !process.reaches(thread.server)) return;
   if (listing.may_strike(Fault::lost_reply)) offer(listing.options, {Move::lose_reply, id});
-  if (listing.may_strike(Fault::delay)) {
+  if (listing.may_strike(Fault::delay) && info_of(thread.server).delays) {
     offer(listing.options, {Move::delay_request, id});
     offer(listing.options, {Move::delay_reply, id});
   }
@@ -64,8 +92,7 @@ void list_partitions(const Listing& listing, ClientId client) {
         is_redis(id) ? process.running()
                      : !process.finished() && (server.has_session(client) ||
                                                std::ranges::count(process.threads, id, &Thread::server) > 0);
-    if (matters && !info_of(id).reliable && process.reaches(id))
-      offer(listing.options, {Move::partition, {client}, id});
+    if (matters && process.reaches(id)) offer(listing.options, {Move::partition, {client}, id});
   });
 }
 
@@ -105,12 +132,17 @@ void abandon_call(Transition& step, ThreadId id) {
   if (step.thread(id).wait != Wait::request_delayed) return;
   const Action& action = step.call_of(id);
   if (!info_of(action.call.service).runs_abandoned || step.thread(id).orphaned) return;
-  std::vector<RequestInFlight>& in_flight = step.state().in_flight;
-  RequestInFlight late{0, id, step.sender_of(id, action).request, action.call, action.releasing, action.line};
-  while (std::ranges::count(in_flight, late.message, &RequestInFlight::message) > 0) ++late.message;
-  step.ask(late.call.server(), [&](auto& server, auto&) { server.on_call_abandoned(id, late.connection()); });
-  step.tell<event::Abandoned>(id, late.call.server(), int{late.message});
-  in_flight.push_back(std::move(late));
+  send_off(step, in_flight_of(step, id, action));
+}
+
+void leave_call_running(Transition& step, ThreadId id) {
+  const Thread& caller = step.thread(id);
+  if (caller.wait == Wait::request_delayed) return abandon_call(step, id);
+  RequestInFlight late = in_flight_of(step, id, step.call_of(id));
+  const bool has_run = caller.wait == Wait::receiving && caller.reply.kind != Reply::Kind::failure;
+  if (caller.wait != Wait::sending && !(has_run && advance(late))) return;
+  late.due = caller.wait == Wait::sending ? caller.due : step.time().now() + step.scenario().latency;
+  send_off(step, std::move(late));
 }
 
 }  // namespace locklab

@@ -40,7 +40,7 @@ bool admits_newcomer(const State& state) {
 }
 
 void list_tests(const Listing& listing) {
-  const auto& [state, scenario, options] = listing;
+  const auto& [state, scenario, options, programs] = listing;
   const Properties asked = scenario.properties;
   if (state.phase == Phase::fresh && asked.has(Property::no_progress)) offer(options, {Move::take_turns});
   if (!asked.has(Property::stuck) || !state.calm()) return;
@@ -56,7 +56,7 @@ void list_tests(const Listing& listing) {
 }
 
 void list_thread(const Listing& listing, ThreadId id) {
-  const auto& [state, scenario, options] = listing;
+  const auto& [state, scenario, options, programs] = listing;
   const Process& process = state.processes[index(id.client)];
   const Thread& thread = process.threads[id.slot];
   if (!thread.alive()) {
@@ -66,6 +66,8 @@ void list_thread(const Listing& listing, ThreadId id) {
       offer(options, {Move::arrive, id}).latest = state.next_turn;
     return;
   }
+  if (state.faults_left > 0) list_cancel(listing, id);
+  if (thread.wait == Wait::sending && state.has_earlier_call(id)) return;
   // A delayed message may come at any time, until the option to time out must be taken.
   if (thread.wait == Wait::request_delayed) offer(options, {Move::execute, id});
   if (thread.wait == Wait::reply_delayed && !process.paused) offer(options, {Move::receive, id});
@@ -84,7 +86,7 @@ void list_thread(const Listing& listing, ThreadId id) {
 void World::enabled(std::vector<Option>& options) const {
   options.clear();
   if (state_.phase == Phase::served) return;
-  const Listing listing{state_, scenario(), options};
+  const Listing listing{state_, scenario(), options, context_->programs};
   for (std::size_t place = 0; place < state_.processes.size(); ++place) {
     for (std::size_t slot = 0; slot < state_.processes[place].threads.size(); ++slot)
       list_thread(listing, {static_cast<ClientId>(place), static_cast<std::uint8_t>(slot)});
@@ -96,7 +98,7 @@ void World::enabled(std::vector<Option>& options) const {
     list_client_faults(listing, static_cast<ClientId>(place));
   list_server_faults(listing);
   for (const RequestInFlight& late : state_.in_flight)
-    offer(options, {.move = Move::deliver, .message = late.message});
+    offer(options, {.move = Move::deliver, .message = late.message}).latest = late.due;
   if (scenario().properties.has(Property::invariant)) offer(options, {Move::look});
   list_tests(listing);
 }

@@ -5,17 +5,32 @@ namespace locklab {
 namespace {
 
 // A reply that the server has sent still arrives.
-void lose_calls(Transition& step, NodeId dead) {
-  std::erase_if(step.state().in_flight,
-                [&](const RequestInFlight& late) { return late.call.server() == dead; });
+void break_connections(Transition& step, NodeId dead) {
   step.each_thread([&](ThreadId id) {
     Thread& caller = step.thread(id);
+    if (!caller.alive() || !step.ask(dead, [&](auto& server, auto&) { return server.break_connection(id); }))
+      return;
     if (!caller.calling() || caller.server != dead) return;
     caller.orphaned = caller.wait == Wait::sending;
     if (caller.orphaned) return;
     const Action& action = step.call_of(id);
     step.ask(dead, [&](auto& server, auto&) { server.on_call_lost(id, action.call); });
     step.fail(id, action, kConnectionLost);
+  });
+}
+
+// A call that has yet to run meets the lost connection when it does.
+void lose_connection(Transition& step, ClientId client, NodeId to) {
+  step.each_thread([&](ThreadId id) {
+    const Thread& caller = step.thread(id);
+    const bool answered = caller.wait == Wait::receiving && caller.reply.kind != Reply::Kind::failure;
+    const bool blocked = caller.wait == Wait::blocked || caller.wait == Wait::blocked_for_ever;
+    if (id.client != client || caller.server != to || !(answered || blocked)) return;
+    const Action& action = step.call_of(id);
+    const auto cause = step.ask(to, [&](auto& server, ServerContext& context) {
+      return server.fails_with_connection(id, action.call, answered, context);
+    });
+    if (cause) step.fail(id, action, *cause);
   });
 }
 
@@ -51,7 +66,11 @@ void take_server_choice(Transition& step, const Choice& choice) {
   if (struck->new_fault) step.spend_fault();
   if (struck->clock_gained != Millis{0}) shift_blocked_calls(step, taker, struck->clock_gained);
   step.tell_changes();
-  if (struck->died) lose_calls(step, taker);
+  if (struck->died)
+    std::erase_if(step.state().in_flight,
+                  [&](const RequestInFlight& late) { return late.call.server() == taker; });
+  if (struck->died || struck->broke_connections) break_connections(step, taker);
+  if (struck->disconnected) lose_connection(step, *struck->disconnected, taker);
 }
 
 }  // namespace locklab

@@ -27,20 +27,23 @@ struct Newcomer {
   bool operator==(const Newcomer&) const = default;
 };
 
-// A delayed call whose sender has given up on it.
+// A call whose sender has given up on it, or has been cancelled.
 struct RequestInFlight {
   std::uint8_t message = 0;
   ThreadId thread;
   RequestId request;
   Call call;
+  Words rest;  // of its pipeline; see Action::shown
   bool releasing = false;
   int line = 0;
+  std::optional<Moment> due;  // unless it is delayed; it then also comes before the thread's next call
 
   // The sender has a new one by now.
   [[nodiscard]] ThreadId connection() const { return {kNobody.client, message}; }
 
   static void layout(auto& self, auto& way) {
-    way(self.message, self.thread, self.request, self.call, self.releasing, self.line);
+    way(self.message, self.thread, self.request, self.call, self.rest, self.releasing, self.line);
+    way.moment(self.due, Timing::deadline);
   }
   bool operator==(const RequestInFlight&) const = default;
 };
@@ -70,6 +73,10 @@ struct State {
   }
   [[nodiscard]] bool has_troubled_server() const {
     return servers.any([](const auto& server) { return server.is_troubled(); });
+  }
+  [[nodiscard]] bool has_earlier_call(ThreadId id) const {
+    return std::ranges::any_of(in_flight,
+                               [&](const RequestInFlight& it) { return it.due && it.thread == id; });
   }
   // No fault is in progress, unless it is a partition.
   [[nodiscard]] bool calm() const;

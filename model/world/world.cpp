@@ -29,11 +29,13 @@ Properties World::apply(const Choice& choice, Timeline& time, EventRecorder* rec
 
 bool World::widens_fault(const Choice& choice) const {
   if (choice.move == Move::lag) return !state_.servers.nodes[index(choice.node)].lagging.empty();
+  if (choice.move == Move::restart) return state_.servers.nodes[index(choice.node)].disk.has_value();
   return choice.move == Move::partition && client(choice.thread.client).is_cut_off();
 }
 
 bool World::node_may_die() const {
-  return may_strike(Fault::failover) || may_strike(Fault::restart) || state_.has_troubled_server();
+  return may_strike(Fault::failover) || may_strike(Fault::restart) || may_strike(Fault::split_brain) ||
+         state_.has_troubled_server();
 }
 
 bool World::is_entangled() const {
@@ -73,7 +75,8 @@ bool World::keeps_waiting() const {
 }
 
 bool World::is_deadlocked(std::span<const Option> options) const {
-  return options.empty() && awaited() && (state_.phase == Phase::turns || state_.somebody_wants_lock());
+  return std::ranges::all_of(options, is_optional) && awaited() &&
+         (state_.phase == Phase::turns || state_.somebody_wants_lock());
 }
 
 ThreadId World::waiter() const {

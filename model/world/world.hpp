@@ -53,6 +53,8 @@ class World {
   }
   // Whether the choice only widens a fault that has struck, and so costs nothing of the budget.
   [[nodiscard]] bool widens_fault(const Choice& choice) const;
+  // Whether a call that the thread left running must come before its next.
+  [[nodiscard]] bool has_earlier_call(ThreadId id) const { return state_.has_earlier_call(id); }
   // Whether a node may yet die, and take calls and connections with it.
   [[nodiscard]] bool node_may_die() const;
   // Whether a server keeps something for a client, so that the client's end or crash is felt there.

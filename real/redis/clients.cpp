@@ -4,15 +4,8 @@
 
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/commands.hpp"
-#include "real/redis/replica.hpp"
 
 namespace locklab::real {
-namespace {
-
-// BLPOP, BRPOP and the like.
-bool may_block(const Words& command) { return redis::spells(std::string_view(command[0]).substr(0, 1), "B"); }
-
-}  // namespace
 
 Clients::Client& Clients::client(ThreadId thread) {
   auto found = clients_.find(thread);
@@ -20,45 +13,25 @@ Clients::Client& Clients::client(ThreadId thread) {
   return found->second;
 }
 
-// WAIT is documented to wait for its connection's own writes, but Redis 7.0 also waits for all that others
-// wrote before the connection's last command, even a read. That shows only while a replica lags. Then WAIT
-// goes on a second connection, whose last command came straight after the thread's last write.
-std::optional<Reply> Clients::call(ThreadId thread, const Words& command, bool lagging) {
+std::optional<Reply> Clients::call(ThreadId thread, const Words& command) {
   Client& caller = client(thread);
-  const bool waits_for_others = lagging && server_.name() == "Redis" && server_.version().starts_with("7.0.");
-  const bool waits = as_wait(command) && !caller.queuing;
-  if (!waits && !may_block(command)) {
-    Reply reply = waits_for_others ? call_noting_writes(caller, command) : caller.connection.call(command);
-    caller.queuing = reply == Reply::status("QUEUED") || redis::spells(command[0], "MULTI");
+  if (caller.queuing || !may_block(command)) {
+    Reply reply = caller.connection.call(command);
+    if (reply.kind != Reply::Kind::error || !caller.queuing || redis::spells(command[0], "EXEC"))
+      caller.queuing = reply == Reply::status("QUEUED") || redis::spells(command[0], "MULTI");
     return reply;
   }
-  caller.blocked = &caller.connection;
-  if (waits && waits_for_others) {
-    if (!caller.at_last_write) caller.at_last_write = server_.connect();
-    caller.blocked = &*caller.at_last_write;
-  }
-  caller.blocked->send(command);
+  caller.blocked = true;
+  caller.connection.send(command);
   return held_reply(thread);
-}
-
-Reply Clients::call_noting_writes(Client& caller, const Words& command) {
-  const std::int64_t offset = replication_offset(server_);
-  Reply reply = caller.connection.call(command);
-  if (replication_offset(server_) == offset) return reply;
-  caller.at_last_write.emplace(server_.connect()).call({"PING"});
-  caller.wrote_while_lagging = true;
-  return reply;
 }
 
 std::optional<Reply> Clients::held_reply(ThreadId thread) {
   Client& caller = client(thread);
-  if (caller.blocked == nullptr) return std::nullopt;
+  if (!caller.blocked) return std::nullopt;
   server_.settle();
-  std::optional<Reply> reply = caller.blocked->poll();
-  if (!reply) return reply;
-  // A WAIT counts as a read, so a thread that has written nothing needs a fresh connection for the next.
-  if (caller.blocked != &caller.connection && !caller.wrote_while_lagging) caller.at_last_write.reset();
-  caller.blocked = nullptr;
+  std::optional<Reply> reply = caller.connection.poll();
+  caller.blocked = !reply;
   return reply;
 }
 
@@ -80,6 +53,7 @@ std::optional<Reply> Clients::use_channel(ClientId client, const redis::ChannelC
 }
 
 void Clients::rename(ThreadId thread, ThreadId name) {
+  disconnect(name);
   if (auto place = clients_.extract(thread)) {
     place.key() = name;
     clients_.insert(std::move(place));
@@ -89,7 +63,7 @@ void Clients::rename(ThreadId thread, ThreadId name) {
 void Clients::disconnect(ThreadId thread) {
   const auto found = clients_.find(thread);
   if (found == clients_.end()) return;
-  const bool was_blocked = found->second.blocked != nullptr;
+  const bool was_blocked = found->second.blocked;
   clients_.erase(found);
   if (was_blocked) server_.settle();
 }
@@ -100,8 +74,7 @@ void Clients::disconnect(ClientId client) {
 }
 
 void Clients::wake_server() {
-  if (std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.blocked != nullptr; }))
-    server_.settle();
+  if (std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.blocked; })) server_.settle();
 }
 
 }  // namespace locklab::real

@@ -14,8 +14,7 @@ class Clients {
  public:
   explicit Clients(Server& server) : server_(server) {}
 
-  // `lagging`: some replica is behind, which bears on WAIT.
-  std::optional<Reply> call(ThreadId thread, const Words& command, bool lagging);
+  std::optional<Reply> call(ThreadId thread, const Words& command);
   std::optional<Reply> held_reply(ThreadId thread);
   std::optional<Reply> use_channel(ClientId client, const redis::ChannelCall& call);
 
@@ -29,14 +28,11 @@ class Clients {
  private:
   struct Client {
     Connection connection;
-    std::optional<Connection> at_last_write;  // see call()
-    Connection* blocked = nullptr;
+    bool blocked = false;
     bool queuing = false;
-    bool wrote_while_lagging = false;
   };
 
   Client& client(ThreadId thread);
-  Reply call_noting_writes(Client& caller, const Words& command);
 
   Server& server_;
   std::map<ThreadId, Client> clients_;

@@ -45,7 +45,8 @@ void ExpectedKeys::note(const event::KeyChanged& change) {
     keys_.erase(change.key);
 }
 
-std::optional<Disagreement> ExpectedKeys::compare(Connection& master, NodeId node, Instant at) const {
+std::optional<Disagreement> ExpectedKeys::compare(Connection& master, std::string_view name,
+                                                  Instant at) const {
   std::vector<Words> questions{{"KEYS", "*"}};
   std::vector<Reply> expected{Reply::array({})};
   for (const auto& [key, value] : keys_) {
@@ -66,11 +67,11 @@ std::optional<Disagreement> ExpectedKeys::compare(Connection& master, NodeId nod
 
   const auto first = static_cast<std::size_t>(std::ranges::mismatch(expected, real).in1 - expected.begin());
   if (first == expected.size()) return std::nullopt;
-  return Disagreement{.at = at,
-                      .subject = fmt::format("after the step, locklab looks at node {}: {}", index(node) + 1,
-                                             command_text(questions[first])),
-                      .modelled = reply_text(expected[first]),
-                      .real = reply_text(real[first])};
+  return Disagreement{
+      .at = at,
+      .subject = fmt::format("after the step, locklab looks at {}: {}", name, command_text(questions[first])),
+      .modelled = reply_text(expected[first]),
+      .real = reply_text(real[first])};
 }
 
 }  // namespace locklab::real

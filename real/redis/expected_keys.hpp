@@ -17,7 +17,8 @@ class ExpectedKeys {
 
   // The first key, value or TTL that differs, with no step. The server's clock must show `at`.
   // It touches no expired key, since removing one is a write that the run did not make.
-  [[nodiscard]] std::optional<Disagreement> compare(Connection& master, NodeId node, Instant at) const;
+  [[nodiscard]] std::optional<Disagreement> compare(Connection& master, std::string_view name,
+                                                    Instant at) const;
 
  private:
   std::map<std::string, event::KeyChanged> keys_;

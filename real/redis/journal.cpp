@@ -48,11 +48,9 @@ std::unique_ptr<Server> start_from_journal(const Program& program, const Server&
     if (!failure && size) std::filesystem::resize_file(growing_part(folder), *size, failure);
     if (failure) server.fail("left an append-only file that cannot be copied: " + failure.message());
   };
-  // On a clock that is ahead, it would drop live keys as it starts.
-  const WallInstant clock =
-      std::min<WallInstant>(kWallStart, std::chrono::floor<std::chrono::seconds>(server.clock()));
   return std::make_unique<Server>(
-      program, Launch{.options = {"--appendonly", "yes"}, .prepare = copy, .clock = clock});
+      program,
+      Launch{.options = {"--appendonly", "yes"}, .prepare = copy, .clock = server.clock_for_successor()});
 }
 
 }  // namespace locklab::real

@@ -5,7 +5,9 @@
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/support/overloaded.hpp"
+#include "model/support/text.hpp"
 #include "real/redis/journal.hpp"
+#include "real/redis/snapshot.hpp"
 #include "real/replay/coverage.hpp"
 
 namespace locklab::real {
@@ -15,9 +17,20 @@ Node::Node(const Program& program)
       master_(std::make_unique<Server>(program)),
       clients_(std::make_unique<Clients>(*master_)) {}
 
+Node::Node(Deposed /*tag*/, Node& node)
+    : program_(node.program_),
+      master_(std::move(node.master_)),
+      clients_(std::move(node.clients_)),
+      replicas_(std::exchange(node.replicas_, {})),
+      replica_count_(replicas_.size()),
+      has_scripts_(node.has_scripts_),
+      at_(node.at_),
+      skew_(node.skew_) {}
+
 void Node::reset(const Scenario& scenario) {
   constexpr std::uintmax_t kLongJournal = 256
                                           << 10;  // it has the earlier runs too, which a restart must load
+  if (old_master_) demote();
   clients_ = std::make_unique<Clients>(*master_);
   master_->settle();
   replica_count_ = static_cast<std::size_t>(scenario.replicas);
@@ -29,7 +42,11 @@ void Node::reset(const Scenario& scenario) {
   move_to(Instant{});
   master_->order({"FLUSHALL"});
   if (std::exchange(has_scripts_, false)) master_->order({"SCRIPT", "FLUSH"});
-  persistent_ = scenario.persistence != Persistence::none && scenario.faults.has(Fault::restart);
+  snapshot_.reset();
+  takes_snapshots_ = scenario.persistence == Persistence::snapshot;
+  clock_may_jump_ = scenario.faults.has(Fault::server_clock);
+  persistent_ =
+      scenario.persistence != Persistence::none && !takes_snapshots_ && scenario.faults.has(Fault::restart);
   if (journal_on_ && journal_size(*master_) > kLongJournal) set_journal(false);
   set_journal(persistent_);
 }
@@ -43,18 +60,27 @@ void Node::move_to(Instant at) {
   at_ = at;
   master_->set_clock(wall_reading(at_, skew_));
   clients_->wake_server();
+  if (old_master_) old_master_->move_to(at);
 }
 
+// This does the work of active expiry, where the model counts on that.
+void Node::sweep() { master_->order({"SCAN", "0", "COUNT", "1000000"}); }
+
 void Node::jump_clock(Millis amount) {
-  // This does the work of active expiry, so that a jump back revives no key.
-  if (amount < Millis{0}) master_->order({"SCAN", "0", "COUNT", "1000000"});
+  if (amount < Millis{0}) sweep();
+  if (old_master_) old_master_->jump_clock(amount);
   skew_ += amount;
   move_to(at_);
 }
 
 void Node::expect(const Words& command) {
-  has_scripts_ = has_scripts_ || redis::spells(command[0], "EVAL") || redis::spells(command[0], "SCRIPT");
-  if (as_wait(command)) {
+  const bool is_script = redis::spells(command[0], "EVAL") || redis::spells(command[0], "SCRIPT");
+  has_scripts_ = has_scripts_ || is_script;
+  const auto names_wait = [](const std::string& word) {
+    return folded(word).find("wait") != std::string::npos;
+  };
+  scripts_wait_ = has_scripts_ && (scripts_wait_ || (is_script && std::ranges::any_of(command, names_wait)));
+  if (as_wait(command) || (scripts_wait_ && (is_script || redis::spells(command[0], "EVALSHA")))) {
     attach_replicas();
     for (const auto& replica : replicas_) replica->catch_up();
   }
@@ -62,17 +88,18 @@ void Node::expect(const Words& command) {
 
 std::optional<Reply> Node::call(ThreadId thread, const Words& command) {
   expect(command);
-  return clients_->call(thread, command, lagging());
-}
-
-bool Node::lagging() const {
-  return std::ranges::any_of(replicas_, [](const auto& replica) { return replica->lagging(); });
+  return clients_->call(thread, command);
 }
 
 void Node::undergo(const Event::What& what) {
   using namespace event;
   std::visit(Overloaded{
-                 [&](const ReplicaLagged& it) { lag(it.replica); },
+                 [&](const ReplicaLagged& it) {
+                   if (clock_may_jump_) sweep();
+                   lag(it.replica);
+                 },
+                 [&](const Split&) { split(); },
+                 [&](const Demoted&) { demote(); },
                  [&](const Promoted& it) { promote(it.replica); },
                  [&](const DiskLagged&) { lag_disk(); },
                  [&](const Restarted&) { restart(); },
@@ -125,7 +152,37 @@ void Node::await_sentinel(int heir) {
   crown(std::move(successor), false);
 }
 
-void Node::lag_disk() { synced_ = journal_size(*master_); }
+void Node::split() {
+  attach_replicas();
+  for (const auto& replica : replicas_) replica->catch_up();
+  std::unique_ptr<Server> successor = replicas_.front()->detach();
+  replicas_.erase(replicas_.begin());
+  set_journal(false);
+  master_->await("lose its replica", [this] {
+    return master_->info("replication", "connected_slaves") == std::to_string(replicas_.size());
+  });
+  old_master_.reset(new Node(Deposed{}, *this));  // NOLINT(*-owning-memory): the constructor is private
+  crown(std::move(successor), false);
+}
+
+// Its process serves as a later replica.
+void Node::demote() {
+  const std::unique_ptr<Node> old = std::move(old_master_);
+  old->clients_.reset();
+  old->retire_replicas();
+  if (old->has_scripts_) old->master_->order({"SCRIPT", "FLUSH"});
+  std::ranges::move(old->spares_, std::back_inserter(spares_));
+  spares_.push_back(std::move(old->master_));
+}
+
+void Node::lag_disk() {
+  if (clock_may_jump_) sweep();
+  if (takes_snapshots_) {
+    snapshot_ = take_snapshot(*master_);
+  } else {
+    synced_ = journal_size(*master_);
+  }
+}
 
 // A lagging replica keeps what it has. The new process gets another in its place, which it cannot reach
 // either.
@@ -141,8 +198,11 @@ void Node::restart() {
     }
     ++number;
   }
-  crown(persistent_ ? start_from_journal(program_, *master_, synced_) : std::make_unique<Server>(program_),
-        persistent_);
+  std::unique_ptr<Server> successor;
+  if (persistent_) successor = start_from_journal(program_, *master_, synced_);
+  if (const auto snapshot = std::exchange(snapshot_, std::nullopt))
+    successor = start_from_snapshot(program_, *master_, *snapshot);
+  crown(successor ? std::move(successor) : std::make_unique<Server>(program_), persistent_);
   for (const int replica : behind) lag(replica);
 }
 

@@ -24,6 +24,8 @@ class Node {
   // Begins a run: no keys, scripts, connections or lag, and the clock at the start.
   void reset(const Scenario& scenario);
   Server& master() { return *master_; }
+  // Null unless its brain is split.
+  Node* old_master() { return old_master_.get(); }
   Clients& clients() { return *clients_; }
 
   void move_to(Instant at);
@@ -40,13 +42,19 @@ class Node {
   void promote(int replica);
   void lag_disk();
   void restart();
+  void split();
+  void demote();
 
   // The next promote() is of this replica, and is left to a real Sentinel. The node must not restart first.
   void entrust_to_sentinel(int heir);
   [[nodiscard]] std::optional<Millis> sentinel_took() const { return sentinel_took_; }
 
  private:
-  [[nodiscard]] bool lagging() const;
+  struct Deposed {};
+  // Takes over the master of `node`, with its connections and its replicas.
+  Node(Deposed /*tag*/, Node& node);
+
+  void sweep();
   void attach_replicas();
   void retire_replicas();
   void await_sentinel(int heir);
@@ -62,9 +70,14 @@ class Node {
   std::unique_ptr<Sentinel> sentinel_;
   std::optional<Millis> sentinel_took_;
   std::size_t replica_count_ = 0;
-  bool persistent_ = false;
+  std::unique_ptr<Node> old_master_;
+  std::optional<std::string> snapshot_;
+  bool takes_snapshots_ = false;
+  bool clock_may_jump_ = false;
+  bool persistent_ = false;  // by a journal
   bool journal_on_ = false;
   bool has_scripts_ = false;
+  bool scripts_wait_ = false;             // one of them may call WAIT
   std::optional<std::uintmax_t> synced_;  // how much of its file a lagging disk has
   Instant at_{};
   Millis skew_{};

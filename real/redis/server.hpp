@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/servers/redis/versions.hpp"
+#include "model/spec/vocabulary.hpp"
 #include "real/redis/connection.hpp"
 #include "real/redis/program.hpp"
 #include "real/system/process.hpp"
@@ -55,6 +56,14 @@ class Server {
   // Polls until `done`, or fails with "did not GOAL within ...".
   void await(std::string_view goal, const std::function<bool()>& done) const;
   // Throws an InputError: "the server PATH `deed`", the cure, and the end of its log.
+  // On a clock that is ahead, a process that loads this one's files would drop live keys as it starts.
+  [[nodiscard]] WallInstant clock_for_successor() const {
+    return std::min<WallInstant>(kWallStart, std::chrono::floor<std::chrono::seconds>(clock()));
+  }
+  [[nodiscard]] WaitScope wait_scope() const {
+    return name_ == "Redis" && version_.starts_with("7.0.") ? WaitScope::all : WaitScope::own;
+  }
+
   [[noreturn]] void fail(std::string_view deed) const;
 
  private:

@@ -11,9 +11,7 @@ class RedisTwin final : public Twin {
   explicit RedisTwin(ServerPool& pool) : pool_(pool) {}
 
   [[nodiscard]] bool stands_for(NodeId server) const override { return is_redis(server); }
-  [[nodiscard]] std::string name(NodeId server) const override {
-    return "node " + std::to_string(index(server) + 1);
-  }
+  [[nodiscard]] std::string name(NodeId server) const override;
   void begin(const Scenario& scenario) override;
   void move_to(Instant at) override;
   void see(const Event& event) override;
@@ -25,7 +23,7 @@ class RedisTwin final : public Twin {
   void require_support(const Call& call) override;
 
   // Between begin() and end().
-  Node& node(NodeId id) { return *nodes_.at(index(id)).servers; }
+  Node& node(NodeId id);
   // All nodes are compared next, also those that nothing has touched.
   void distrust_all();
 
@@ -33,10 +31,15 @@ class RedisTwin final : public Twin {
   struct WatchedNode {
     std::unique_ptr<Node> servers;
     ExpectedKeys keys;
+    ExpectedKeys old_masters_keys;
     bool unchecked = false;
   };
 
   WatchedNode& touch(NodeId id);
+  ExpectedKeys& changing_keys(NodeId id);
+  // Calls use(clients) for the node's master, and for its old master if it has one.
+  void on_masters(NodeId id, const auto& use);
+  void require_scope(const event::WaitScoped& needed);
 
   ServerPool& pool_;
   std::vector<WatchedNode> nodes_;

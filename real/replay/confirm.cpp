@@ -29,8 +29,11 @@ RealStats since(const RealStats& before, RealStats now) {
 }  // namespace
 
 void confirm_counterexamples(Result& result, const RealReplay& real) {
-  for (Trace* run : counterexamples_of(result))
-    run->compared = replay(*run, real.conformance_checks(run->scenario)().get()).trace.compared;
+  for (Trace* run : counterexamples_of(result)) {
+    Trace replayed = replay(*run, real.conformance_checks(run->scenario)().get()).trace;
+    run->compared = std::move(replayed.compared);
+    run->needs_other_order = replayed.needs_other_order;
+  }
   result.real = real.stats();
 }
 
@@ -40,7 +43,12 @@ void confirm_if_possible(Result& result, const RealReplay& real) {
   if (runs.empty() || !std::ranges::all_of(runs, [](const Trace* run) { return replays_for_real(*run); }))
     return;
   const RealStats before = real.stats();
-  confirm_counterexamples(result, real);
+  try {
+    confirm_counterexamples(result, real);
+  } catch (const Unreplayable&) {
+    for (Trace* run : runs) run->compared.clear();
+    return;
+  }
   result.real = since(before, real.stats());
   if (std::ranges::none_of(runs, calls_zookeeper)) result.real->zookeeper.clear();
 }

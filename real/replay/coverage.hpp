@@ -5,6 +5,11 @@
 
 namespace locklab {
 
+// The run needs another kind of server than the one that was started.
+struct Unreplayable : InputError {
+  using InputError::InputError;
+};
+
 bool replays_for_real(const Trace& run);
 
 // Each throws an InputError if that may happen.

@@ -55,6 +55,7 @@ void RealConformance::see(const Event& event) {
   move_to(event.at);
   if (const auto* blocked = std::get_if<event::Blocked>(&event.what)) {
     compare_servers();
+    twin_of(blocked->call).expect_wait(blocked->thread);
     if (const auto real = twin_of(blocked->call).call(blocked->thread, blocked->call, false))
       reject(blocked->thread, blocked->call, kNoReply, reply_text(*real));
   }

@@ -5,9 +5,17 @@
 
 namespace locklab {
 
-RealReplay::RealReplay(const std::string& server, Millis timeout)
-    : pool_(std::make_shared<real::ServerPool>(real::Program{real::find_server(server), timeout})) {
+RealReplay::RealReplay(const std::string& server, Millis timeout, real::DatabaseKind database)
+    : pool_(std::make_shared<real::ServerPool>(real::Program{real::find_server(server), timeout}, database)) {
   real::allow_many_descriptors();
+}
+
+Scenario RealReplay::narrowed(Scenario scenario) const {
+  if (scenario.wait_scope != WaitScope::either || !scenario.faults.has(Fault::failover)) return scenario;
+  std::unique_ptr<real::Node> node = pool_->take();
+  scenario.wait_scope = node->master().wait_scope();
+  pool_->give_back(std::move(node));
+  return scenario;
 }
 
 ConformanceFactory RealReplay::conformance_checks(const Scenario& scenario) const {

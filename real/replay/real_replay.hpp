@@ -9,6 +9,7 @@
 #include "model/spec/scenario.hpp"
 #include "real/replay/coverage.hpp"
 #include "real/replay/mismatch.hpp"
+#include "real/shop/database.hpp"
 #include "sim/run/conformance_check.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/run/result.hpp"
@@ -23,10 +24,15 @@ class ServerPool;
 // later runs, also of other designs and scenarios.
 class RealReplay {
  public:
+  static constexpr Millis kTimeout{10'000};
+
   // `server` is what --server names: a path, or a name on PATH. If it is empty, the installed Redis is used.
   // Throws an InputError if there is no such program. A server that is silent for `timeout` has hung.
-  explicit RealReplay(const std::string& server = {}, Millis timeout = Millis{10'000});
+  explicit RealReplay(const std::string& server = {}, Millis timeout = kTimeout,
+                      real::DatabaseKind database = real::DatabaseKind::sqlite);
 
+  // The scenario, with what is left open narrowed to what these servers do.
+  [[nodiscard]] Scenario narrowed(Scenario scenario) const;
   [[nodiscard]] ConformanceFactory conformance_checks(const Scenario& scenario) const;
 
   // See real/sentinel/live_replay.hpp.

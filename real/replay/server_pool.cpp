@@ -22,6 +22,20 @@ void ServerPool::give_back(std::unique_ptr<Node> node) {
   idle_.push_back(std::move(node));
 }
 
+std::unique_ptr<Database> ServerPool::take_database() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_shops_.empty()) idle_shops_.push_back(open_database(database_, program_.timeout));
+  std::unique_ptr<Database> shop = std::move(idle_shops_.back());
+  idle_shops_.pop_back();
+  stats_.database = shop->name();
+  return shop;
+}
+
+void ServerPool::give_back(std::unique_ptr<Database> shop) {
+  const std::scoped_lock lock(mutex_);
+  idle_shops_.push_back(std::move(shop));
+}
+
 ZooKeeperServer& ServerPool::zookeeper() {
   const std::scoped_lock lock(mutex_);
   if (!zookeeper_) zookeeper_ = std::make_unique<ZooKeeperServer>(program_.timeout);

@@ -26,6 +26,8 @@ class Twin {
   virtual void move_to(Instant /*at*/) {}
   // It gets every event. Each that changes what its server stores says what the model now has.
   virtual void see(const Event& event) = 0;
+  // The model says that the next call on this connection blocks.
+  virtual void expect_wait(ThreadId /*connection*/) {}
   // No reply: the server holds it back. `again`: it has done so before.
   virtual std::optional<Reply> call(ThreadId connection, const Call& call, bool again) = 0;
   // What the server holds and the model does not, if anything has happened since the last time. It names no

@@ -17,47 +17,76 @@ std::int64_t connection_of(TransactionId id) {
 
 }  // namespace
 
-SaleChecker::SaleChecker(const Scenario& scenario, Answer answer)
-    : scenario_(scenario), answer_(std::move(answer)) {
-  sql_.reset(scenario.products, scenario.stock);
+// A server has one level, and MySQL's own is repeatable read.
+SaleChecker::SaleChecker(const Scenario& scenario, DatabaseKind database, Answer answer)
+    : scenario_(scenario), answer_(std::move(answer)), shop_(open_database(database, kServerTimeout)) {
+  shop_->reset(scenario.products, scenario.stock);
+  if (scenario.isolations.has(Isolation::repeatable_read)) shop_->set_isolation(Isolation::repeatable_read);
 }
 
 void SaleChecker::shop(const Message& message, Micros now) {
-  if (!try_call(message, now)) blocked_.push_back(message);
-  if (shop::is_any<shop::Commit, shop::Rollback>(shop::statement_of(message.words))) retry_calls(now);
-}
-
-bool SaleChecker::try_call(const Message& message, Micros now) {
   const Message::Head& caller = message.head;
   const TransactionId transaction = transaction_of(caller.client, caller.slot);
   const Buyer buyer{connection_of(transaction),
                     caller.request == kSetup ? "setup" : std::string(1, letter(transaction.client)),
                     user_for(caller.request, scenario_), product_for(caller.request, scenario_)};
-  const shop::Statement statement = shop::statement_of(message.words);
-  const std::optional<Reply> reply = sql_.run(statement, buyer, Instant{std::chrono::floor<Millis>(now)});
-  if (!reply) return false;
-  answer_(caller, *reply);
-  const Customer customer{request_of(caller), static_cast<std::uint8_t>(scenario_.users > 0 ? buyer.user : 0),
-                          static_cast<std::uint8_t>(buyer.product - 1)};
-  observe_statement(statement, *reply, customer, transaction, now);
-  return true;
+  Waiting& call =
+      waiting_[buyer.connection] = {caller, {message.words, buyer, Instant{std::chrono::floor<Millis>(now)}}};
+  if (const auto limit = shop::limit_of(call.request.statement())) call.until = now + limit->fixed;
+  shop_->send(call.request);
+  take_answers(now, buyer.connection);
 }
 
-void SaleChecker::observe_statement(const shop::Statement& statement, const Reply& reply, const Customer& by,
-                                    TransactionId in, Micros now) {
-  const bool done = reply.kind != Reply::Kind::failure;
-  if (done && shop::is_any<shop::ReadStock>(statement)) observe(observed::ReadStock{by, in});
+void SaleChecker::end_waits(Micros now) {
+  const auto is_over = [&](const auto& entry) { return entry.second.until && entry.second.until <= now; };
+  for (auto over = std::ranges::find_if(waiting_, is_over); over != waiting_.end();
+       over = std::ranges::find_if(waiting_, is_over)) {
+    shop_->stop_waiting(over->first);
+    take_answers(now);
+  }
+}
+
+// A server's answers come in any order. The monitors must hear first of what let the others go on: a
+// deadlock's victim, and the statement just sent on the connection `first`.
+void SaleChecker::take_answers(Micros now, std::int64_t first) {
+  std::vector<Database::Answer> answers = shop_->collect();
+  std::ranges::stable_sort(answers, {}, [&](const Database::Answer& it) {
+    return std::pair(it.reply.bytes != shop::kDeadlock, it.connection != first);
+  });
+  for (const auto& [connection, reply] : answers) {
+    const Waiting call = std::move(waiting_.extract(connection).mapped());
+    answer_(call.caller, reply);
+    observe_statement(call, reply, now);
+  }
+}
+
+void SaleChecker::observe_statement(const Waiting& call, const Reply& reply, Micros now) {
+  const Buyer& buyer = call.request.buyer;
+  const shop::Statement statement = call.request.statement();
+  const TransactionId in = transaction_of(call.caller.client, call.caller.slot);
+  const Customer by{request_of(call.caller), static_cast<std::uint8_t>(scenario_.users > 0 ? buyer.user : 0),
+                    static_cast<std::uint8_t>(buyer.product - 1)};
+  const bool inside = shop_->is_in_transaction(buyer.connection);
+  Uncommitted& done = uncommitted_[in];
+  if (const auto* read = std::get_if<shop::ReadStock>(&statement);
+      read != nullptr && reply.kind == Reply::Kind::integer) {
+    const bool may_be_stale = inside && !read->fence && !read->for_update && !done.wrote_stock;
+    observe(observed::ReadStock{by, in, may_be_stale && reply.number != shop_->stock_of(buyer.product)});
+  }
   if (shop::is_any<shop::Sell, shop::Decrement, shop::AddOrder>(statement) &&
       shop::has_written(statement, reply)) {
-    ++uncommitted_orders_[in];
-    if (!shop::is_any<shop::AddOrder>(statement))
+    ++done.orders;
+    if (!shop::is_any<shop::AddOrder>(statement)) {
+      done.wrote_stock = true;
       observe(observed::WroteStock{by, in, shop::is_any<shop::Decrement>(statement)});
+    }
   }
-  if (sql_.is_in_transaction(connection_of(in))) return;
-  const auto orders = uncommitted_orders_.extract(in);
-  if (shop::is_any<shop::Rollback>(statement)) return observe(observed::RolledBack{in});
+  if (inside) return;
+  const int orders = uncommitted_.extract(in).mapped().orders;
+  if (shop::is_any<shop::Rollback>(statement) || reply.bytes == shop::kDeadlock)
+    return observe(observed::RolledBack{in});
   observe(observed::Committed{in});
-  for (int order = 0; orders && order < orders.mapped(); ++order) {
+  for (int order = 0; order < orders; ++order) {
     order_times_.push_back(now);
     observe(observed::Ordered{by});
   }
@@ -69,16 +98,10 @@ void SaleChecker::observe(const Observation& observation) {
   for (const Violation& violation : found) ++violations_[violation.property];
 }
 
-void SaleChecker::retry_calls(Micros now) {
-  blocked_.remove_if([&](const Message& message) { return try_call(message, now); });
-}
-
-bool SaleChecker::roll_back(TransactionId transaction) {
-  if (!sql_.is_in_transaction(connection_of(transaction))) return false;
-  sql_.roll_back(connection_of(transaction));
-  uncommitted_orders_.erase(transaction);
-  observe(observed::RolledBack{transaction});
-  return true;
+void SaleChecker::disconnect(TransactionId transaction) {
+  shop_->close(connection_of(transaction));
+  waiting_.erase(connection_of(transaction));
+  if (uncommitted_.erase(transaction) > 0) observe(observed::RolledBack{transaction});
 }
 
 void SaleChecker::entered(const Message& message) {
@@ -90,20 +113,27 @@ void SaleChecker::left(const Message& message) {
 }
 
 void SaleChecker::ended(const Message& message, Micros now) {
-  if (roll_back(transaction_of(message.head.client, message.head.slot))) retry_calls(now);
+  disconnect(transaction_of(message.head.client, message.head.slot));
+  take_answers(now);
   if (message.head.number != 0) monitors_.lost_update.forget_reader(request_of(message.head));
 }
 
 void SaleChecker::client_died(int client, Micros now) {
   observe(observed::Exited{static_cast<ClientId>(client)});
-  blocked_.remove_if([&](const Message& message) { return message.head.client == client; });
-  for (int slot = 0; slot < kMostThreads; ++slot) roll_back(transaction_of(client, slot));
-  retry_calls(now);
+  // Its threads that wait go first, or they would get what its others let go of.
+  for (const bool only_waiting : {true, false}) {
+    for (int slot = 0; slot < kMostThreads; ++slot) {
+      const TransactionId transaction = transaction_of(client, slot);
+      if (!only_waiting || waiting_.contains(connection_of(transaction))) disconnect(transaction);
+    }
+  }
+  take_answers(now);
 }
 
 void SaleChecker::close(StressResult& result) {
-  for (const event::ShopChanged& row : sql_.products()) result.products.push_back({row.orders, row.stock});
-  result.shop_file = sql_.file();
+  for (const event::ShopChanged& row : shop_->products()) result.products.push_back({row.orders, row.stock});
+  result.shop_file = shop_->file();
+  result.database = shop_->name();
   for (const Property property : kProperties) {
     if (!scenario_.properties.has(property)) continue;
     if (properties_of(Driver::stress).has(property)) {

@@ -1,11 +1,10 @@
-// The shop of a sale, on SQLite, and the monitors that judge the sale.
+// The shop of a sale, and the monitors that judge the sale.
 #pragma once
 #include <functional>
-#include <list>
 #include <map>
 
 #include "model/properties/monitors.hpp"
-#include "real/shop/sql_shop.hpp"
+#include "real/shop/database.hpp"
 #include "real/stress/message.hpp"
 #include "sim/studies/stress_result.hpp"
 
@@ -15,8 +14,8 @@ class SaleChecker {
  public:
   using Answer = std::function<void(const Message::Head& caller, const Reply& reply)>;
 
-  // A call that waits for a row is answered later.
-  SaleChecker(const Scenario& scenario, Answer answer);
+  // A call that waits for a lock is answered later.
+  SaleChecker(const Scenario& scenario, DatabaseKind database, Answer answer);
 
   // These take the messages of the same names.
   void shop(const Message& message, Micros now);
@@ -25,25 +24,36 @@ class SaleChecker {
   void ended(const Message& message, Micros now);
 
   void client_died(int client, Micros now);
+  // Ends the waits for named locks whose limits are reached.
+  void end_waits(Micros now);
 
   [[nodiscard]] const std::vector<Micros>& order_times() const { return order_times_; }
   // Fills in the products, the shop's file and the judgements.
   void close(StressResult& result);
 
  private:
-  bool try_call(const Message& message, Micros now);
-  void retry_calls(Micros now);
-  bool roll_back(TransactionId transaction);
-  void observe_statement(const shop::Statement& statement, const Reply& reply, const Customer& by,
-                         TransactionId in, Micros now);
+  struct Waiting {
+    Message::Head caller;
+    Database::Request request;
+    std::optional<Micros> until;
+  };
+  // What a transaction has done that counts only if it commits.
+  struct Uncommitted {
+    int orders = 0;
+    bool wrote_stock = false;
+  };
+
+  void take_answers(Micros now, std::int64_t first = -1);
+  void disconnect(TransactionId transaction);
+  void observe_statement(const Waiting& call, const Reply& reply, Micros now);
   void observe(const Observation& observation);
 
   const Scenario& scenario_;
   Answer answer_;
-  SqlShop sql_;
+  std::unique_ptr<Database> shop_;
   Monitors monitors_;
-  std::list<Message> blocked_;
-  std::map<TransactionId, int> uncommitted_orders_;
+  std::map<std::int64_t, Waiting> waiting_;  // by connection
+  std::map<TransactionId, Uncommitted> uncommitted_;
   std::vector<Micros> order_times_;
   std::map<Property, std::int64_t> violations_;
 };

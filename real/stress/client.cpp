@@ -243,7 +243,7 @@ class Client final : public Answerer {
           throw DesignMistake(err::kUnmodelledCommand(excerpt(call.words[0]), err::kUseListed()),
                               action.line);
         }
-        return {.connection = pool_.send(action.slot, call), .call = call};
+        return {.connection = pool_.send(action.slot, call, action.continues), .call = call};
       case Service::shop:
         tell(Message::Kind::shop, action, call.words);
         return {};

@@ -28,18 +28,13 @@ std::optional<Reply> AsyncConnection::take() {
   return reply;
 }
 
-std::shared_ptr<AsyncConnection> ConnectionPool::send(int slot, const Call& call) {
+std::shared_ptr<AsyncConnection> ConnectionPool::send(int slot, const Call& call, bool continues) {
   Own& own = own_[{slot, call.node}];
-  const auto waits_in_vain = [&] { return as_wait(call.words) && std::exchange(own.lost, false); };
-  if (waits_in_vain()) return std::make_shared<AsyncConnection>();
   if (!own.connection || !own.connection->send(call.words)) {
-    const bool severed = own.in_session;
-    own = {.lost = own.lost || own.used};
-    if (severed || waits_in_vain()) return std::make_shared<AsyncConnection>();
+    if (std::exchange(own, {}).in_session || continues) return std::make_shared<AsyncConnection>();
     own.connection = std::make_shared<AsyncConnection>(addresses_.at(call.node));
     own.connection->send(call.words);
   }
-  own.used = true;
   if (redis::spells(call.words[0], "WATCH") || redis::spells(call.words[0], "MULTI")) own.in_session = true;
   return own.connection;
 }

@@ -1,7 +1,7 @@
 // A client's connections to Redis: one to each node for each thread, and one for each subscription.
 //
-// None waits for a reply, and a server that dies is no error here. As in the model, the next command
-// reconnects by itself, unless it needs the old connection.
+// None waits for a reply, and a server that dies is no error here. The next command
+// reconnects without a word, unless it is inside a pipeline or a transaction.
 #pragma once
 #include <deque>
 #include <map>
@@ -39,7 +39,7 @@ class ConnectionPool {
   void locate(NodeId node, std::string address) { addresses_[node] = std::move(address); }
 
   // Each gives the connection on which the reply or the message will come.
-  std::shared_ptr<AsyncConnection> send(int slot, const Call& call);
+  std::shared_ptr<AsyncConnection> send(int slot, const Call& call, bool continues);
   std::shared_ptr<AsyncConnection> listen(NodeId node, const redis::ChannelCall& call);
 
   void unsubscribe(NodeId node, const redis::ChannelCall& call);
@@ -49,9 +49,7 @@ class ConnectionPool {
  private:
   struct Own {
     std::shared_ptr<AsyncConnection> connection;
-    bool used = false;
     bool in_session = false;  // it has seen WATCH or MULTI
-    bool lost = false;        // one that the thread had used, which WAIT needs
   };
 
   std::map<NodeId, std::string> addresses_;

@@ -22,6 +22,10 @@ constexpr DiagnosticId<> kSaleNeedsClients{
 constexpr DiagnosticId<1> kSaleTooConcurrent{
     "a client process serves at most {0} requests at once: lower --concurrency, or raise --clients",
     "一个客户端进程最多同时处理 {0} 个请求：请降低 --concurrency，或提高 --clients"};
+constexpr DiagnosticId<3> kSessionNotGranted{
+    "ZooKeeper would not grant a session of {0}, so the sale would not have that lease: give a --lease from "
+    "{1} to {2}",
+    "ZooKeeper 不会批准 {0} 的会话超时，秒杀用的就不是这个过期时间了：请把 --lease 设在 {1} 到 {2} 之间"};
 
 }  // namespace locklab::err
 
@@ -42,7 +46,7 @@ class Sale {
         options_(options),
         workers_(design, scenario, options.load.retry),
         masters_({find_server(options.server), kServerTimeout}, scenario),
-        checker_(scenario,
+        checker_(scenario, options.database,
                  [this](const Message::Head& caller, const Reply& reply) {
                    workers_.send(caller.client, Message::answer(caller.slot, reply));
                  }),
@@ -127,6 +131,7 @@ class Sale {
       if (!message) break;
       hear(*message);
     }
+    checker_.end_waits(now());
     const auto ended = std::chrono::steady_clock::now();
     quiet_ += std::min<Micros>(std::chrono::ceil<Micros>(ended - began), kLongestTurn);
     if (ended < next_check_) return;
@@ -313,6 +318,11 @@ StressResult hold_sale(const Design& design, Scenario scenario, const SaleOption
   try {
     return Sale(design, scenario, options, false).run();
   } catch (const real::stress::NeedsZooKeeper&) {
+    constexpr Millis kShortest = real::ZooKeeperServer::kShortestSession;
+    constexpr Millis kLongest = real::ZooKeeperServer::kLongestSession;
+    if (scenario.lease < kShortest || scenario.lease > kLongest)
+      throw InputError(err::kSessionNotGranted(duration_text(scenario.lease), duration_text(kShortest),
+                                               duration_text(kLongest)));
     // It takes seconds to start, which must not count as latency, so the sale begins afresh.
     return Sale(design, scenario, options, true).run();
   }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "real/shop/database.hpp"
 #include "sim/studies/stress_result.hpp"
 
 namespace locklab {
@@ -11,6 +12,7 @@ struct SaleOptions {
   Load load;
   std::string server;                           // as --server names it; empty for the installed Redis
   std::function<void(std::uint64_t)> progress;  // is told how many requests have ended
+  real::DatabaseKind database = real::DatabaseKind::sqlite;
 };
 
 // It forks, so no other thread may be running. A mistake in the design, a server that fails, and a scenario

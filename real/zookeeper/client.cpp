@@ -31,11 +31,6 @@ zhandle_t* open_session(const ZooKeeperEndpoint& server, Millis session, const c
   return handle;
 }
 
-std::string_view sequence_in(std::string_view name) {
-  constexpr std::size_t kDigits = 10;
-  return name.substr(name.size() - std::min(name.size(), kDigits));
-}
-
 }  // namespace
 
 ZooKeeperClient::ZooKeeperClient(const ZooKeeperEndpoint& server, std::string root,
@@ -44,7 +39,7 @@ ZooKeeperClient::ZooKeeperClient(const ZooKeeperEndpoint& server, std::string ro
       root_(std::move(root)),
       live_(live_session.has_value()),
       handle_(open_session(server, live_session.value_or(kReplaySession), nullptr), zookeeper_close) {
-  server_.await("open a session", [this] { return zoo_state(handle_.get()) == ZOO_CONNECTED_STATE; });
+  server_.await("open a session", [this] { return connected(); });
 }
 
 // To close a session ends it on the server as a time-out does, but at a chosen moment. The client then comes
@@ -64,9 +59,8 @@ void ZooKeeperClient::lose_session() {
 
 bool ZooKeeperClient::succeeded(int status, std::initializer_list<int> expected) const {
   if (status == ZOK || std::ranges::count(expected, status) > 0) return status == ZOK;
-  if (std::ranges::count(std::array{ZCONNECTIONLOSS, ZOPERATIONTIMEOUT, ZSESSIONEXPIRED, ZINVALIDSTATE},
-                         status) > 0)
-    throw SessionOver{};
+  if (status == ZCONNECTIONLOSS || status == ZOPERATIONTIMEOUT) throw ConnectionLost{};
+  if (status == ZSESSIONEXPIRED || status == ZINVALIDSTATE) throw SessionOver{};
   server_.fail(fmt::format("refused a call: {}", zerror(status)));
 }
 
@@ -95,6 +89,8 @@ std::optional<Reply> ZooKeeperClient::call(const zk::Request& request, int slot)
             [&](const zk::Await& it) { return await({request.path, it.of_children, it.watcher}); },
         },
         request.operation);
+  } catch (const ConnectionLost&) {
+    return Reply::failure("the connection to ZooKeeper was lost");
   } catch (const SessionOver&) {
     session_over_ = true;
     return Reply::failure("the session is over");
@@ -107,16 +103,19 @@ bool ZooKeeperClient::can_answer(const zk::Request& request) const {
   return found == watches_.end() || *found->second || expired();
 }
 
+bool ZooKeeperClient::connected() const { return zoo_state(handle_.get()) == ZOO_CONNECTED_STATE; }
+
 bool ZooKeeperClient::expired() const { return zoo_state(handle_.get()) == ZOO_EXPIRED_SESSION_STATE; }
 
 Reply ZooKeeperClient::create(const std::string& path, const zk::Create& wanted) {
   const std::string& data = wanted.data;
-  const int flags = (wanted.ephemeral ? ZOO_EPHEMERAL : 0) | (wanted.sequential ? ZOO_SEQUENCE : 0);
+  const int flags = (wanted.ephemeral ? ZOO_EPHEMERAL : 0) | (wanted.sequential ? ZOO_SEQUENCE : 0) |
+                    (wanted.container ? ZOO_CONTAINER : 0);
   std::string made(path.size() + 16, '\0');
   const int status = zoo_create(handle_.get(), path.c_str(), data.data(), static_cast<int>(data.size()),
                                 &ZOO_OPEN_ACL_UNSAFE, flags, made.data(), static_cast<int>(made.size()));
   if (status == ZNONODE) {
-    const Reply parent = create(path.substr(0, path.rfind('/')), {});
+    const Reply parent = create(path.substr(0, path.rfind('/')), {.container = live_});
     return parent.kind == Reply::Kind::error ? parent : create(path, wanted);
   }
   if (status == ZNOCHILDRENFOREPHEMERALS || status == ZBADARGUMENTS) return Reply::error(zerror(status));
@@ -136,22 +135,14 @@ Reply ZooKeeperClient::exists(const std::string& path, std::atomic<bool>* watch)
   return Reply::integer(succeeded(status, {ZNONODE}) ? 1 : 0);
 }
 
-// The server gives them in no order. The model's is by age. Among live clients a child may be gone before it
-// can be asked its age, so the sequence number stands in.
 Reply ZooKeeperClient::children(const std::string& path, std::atomic<bool>* watch) {
   String_vector listed{};
   const std::unique_ptr<String_vector, int (*)(String_vector*)> owned(&listed, deallocate_String_vector);
   const int status =
       zoo_wget_children(handle_.get(), path.c_str(), watch != nullptr ? on_change : nullptr, watch, &listed);
   if (!succeeded(status, {ZNONODE})) exists(path, watch);
-  std::map<std::tuple<std::int64_t, std::string_view, std::string_view>, std::string> by_age;
-  for (const char* name : std::span(listed.data, listed.count)) {
-    Stat about{};
-    if (!live_) succeeded(zoo_exists(handle_.get(), fmt::format("{}/{}", path, name).c_str(), 0, &about));
-    by_age[{about.czxid, sequence_in(name), name}] = name;
-  }
   Reply names = Reply::array({});
-  for (const auto& [age, name] : by_age) names.items.push_back(Reply::text(name));
+  for (const char* name : std::span(listed.data, listed.count)) names.items.push_back(Reply::text(name));
   return names;
 }
 

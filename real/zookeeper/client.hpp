@@ -18,13 +18,16 @@ namespace locklab::real {
 class ZooKeeperClient {
  public:
   // Paths are taken to lie under `root`. A `live_session` is one in real time, among other clients, that
-  // expires after so long a silence.
+  // expires after so long a silence. Only that makes its parents containers, since the server deletes those
+  // in its own time.
   ZooKeeperClient(const ZooKeeperEndpoint& server, std::string root, std::optional<Millis> live_session = {});
 
-  // There is no reply if it awaits a watch that has not fired, and a failure if the session is over.
+  // There is no reply if it awaits a watch that has not fired, and a failure if the connection is lost or the
+  // session is over.
   std::optional<Reply> call(const zk::Request& request, int slot = 0);
   // Whether call() has a reply to this. It costs no word to the server.
   [[nodiscard]] bool can_answer(const zk::Request& request) const;
+  [[nodiscard]] bool connected() const;
   [[nodiscard]] bool expired() const;
 
   void lose_session();
@@ -33,6 +36,7 @@ class ZooKeeperClient {
  private:
   using Handle = std::unique_ptr<_zhandle, int (*)(_zhandle*)>;
   using Watch = std::tuple<std::string, bool, int>;  // the path, whether of its children, and the slot
+  struct ConnectionLost {};
   struct SessionOver {};
 
   Reply create(const std::string& path, const zk::Create& wanted);

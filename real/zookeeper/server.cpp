@@ -45,16 +45,17 @@ ZooKeeperServer::ZooKeeperServer(Millis timeout) : timeout_(3 * timeout) {
   }
   const std::filesystem::path settings = process_.folder() / "zoo.cfg";
   std::ofstream(settings) << fmt::format(
-      "clientPortAddress=127.0.0.1\nclientPort={}\ndataDir=./data\ntickTime=500\nmaxSessionTimeout="
-      "60000\nmaxClientCnxns=0\n"
+      "clientPortAddress=127.0.0.1\nclientPort={}\ndataDir=./data\ntickTime=500\n"
+      "minSessionTimeout={}\nmaxSessionTimeout={}\nmaxClientCnxns=0\n"
       "admin.enableServer=false\nforceSync=no\npreAllocSize=256\n",
-      port_.number());
-  process_.start({"env", "-C", process_.folder(), *java, "-Xmx256m", "-XX:+UseSerialGC",
-                  "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Djava.io.tmpdir=.",
-                  "-Dzookeeper.jmx.log4j.disable=true", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                  "-cp", named != nullptr ? named : fmt::format("{}:{}", kDebianJar, kDebianLogger),
-                  "org.apache.zookeeper.server.ZooKeeperServerMain", "./zoo.cfg"},
-                 {});
+      port_.number(), kShortestSession.count(), kLongestSession.count());
+  process_.start(
+      {"env", "-C", process_.folder(), *java, "-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
+       "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-Dznode.container.checkIntervalMs=100",
+       "-Dzookeeper.jmx.log4j.disable=true", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp",
+       named != nullptr ? named : fmt::format("{}:{}", kDebianJar, kDebianLogger),
+       "org.apache.zookeeper.server.ZooKeeperServerMain", "./zoo.cfg"},
+      {});
   await("start", [this] { return !(version_ = version_on(port_)).empty(); });
 }
 

@@ -26,11 +26,16 @@ class ZooKeeperEndpoint {
 
 class ZooKeeperServer final : public ZooKeeperEndpoint {
  public:
+  // A client that asks for a session outside these gets the nearer one, without a word.
+  static constexpr Millis kShortestSession{1'000};
+  static constexpr Millis kLongestSession{60'000};
+
   // Returns once it listens. Throws an InputError that says what to install.
   explicit ZooKeeperServer(Millis timeout);
 
   [[nodiscard]] std::string address() const override;
   [[nodiscard]] const std::string& version() const { return version_; }
+  [[nodiscard]] std::optional<Descriptor> connect() const { return port_.connect(); }
   std::string unused_root() { return "/run-" + std::to_string(++roots_); }
 
   void await(std::string_view goal, const std::function<bool()>& done) const override;

@@ -5,6 +5,7 @@
 #include "real/replay/server_pool.hpp"
 #include "real/replay/twin.hpp"
 #include "real/zookeeper/client.hpp"
+#include "real/zookeeper/link.hpp"
 
 namespace locklab::real {
 
@@ -21,9 +22,21 @@ class ZooKeeperTwin final : public Twin {
   // Leaves nothing of the run on the server.
   void end() override;
   [[nodiscard]] std::optional<Reply> reply_when_late(const Call& call) const override;
+  // The order of children is the server's own; see sim/run/real_orders.hpp.
+  [[nodiscard]] bool is_as_good(const event::Answered& modelled, const Reply& real) const override;
 
  private:
   using Znodes = std::map<std::string, std::string>;
+
+  struct Session {
+    Session(const ZooKeeperServer& server, const std::string& root) : link(server), client(link, root) {}
+    // The connection is cut under the call, and the client comes back with its session.
+    std::optional<Reply> call_in_vain(const zk::Request& request, int slot);
+
+    ZooKeeperLink link;
+    ZooKeeperClient client;
+    bool misses_connection = false;  // in its next call
+  };
 
   // A run's own part of the server's tree.
   struct Subtree {
@@ -33,10 +46,10 @@ class ZooKeeperTwin final : public Twin {
     const ZooKeeperServer& server;
     std::string root;
     ZooKeeperClient onlooker;  // it sees the whole tree
-    std::map<ClientId, ZooKeeperClient> clients;
+    std::map<ClientId, Session> sessions;
   };
 
-  ZooKeeperClient& client_of(ClientId client);
+  Session& session_of(ClientId client);
 
   ServerPool& pool_;
   std::unique_ptr<Subtree> tree_;

@@ -65,10 +65,16 @@ Json result_object(const Result& result) {
     object["stats"]["bytes"] = stats.bytes;
     object["time_resolution"] = duration_text(kTimeResolution);
   }
+  if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0)
+    object["left_out"] = left_out(result.design).en;
   if (result.dead_lines) object["dead_lines"] = Json::array();
   for (const SourceLine& line : lines_never_run(result))
     object["dead_lines"].push_back({{"line", line.number}, {"text", line.text}});
   if (result.real) object["real"] = real_object(*result.real);
+  for (const Finding& finding : result.findings) {
+    if (result.real && needs_other_order(finding))
+      object["real"]["unconfirmed"].push_back(name(finding.property));
+  }
   return object;
 }
 
@@ -79,6 +85,7 @@ Json real_object(const RealStats& real) {
               {"commands", real.commands},
               {"mismatches", real.mismatches}};
   if (!real.zookeeper.empty()) object["zookeeper"] = real.zookeeper;
+  if (real.database != RealStats{}.database) object["database"] = real.database;
   if (real.sentinel) {
     object["sentinel"] = {{"failover_ms", real.sentinel->failover.count()},
                           {"saved_lease", duration_text(real.sentinel->saved_lease)}};

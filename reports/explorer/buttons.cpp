@@ -36,7 +36,14 @@ constexpr Message<> kMoveDelivers{"deliver the delayed request", "送达被延�
 constexpr Message<2> kMovePartitions{"cut {0} off from {1}", "断开{0}与{1}的网络"};
 constexpr Message<1> kMoveHeals{"connect {0} again", "恢复{0}的网络"};
 constexpr Message<1> kMoveExpires{"expire the session of {0}", "让{0}的会话过期"};
+constexpr Message<1> kMoveDisconnects{"drop the connection of {0} to ZooKeeper",
+                                      "断开{0}与 ZooKeeper 的连接"};
+constexpr Message<> kMoveRemovesParent{"let ZooKeeper delete an empty parent", "让 ZooKeeper 删除空的父节点"};
+constexpr Message<1> kMoveDrops{"let the shop drop the connection of {0}", "让数据库断开{0}的连接"};
 constexpr Message<1> kMovePasses{"let {0} pass", "让时间过去{0}"};
+constexpr Message<1> kMoveCancels{"the request of {0} is cancelled", "{0}的请求被取消"};
+constexpr Message<1> kMoveSplits{"{0} gets a second master", "{0}出现第二个主节点（脑裂）"};
+constexpr Message<1> kMoveDemotes{"{0} becomes a replica", "{0}降为从节点"};
 
 }  // namespace msg
 
@@ -86,6 +93,9 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayN
     case Move::server_clock: return msg::kMoveJumps(node, signed_time(choice.amount));
     case Move::server_drift: return msg::kMoveDrifts(node, plain(drift_text(choice.drift)));
     case Move::evict: return msg::kMoveEvicts(node);
+    case Move::cancel: return msg::kMoveCancels(thread);
+    case Move::split: return msg::kMoveSplits(node);
+    case Move::demote: return msg::kMoveDemotes(display.name(old_master_of(choice.node)));
     case Move::lose_reply: return msg::kMoveLosesReply(thread);
     case Move::delay_reply: return msg::kMoveDelaysReply(thread);
     case Move::delay_request: return msg::kMoveDelays(thread);
@@ -94,6 +104,9 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayN
     case Move::cut_reply: return msg::kMoveCutsReply(thread);
     case Move::heal: return msg::kMoveHeals(client);
     case Move::expire_session: return msg::kMoveExpires(client);
+    case Move::drop_connection: return msg::kMoveDisconnects(client);
+    case Move::remove_container: return msg::kMoveRemovesParent();
+    case Move::close_connection: return msg::kMoveDrops(thread);
     case Move::setup:
     case Move::look:
     case Move::recovery:

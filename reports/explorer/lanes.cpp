@@ -31,6 +31,7 @@ LaneCell server_cell(const Description& server) {
   LaneCell cell{words_of(server.server).figures(server)};
   for (const Description::Lock& lock : server.locks) {
     add_key(cell, lock.name, lock.owner);
+    if (lock.on_old_master) cell.text = msg::kAside(cell.text, DisplayNames({}).name(old_master_of({})));
     if (lock.expires && cell.detail.empty()) cell.detail = msg::kLaneLeft(lock.expires->offset);
   }
   if (cell.text.empty()) cell.text = msg::kLaneEmpty();

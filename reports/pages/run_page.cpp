@@ -31,7 +31,8 @@ std::string belief_chips(const RunView& view, const DisplayNames& display) {
 std::string key_chips(const RunView& view, const Scenario& scenario) {
   std::map<std::pair<std::string, std::optional<ClientId>>, std::vector<Phrase>> nodes_with;
   for (const StoredKey& key : view.keys()) {
-    const Phrase node = is_redis(key.node) && scenario.nodes > 1 ? as_phrase(index(key.node) + 1) : Phrase{};
+    const Phrase node =
+        is_redis(key.node) && scenario.nodes > 1 ? as_phrase(index(node_of(key.node)) + 1) : Phrase{};
     const std::vector<ClientId> writers = key.writers();
     if (writers.empty()) nodes_with[{key.key, std::nullopt}].push_back(node);
     for (const ClientId writer : writers) nodes_with[{key.key, writer}].push_back(node);

@@ -35,6 +35,8 @@ Change change_of(const StoredKey& key, const StoredKey* old) {
 std::set<NodeId> servers_of(const Trace& run) {
   std::set<NodeId> servers{run.design.program ? NodeId{} : kShop};  // a probe has no shop
   for (const Event& event : run.events) {
+    if (const auto* split = std::get_if<event::Split>(&event.what))
+      servers.insert(old_master_of(split->node));
     const auto* sent = std::get_if<event::Sent>(&event.what);
     if (sent == nullptr) continue;
     servers.insert(sent->call.server());

@@ -43,6 +43,10 @@ constexpr DiagnosticId<1> kLongWait{"a WAIT that blocks for over {0}", "阻塞�
 constexpr DiagnosticId<> kVaryingWait{"a WAIT for fewer replicas than have the write, whose reply may vary",
                                       "所等从节点少于已收到写入的从节点的 WAIT，它的回复不固定"};
 constexpr DiagnosticId<1> kACallTo{"a call to {0}", "对 {0} 的调用"};
+constexpr DiagnosticId<> kVersionedWait{"a WAIT whose reply depends on the server's version",
+                                        "回复取决于服务器版本的 WAIT"};
+constexpr DiagnosticId<> kHastyWait{"a WAIT in a transaction or a script, whose reply may vary",
+                                    "事务或脚本里的 WAIT，它的回复不固定"};
 
 }  // namespace locklab::err
 
@@ -149,6 +153,11 @@ void ScriptEmitter::act_on(const Event::What& what) {
                  [&]<AnyOf<Failed, TimedOut> Loss>(const Loss& loss) {
                    connections_.erase({loss.thread, loss.call.server()});
                  },
+                 [&](const Reconnected& anew) { connections_.erase({anew.thread, anew.node}); },
+                 [&](const Cancelled& cancel) {
+                   if (cancel.node) connections_.erase({cancel.thread, *cancel.node});
+                 },
+                 [](const WaitScoped&) { cannot_script(err::kVersionedWait()); },
                  [&](const Abandoned& late) {
                    const auto used = connections_.extract({late.thread, late.node});
                    abandoned_[late.message] = used ? used.mapped() : connection_name(late.thread, late.node);
@@ -168,6 +177,7 @@ void ScriptEmitter::act_on(const Event::What& what) {
                  [&](const DiskLagged& lagged) {
                    NodePlan& node = nodes_.at(index(lagged.node));
                    node.disk = node.keys;
+                   node.saved_by = node.server;
                    write({"save_to_disk", node.server});
                  },
                  [&](const Restarted& restarted) { restart(restarted.node); },
@@ -226,6 +236,8 @@ void ScriptEmitter::call_redis(const event::Answered& answered) {
   if (const redis::Command* known = redis::find_command(words);
       known != nullptr && !known->traits.ordered && reply.items.size() > 1)
     cannot_script(err::kUnorderedReply(known->name));
+  if (first_used(words, scripts_, {"WAIT"}) && (!as_wait(words) || reply.kind == Reply::Kind::status))
+    cannot_script(err::kHastyWait());
   if (holds_error(reply)) cannot_script(err::kNestedError());
   if (answered.message && (as_wait(words) || command.starts_with('b')))
     cannot_script(err::kAnAbandonedCall(cli_word(words[0])));
@@ -243,8 +255,11 @@ void ScriptEmitter::call_redis(const event::Answered& answered) {
 
 void ScriptEmitter::call_shop(const event::Answered& answered) {
   const Words& words = answered.call.words;
-  if (!shop::is_any<shop::ReadStock, shop::Sell, shop::Decrement, shop::AddOrder, shop::CountOrders>(
-          shop::statement_of(words)))
+  const shop::Statement statement = shop::statement_of(words);
+  const auto* read = std::get_if<shop::ReadStock>(&statement);
+  const auto* sell = std::get_if<shop::Sell>(&statement);
+  if (!(read != nullptr && !read->for_update) && !(sell != nullptr && !sell->version) &&
+      !shop::is_any<shop::Decrement, shop::AddOrder, shop::CountOrders>(statement))
     cannot_script(err::kAShopCall(words[0]));
   const auto [product, user] = buyers_.at(answered.thread);
   const Reply reply = answered.reply.kind == Reply::Kind::failure ? Reply::error("STALE") : answered.reply;
@@ -322,15 +337,18 @@ void ScriptEmitter::promote(NodeId node, int replica) {
 
 void ScriptEmitter::restart(NodeId node) {
   NodePlan& plan = nodes_.at(index(node));
-  const bool persistent = scenario_.persistence != Persistence::none;
-  if (persistent && !plan.disk) write({"save_to_disk", plan.server});
+  const bool has_journal =
+      scenario_.persistence == Persistence::everysec || scenario_.persistence == Persistence::always;
+  const bool persistent = has_journal || plan.disk;
+  if (persistent && !plan.disk) write({"save_to_disk", plan.saved_by = plan.server});
   for (ReplicaPlan& replica : plan.replicas) {
     if (!replica.server.empty() && !replica.behind) write({"kill_server", std::exchange(replica, {}).server});
   }
   write({"kill_server", plan.server});
   const std::string successor = server_name("redis", node);
-  persistent ? write({"start", successor, plan.server}) : write({"start", successor});
+  persistent ? write({"start", successor, plan.saved_by}) : write({"start", successor});
   take_over(plan, successor, persistent ? plan.disk.value_or(plan.keys) : Expiries{});
+  plan.disk.reset();
 }
 
 // No event tells of the keys that expired in a copy while it was not in use.
@@ -339,16 +357,14 @@ void ScriptEmitter::take_over(NodePlan& node, std::string server, const Expiries
     if (expiry < now_) write({"expire", server, cli_word(key)});
   }
   node.server = std::move(server);
-  node.disk.reset();
+  if (scenario_.persistence != Persistence::snapshot) node.disk.reset();
 }
 
 // Events follow for the master's own keys.
 void ScriptEmitter::jump_clock(NodeId node, Millis amount) {
   const auto shift = [&](std::optional<Expiries>& copy) {
     if (!copy) return;
-    for (auto& [key, expiry] : *copy) {
-      if (expiry >= now_) expiry -= amount;
-    }
+    for (auto& [key, expiry] : *copy) expiry -= amount;
   };
   shift(nodes_.at(index(node)).disk);
   for (ReplicaPlan& replica : nodes_[index(node)].replicas) shift(replica.behind);

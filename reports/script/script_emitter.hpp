@@ -35,6 +35,7 @@ class ScriptEmitter {
     Expiries keys;
     std::vector<ReplicaPlan> replicas;
     std::optional<Expiries> disk;  // what a lagging disk has
+    std::string saved_by;          // the server in whose folder that is
   };
 
   void act_on(const Event::What& what);

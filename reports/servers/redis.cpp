@@ -38,6 +38,38 @@ constexpr Message<> kFailoverMark{"failover", "主从切换"};
 constexpr Message<> kRestartMark{"restart", "重启"};
 constexpr Message<> kEvictMark{"eviction", "内存淘汰"};
 constexpr Message<> kDiskMark{"last sync", "最后刷盘"};
+constexpr Message<1> kOldMasterOf{"the old master of {0}", "{0}的旧主节点"};
+constexpr Message<> kOldMaster{"the old master", "旧主节点"};
+constexpr Message<1> kSplits{
+    "a replica of {0} is promoted, but the old master lives on with the same keys, and still takes writes",
+    "{0}的从节点被提升为主节点，但旧主节点仍然存活，保有相同的键，并继续接受写入（脑裂）"};
+constexpr Message<1> kWasSplit{"{0} came to have two masters", "{0}出现了两个主节点（脑裂）"};
+constexpr Message<> kSplitMark{"split brain", "脑裂"};
+constexpr Message<1> kDemotes{"{0} becomes a replica, and loses its writes",
+                              "{0}降为从节点，它的写入全部丢失"};
+constexpr Message<> kDemoteMark{"demoted", "降为从节点"};
+constexpr Message<1> kSnapshots{"{0} writes a snapshot, which is the last before it restarts",
+                                "{0}写下一份快照，这是它重启前的最后一份"};
+constexpr Message<1> kSnapshotted{"{0} wrote its last snapshot", "{0}写下了最后一份快照"};
+constexpr Message<> kSnapshotMark{"snapshot", "快照"};
+constexpr Message<2> kReconnects{
+    "{0} has lost its connection to {1}, and its client library opens a new one without a word",
+    "{0}到{1}的连接已断开，客户端库不声不响地重新连接"};
+constexpr Message<1> kWaitsForAll{"this needs Redis 7.0, whose {0} also waits for others' earlier writes",
+                                  "这里需要 Redis 7.0：它的{0}也等待别人更早的写入"};
+constexpr Message<1> kWaitsForOwn{
+    "this needs Redis 7.2 or later, or Valkey, whose {0} waits only for its own connection's writes",
+    "这里需要 Redis 7.2 及以上或 Valkey：它们的{0}只等待本连接的写入"};
+constexpr Message<2> kWaitedAnew{"{0} sent {1} on a new connection that had written nothing",
+                                 "{0}在一条没写过任何东西的新连接上发送了{1}"};
+constexpr Message<> kNoCluster{"Redis Cluster", "Redis Cluster"};
+constexpr Message<> kNoFullMemory{"a full memory", "内存写满"};
+constexpr Message<> kNoResending{"a library that resends a command", "会重发命令的客户端库"};
+constexpr Message<> kNoCatchingUp{"a replica that lags and then catches up", "先落后再追上的从节点"};
+constexpr Message<> kNoPool{"a pool that spreads a thread's calls over connections",
+                            "把同一线程的调用分散到多条连接的连接池"};
+constexpr Message<> kNoDroppedSubscriber{"a subscriber that a live server drops",
+                                         "被仍在运行的服务器断开的订阅者"};
 
 }  // namespace msg
 
@@ -75,10 +107,34 @@ std::string script_text(std::string_view script) {
   return fmt::format("<script: {}>", fmt::join(commands, ", "));
 }
 
+// Only a WAIT is misled by it.
+Phrase reconnection_cause(const Scene& scene, const event::Reconnected& reconnected) {
+  const Call* call = call_under_way(scene.run.events, scene.at, reconnected.thread);
+  if (call == nullptr || upper(call->words.front()) != "WAIT") return {};
+  return msg::kWaitedAnew(scene.display.name(reconnected.thread), code("WAIT"));
+}
+
 class RedisWords final : public ServerWords {
  public:
   [[nodiscard]] Phrase name(NodeId server, const Scenario& scenario) const override {
+    if (is_old_master(server))
+      return scenario.nodes == 1 ? msg::kOldMaster() : msg::kOldMasterOf(name(node_of(server), scenario));
     return scenario.nodes == 1 ? msg::kRedis() : msg::kNode(index(server) + 1);
+  }
+  [[nodiscard]] Phrase heading(NodeId server, const Scenario& scenario) const override {
+    return is_old_master(server) ? capitalised(name(server, scenario)) : name(server, scenario);
+  }
+  [[nodiscard]] std::vector<Phrase> left_out(const Design& design) const override {
+    const auto has = [&](const char* text) { return design.source.find(text) != std::string::npos; };
+    if (std::ranges::none_of(std::array{"redis.", "nodes[", "(nodes", "#nodes"}, has)) return {};
+    std::vector<Phrase> missing{msg::kNoCluster(), msg::kNoFullMemory(), msg::kNoResending()};
+    const auto sends = [&](const std::string& name) {
+      return has_word(design, "'" + name + "'") || has_word(design, '"' + name + '"');
+    };
+    if (sends("wait")) missing.push_back(msg::kNoCatchingUp());
+    if (sends("wait") || sends("multi")) missing.push_back(msg::kNoPool());
+    if (has_word(design, "subscribe")) missing.push_back(msg::kNoDroppedSubscriber());
+    return missing;
   }
   [[nodiscard]] Phrase kind_of_key() const override { return msg::kRedisKey(); }
   [[nodiscard]] std::string real_name(const RealStats& real) const override {
@@ -91,9 +147,10 @@ class RedisWords final : public ServerWords {
     const redis::ChannelCall asked = redis::channel_call(call.words);
     if (asked.verb == next) return {"", "next_message", limit_argument(asked.limit)};
     if (asked.verb == unsubscribe) return {"", "unsubscribe"};
-    return {call.node == NodeId{} ? "redis." : fmt::format("nodes[{}].", index(call.node) + 1),
-            "subscribe",
-            {lua_string(asked.channel)}};
+    return {
+        node_of(call.node) == NodeId{} ? "redis." : fmt::format("nodes[{}].", index(node_of(call.node)) + 1),
+        "subscribe",
+        {lua_string(asked.channel)}};
   }
 
   [[nodiscard]] std::string call_text(const Call& call) const override {
@@ -162,6 +219,8 @@ class RedisWords final : public ServerWords {
             },
             [&](const DiskLagged& it) -> Found {
               const Phrase who = display.name(it.node);
+              if (scene.run.scenario.persistence == Persistence::snapshot)
+                return Incident{it.node, msg::kSnapshots(who), msg::kSnapshotted(who), msg::kSnapshotMark()};
               return Incident{it.node, msg::kDiskLags(who), msg::kDiskLagged(who), msg::kDiskMark()};
             },
             [&](const Restarted& it) -> Found {
@@ -181,6 +240,29 @@ class RedisWords final : public ServerWords {
             },
             [&](const ServerClockDrifted& it) -> Found {
               return clock_drift(it.node, display.name(it.node), it.drift);
+            },
+            [&](const Split& it) -> Found {
+              return Incident{it.node, msg::kSplits(display.name(it.node)),
+                              msg::kWasSplit(display.name(it.node)), msg::kSplitMark()};
+            },
+            [&](const Demoted& it) -> Found {
+              const NodeId old = old_master_of(it.node);
+              return Incident{.where = old,
+                              .line = msg::kDemotes(display.name(old)),
+                              .mark = msg::kDemoteMark(),
+                              .is_fault = false};
+            },
+            [&](const Reconnected& it) -> Found {
+              return Incident{.where = it.thread,
+                              .line = msg::kReconnects(display.name(it.thread), display.name(it.node)),
+                              .cause = reconnection_cause(scene, it),
+                              .is_fault = false};
+            },
+            [&](const WaitScoped& it) -> Found {
+              return Incident{
+                  .where = it.node,
+                  .line = (it.scope == WaitScope::all ? msg::kWaitsForAll : msg::kWaitsForOwn)(code("WAIT")),
+                  .is_fault = false};
             },
             [](const auto&) -> Found { return std::nullopt; },
         },

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+#include "model/support/text.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/messages.hpp"
 
@@ -20,6 +22,17 @@ std::string ServerWords::answer_text(const Call& /*call*/, const Reply& reply) c
 
 Phrase ServerWords::blocked_clause(const Phrase& who, const Call& call, const Phrase& server) const {
   return msg::kBlocked(who, code(call_text(call)), server);
+}
+
+bool has_word(const Design& design, std::string_view word) {
+  const std::string text = folded(design.source);
+  const auto is_in_word = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+    if (!is_in_word(at - 1) && !is_in_word(at + word.size())) return true;
+  }
+  return false;
 }
 
 const ServerWords& words_of(NodeId server) {

@@ -30,6 +30,8 @@ class ServerWords {
   [[nodiscard]] virtual std::string real_name(const RealStats& /*real*/) const { return {}; }
   // Of a Description. The default is to show none.
   [[nodiscard]] virtual Phrase figures(const Description& /*described*/) const { return {}; }
+  // What the world leaves out of it that bears on the design. Nothing, if the design does not use it.
+  [[nodiscard]] virtual std::vector<Phrase> left_out(const Design& /*design*/) const { return {}; }
 
   // ---- Calls; see reports/words/calls.hpp ----
 
@@ -69,6 +71,9 @@ struct WordedServer {
 };
 inline constexpr auto kWordedServers = std::to_array<WordedServer>(
     {{NodeId{}, redis_words}, {kShop, shop_words}, {kZooKeeper, zookeeper_words}});
+
+// Whether the design's source has that word, in any case.
+bool has_word(const Design& design, std::string_view word);
 
 const ServerWords& words_of(NodeId server);
 

@@ -33,7 +33,7 @@ Phrase nodes_of(const Loss& loss, const Trace& run) {
 
 Phrase loss_clause(const Loss& loss, const Trace& run) {
   const Phrase owner = DisplayNames::tag(loss.owner);
-  const Phrase key = run.scenario.nodes == 1 || !is_redis(loss.node)
+  const Phrase key = (run.scenario.nodes == 1 && !is_old_master(loss.node)) || !is_redis(loss.node)
                          ? msg::kOwnersKey(owner, DisplayNames::kind_of_key(loss.node))
                          : msg::kOwnersKeyOn(owner, nodes_of(loss, run));
   switch (loss.kind) {
@@ -164,6 +164,10 @@ class Chain {
   void follow_harm_to_shop(const Event& event) {
     if (!setback_told_) setback_told_ = tell(setback_clause(event, view_));
     if (overlap_told_) return;
+    if (const auto* read = std::get_if<event::SnapshotRead>(&event.what)) {
+      overlap_told_ = tell(msg::kReadSnapshot(DisplayNames(run_.scenario).name(read->thread)));
+      return;
+    }
     const auto* entered = std::get_if<event::Entered>(&event.what);
     overlap_told_ =
         tell(entered != nullptr

@@ -49,6 +49,13 @@ constexpr Message<> kPartitionMark{"partition", "网络分区"};
 constexpr Message<> kReplyLostMark{"answer lost", "应答丢失"};
 constexpr Message<> kReplyDelayMark{"answer delayed", "应答延迟"};
 constexpr Message<> kRequestDelayMark{"request delayed", "请求延迟"};
+constexpr Message<1> kIsCancelled{"the request of {0} is cancelled, and its wait raises",
+                                  "{0}的请求被取消，正在进行的等待抛出异常"};
+constexpr Message<1> kIsCancelledSending{
+    "the request of {0} is cancelled, and its wait raises. What it has sent will still run",
+    "{0}的请求被取消，正在进行的等待抛出异常。已发出的命令仍会执行"};
+constexpr Message<1> kWasCancelled{"the request of {0} was cancelled", "{0}的请求被取消"};
+constexpr Message<> kCancelMark{"cancelled", "取消"};
 
 }  // namespace msg
 
@@ -85,6 +92,14 @@ struct FaultWords {
       return Incident{ThreadId{it.client}, msg::kPauses(who), msg::kWasPaused(who), msg::kPauseMark()};
     return Incident{ThreadId{it.client}, msg::kPausesFor(who, *length), msg::kWasPausedFor(who, *length),
                     msg::kPauseMark(), as_phrase(*length)};
+  }
+
+  Found operator()(const event::Cancelled& it) const {
+    const Phrase who = display.name(it.thread);
+    const bool left_call =
+        scene.at > 0 && std::holds_alternative<event::Abandoned>(events[scene.at - 1].what);
+    return Incident{it.thread, (left_call ? msg::kIsCancelledSending : msg::kIsCancelled)(who),
+                    msg::kWasCancelled(who), msg::kCancelMark()};
   }
 
   Found operator()(const event::ClientClockJumped& it) const {
@@ -151,7 +166,6 @@ struct FaultWords {
 }  // namespace
 
 std::optional<Incident> incident_at(const Scene& scene) {
-  if (scene.event().kind().role != event::Role::step) return std::nullopt;
   std::optional<Incident> found = std::visit(FaultWords{scene}, scene.event().what);
   for (const WordedServer& server : kWordedServers) {
     if (!found) found = server.words().incident(scene);

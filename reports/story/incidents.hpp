@@ -1,4 +1,5 @@
-// All that reports say of a fault, or of a step that a server takes by itself. A server words its own.
+// All that reports say of a fault, or of what a server or its client library does by itself. A server words
+// its own.
 #pragma once
 #include <variant>
 
@@ -18,7 +19,7 @@ struct Incident {
   Where where;    // the lane of its mark
   Phrase line;    // in the story, in the present tense
   Phrase cause;   // in the past tense; empty if a cause leaves it out
-  Phrase mark;    // on the timeline
+  Phrase mark;    // on the timeline, unless it is empty
   Phrase detail;  // under the mark
   bool is_fault = true;
   int design_line = 0;

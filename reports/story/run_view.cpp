@@ -85,7 +85,7 @@ Purchase RunView::purchase_of(ThreadId thread) const {
 }
 
 std::optional<ThreadId> RunView::unseen_writer(const event::Answered& read) const {
-  if (read.call.service != Service::shop) return std::nullopt;
+  if (read.call.service != Service::shop || read.reply.kind != Reply::Kind::integer) return std::nullopt;
   const shop::Statement statement = shop::statement_of(read.call.words);
   const Purchase own = purchase_of(read.thread);
   for (const auto& [thread, transaction] : transactions_) {
@@ -93,7 +93,7 @@ std::optional<ThreadId> RunView::unseen_writer(const event::Answered& read) cons
     const bool bears_on_it =
         (shop::is_any<shop::ReadStock>(statement) && other.product == own.product) ||
         (shop::is_any<shop::CountOrders>(statement) && own.user > 0 && other.user == own.user);
-    if (thread != read.thread && transaction.wrote && bears_on_it) return thread;
+    if (thread != read.thread && transaction.sold && bears_on_it) return thread;
   }
   return std::nullopt;
 }
@@ -156,10 +156,14 @@ void RunView::note(const event::Answered& answered) {
   last_reply_ = answered.reply.bytes;
   if (answered.call.service != Service::shop) return;
   const shop::Statement statement = shop::statement_of(answered.call.words);
-  if (shop::is_any<shop::Begin>(statement)) transactions_.try_emplace(answered.thread);
+  if (answered.message) return;
+  if (shop::is_any<shop::Begin>(statement) && answered.reply.kind == Reply::Kind::status)
+    transactions_.try_emplace(answered.thread);
   if (shop::is_any<shop::Commit, shop::Rollback>(statement)) transactions_.erase(answered.thread);
   const auto open = transactions_.find(answered.thread);
-  if (open != transactions_.end() && writes_to_shop(answered)) open->second.wrote = true;
+  if (open == transactions_.end() || !writes_to_shop(answered)) return;
+  open->second.wrote = true;
+  if (!shop::is_any<shop::InsertLock, shop::DeleteLock>(statement)) open->second.sold = true;
 }
 
 void RunView::note(const event::KeyExpired& expired) {

@@ -56,6 +56,7 @@ struct Purchase {
 
 struct OpenTransaction {
   bool wrote = false;
+  bool sold = false;      // and not only to the table of locks
   bool unlocked = false;  // its thread has left the critical section
 };
 
@@ -103,6 +104,10 @@ class RunView {
   void note(const event::Blocked& blocked) { actor_ = blocked.thread.client; }
   void note(const event::Answered& answered);
   void note(const event::RolledBack& undone) { transactions_.erase(undone.thread); }
+  void note(const event::Deadlocked& victim) { transactions_.erase(victim.thread); }
+  void note(const event::Abandoned& late) {
+    if (late.node == kShop) transactions_.erase(late.thread);
+  }
   void note(const event::ShopChanged& shop) { products_.at(shop.product - 1) = shop; }
   void note(const event::KeyChanged& changed);
   void note(const event::KeyExpired& expired);

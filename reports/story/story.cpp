@@ -164,6 +164,7 @@ class StoryBuilder {
   void hear(const event::Blocked& blocked) {
     delayed_.erase(blocked.thread);
     begin(Kind::note, blocked_clause(blocked, display_), blocked.line);
+    if (!aside_.empty()) add(std::exchange(aside_, {}));
   }
   void hear(const event::Answered& answered) {
     last_call_ = answered.call;
@@ -171,6 +172,7 @@ class StoryBuilder {
     begin(is_step(run_.events[index_]) ? Kind::step : Kind::note,
           answered_clause(answered, display_, delayed_.contains(answered.thread)), answered.line);
     if (writes_to_shop(answered) && view_.transactions().contains(answered.thread)) add(msg::kUncommitted());
+    if (!aside_.empty()) add(std::exchange(aside_, {}));
     if (const auto writer = view_.unseen_writer(answered))
       add(msg::kUnseenWrite(display_.tag(answered.thread), display_.tag(*writer)));
   }
@@ -205,6 +207,7 @@ class StoryBuilder {
   void tell_change(NodeId node, const std::string& name) {
     const StoredKey* old = before_.find(node, name);
     const StoredKey* fresh = view_.find(node, name);
+    if (is_old_master(node) && old == nullptr && !view_.actor()) return;  // the split has told of it
     if (fresh == nullptr) {
       if (old != nullptr && !follows<event::Evicted>())
         add((view_.actor() || !is_redis(node) ? msg::kKeyDeleted
@@ -244,6 +247,18 @@ class StoryBuilder {
   void hear(const event::RolledBack& undone) {
     begin(Kind::note, msg::kRollsBack(display_.name(undone.thread)));
   }
+  void hear(const event::IsolationSet& set) {
+    aside_ = set.level == Isolation::repeatable_read ? msg::kRunsRepeatableRead() : msg::kRunsReadCommitted();
+  }
+  void hear(const event::SnapshotRead& read) {
+    aside_ = msg::kSeesSnapshot(plain(std::to_string(read.newest)));
+  }
+  void hear(const event::Deadlocked& victim) { aside_ = msg::kDeadlockVictim(display_.name(victim.thread)); }
+  void hear(const event::NamedLockFreed& freed) {
+    if (is_client(freed.client))
+      begin(Kind::note, msg::kNameFreed(DisplayNames::name(freed.client), quoted(freed.name)));
+  }
+
   // ---- The network ----
 
   void hear(const event::RequestDelayed& held) {
@@ -273,15 +288,20 @@ class StoryBuilder {
   void hear(const What& what) {
     if constexpr (requires { what.stored(); }) {
       tell_change(what.stored().server, what.stored().key);
-    } else if constexpr (What::kKind.role == event::Role::step) {
+    } else {
       tell_incident();
     }
   }
 
   void tell_incident() {
     const std::optional<Incident> incident = incident_at({run_, index_, view_});
-    if (!incident) broken("every step has its words");
-    begin(incident->is_fault ? Kind::fault : Kind::step, incident->line, incident->design_line);
+    const bool counts = is_step(run_.events[index_]);
+    ensure(incident || !counts, "every step has its words");
+    if (incident)
+      begin(incident->is_fault ? Kind::fault
+            : counts           ? Kind::step
+                               : Kind::note,
+            incident->line, incident->design_line);
   }
 
   void hear(const event::Violated& violated) {
@@ -297,6 +317,7 @@ class StoryBuilder {
   std::map<ThreadId, Instant> answered_at_;
   std::set<ThreadId> delayed_;  // whose request is held up
   Call last_call_;              // that was answered last
+  Phrase aside_;                // about the call that is told next
   std::size_t index_ = 0;
   int steps_ = 0;
 };

@@ -50,7 +50,7 @@ std::vector<Fact> terms_of_sale(const StressResult& result) {
                         scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
   const std::array servers{
       msg::sale::kServersAre(plain(result.server_name + ' ' + result.server_version), scenario.nodes,
-                             scenario.replicas),
+                             scenario.replicas, plain(result.database)),
       result.zookeeper_version.empty() ? Phrase{} : plain("ZooKeeper " + result.zookeeper_version)};
   return {{msg::sale::kLoad(), join(load, msg::kSemicolon)},
           {msg::kTimes(), msg::sale::kTimesAre(scenario.lease, scenario.work, result.load.retry)},

@@ -5,12 +5,33 @@
 
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
+#include "reports/servers/server_words.hpp"
 #include "reports/text/unknown_reason.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/probe.hpp"
 
 namespace locklab {
+namespace msg {
+
+constexpr Message<1> kWaitScopeIs{"scope of WAIT {0}", "WAIT 的范围为{0}"};
+
+}  // namespace msg
+
+namespace msg {
+
+constexpr Message<1> kOtherOrder{"not confirmed: it needs an order of children that real {0} did not give",
+                                 "未能确认：它依赖的子节点顺序与真实的{0}这次给出的不同"};
+constexpr Message<2> kOtherOrderAccount{
+    "Real {0} agreed with the model, but listed a znode's children in another order than the counterexample "
+    "to "
+    "{1} needs, so that is not confirmed. ZooKeeper promises no order: other names or sequence numbers give "
+    "others.",
+    "真实的{0}与模型一致，但它列出子节点的顺序不是{1}的反例所依赖的那一种，所以该反例未能确认。ZooKeeper "
+    "不保证顺序：节点名或序号不同，顺序也会不同。"};
+
+}  // namespace msg
+
 namespace {
 
 Phrase search_account(const Result& result) {
@@ -70,7 +91,14 @@ std::vector<Fact> size_facts(const Scenario& scenario) {
                       scenario.replicas, stocks_account(scenario)),
       scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
       scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
-      scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
+      scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{},
+      scenario.isolations == Scenario{}.isolations
+          ? Phrase{}
+          : msg::kIsolationIs(
+                plain(name(scenario.isolations.has(Isolation::read_committed) ? Isolation::read_committed
+                                                                              : Isolation::repeatable_read))),
+      scenario.wait_scope == WaitScope::either ? Phrase{}
+                                               : msg::kWaitScopeIs(plain(name(scenario.wait_scope)))};
   return {
       {msg::kBounds(), join(counts, msg::kSemicolon)},
       {msg::kTimes(), join(std::array{times_account(scenario),
@@ -175,12 +203,22 @@ Phrase evidence(const Finding& finding, const Result& result) {
   broken("every verdict has evidence");
 }
 
+Phrase left_out(const Design& design) {
+  std::vector<Phrase> missing;
+  for (const WordedServer& server : kWordedServers)
+    std::ranges::copy(server.words().left_out(design), std::back_inserter(missing));
+  if (has_word(design, "stopwatch")) missing.push_back(msg::kNoMonotonicError());
+  return missing.empty() ? Phrase{} : msg::kLeftOut(join(missing, msg::kListComma, msg::kListAnd));
+}
+
 std::vector<Phrase> caveats(const Result& result) {
   std::vector<Phrase> paragraphs;
   if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
     paragraphs.push_back(msg::kNoProof());
-  if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0)
+  if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0) {
     paragraphs.push_back(msg::kHoldsMeans());
+    if (const Phrase missing = left_out(result.design); !missing.empty()) paragraphs.push_back(missing);
+  }
   if (const UnknownReason* reason = first_reason(result))
     paragraphs.push_back(msg::kNextSentence(msg::kUnknownIsNoProof(), advice_for(*reason, result.stats)));
   for (const Finding& finding : result.findings) {
@@ -204,19 +242,27 @@ std::vector<SourceLine> lines_never_run(const Result& result) {
   return lines;
 }
 
+bool needs_other_order(const Finding& finding) {
+  return finding.counterexample && finding.counterexample->needs_other_order;
+}
+
 bool is_confirmed(const Result& result) {
-  return result.real && result.real->runs > 0 && result.real->mismatches == 0;
+  return result.real && result.real->runs > 0 && result.real->mismatches == 0 &&
+         std::ranges::none_of(result.findings, needs_other_order);
 }
 
 Phrase server_names(const RealStats& real) {
   const Phrase redis = plain(real.server.empty() ? real.name : real.name + " " + real.server);
-  return real.zookeeper.empty() ? redis : msg::kListAnd(redis, plain("ZooKeeper " + real.zookeeper));
+  return join(std::array{redis, real.zookeeper.empty() ? Phrase{} : plain("ZooKeeper " + real.zookeeper),
+                         real.database == RealStats{}.database ? Phrase{} : plain(real.database)},
+              msg::kListComma, msg::kListAnd);
 }
 
 Phrase real_status(const Result& result) {
   if (!result.real || result.real->runs + result.real->mismatches == 0) return msg::kNotReplayed();
   const Phrase server = server_names(*result.real);
   if (result.design.program) return msg::kRanOn(server);
+  if (result.real->mismatches == 0 && !is_confirmed(result)) return msg::kOtherOrder(server);
   return is_confirmed(result) ? msg::kConfirmed(server)
                               : msg::kRealDisagreed(server, result.real->mismatches);
 }
@@ -226,6 +272,13 @@ Phrase real_account(const Result& result) {
   if (result.design.program) return msg::kProgramRan(server_names(*result.real));
   if (result.method == Method::check && first_violation(result) == nullptr && result.real->mismatches == 0)
     return msg::kNothingToReplay();
+  std::vector<Phrase> unconfirmed;
+  for (const Finding& finding : result.findings) {
+    if (needs_other_order(finding)) unconfirmed.push_back(code(std::string(name(finding.property))));
+  }
+  if (result.real->mismatches == 0 && !unconfirmed.empty())
+    return msg::kOtherOrderAccount(server_names(*result.real),
+                                   join(unconfirmed, msg::kListComma, msg::kListAnd));
   if (!is_confirmed(result)) return sentence(real_status(result));
   const RealStats& real = *result.real;
   Phrase agreed = msg::kRealAgreed(server_names(real), real.runs, real.commands);

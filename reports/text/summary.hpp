@@ -43,6 +43,8 @@ Phrase evidence(const Finding& finding, const Result& result);
 
 // The limits of the verdicts that are not violations, a paragraph each.
 std::vector<Phrase> caveats(const Result& result);
+// The one of them that says what the world leaves out that bears on the design. It may be empty.
+Phrase left_out(const Design& design);
 
 struct SourceLine {
   int number = 0;
@@ -53,6 +55,8 @@ struct SourceLine {
 std::vector<SourceLine> lines_never_run(const Result& result);
 
 bool is_confirmed(const Result& result);
+// Its counterexample was replayed, and depends on an order of children that the real server did not give.
+bool needs_other_order(const Finding& finding);
 // "Valkey 9.1.0", or "Redis 7.0.15 and ZooKeeper 3.8.0".
 Phrase server_names(const RealStats& real);
 // Whether real servers agreed, in a few words and at length.

@@ -68,7 +68,8 @@ class ChartBuilder {
   }
 
   LaneId lane(NodeId node, std::optional<int> replica = {}) {
-    const LaneId id{LaneId::Group::server, index(node), replica ? *replica + 1 : 0};
+    const LaneId id{LaneId::Group::server, index(node_of(node)),
+                    is_old_master(node) ? kMaxReplicas + 1 : replica.value_or(-1) + 1};
     chart_.lanes[id] = replica ? msg::kReplicaLane(*replica + 1) : display_.heading(node);
     return id;
   }
@@ -91,11 +92,12 @@ class ChartBuilder {
     return place(next_event(run_.events, line_->event, field, value));
   }
 
-  // It lasts until the first of these events. A crash ends whatever its client was doing.
+  // It lasts until the first of these events. A crash or a cancel ends whatever was going on.
   template <class... Ends>
   void activity(ThreadId thread, const Phrase& label, std::string_view style) {
     const Place over =
-        std::min({until(&Ends::thread, thread)..., until(&event::Crashed::client, thread.client)});
+        std::min({until(&Ends::thread, thread)..., until(&event::Crashed::client, thread.client),
+                  until(&event::Cancelled::thread, thread)});
     if (thread.client != kSetupClient)
       chart_.bars.push_back({lane(thread), here(), over, label, style, thread.client});
   }
@@ -106,6 +108,7 @@ class ChartBuilder {
   }
 
   void add_mark(const Incident& incident) {
+    if (incident.mark.empty()) return;
     const LaneId id = std::visit(Overloaded{[this](Incident::Replica it) { return lane(it.node, it.number); },
                                             [this](auto it) { return lane(it); }},
                                  incident.where);
@@ -205,6 +208,7 @@ class ChartBuilder {
     chart_.bars.push_back({id, here(), until(&event::Promoted::node, lag.node), msg::kLagBar(), "lag"});
   }
   void draw(const event::DiskLagged& lag) {
+    if (run_.scenario.persistence == Persistence::snapshot) return;
     chart_.bars.push_back(
         {lane(lag.node), here(), until(&event::Restarted::node, lag.node), msg::kDiskBar(), "trouble"});
   }

@@ -57,6 +57,19 @@ inline constexpr Message<4> kArrivesAbandoned{
 inline constexpr Message<2> kTimesOut{"{0} waits no longer: {1} has timed out", "{0}不再等待，{1}调用超时"};
 inline constexpr Message<> kStillTravels{"the request is still on its way", "该请求仍在途中"};
 inline constexpr Message<1> kRanUnbeknown{"{0} cannot know that it ran", "{0}无从知道它其实已经执行"};
+inline constexpr Message<1> kIsolationIs{"isolation {0}", "隔离级别 {0}"};
+inline constexpr Message<> kRunsReadCommitted{"in this run the shop's transactions are read committed",
+                                              "本次运行中，事务的隔离级别是读已提交"};
+inline constexpr Message<> kRunsRepeatableRead{"in this run the shop's transactions are repeatable read",
+                                               "本次运行中，事务的隔离级别是可重复读"};
+inline constexpr Message<1> kSeesSnapshot{"that is its transaction's snapshot, and the newest value is {0}",
+                                          "这是事务快照里的旧值，最新值是{0}"};
+inline constexpr Message<1> kReadSnapshot{"{0} read an old snapshot under repeatable read",
+                                          "在可重复读下，{0}读到了旧的快照"};
+inline constexpr Message<1> kDeadlockVictim{
+    "the shop finds a deadlock, and rolls back the transaction of {0}", "数据库发现死锁，回滚了{0}的事务"};
+inline constexpr Message<2> kNameFreed{"the named lock {1} of {0} goes with its connection",
+                                       "{0}的命名锁{1}随连接一起释放"};
 inline constexpr Message<1> kRollsBack{"{0}'s transaction is rolled back", "{0}的事务回滚"};
 inline constexpr Message<> kUncommitted{"this is not committed yet, so nobody else sees it",
                                         "这次写入尚未提交，别人还看不到"};
@@ -237,6 +250,8 @@ inline constexpr Message<2> kStatesSearched{"{0} state{0s}, at a time resolution
                                             "{0}个状态，时间精度{1}"};
 inline constexpr Message<3> kCheckProgress{"{0} state{0s}, {1} a second, {2} MB",
                                            "{0}个状态，每秒{1}个，{2} MB"};
+inline constexpr Message<1> kLeftOut{"The model leaves out {0}.", "模型未涵盖：{0}。"};
+inline constexpr Message<> kNoMonotonicError{"a monotonic clock that errs", "有误差的单调时钟"};
 inline constexpr Message<> kHoldsMeans{
     "holds covers every order of events and every timing in whole milliseconds, within the bounds above. "
     "It says nothing of more clients, attempts or faults, or of other times.",

@@ -11,8 +11,8 @@ inline constexpr Message<5> kLoadIs{
 inline constexpr Message<3> kTimesAre{"lease {0}, work {1}, retries {2} apart",
                                       "过期时间{0}，业务耗时{1}，重试间隔{2}"};
 inline constexpr Message<> kServers{"Servers", "服务器"};
-inline constexpr Message<3> kServersAre{"{0}: {1} node{1s}, {2} replica{2s} each; the shop on SQLite",
-                                        "{0}：{1}个节点，各有{2}个从节点；商店数据库为 SQLite"};
+inline constexpr Message<4> kServersAre{"{0}: {1} node{1s}, {2} replica{2s} each; the shop on {3}",
+                                        "{0}：{1}个节点，各有{2}个从节点；商店数据库为 {3}"};
 inline constexpr Message<3> kStruckClient{"{0} in client {1} at {2}", "{2}时客户端{1}发生{0}"};
 inline constexpr Message<3> kStruckNode{"{0} of node {1} at {2}", "{2}时节点{1}发生{0}"};
 inline constexpr Message<1> kMissed{"{0} fault{0s} found no moment to strike", "{0}次故障没有等到注入的时机"};

@@ -103,6 +103,12 @@ function redis.call(command, ...) end
 ---@return string? err
 function redis.try(command, ...) end
 
+---Sends the commands on one connection, and gives their replies, with `false` for nil.
+---It raises if the connection fails.
+---@param ... (string|number)[] Each command is a list of words.
+---@return any[] replies
+function redis.pipeline(...) end
+
 ---`next` waits that long (with no `ms`, for ever) for the next message, and otherwise gives `nil`.
 ---@param channel string
 ---@return fun(ms?: number): string? next
@@ -173,6 +179,20 @@ db = {}
 ---@return integer
 function db.stock(fence) end
 
+---Locks the product's row until the transaction ends, and reads its newest stock: SELECT ... FOR UPDATE.
+---@return integer
+function db.stock_for_update() end
+
+---Reads the product's version, which each sale raises. Read it before the stock.
+---@return integer
+function db.version() end
+
+---Sets the stock to `left` and adds an order, if the product still has this version.
+---@param left integer
+---@param version integer
+---@return boolean sold
+function db.sell_if_version(left, version) end
+
 ---Sets the stock to `left` and adds an order, atomically.
 ---@param left integer
 ---@param fence? integer
@@ -192,7 +212,10 @@ function db.add_order() end
 ---@return integer
 function db.orders() end
 
----Begins this thread's transaction, which is read-committed and locks the rows that it writes.
+---In setup(): makes a unique index, so that a call which would give a user a second order raises.
+function db.unique_orders() end
+
+---Begins this thread's transaction, which locks the rows that it writes. See --isolation.
 function db.begin() end
 
 ---Ends the transaction, and lets others see its writes.
@@ -213,6 +236,17 @@ function db.insert_lock(key, owner) end
 ---@return boolean deleted
 function db.delete_lock(key, owner) end
 
+---Takes a named lock for this thread's connection: GET_LOCK. It waits for `ms`, or for ever.
+---@param name string|number
+---@param ms? number
+---@return boolean locked
+function db.get_lock(name, ms) end
+
+---Undoes one db.get_lock of this connection: RELEASE_LOCK.
+---@param name string|number
+---@return boolean released
+function db.release_lock(name) end
+
 -- ZooKeeper
 
 ---This process's session with ZooKeeper.
@@ -222,7 +256,7 @@ zk = {}
 ---Waits that long (with no `ms`, for ever), and gives whether there was a change since the watch was set.
 ---@alias Changed fun(ms?: number): boolean
 
----Makes a znode, and its parents as needed.
+---Makes a znode, and its parents as needed. Those may vanish once empty: create a parent yourself to keep it.
 ---@param path string
 ---@param options? { ephemeral: boolean?, sequential: boolean?, data: string|number? }
 ---@return string? path `nil` if it exists
@@ -246,7 +280,7 @@ function zk.exists(path) end
 ---@return boolean deleted
 function zk.delete(path) end
 
----The children's names. A real server promises no order, so sort them.
+---The children's names, in any order. Sort them.
 ---@param path string
 ---@return string[]
 function zk.children(path) end

@@ -11,9 +11,10 @@ namespace locklab::checking {
 namespace {
 
 // Whether test(server) is true of a server that notices a partition as soon as it begins.
-bool any_with_heartbeats(const auto& test) {
-  return std::ranges::any_of(
-      kServices, [&](const ServiceInfo& it) { return it.heartbeats && it.server && test(*it.server); });
+bool any_that_listens(bool entangled, const auto& test) {
+  return std::ranges::any_of(kServices, [&](const ServiceInfo& it) {
+    return (it.heartbeats || (it.drops_silent && entangled)) && it.server && test(*it.server);
+  });
 }
 
 }  // namespace
@@ -104,7 +105,7 @@ bool Expander::can_wait(const Choice& choice) const {
   const auto concerns = [&](NodeId server) {
     return choice.move == Move::heal ? !client.reaches(server) : server == choice.node;
   };
-  return !any_with_heartbeats(concerns) && !client.any_slot([&](std::size_t slot) {
+  return !any_that_listens(base_entangled_, concerns) && !client.any_slot([&](std::size_t slot) {
     return client.is_calling(slot) && concerns(client.server_of(slot));
   });
 }
@@ -126,8 +127,9 @@ void Expander::begin() {
 
 void Expander::step(const Choice& choice) {
   next_.steps.push_back({choice, time_.now(), SIZE_MAX});
-  next_.counts |=
-      form_of(choice.move).runs_call || is_stroke(choice.move) || choice.move == Move::expire_session;
+  next_.counts |= form_of(choice.move).runs_call || is_stroke(choice.move) ||
+                  choice.move == Move::expire_session || choice.move == Move::close_connection ||
+                  form_of(choice.move).optional;
   if (choice.move == Move::execute)
     reached_ = server_rank(world_->client(choice.thread.client).server_of(choice.thread.slot));
   next_.violated |= world_->apply(choice, time_);
@@ -152,7 +154,19 @@ bool Expander::take(const Option& option, bool deliver_reply) {
   }
   const bool replied = next_.steps.back().choice.move == Move::execute &&
                        world_->client(thread.client).wait_of(0) == Wait::receiving;
-  return !deliver_reply || !replied || deliver_reply_at_once(thread);
+  // A cancel may strike a reply as it travels, and that of a call which timed out may be late.
+  const bool may_differ =
+      world_->may_strike(Fault::cancel) || base_->client(thread.client).wait_of(0) == Wait::blocked;
+  return !deliver_reply || !replied || may_differ || may_lose_reply(thread.client) ||
+         deliver_reply_at_once(thread);
+}
+
+// Whether a pause may yet cost the client its connection, and the reply with it. A list is only a reading, so
+// to lose that is as if the call had failed before it ran.
+bool Expander::may_lose_reply(ClientId id) const {
+  const ClientView client = world_->client(id);
+  return info_of(client.server_of(0)).heartbeats && world_->may_strike(Fault::pause) &&
+         client.reply_of(0).kind != Reply::Kind::array;
 }
 
 // Whether no sibling can notice when the thread's own code runs.
@@ -164,7 +178,7 @@ bool Expander::is_alone(ThreadId thread) const {
 // Whether a fault may yet come between the sending of the client's call and its running.
 bool Expander::may_be_disturbed(ClientId client) const {
   const NodeId server = world_->client(client).server_of(0);
-  if (info_of(server).reliable) return false;
+  if (world_->has_earlier_call({client}) || world_->may_strike(Fault::cancel)) return true;
   return world_->may_strike(Fault::lost_reply) || world_->may_strike(Fault::delay) ||
          world_->may_cut_off(client) || (is_redis(server) && world_->node_may_die());
 }
@@ -184,9 +198,11 @@ bool Expander::is_watched() const {
 // See can_wait. After a partition has ended, a further fault might strike the call.
 void Expander::feel_partition_at_once(const Choice& choice) {
   const ClientView before = base_->client(choice.thread.client);
-  if (before.wait_of(0) != Wait::sending) return;
+  if (before.wait_of(0) != Wait::sending || base_->has_earlier_call({choice.thread.client})) return;
   const NodeId called = before.server_of(0);
-  if (any_with_heartbeats([&](NodeId server) { return server == called || !before.reaches(server); })) return;
+  if (any_that_listens(base_entangled_,
+                       [&](NodeId server) { return server == called || !before.reaches(server); }))
+    return;
   if (choice.move == Move::heal ? !world_->has_faults_left() : choice.node == called)
     step({Move::execute, choice.thread});
 }

@@ -84,6 +84,7 @@ class Expander {
   void step(const Choice& choice);
   [[nodiscard]] bool is_alone(ThreadId thread) const;
   [[nodiscard]] bool may_be_disturbed(ClientId client) const;
+  [[nodiscard]] bool may_lose_reply(ClientId id) const;
   [[nodiscard]] bool clock_was_safe_to_read(std::size_t times_before, bool ahead) const;
   void feel_partition_at_once(const Choice& choice);
   void run_call_at_once(const Option& option);

@@ -9,6 +9,7 @@ namespace locklab::checking {
 void OpenTimeline::begin(const Zone& zone, Assumptions* record) {
   zone_ = zone;
   depth_ = 0;
+  ways_ = 1;
   free_draws_.clear();
   widened_ = false;
   come_back();
@@ -80,6 +81,15 @@ Millis OpenTimeline::between(Moment from, Moment to) {
 
 std::int64_t OpenTimeline::draw(std::int64_t low, std::int64_t high) {
   const std::int64_t value = low + branch(high - low + 1, true);
+  if (record_ != nullptr) record_->draws.push_back({value});
+  return value;
+}
+
+std::int64_t OpenTimeline::pick(std::int64_t count, std::int64_t /*usual*/) {
+  constexpr std::int64_t kMostWays = 40'320;  // the orders of eight
+  ways_ *= count;
+  if (ways_ > kMostWays) throw Unrepresentable{.obstacle = Obstacle::many_orders};
+  const std::int64_t value = branch(count, false);
   if (record_ != nullptr) record_->draws.push_back({value});
   return value;
 }

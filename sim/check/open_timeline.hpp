@@ -67,6 +67,7 @@ class OpenTimeline final : public Timeline {
   bool in_order(Moment first, Moment second) override;
   Millis between(Moment from, Moment to) override;
   std::int64_t draw(std::int64_t low, std::int64_t high) override;
+  std::int64_t pick(std::int64_t count, std::int64_t usual) override;
   Moment somewhere(Moment earliest, Moment latest) override;
   Moment later_by(Moment base, Moment from, Moment to) override;
 
@@ -81,6 +82,7 @@ class OpenTimeline final : public Timeline {
   Zone zone_;
   Assumptions* record_ = nullptr;
   std::vector<Branch> branches_;
+  std::int64_t ways_ = 1;                  // that this step's picks can go
   std::vector<std::uint32_t> free_draws_;  // the anchors of this step's wide draws that no timing constrains
   std::size_t depth_ = 0;
   bool widened_ = false;

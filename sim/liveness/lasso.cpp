@@ -220,7 +220,10 @@ bool LassoSearch::is_fair(const Execution& lasso, Pace pace) {
   if (std::ranges::all_of(turn_of(lasso), [](const TimedChoice& step) { return step.draws.empty(); }))
     return true;
   Run run(exact_, nullptr, setup_dice(lasso.choices));
-  run.take_all(lasso.choices);
+  run.take_all(path_of(lasso));
+  const std::size_t draws_before = run.fair_draws();
+  run.take_all(turn_of(lasso));
+  if (run.fair_draws() == draws_before) return true;
   pace.draws = Pace::Draws::varied;
   return !moves_on(run, pace, kFairSteps);
 }

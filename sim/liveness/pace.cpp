@@ -48,7 +48,10 @@ std::vector<Pace> usual_paces(const Scenario& scenario) {
   return paces;
 }
 
-Pacer::Pacer(Run& run, const Pace& pace) : run_(run), pace_(pace) { run.roll_with(dice_for(pace.draws)); }
+Pacer::Pacer(Run& run, const Pace& pace) : run_(run), pace_(pace) {
+  run.roll_with(dice_for(pace.draws));
+  run.pick_usual(Run::Usual::by_default);
+}
 
 bool Pacer::is_newcomer(const Option& option) const {
   return option.choice.move == Move::arrive && run_.world().phase() == Phase::aftermath;
@@ -106,12 +109,12 @@ Instant Pacer::time_for(const Option& option) const {
 }
 
 bool Pacer::step() {
-  if (run_.options().empty()) return false;
+  if (std::ranges::all_of(run_.options(), is_optional)) return false;
   plan_newcomer();
   const auto order = [&](const Option& option) {
     const ThreadId thread = option.choice.thread;
-    return std::tuple(time_for(option), pace_.alternate ? thread <= last_mover_ : thread != last_mover_,
-                      thread);
+    return std::tuple(is_optional(option), time_for(option),
+                      pace_.alternate ? thread <= last_mover_ : thread != last_mover_, thread);
   };
   const Option next = std::ranges::min(run_.options(), {}, order);
   const Instant at = time_for(next);

@@ -59,6 +59,8 @@ class Player {
         request_steps_(8 + 4 * scenario_.nodes),
         most_steps_(std::size_t{400} * scenario_.nodes + std::size_t{40} * request_steps_ * requests()) {
     run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
+    // A server that goes the same way every time can keep a waiter out, as one that goes at random cannot.
+    if (Numbers(tape, tape.size()).one_in(2)) run.pick_usual(Run::Usual::by_default);
   }
 
   Played play(Properties awaited, bool hastens) {
@@ -178,6 +180,8 @@ class Player {
       plan_poll(plan);
     } else if (move == Move::finish_work && numbers_.one_in(3)) {
       plan_overrun(plan);
+    } else if (is_optional(option)) {
+      plan_optional(plan);
     } else if (move == Move::partition && numbers_.one_in(2)) {
       plan.step = run_.schedule().size() + numbers_.below(3);
       plan.at += scale_;
@@ -212,6 +216,17 @@ class Player {
       if (rival.choice.move == Move::arrive && !numbers_.one_in(4))
         rival = {
             .choice = rival.choice, .at = std::max(run_.now(), expiry - abs(jitter())), .rank = rival.rank};
+    }
+  }
+
+  // As soon as it can, some time later, or never.
+  void plan_optional(Plan& plan) {
+    if (numbers_.one_in(2)) {
+      plan.rank -= 4;
+    } else if (numbers_.one_in(2)) {
+      plan_late(plan, 3);
+    } else {
+      plan.at = Instant::max();
     }
   }
 
@@ -266,8 +281,8 @@ class Player {
 
   // A fault that is under way is planned like a thread. One that begins is struck at its step.
   [[nodiscard]] bool is_planned(const Option& option) const {
-    return is_thread_move(option.choice.move) || carries_on_fault(option) ||
-           run_.world().widens_fault(option.choice);
+    return is_thread_move(option.choice.move) || carries_on_fault(option) || is_optional(option) ||
+           option.choice.move == Move::close_connection || run_.world().widens_fault(option.choice);
   }
 
   void update_plans() {
@@ -294,7 +309,7 @@ class Player {
   bool is_over() {
     constexpr int kPollsInVain = 8;
     const auto concerns_request = [&](const Plan& plan) {
-      if (!is_thread_move(plan.choice.move)) return true;
+      if (!is_thread_move(plan.choice.move)) return !form_of(plan.choice.move).optional;
       const bool in_vain =
           skips_polls_ && sleeps_[plan.choice.thread] > scenario_.attempts + kPollsInVain * requests();
       return plan.choice.thread.slot < scenario_.threads && !in_vain;
@@ -331,6 +346,7 @@ class Player {
     const auto next =
         std::ranges::min_element(plans_, {}, [](const Plan& plan) { return std::pair(plan.at, plan.rank); });
     const Plan plan = *next;
+    if (plan.at == Instant::max()) return false;
     // A client that asks again and again with no sleep would otherwise stop the clock.
     steps_at_one_time_ = plan.at == run_.now() ? steps_at_one_time_ + 1 : 0;
     if (steps_at_one_time_ > 2 * request_steps_ * requests()) slow_messages_ = 2;

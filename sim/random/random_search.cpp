@@ -62,8 +62,9 @@ class Runner {
       ModelContext& context = context_for(outcome.stock);
       context.programs.trim();
       if (conformance != nullptr) conformance->begin(outcome.stock);
-      played = play(run.emplace(context, conformance, setup_dice(tape)), tape,
-                    conformance != nullptr ? scenario_.properties : wanted, hastens(number));
+      // It must not depend on what is wanted, since any property may be violated while a wait is waited out.
+      played = play(run.emplace(context, conformance, setup_dice(tape)), tape, scenario_.properties,
+                    hastens(number));
     } catch (const DesignMistake&) {
       if (run) confirmer(outcome.stock).report_mistake(run->schedule());
       if (!run)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "model/support/error.hpp"
+#include "sim/run/real_orders.hpp"
 
 namespace locklab::err {
 
@@ -77,6 +78,7 @@ Recording record_run(const Design& design, const Scenario& scenario, Conformance
     recording.trace.loop = {loop->first_choice, loop->period, recorder.first_event_of(loop->first_choice)};
   }
   recording.violated = run->violated();
+  recording.trace.needs_other_order = first_event_to_need_other_order(recording.trace);
   return recording;
 }
 
@@ -101,6 +103,7 @@ void end_at_violation(Trace& trace, Property property) {
   ensure(violation != events.end(), "a violation is told");
   if (!std::get<event::Violated>(violation->what).period) trace.loop.reset();
   events.erase(violation + 1, events.end());
+  if (trace.needs_other_order >= events.size()) trace.needs_other_order.reset();
 }
 
 Trace counterexample(const Design& design, const Scenario& scenario, const Execution& execution,

@@ -71,6 +71,7 @@ struct RealStats {
   std::string name = "Redis";  // or Valkey
   std::string zookeeper;       // its version, if a run used it
   std::optional<SentinelStats> sentinel;
+  std::string database = "SQLite";  // the shop's, or MariaDB and its version
 };
 
 // The states of a small exhaustive search. The first is where every run begins.

@@ -13,6 +13,17 @@ std::optional<EventRecorder> recorder_for(const Scenario& scenario, Observer* ob
 }  // namespace
 
 std::int64_t Run::RolledTimeline::draw(std::int64_t low, std::int64_t high) {
+  ++fair_draws;
+  return roll(low, high);
+}
+
+std::int64_t Run::RolledTimeline::pick(std::int64_t count, std::int64_t usual) {
+  if (usual_when == Usual::always || (usual_when == Usual::by_default && drawn->size() >= given.size()))
+    return drawn->emplace_back(usual);
+  return roll(0, count - 1);
+}
+
+std::int64_t Run::RolledTimeline::roll(std::int64_t low, std::int64_t high) {
   if (drawn->size() < given.size()) return drawn->emplace_back(std::clamp(given[drawn->size()], low, high));
   return drawn->emplace_back(dice ? dice(low, high) : low);
 }

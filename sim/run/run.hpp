@@ -37,6 +37,12 @@ class Run {
   [[nodiscard]] std::set<Instant> key_expiries() const;
 
   void roll_with(Dice dice) { time_.dice = std::move(dice); }
+  // When a server goes its usual way (Timeline::pick): only by chance, where a choice brings no draw for it,
+  // or whatever a choice brings.
+  enum class Usual : std::uint8_t { by_chance, by_default, always };
+  void pick_usual(Usual when) { time_.usual_when = when; }
+  // How many of the draws so far were not picks.
+  [[nodiscard]] std::size_t fair_draws() const { return time_.fair_draws; }
 
   // The choice must be allowed at that time.
   void take(Choice choice, Instant at, std::span<const std::int64_t> draws = {});
@@ -59,12 +65,16 @@ class Run {
  private:
   struct RolledTimeline : KnownTimeline {
     std::int64_t draw(std::int64_t low, std::int64_t high) override;
+    std::int64_t pick(std::int64_t count, std::int64_t usual) override;
+    std::int64_t roll(std::int64_t low, std::int64_t high);
 
     bool in_order(Moment first, Moment second) override;
 
     std::span<const std::int64_t> given;
     std::vector<bool>* compared = nullptr;
     Dice dice;
+    Usual usual_when = Usual::by_chance;
+    std::size_t fair_draws = 0;
     std::vector<std::int64_t>* drawn = nullptr;
   };
 

@@ -41,14 +41,16 @@ LassoSearch::Outcome Trial::go_on(const Run& run, const Suspect& suspect) {
   return {.violation = std::move(lasso), .steps = suspect.turn.size()};
 }
 
-Trial::Outcome Trial::run(const Suspect& suspect, Property property) {
+Trial::Outcome Trial::run(const Suspect& suspect, Property property, Run::Usual usual) {
   // A run that oversleeps has to be made over, which may fail.
   constexpr std::int64_t kStepsOfOversleep = 1'000;
   constexpr std::size_t kCostOfCompared = 8;
   context_.programs.trim();
   StepCounter counter;
   Run run(context_, &counter, setup_dice(suspect.schedule));
+  run.pick_usual(usual);
   follow(run, suspect.schedule, property);
+  run.pick_usual(Run::Usual::by_chance);
   Outcome outcome{.followed = {run.schedule()}, .steps = run.schedule().size() + suspect.schedule.size()};
   if (run.violated().has(property)) {
     outcome.violation = {run.schedule()};
@@ -71,9 +73,10 @@ Trial::Outcome Trial::run(const Suspect& suspect, Property property) {
 Suspect Trial::shrink(Suspect suspect, Property property) {
   constexpr std::size_t kSpareSteps = 50;
   std::int64_t work_left = 600'000;  // in choices
+  Run::Usual usual = Run::Usual::always;
   const auto attempt = [&](const Schedule& edited) -> std::optional<Candidate> {
     try {
-      Outcome outcome = run({edited, suspect.pace, suspect.most_steps, suspect.turn}, property);
+      Outcome outcome = run({edited, suspect.pace, suspect.most_steps, suspect.turn}, property, usual);
       work_left -= static_cast<std::int64_t>(outcome.steps);
       if (!outcome.violation) return std::nullopt;
       // A longer way to a loop would be no gain.
@@ -85,9 +88,22 @@ Suspect Trial::shrink(Suspect suspect, Property property) {
   };
   const std::size_t most_steps = suspect.most_steps;
   std::optional<Candidate> start = attempt(suspect.schedule);
+  const auto is_spent = [&] { return work_left <= 0; };
+  if (!start) {
+    usual = Run::Usual::by_chance;
+    start = attempt(suspect.schedule);
+  }
   if (!start) broken("only a violating schedule is shrunk");
-  const Schedule shrunk =
-      shrink_with(std::move(*start), context_.scenario, attempt, [&] { return work_left <= 0; });
+  Schedule shrunk = shrink_with(std::move(*start), context_.scenario, attempt, is_spent);
+  // Some run near the small one may yet do with the usual ways, which real servers can confirm.
+  if (usual != Run::Usual::always) {
+    usual = Run::Usual::always;
+    ShrinkCost heaviest{};
+    heaviest.fill(INT64_MAX);
+    start = attempt(shrunk);
+    shrunk = shrink_with(start.value_or(Candidate{shrunk, heaviest}), context_.scenario, attempt, is_spent);
+    if (!attempt(shrunk)) usual = Run::Usual::by_chance;
+  }
   // A design may tell clients apart, by their tokens or users, so the renaming has to be tried.
   const auto renamed = attempt(in_order_of_arrival(shrunk, context_.scenario.clients));
   suspect.schedule = renamed && renamed->schedule.size() == shrunk.size() ? renamed->schedule : shrunk;

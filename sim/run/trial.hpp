@@ -30,10 +30,10 @@ class Trial {
       : context_(design, scenario, waits), lassos_(design, scenario, waits) {}
 
   // Throws DesignMistake.
-  Outcome run(const Suspect& suspect, Property property);
+  Outcome run(const Suspect& suspect, Property property, Run::Usual usual = Run::Usual::by_chance);
 
   // The suspect must violate `property`, and so does the result. The work is bounded. Clients are renamed in
-  // the order in which they arrive.
+  // the order in which they arrive. Servers go their usual way, if the violation allows it.
   Suspect shrink(Suspect suspect, Property property);
 
   ModelContext& context() { return context_; }

@@ -47,7 +47,8 @@ Mend Mender::judge(const Trace& run, const Design& candidate) {
       verdicts_[question] = check(candidate, mend.scenario, bounds).findings.at(0).verdict;
     }
     if (verdicts_[question] == Verdict::holds &&
-        mend.scenario.faults.meets({Fault::failover, Fault::restart, Fault::eviction, Fault::server_clock})) {
+        mend.scenario.faults.meets(
+            {Fault::failover, Fault::split_brain, Fault::restart, Fault::eviction, Fault::server_clock})) {
       Trace same = run;
       same.scenario = mend.scenario;
       mend.avoids_redis = !calls_redis(replay_against(same, candidate).trace);

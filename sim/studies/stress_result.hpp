@@ -15,9 +15,9 @@ namespace locklab {
 using Micros = std::chrono::microseconds;
 
 // The others have no meaning in real time.
-inline constexpr auto kStressSettings =
-    std::to_array<std::string_view>({"clients", "attempts", "nodes", "replicas", "stock", "users", "products",
-                                     "holders", "lease", "work", "budget", "faults", "property"});
+inline constexpr auto kStressSettings = std::to_array<std::string_view>(
+    {"clients", "attempts", "nodes", "replicas", "stock", "users", "products", "holders", "lease", "work",
+     "isolation", "budget", "faults", "property"});
 
 struct Load {
   std::int64_t requests = 10'000;
@@ -69,12 +69,13 @@ struct StressResult {
   Load load;
   std::string server_name;
   std::string server_version;
+  std::string database = "SQLite";
   std::string zookeeper_version;  // empty if none was needed
 
   std::vector<Judgement> judgements;
   Properties not_judged;
   std::vector<Strike> strikes;
-  std::vector<Product> products;  // as SQLite has them at the end
+  std::vector<Product> products;  // as the database has them at the end
   std::string shop_file;          // the bytes of that database
   Requests requests;
   Micros duration{};

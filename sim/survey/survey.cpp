@@ -37,6 +37,7 @@ class TimeRecorder final : public Observer {
                    [&](const Answered& it) { line_ = it.line; },
                    [&](const Promoted&) { line_.reset(); },
                    [&](const Restarted&) { line_.reset(); },
+                   [&](const Split&) { line_.reset(); },
                    [&](const KeyChanged& it) { note_expiry(it, happened.at); },
                    [&](const Slept& it) { note_wait(it.line, it.duration); },
                    [&](const Blocked& it) { note_wait(it.line, blocking_limit(it.call).value_or(Millis{})); },

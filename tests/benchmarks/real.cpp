@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
   for (const BuiltIn& built_in : catalogue()) {
     if (names.front() != "all" && std::ranges::count(names, built_in.name) == 0) continue;
     const Design design = testing::built_in(built_in.name);
-    const Scenario scenario = scenario_for(design, settings);
+    const Scenario scenario = real.narrowed(scenario_for(design, settings));
     try {
       const Stats stats =
           sweep(design, scenario,

@@ -1,45 +1,13 @@
-// The designs in cases/, which state their right verdicts in comments:
-//   -- expect: FLAGS | PROPERTY=VERDICT ...
-// `safe` is holds or not-found. `!safe` and `!violated` allow the other two verdicts. With the line `-- by:
-// check`, random search need not find the violations.
 #include <gtest/gtest.h>
 
-#include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
-#include "model/support/text.hpp"
 #include "sim/check/check.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/run/replay.hpp"
+#include "tests/support/cases.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
 namespace {
-
-const std::filesystem::path kCases = LOCKLAB_SOURCE_DIR "/tests/sim/cases";
-
-struct Expectation {
-  Settings flags;
-  std::string verdict;
-};
-
-std::vector<Expectation> expectations_in(const std::string& source) {
-  constexpr std::string_view kMark = "-- expect:";
-  std::vector<Expectation> all;
-  for (const std::string_view line : split(source, '\n')) {
-    if (!line.starts_with(kMark)) continue;
-    std::istringstream words{std::string(line.substr(kMark.size()))};
-    Settings flags;
-    for (std::string flag; words >> flag && flag != "|";) words >> flags[flag.substr(2)];
-    for (std::string result; words >> result;) {
-      flags["property"] = result.substr(0, result.find('='));
-      all.push_back({flags, result.substr(result.find('=') + 1)});
-    }
-  }
-  return all;
-}
 
 bool is_as_expected(const Finding& finding, const std::string& wanted) {
   const bool safe = finding.verdict == Verdict::holds || finding.verdict == Verdict::not_found;
@@ -57,13 +25,7 @@ void expect_right(const Finding& finding, const Expectation& expected) {
 
 class TheCase : public ::testing::TestWithParam<std::string> {
  protected:
-  static std::string text_of_case() {
-    std::ostringstream text;
-    text << std::ifstream(kCases / (GetParam() + ".lua")).rdbuf();
-    return text.str();
-  }
-
-  const Design design_ = design_of(text_of_case());
+  const Design design_ = design_of(case_source(GetParam()));
   const std::vector<Expectation> expectations_ = expectations_in(design_.source);
 };
 
@@ -86,18 +48,7 @@ TEST_P(TheCase, IsRightByRandomSearch) {
   }
 }
 
-std::vector<std::string> case_names() {
-  std::vector<std::string> names;
-  for (const auto& file : std::filesystem::directory_iterator(kCases)) names.push_back(file.path().stem());
-  std::ranges::sort(names);
-  return names;
-}
-
-INSTANTIATE_TEST_SUITE_P(Each, TheCase, ::testing::ValuesIn(case_names()), [](const auto& file) {
-  std::string label = file.param;
-  std::ranges::replace(label, '-', '_');
-  return label;
-});
+INSTANTIATE_TEST_SUITE_P(Each, TheCase, ::testing::ValuesIn(case_names()), case_label);
 
 }  // namespace
 }  // namespace locklab::testing

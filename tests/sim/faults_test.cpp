@@ -42,6 +42,8 @@ constexpr auto kContrasts = std::to_array<Contrast>({
     {Fault::partition, "double-hold", "zookeeper", "token-lua"},
     {Fault::exception, "stuck", "setnx-no-finally", "setnx"},
     {Fault::eviction, "double-hold", "token-lua", "setnx"},
+    {Fault::split_brain, "double-hold", "token-lua", "token-wait"},
+    {Fault::cancel, "stuck", "setnx", "set-nx-px"},
 });
 static_assert(kContrasts.size() == kFaults.size());
 
@@ -62,14 +64,14 @@ TEST(Faults, ARestartKeepsWhatPersistenceSaysAndADowntimeCanOutlastTheLease) {
   EXPECT_FALSE(breaks(lock, "double-hold", {{"faults", "restart"}, {"downtime", "21s"}}));
 }
 
-TEST(Faults, EverysecLosesAtMostOneSecond) {
+TEST(Faults, EverysecLosesAtMostTwoSeconds) {
   const auto settling_for = [](const std::string& ms) {
     return token_lock_with("function acquire(lock) if not take(lock) then return false end sleep(" + ms +
                            ") return redis.call('GET', lock.key) == lock.token end");
   };
   const Settings flags{{"faults", "restart"}, {"persistence", "everysec"}};
-  EXPECT_TRUE(breaks(settling_for("990"), "double-hold", flags));
-  EXPECT_FALSE(breaks(settling_for("1001"), "double-hold", flags));
+  EXPECT_TRUE(breaks(settling_for("1990"), "double-hold", flags));
+  EXPECT_FALSE(breaks(settling_for("2001"), "double-hold", flags));
 }
 
 TEST(Faults, AJumpMattersByItsSizeAndDirection) {

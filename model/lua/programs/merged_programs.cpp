@@ -30,6 +30,12 @@ void rename_in(Question& question, const Rename& rename) {
   if (about_two) question.second = rename(static_cast<Symbol>(question.second));
 }
 
+// The words of a call, and then those of the rest of its pipeline.
+std::string& word_at(Action& call, std::size_t place) {
+  Words& words = call.call.words;
+  return place < words.size() ? words[place] : call.shown[place - words.size()];
+}
+
 Symbol index_in(const std::vector<Symbol>& symbols, Symbol symbol) {
   const auto found = std::ranges::find(symbols, symbol);
   ensure(found != symbols.end(), "a process uses only symbols that it was given");
@@ -67,10 +73,10 @@ MergedPrograms::View& MergedPrograms::view(std::uint32_t number) {
   it.node = number == 0 ? &unstarted_ : &registry_.node(number);
   it.calls = it.node->calls;
   for (std::size_t slot = 0; slot < it.calls.size(); ++slot) {
-    const Words& words = it.calls[slot].call.words;
-    for (std::size_t word = 0; word < words.size(); ++word) {
-      for (SymbolPlace at = find_symbol(words[word], 0, tokens_); at;
-           at = find_symbol(words[word], at.end(), tokens_)) {
+    Action& call = it.calls[slot];
+    for (std::size_t word = 0; word < call.call.words.size() + call.shown.size(); ++word) {
+      const std::string& text = word_at(call, word);
+      for (SymbolPlace at = find_symbol(text, 0, tokens_); at; at = find_symbol(text, at.end(), tokens_)) {
         it.blanks.push_back({slot, word, at});
       }
     }
@@ -81,7 +87,7 @@ MergedPrograms::View& MergedPrograms::view(std::uint32_t number) {
 const Action& MergedPrograms::call(const ProgramState& state, int slot) {
   View& it = view(state.node);
   for (const View::Blank& blank : it.blanks) {
-    blank.place.write(it.calls[blank.slot].call.words[blank.word].data(), state.symbols[blank.place.symbol]);
+    blank.place.write(word_at(it.calls[blank.slot], blank.word).data(), state.symbols[blank.place.symbol]);
   }
   return it.calls[slot];
 }

@@ -34,12 +34,12 @@ function env.spawn(body) runtime.spawn(body) end
 
 function env.parallel(...)
   local bodies = pack(...)
-  local group = { parent = state.current, left = bodies.n, results = {} }
+  local group = { parent = state.current, left = bodies.n, results = {}, waiting = {} }
   for place = 1, bodies.n do
     local thread = runtime.spawn(bodies[place])
     thread.group, thread.place, thread.acquiring = group, place, group.parent.acquiring
   end
-  if group.left > 0 then wait() end
+  if group.left > 0 then runtime.wait_in(group.waiting) end
   if group.failure then env.error(group.failure[1], 0) end
   return unpack(group.results, 1, bodies.n)
 end
@@ -48,10 +48,7 @@ function env.mutex()
   local owner, depth, waiters = nil, 0, {}
   local function lock()
     local thread = state.current
-    while owner and owner ~= thread do
-      waiters[thread.slot] = true
-      wait()
-    end
+    while owner and owner ~= thread do runtime.wait_in(waiters) end
     owner, depth, thread.mutexes = thread, depth + 1, thread.mutexes + 1
   end
   local function unlock()

@@ -22,24 +22,32 @@ function runtime.time_limit(ms)
 end
 
 -- Gives the reply, and then 'error' or 'failure' if it is one. `service` is a name in model/servers/services.hpp.
-local function send(service, node, words)
+-- In a pipeline, `continues` is set after the first command, and `rest` has those still to come.
+local function send(service, node, words, continues, rest)
   local thread, line = state.current, host.line()
-  thread.words, thread.node = words, node
-  local value, problem = wait('call', service, node, words, thread.acquiring, thread.releasing)
-  thread.words, thread.node, state.replied_at = nil, nil, line
+  thread.call = { node, words, continues, rest }
+  local value, problem = wait('call', service, node, words, thread.acquiring, thread.releasing, continues, rest)
+  thread.call, state.replied_at = nil, line
   return value, problem
 end
 
--- The same, but a failure is raised, and an error is a mistake in the design.
-local function insist(service, node, words)
-  local value, problem = send(service, node, words)
+-- Raises a failure. An error is a mistake in the design.
+local function raise_problem(words, value, problem)
   if problem == 'failure' then runtime.raise(value) end
-  if not problem then return value end
   local script_line = match(value, '^ERR Error compiling script.- user_script:(%d+):')
   blame(value .. (script_line and host.script_hint(words[2] or '', tonumber(script_line)) or ''), state.replied_at)
 end
 
-runtime.calls = { word = word, text = text, refuse = refuse, send = send, insist = insist }
+-- Gives the reply, or raises.
+local function insist(service, node, words)
+  local value, problem = send(service, node, words)
+  if problem then raise_problem(words, value, problem) end
+  return value
+end
+
+runtime.calls = {
+  word = word, text = text, refuse = refuse, send = send, raise_problem = raise_problem, insist = insist,
+}
 
 -- For functions that only pass their arguments on, or compare them for equality. An exhaustive search may then give
 -- them symbols, where any other function gets real values (open_library.lua).

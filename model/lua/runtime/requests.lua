@@ -177,6 +177,7 @@ local function copy_of(original)
   return copy
 end
 
+local SHOP_LOCKS = { insert_lock = true, delete_lock = true, get_lock = true, release_lock = true }
 local function refuse_shop() blame("in this lab only the calling code may use the shop's stock and transactions") end
 
 -- A harness has the API to itself, as it was before the design could change it. Unless it says otherwise, it also
@@ -194,7 +195,7 @@ local function load_harness()
   globals.acquire = watched_acquire(function(lock) return env.acquire(lock) end)
   globals.release = watched_release(function(lock) return env.release(lock) end)
   for name in next, globals.db do
-    if name ~= 'insert_lock' and name ~= 'delete_lock' then env.db[name] = refuse_shop end
+    if not SHOP_LOCKS[name] then env.db[name] = refuse_shop end
   end
 end
 

@@ -44,6 +44,8 @@ local function caught(value)
 end
 runtime.caught = caught
 
+local CANCELLED = 'the request was cancelled'
+
 -- Tells the world what the running thread waits for, and gives what the world resumes it with.
 function runtime.wait(kind, ...)
   if state.loading then
@@ -52,7 +54,20 @@ function runtime.wait(kind, ...)
   if not coroutine.isyieldable() then blame('a callback of a library function cannot wait or call a server') end
   if kind == 'work' or (kind == 'call' and ... == 'shop') then runtime.begin_business(state.current) end
   if kind then host.act(kind, state.current.slot, ...) end
-  return yield()
+  local value, problem = yield()
+  if problem ~= 'failure' or value ~= CANCELLED then return value, problem end
+  local thread = state.current
+  if thread.queue then thread.queue[thread.slot] = nil end
+  thread.queue, thread.call = nil, nil
+  runtime.raise(value)
+end
+
+-- Waits for another thread of the process, which finds this one's slot in `queue`.
+function runtime.wait_in(queue)
+  local thread = state.current
+  queue[thread.slot], thread.queue = true, queue
+  runtime.wait()
+  thread.queue = nil
 end
 
 local function add_thread(slot, body, request)
@@ -89,7 +104,7 @@ local function finish(thread, ok, value)
     if ok then group.results[thread.place] = value end
     if not ok and not group.failure then group.failure = { value } end
     group.left = group.left - 1
-    if group.left == 0 then state.runnable[#state.runnable + 1] = group.parent end
+    if group.left == 0 and next(group.waiting) then state.runnable[#state.runnable + 1] = group.parent end
   elseif mistake then
     host.mistake(value)
   end

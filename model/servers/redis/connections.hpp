@@ -1,7 +1,6 @@
-// What WAIT and MULTI need to know of each thread's connection to one node. It outlives the node's death,
-// since the thread has yet to learn of that.
+// Each thread's connection to one node. It outlives the node's death, since the thread has yet to learn of
+// that.
 #pragma once
-#include <bit>
 #include <vector>
 
 #include "model/support/client_order.hpp"
@@ -9,18 +8,22 @@
 namespace locklab {
 
 struct Connection {
-  ThreadId owner;
-  bool wrote = false;
-  bool lost = false;              // it took a write and has since been replaced
-  bool severed = false;           // it was lost inside WATCH or MULTI, and its owner has yet to learn of it
-  std::uint8_t unreplicated = 0;  // a bit for each replica that lacks one of its writes
+  enum class Break : std::uint8_t { none, idle, watching, queuing };  // where it was when it broke
 
-  void lose() { *this = {.owner = owner, .lost = wrote || lost, .severed = severed}; }
-  [[nodiscard]] int acknowledgements(int replicas) const { return replicas - std::popcount(unreplicated); }
+  ThreadId owner;
+  Break broken = Break::none;
+  bool to_new_master = false;  // of a split brain
+
+  // Each has a bit for a replica that lacks something.
+  std::uint8_t lack_own = 0;      // one of its own writes
+  std::uint8_t lack_any = 0;      // any write from before its last command
+  std::uint8_t lack_awaited = 0;  // what its blocked WAIT waits for
+
   [[nodiscard]] bool is_fresh() const { return *this == Connection{owner}; }
 
   static void layout(auto& self, auto& way) {
-    way(self.owner, self.wrote, self.lost, self.severed, self.unreplicated);
+    way(self.owner);
+    way(self.broken, self.to_new_master, self.lack_own, self.lack_any, self.lack_awaited);
   }
   bool operator==(const Connection&) const = default;
 };

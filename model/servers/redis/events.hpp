@@ -60,7 +60,7 @@ struct Promoted {
   void write(auto& out) const { out.replica(node, replica); }
 };
 
-// The file on disk has every write so far, and will get no more.
+// The file on disk, a snapshot or a journal, has every write so far, and will get no more.
 struct DiskLagged {
   NodeId node{};
 
@@ -107,7 +107,44 @@ struct ServerClockDrifted {
   void write(auto& out) const { out.with("node", node).with("drift", drift); }
 };
 
+// A replica has taken the master's place. The old master keeps its keys, its connections and its other
+// replicas.
+struct Split {
+  NodeId node{};
+
+  static constexpr Kind kKind{"split", Role::step, Fault::split_brain};
+  void write(auto& out) const { out.with("node", node); }
+};
+
+// The old master has become a replica.
+struct Demoted {
+  NodeId node{};
+
+  static constexpr Kind kKind{"demoted", Role::step};
+  void write(auto& out) const { out.with("node", node); }
+};
+
+// The thread's client library has opened a new connection to the node's master, and has told the design
+// nothing.
+struct Reconnected {
+  ThreadId thread;
+  NodeId node{};
+
+  static constexpr Kind kKind{"reconnected"};
+  void write(auto& out) const { out.by(thread).with("node", node); }
+};
+
+// The next WAIT depends on the server's version, and is answered as this scope says.
+struct WaitScoped {
+  NodeId node{};
+  WaitScope scope{};
+
+  static constexpr Kind kKind{"wait-scoped"};
+  void write(auto& out) const { out.with("node", node).with("scope", name(scope)); }
+};
+
 using OfRedis = std::tuple<KeyChanged, KeyExpired, Unsubscribed, ReplicaLagged, Promoted, DiskLagged,
-                           Restarted, Recovered, Evicted, ServerClockJumped, ServerClockDrifted>;
+                           Restarted, Recovered, Evicted, ServerClockJumped, ServerClockDrifted, Split,
+                           Demoted, Reconnected, WaitScoped>;
 
 }  // namespace locklab::event

@@ -28,11 +28,12 @@ bool looks_same(const Entry& first, const Entry& second) {
 
 std::vector<Event> KeyRecorder::take_expiries(Instant now, Instant until) {
   std::vector<Event> expiries;
-  for (std::size_t node = 0; node < live_keys_.size(); ++node) {
-    std::erase_if(live_keys_[node], [&](const Entry& entry) {
+  for (auto& [server, live] : live_keys_) {
+    const NodeId node = server;
+    std::erase_if(live, [&](const Entry& entry) {
       if (is_alive(entry, until)) return false;
       expiries.push_back({std::max(now, expiry_of(entry).value_or(until) + Millis{1}),
-                          event::KeyExpired{static_cast<NodeId>(node), entry.key, writer_of(entry)}});
+                          event::KeyExpired{node, entry.key, writer_of(entry)}});
       return true;
     });
   }
@@ -41,7 +42,7 @@ std::vector<Event> KeyRecorder::take_expiries(Instant now, Instant until) {
 }
 
 void KeyRecorder::jump_clock(NodeId node, Millis amount, Instant now) {
-  for (Entry& entry : live_keys_[index(node)]) {
+  for (Entry& entry : live_keys_[node]) {
     if (entry.expires && !is_alive(entry, now + amount)) entry.expires = *entry.expires - amount;
   }
 }
@@ -50,7 +51,7 @@ void KeyRecorder::tell_changes(NodeId node, const Keyspace& keys, Instant now, E
   std::vector<Entry> live;
   std::ranges::copy_if(keys.entries, std::back_inserter(live),
                        [&](const Entry& entry) { return is_alive(entry, now); });
-  const std::vector<Entry> told = std::exchange(live_keys_[index(node)], live);
+  const std::vector<Entry> told = std::exchange(live_keys_[node], live);
   for (const Entry& entry : told) {
     if (!std::ranges::binary_search(live, entry.key, {}, &Entry::key))
       events.tell(event::KeyChanged{node, entry.key});

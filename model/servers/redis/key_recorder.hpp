@@ -1,6 +1,7 @@
 // Finds the changes and the expiries of the nodes' keys in a run at known times, by comparison with what it
 // has told.
 #pragma once
+#include <map>
 #include "model/servers/redis/keyspace.hpp"
 #include "model/trace/event.hpp"
 
@@ -8,8 +9,6 @@ namespace locklab {
 
 class KeyRecorder {
  public:
-  explicit KeyRecorder(int nodes) : live_keys_(nodes) {}
-
   // Of the keys that are gone by `until`, in order.
   std::vector<Event> take_expiries(Instant now, Instant until);
   // Keys that the jump kills are then among the expiries. The others are found changed.
@@ -17,7 +16,7 @@ class KeyRecorder {
   void tell_changes(NodeId node, const Keyspace& keys, Instant now, EventSink& events);
 
  private:
-  std::vector<std::vector<Entry>> live_keys_;  // by node
+  std::map<NodeId, std::vector<Entry>> live_keys_;
 };
 
 }  // namespace locklab

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "model/servers/redis/commands/sessions.hpp"
 #include "model/servers/redis/contents.hpp"
 
 namespace locklab {
@@ -33,11 +34,21 @@ bool Node::on_release(RequestId request) {
   return any;
 }
 
+bool Node::is_entangled() const {
+  bool remembers = false;
+  each_master(*this, {}, [&](const Keyspace&, const ServerMemory& kept, NodeId) {
+    remembers = remembers || !kept.sessions.empty() || !kept.subscriptions.empty();
+  });
+  return remembers;
+}
+
 bool Node::keeps_for(ThreadId /*thread*/, RequestId request, Timeline& time) const {
-  return std::ranges::any_of(keys.entries, [&](const Entry& entry) {
+  const auto is_its = [&](const Entry& entry) {
     return any_writer(entry, [&](RequestId writer) { return writer.is(request); }) &&
            !has_expired(entry, time);
-  });
+  };
+  return std::ranges::any_of(keys.entries, is_its) ||
+         (old_master && std::ranges::any_of(old_master->keys.entries, is_its));
 }
 
 bool Node::has_keys_of(ClientId client) const {
@@ -52,38 +63,63 @@ void Node::drop_expired_keys(Timeline& time) {
   });
 }
 
-void Node::canonicalize(const Canonicalizer& canonicalizer) {
-  each_keyspace([&](Keyspace& space) {
+// As Redis does ten times a second. A replica or a file drops no key by itself.
+void Node::sweep(Timeline& time) {
+  const std::size_t before = keys.entries.size();
+  each_master(*this, {}, [&](Keyspace& space, ServerMemory& kept, NodeId) {
     std::erase_if(space.entries, [&](const Entry& entry) {
-      return entry.expires && !entry.awaited && canonicalizer.time.surely_passed(*entry.expires);
+      if (!has_expired(entry, time)) return false;
+      redis::tell_watchers(kept, entry.key, redis::Change::removal);
+      return true;
+    });
+  });
+  if (keys.entries.size() != before) replicate();
+}
+
+void Node::canonicalize(const Canonicalizer& canonicalizer) {
+  // A jump back can revive a key in a copy.
+  const bool copies_keep_expired = canonicalizer.may_strike.has(Fault::server_clock);
+  each_keyspace([&](Keyspace& space) {
+    const bool is_copy = &space != &keys && !(old_master && &space == &old_master->keys);
+    std::erase_if(space.entries, [&](const Entry& entry) {
+      return entry.expires && !entry.awaited && !(is_copy && copies_keep_expired) &&
+             canonicalizer.time.surely_passed(*entry.expires);
     });
     each_writer(space, [&](RequestId& writer) { canonicalizer.anonymize(writer); });
   });
-  if (!canonicalizer.may_lose_connections) connections.change_all([](Connection& it) { it.wrote = false; });
+  if (lagging.empty() && !canonicalizer.may_strike.has(Fault::failover)) wait_scope = WaitScope::either;
 }
 
 void Node::mention_clients(ClientMentions& mentions) const {
   for (const Entry& entry : keys.entries) mentions.add(entry.writer.client);
-  for (const LaggingReplica& behind : lagging) {
-    for (const Entry& entry : behind.keys.entries) mentions.add(entry.writer.client);
-  }
+  const auto mention = [&](const Keyspace& copy) {
+    for (const Entry& entry : copy.entries) mentions.add(entry.writer.client);
+  };
+  for (const LaggingReplica& behind : lagging) mention(behind.keys);
+  if (disk) mention(disk->keys);
+  if (old_master) mention(old_master->keys);
 }
 
 void Node::sort_clients(const ClientOrder& order) {
   const auto owner = [](const auto& it) { return it.owner.client; };
-  order.sort(memory.sessions, owner);
-  order.sort(memory.subscriptions, owner);
+  each_master(*this, {}, [&](Keyspace&, ServerMemory& kept, NodeId) {
+    order.sort(kept.sessions, owner);
+    order.sort(kept.subscriptions, owner);
+  });
   order.sort(connections.used, owner);
 }
 
 Description Node::describe(NodeId id) const {
   Description described{id};
-  for (const Entry& entry : keys.entries) {
-    const RequestId writer = entry.members.empty() ? entry.writer : entry.members.front().writer;
-    described.locks.push_back({entry.key, writer.client, entry.expires});
-    described.lines.push_back(
-        fmt::format("node {}: {} = {}", index(id) + 1, entry.key, contents_text(entry)));
-  }
+  each_master(*this, id, [&](const Keyspace& space, const ServerMemory&, NodeId master) {
+    const char* role = is_old_master(master) ? "old " : "";
+    for (const Entry& entry : space.entries) {
+      const RequestId writer = entry.members.empty() ? entry.writer : entry.members.front().writer;
+      described.locks.push_back({entry.key, writer.client, entry.expires, is_old_master(master)});
+      described.lines.push_back(
+          fmt::format("{}node {}: {} = {}", role, index(id) + 1, entry.key, contents_text(entry)));
+    }
+  });
   return described;
 }
 

@@ -16,14 +16,15 @@ inline constexpr std::string_view kConnectionLost = "the connection to Redis was
 struct LaggingReplica {
   int replica = 0;
   Keyspace keys;
+  bool has_missed = false;  // something of the master's stream, if a search tracks writes
 
-  static void layout(auto& self, auto& way) { way(self.replica, self.keys); }
+  static void layout(auto& self, auto& way) { way(self.replica, self.keys, self.has_missed); }
   bool operator==(const LaggingReplica&) const = default;
 };
 
 struct LaggingDisk {
   Keyspace keys;
-  Moment restart_by;
+  std::optional<Moment> restart_by;  // a snapshot may be of any age
 
   static void layout(auto& self, auto& way) {
     way(self.keys);
@@ -32,17 +33,29 @@ struct LaggingDisk {
   bool operator==(const LaggingDisk&) const = default;
 };
 
+// The master that a split brain has replaced.
+struct OldMaster {
+  Keyspace keys;
+  ServerMemory memory;
+
+  static void layout(auto& self, auto& way) { way(self.keys, self.memory); }
+  bool operator==(const OldMaster&) const = default;
+};
+
 struct Node : ServerModel {
   Keyspace keys;
   std::vector<LaggingReplica> lagging;  // sorted by replica
   std::optional<LaggingDisk> disk;
   std::optional<Moment> back_at;  // while it is down
+  std::optional<OldMaster> old_master;
+  WaitScope wait_scope = WaitScope::either;  // once a WAIT has shown it
   ServerClock clock;
   ServerMemory memory;
   Connections connections;
 
   // node_calls.cpp
-  std::optional<std::string_view> turn_away(ThreadId thread, const Call& call);
+  std::optional<std::string_view> turn_away(const Call& call, const Sender& sender, CallContext& context);
+  bool break_connection(ThreadId thread);
   Served serve(const Call& call, const Sender& sender, CallContext& context);
   static std::optional<Millis> blocking_limit(const Call& call);
   void on_call_lost(ThreadId thread, const Call& call);
@@ -53,20 +66,20 @@ struct Node : ServerModel {
   // node_faults.cpp
   void list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& options) const;
   std::optional<Struck> take(const Choice& choice, ServerContext& context);
-  [[nodiscard]] bool is_troubled() const { return !lagging.empty() || disk || back_at; }
+  [[nodiscard]] bool is_troubled() const { return !lagging.empty() || disk || back_at || old_master; }
   // What its faults do, also for those who follow real nodes.
   [[nodiscard]] bool lags(int replica) const;
   void lag(int replica);
   void promote(int replica);
-  void lag_disk(Moment now);
+  void lag_disk(const Scenario& scenario, Moment now);
+  // The master has sent its replicas something.
+  void replicate();
   void restart(const Scenario& scenario, Moment now);
   void jump_clock(Millis amount, Timeline& time);
 
   // node.cpp
   bool on_release(RequestId request);
-  [[nodiscard]] bool is_entangled() const {
-    return !memory.sessions.empty() || !memory.subscriptions.empty();
-  }
+  [[nodiscard]] bool is_entangled() const;
   [[nodiscard]] bool keeps_for(ThreadId thread, RequestId request, Timeline& time) const;
   [[nodiscard]] bool has_keys_of(ClientId client) const;
   void drop_expired_keys(Timeline& time);
@@ -77,7 +90,7 @@ struct Node : ServerModel {
   [[nodiscard]] Reply picture(Timeline& time) const;
 
   static void layout(auto& self, auto& way) {
-    way(self.keys, self.lagging, self.disk, self.connections);
+    way(self.keys, self.lagging, self.disk, self.old_master, self.wait_scope, self.connections);
     way.moment(self.back_at, Timing::exact);
     way.unless_default(self.clock);
     way.unless_default(self.memory);
@@ -90,8 +103,15 @@ struct Node : ServerModel {
     visit(keys);
     for (LaggingReplica& behind : lagging) visit(behind.keys);
     if (disk) visit(disk->keys);
+    if (old_master) visit(old_master->keys);
   }
-  void drop_connections();
+  // Calls visit(keys, memory, id) for each that clients can reach.
+  static void each_master(auto& self, NodeId id, const auto& visit) {
+    visit(self.keys, self.memory, id);
+    if (self.old_master) visit(self.old_master->keys, self.old_master->memory, old_master_of(id));
+  }
+  void sweep(Timeline& time);
+  void lose_sessions(const ServerMemory& lost);
 };
 
 }  // namespace locklab

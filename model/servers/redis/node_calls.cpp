@@ -2,6 +2,7 @@
 #include <cmath>
 #include <ranges>
 
+#include <bit>
 #include "model/servers/redis/calls.hpp"
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
@@ -35,61 +36,124 @@ Moment give_up_after(Millis limit, const Node& node, const Timeline& time) {
   return time.now() + real_time_for(limit, node.clock.drift) + Millis{1};
 }
 
-void note_write(Node& node, ThreadId thread) {
-  Connection connection = node.connections.of(thread);
-  connection.wrote = true;
-  connection.lost = false;
-  for (const LaggingReplica& behind : node.lagging)
-    connection.unreplicated |= 1U << static_cast<unsigned>(behind.replica);
-  node.connections.set(connection);
+// Calls go to the old master of a split brain until their connection has moved.
+bool is_on_old_master(const Node& node, ThreadId connection) {
+  return node.old_master && !node.connections.of(connection).to_new_master;
 }
 
-// A replica that has fallen behind never catches up, so a WAIT that blocks does so until its limit.
-Served serve_wait(const Node& node, const WaitRequest& request, const Sender& sender,
-                  const CallContext& context) {
-  if (!context.approximation.tracks_writes) throw Unrepresentable{Unrepresentable::Cause::waits};
-  const int acknowledgements = node.connections.of(sender.thread).acknowledgements(context.scenario.replicas);
-  if (acknowledgements >= request.replicas || sender.time_is_up) return {Reply::integer(acknowledgements)};
-  Served served{.awaits_call = false};
-  if (request.limit > Millis{0}) served.until = give_up_after(request.limit, node, context.time);
-  return served;
-}
+// One command, on one of the node's masters.
+class CommandRunner {
+ public:
+  CommandRunner(Node& node, const Sender& sender, CallContext& context)
+      : node_(node),
+        sender_(sender),
+        context_(context),
+        on_old_(is_on_old_master(node, sender.connection)),
+        keys_(on_old_ ? node.old_master->keys : node.keys),
+        memory_(on_old_ ? node.old_master->memory : node.memory),
+        connection_(node.connections.of(sender.connection)) {}
 
-Served serve_command(Node& node, const Words& words, const Sender& sender, CallContext& context) {
-  const bool abandoned = sender.connection != sender.thread;
-  if (const auto wait = as_wait(words); wait && !abandoned) {
-    const Session* session = redis::session_of(node.memory, sender.connection);
-    if (session == nullptr || !session->queuing) return serve_wait(node, *wait, sender, context);
+  Served run(const Words& words) {
+    const Session* session = redis::session_of(memory_, sender_.connection);
+    const bool queuing = session != nullptr && session->queuing;
+    const std::optional<WaitRequest> wait = queuing || is_abandoned() ? std::nullopt : as_wait(words);
+    Served served = wait ? serve_wait(*wait) : serve_command(words);
+    if (context_.approximation.tracks_writes && !is_abandoned()) node_.connections.set(connection_);
+    if (sender_.time_is_up) served.late_by = kIdleTimerPeriod;
+    return served;
   }
-  const Approximation& approximation = context.approximation;
-  OpenTimes open_times(context.symbols);
-  CommandContext command{.time = context.time,
-                         .scripts = context.scripts,
-                         .memory = node.memory,
-                         .clock = node.clock,
-                         .sender = sender.request,
-                         .connection = sender.connection,
-                         .waiting = sender.tested,
-                         .open = approximation.open_times ? &open_times : nullptr,
-                         .loads_scripts = approximation.loads_scripts,
-                         .makes_locks = sender.acquiring && context.several_locks};
-  Served served{run_command(node.keys, words, command)};
-  if (command.named_script && !approximation.loads_scripts)
-    throw Unrepresentable{Unrepresentable::Cause::scripts};
-  if (command.spelled_token && approximation.renames_tokens)
-    throw Unrepresentable{Unrepresentable::Cause::tokens};
-  if (command.wrote && !abandoned && approximation.tracks_writes) note_write(node, sender.thread);
-  for (const RequestId writer : std::views::reverse(command.deleted))
-    context.observations.emplace_back(observed::Deleted{sender.request, sender.releasing, writer});
-  served.wrote = command.wrote;
-  served.met_lock = command.met_lock;
-  served.outwaited = command.outwaited && command.waiting;
-  if (command.blocks_for && !sender.time_is_up && !abandoned) {
-    served.reply.reset();
-    if (*command.blocks_for > Millis{0})
-      served.until = give_up_after(*command.blocks_for, node, context.time);
+
+ private:
+  static constexpr Millis kIdleTimerPeriod{100};  // an idle server looks at its time-outs so often
+
+  [[nodiscard]] bool is_abandoned() const { return sender_.connection != sender_.thread; }
+
+  // A replica that has fallen behind never catches up, so a WAIT that blocks does so until its limit.
+  Served serve_wait(const WaitRequest& request) {
+    if (sender_.time_is_up) return {Reply::integer(replicas_but(std::exchange(connection_.lack_awaited, 0)))};
+    const std::uint8_t lacking = lacking_replicas();
+    note_command(false);
+    if (replicas_but(lacking) >= request.replicas) return {Reply::integer(replicas_but(lacking))};
+    connection_.lack_awaited = lacking;
+    if (!on_old_) node_.replicate();  // it asks its replicas, in their stream
+    Served served{.awaits_call = false};
+    if (request.limit > Millis{0}) served.until = give_up_after(request.limit, node_, context_.time);
+    return served;
   }
-  return served;
+
+  [[nodiscard]] int replicas_but(std::uint8_t lacking) const {
+    return context_.scenario.replicas - (on_old_ ? 1 : 0) - std::popcount(lacking);
+  }
+
+  // Those that a WAIT would now have to wait for.
+  std::uint8_t lacking_replicas() {
+    if (!context_.approximation.tracks_writes) throw Unrepresentable{Unrepresentable::Cause::waits};
+    if (connection_.lack_any == connection_.lack_own) return connection_.lack_own;
+    WaitScope scope = context_.scenario.wait_scope;
+    if (scope == WaitScope::either && node_.wait_scope == WaitScope::either)
+      node_.wait_scope = context_.time.draw(0, 1) == 0 ? WaitScope::own : WaitScope::all;
+    if (scope == WaitScope::either) scope = node_.wait_scope;
+    context_.tell<event::WaitScoped>(context_.id, scope);
+    return scope == WaitScope::own ? connection_.lack_own : connection_.lack_any;
+  }
+
+  void note_command(bool wrote) {
+    if (!context_.approximation.tracks_writes || on_old_) return;
+    if (wrote) node_.replicate();
+    for (const LaggingReplica& behind : node_.lagging) {
+      const unsigned bit = 1U << static_cast<unsigned>(behind.replica);
+      if (wrote) connection_.lack_own |= bit;
+      if (behind.has_missed) connection_.lack_any |= bit;
+    }
+  }
+
+  Served serve_command(const Words& words) {
+    const Approximation& approximation = context_.approximation;
+    OpenTimes open_times(context_.symbols);
+    CommandContext command{.time = context_.time,
+                           .scripts = context_.scripts,
+                           .memory = memory_,
+                           .clock = node_.clock,
+                           .sender = sender_.request,
+                           .connection = sender_.connection,
+                           .waiting = sender_.tested,
+                           .open = approximation.open_times ? &open_times : nullptr,
+                           .loads_scripts = approximation.loads_scripts,
+                           .makes_locks = sender_.acquiring && context_.several_locks,
+                           .count_replicas = [this] { return replicas_but(lacking_replicas()); }};
+    Reply reply = run_command(keys_, words, command);
+    if (command.named_script && !approximation.loads_scripts)
+      throw Unrepresentable{Unrepresentable::Cause::scripts};
+    if (command.spelled_token && approximation.renames_tokens)
+      throw Unrepresentable{Unrepresentable::Cause::tokens};
+    if (reply.kind != Reply::Kind::status || reply.bytes != "QUEUED") note_command(command.wrote);
+    for (const RequestId writer : std::views::reverse(command.deleted))
+      context_.observations.emplace_back(observed::Deleted{sender_.request, sender_.releasing, writer});
+    Served served{.reply = std::move(reply),
+                  .wrote = command.wrote,
+                  .met_lock = command.met_lock,
+                  .outwaited = command.outwaited && command.waiting};
+    if (command.blocks_for && !sender_.time_is_up && !is_abandoned()) {
+      served.reply.reset();
+      if (*command.blocks_for > Millis{0})
+        served.until = give_up_after(*command.blocks_for, node_, context_.time);
+    }
+    return served;
+  }
+
+  Node& node_;
+  const Sender& sender_;
+  CallContext& context_;
+  bool on_old_;
+  Keyspace& keys_;
+  ServerMemory& memory_;
+  Connection connection_;
+};
+
+Connection::Break break_of(const ServerMemory& memory, ThreadId connection) {
+  const auto session = std::ranges::find(memory.sessions, connection, &Session::owner);
+  if (session == memory.sessions.end()) return Connection::Break::idle;
+  return session->queuing ? Connection::Break::queuing : Connection::Break::watching;
 }
 
 Served serve_channel(std::vector<Subscription>& all, const redis::ChannelCall& call, const Sender& sender,
@@ -113,21 +177,53 @@ Served serve_channel(std::vector<Subscription>& all, const redis::ChannelCall& c
 
 }  // namespace
 
-std::optional<std::string_view> Node::turn_away(ThreadId thread, const Call& call) {
-  bool needs_old_connection = false;
-  if (Connection connection = connections.of(thread);
-      call.service == Service::redis && (connection.severed || connection.lost)) {
-    needs_old_connection = std::exchange(connection.severed, false) ||
-                           (as_wait(call.words) && std::exchange(connection.lost, false));
-    connections.set(connection);
-  }
+// Client libraries differ in whether they tell of a connection that has broken, so both are tried. None hides
+// it inside a pipeline or a MULTI.
+std::optional<std::string_view> Node::turn_away(const Call& call, const Sender& sender,
+                                                CallContext& context) {
+  using Break = Connection::Break;
+  const ThreadId thread = sender.connection;
+  const bool is_command = call.service == Service::redis;
+  Break broken = is_command ? connections.of(thread).broken : Break::none;
+  const bool moves = is_on_old_master(*this, thread) && !sender.continues && thread == sender.thread &&
+                     context.time.draw(0, 1) == 1;
+  if (moves && broken == Break::none) broken = break_of(old_master->memory, thread);
+  if (moves) redis::end_session(old_master->memory, thread);
+  if (broken != Break::none)
+    connections.set({.owner = thread, .to_new_master = moves || connections.of(thread).to_new_master});
   if (back_at) return "Redis refused the connection";
-  return needs_old_connection ? std::optional(kConnectionLost) : std::nullopt;
+  if (broken == Break::none) return std::nullopt;
+  if (sender.continues || broken == Break::queuing) return kConnectionLost;
+  const bool mostly_told = broken == Break::watching || as_wait(call.words);
+  if (mostly_told == (context.time.draw(0, 1) == 0)) return kConnectionLost;
+  context.tell<event::Reconnected>(sender.thread, context.id);
+  return std::nullopt;
+}
+
+bool Node::break_connection(ThreadId thread) {
+  const Connection connection = connections.of(thread);
+  const Connection::Break broken =
+      connection.to_new_master ? connection.broken : std::max(connection.broken, Connection::Break::idle);
+  connections.set({thread, broken});
+  return !connection.to_new_master;
+}
+
+void Node::lose_sessions(const ServerMemory& lost) {
+  for (const Session& session : lost.sessions) {
+    if (session.owner.client != kNobody.client)
+      connections.set({session.owner, break_of(lost, session.owner)});
+  }
+  std::erase_if(connections.used, [](const Connection& it) { return it.owner.client == kNobody.client; });
 }
 
 Served Node::serve(const Call& call, const Sender& sender, CallContext& context) {
-  if (call.service == Service::redis) return serve_command(*this, call.words, sender, context);
-  return serve_channel(memory.subscriptions, redis::channel_call(call.words), sender, context);
+  const bool on_old = is_on_old_master(*this, sender.connection);
+  Served served = call.service == Service::redis
+                      ? CommandRunner(*this, sender, context).run(call.words)
+                      : serve_channel((on_old ? old_master->memory : memory).subscriptions,
+                                      redis::channel_call(call.words), sender, context);
+  if (on_old) served.by = old_master_of(context.id);
+  return served;
 }
 
 // A command that blocks has its limit as its last word, in seconds but for WAIT.
@@ -144,28 +240,31 @@ std::optional<Millis> Node::blocking_limit(const Call& call) {
   return std::nullopt;
 }
 
+// Its next connection goes to the same master.
 void Node::on_call_lost(ThreadId thread, const Call& call) {
   if (call.service != Service::redis) return;
-  Connection connection = connections.of(thread);
-  connection.lose();
-  connection.severed = false;
-  connections.set(connection);
-  redis::end_session(memory, thread);
+  connections.set({.owner = thread, .to_new_master = connections.of(thread).to_new_master});
+  each_master(*this, {}, [&](Keyspace&, ServerMemory& kept, NodeId) { redis::end_session(kept, thread); });
 }
 
 void Node::on_call_abandoned(ThreadId thread, ThreadId connection) {
-  if (Session* session = redis::session_of(memory, thread)) session->owner = connection;
+  connections.set({.owner = connection, .to_new_master = connections.of(thread).to_new_master});
+  each_master(*this, {}, [&](Keyspace&, ServerMemory& kept, NodeId) {
+    if (Session* session = redis::session_of(kept, thread)) session->owner = connection;
+  });
 }
 
 void Node::on_thread_end(ThreadId thread, ServerContext& /*context*/) {
-  redis::end_session(memory, thread);
+  each_master(*this, {}, [&](Keyspace&, ServerMemory& kept, NodeId) { redis::end_session(kept, thread); });
   connections.set({thread});
 }
 
 void Node::on_exit(ClientId client, bool /*crashed*/, ServerContext& context) {
-  std::erase_if(memory.subscriptions, [&](const Subscription& it) {
-    if (it.owner.client == client) context.tell<event::Unsubscribed>(it.owner, context.id, it.channel);
-    return it.owner.client == client;
+  each_master(*this, context.id, [&](Keyspace&, ServerMemory& kept, NodeId master) {
+    std::erase_if(kept.subscriptions, [&](const Subscription& it) {
+      if (it.owner.client == client) context.tell<event::Unsubscribed>(it.owner, master, it.channel);
+      return it.owner.client == client;
+    });
   });
 }
 

@@ -19,8 +19,28 @@ Struck evict_some_key(Node& node, ServerContext& context) {
   const std::string& key =
       candidates[candidates.size() == 1 ? 0 : context.time.draw(0, std::ssize(candidates) - 1)];
   evict(node.keys, node.memory, key);
+  node.replicate();
   context.tell<event::Evicted>(context.id, key);
   return {.new_fault = true};
+}
+
+void list_deaths(const Node& node, NodeId id, const FaultScope& scope, std::vector<Option>& options) {
+  const Scenario& scenario = scope.scenario;
+  const bool failing_over = !node.lagging.empty();
+  for (std::uint8_t replica = 0; replica < scenario.replicas; ++replica) {
+    if (failing_over ? !node.lags(replica) : scope.may_begin.has(Fault::failover))
+      offer(options, {.move = Move::lag, .node = id, .replica = replica});
+    if (failing_over) offer(options, {.move = Move::promote, .node = id, .replica = replica});
+  }
+  if (node.disk) {
+    offer(options, {.move = Move::restart, .node = id}).latest = node.disk->restart_by;
+  } else if (scope.may_begin.has(Fault::restart)) {
+    offer(options, {.move = Move::restart, .node = id});
+    if (scenario.persistence == Persistence::everysec || scenario.persistence == Persistence::snapshot)
+      offer(options, {.move = Move::lag_disk, .node = id});
+  }
+  if (scope.may_begin.has(Fault::split_brain) && scenario.replicas > 0 && !node.is_troubled())
+    offer(options, {.move = Move::split, .node = id});
 }
 
 }  // namespace
@@ -28,17 +48,10 @@ Struck evict_some_key(Node& node, ServerContext& context) {
 void Node::list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& options) const {
   if (back_at) return options.push_back({{.move = Move::recover, .node = id}, back_at, back_at});
   const Scenario& scenario = scope.scenario;
-  const bool failing_over = !lagging.empty();
-  for (std::uint8_t replica = 0; replica < scenario.replicas; ++replica) {
-    if (failing_over ? !lags(replica) : scope.may_begin.has(Fault::failover))
-      offer(options, {.move = Move::lag, .node = id, .replica = replica});
-    if (failing_over) offer(options, {.move = Move::promote, .node = id, .replica = replica});
-  }
-  if (disk) {
-    offer(options, {.move = Move::restart, .node = id}).latest = disk->restart_by;
-  } else if (scope.may_begin.has(Fault::restart)) {
-    offer(options, {.move = Move::restart, .node = id});
-    if (scenario.persistence == Persistence::everysec) offer(options, {.move = Move::lag_disk, .node = id});
+  if (old_master) {
+    offer(options, {.move = Move::demote, .node = id});
+  } else {
+    list_deaths(*this, id, scope, options);
   }
   if (scope.may_begin.has(Fault::eviction) && has_ttl(keys))
     offer(options, {.move = Move::evict, .node = id});
@@ -46,13 +59,16 @@ void Node::list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& 
   for (const Millis amount : scenario.jumps)
     offer(options, {.move = Move::server_clock, .node = id, .amount = amount});
   // A rate error belongs to a machine, so it is there before the machine is used.
-  if (clock.drift == Drift{} && !has_ttl(keys) && !failing_over && !disk && scope.unvisited)
+  if (clock.drift == Drift{} && !has_ttl(keys) && !is_troubled() && scope.unvisited)
     offer_drifts(options, {.move = Move::server_drift, .node = id}, scenario.drift);
 }
 
 std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
   const NodeId id = context.id;
   if (!form_of(choice.move).node || choice.node != id) return std::nullopt;
+  // A copy lacks the keys that have expired, which shows only if the clock can jump back.
+  const bool copies = choice.move == Move::lag || choice.move == Move::lag_disk;
+  if (copies && context.scenario.faults.has(Fault::server_clock)) sweep(context.time);
   Struck struck{.new_fault = true};
   switch (choice.move) {
     case Move::lag:
@@ -65,7 +81,7 @@ std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
       context.tell<event::Promoted>(id, int{choice.replica});
       return Struck{.died = true};
     case Move::lag_disk:
-      lag_disk(context.time.now());
+      lag_disk(context.scenario, context.time.now());
       context.tell<event::DiskLagged>(id);
       return struck;
     case Move::restart:
@@ -88,6 +104,14 @@ std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
       return struck;
     case Move::evict:
       return evict_some_key(*this, context);
+    case Move::split:
+      old_master = {keys, std::exchange(memory, {})};
+      context.tell<event::Split>(id);
+      return struck;
+    case Move::demote:
+      lose_sessions(std::exchange(old_master, std::nullopt).value_or(OldMaster{}).memory);
+      context.tell<event::Demoted>(id);
+      return Struck{.broke_connections = true};
     default:
       return std::nullopt;
   }
@@ -101,41 +125,40 @@ void Node::lag(int replica) {
   lagging.insert(std::ranges::lower_bound(lagging, replica, {}, &LaggingReplica::replica), {replica, keys});
 }
 
+void Node::replicate() {
+  for (LaggingReplica& behind : lagging) behind.has_missed = true;
+}
+
+// The heir has a snapshot of its own, which may be as old.
 void Node::promote(int replica) {
   const auto behind = std::ranges::find(lagging, replica, &LaggingReplica::replica);
   if (behind != lagging.end()) keys = std::move(behind->keys);
   lagging.clear();
-  disk.reset();
-  drop_connections();
+  if (disk && disk->restart_by) disk.reset();
+  lose_sessions(std::exchange(memory, {}));
 }
 
-void Node::lag_disk(Moment now) {
-  constexpr Millis kUnsynced{1'000};
-  disk = {keys, now + kUnsynced};
+void Node::lag_disk(const Scenario& scenario, Moment now) {
+  constexpr Millis kUnsynced{2'000};  // a write is put off while the last second's is being synced
+  disk = {keys,
+          scenario.persistence == Persistence::everysec ? std::optional(now + kUnsynced) : std::nullopt};
 }
 
 void Node::restart(const Scenario& scenario, Moment now) {
-  if (disk) keys = std::move(disk->keys);
-  if (scenario.persistence == Persistence::none) keys = {};
-  disk.reset();
-  if (scenario.downtime > Millis{0}) back_at = now + scenario.downtime;
-  drop_connections();
-}
-
-void Node::drop_connections() {
-  connections.change_all([](Connection& it) { it.lose(); });
-  for (const Session& session : std::exchange(memory, {}).sessions) {
-    if (session.owner.client == kNobody.client) continue;
-    Connection connection = connections.of(session.owner);
-    connection.severed = true;
-    connections.set(connection);
+  if (disk) {
+    keys = std::move(disk->keys);
+  } else if (scenario.persistence == Persistence::none || scenario.persistence == Persistence::snapshot) {
+    keys = {};
   }
+  disk.reset();
+  for (LaggingReplica& behind : lagging) behind.has_missed = false;
+  if (scenario.downtime > Millis{0}) back_at = now + scenario.downtime;
+  lose_sessions(std::exchange(memory, {}));
 }
 
 void Node::jump_clock(Millis amount, Timeline& time) {
   clock.skew += amount;
-  // Redis sweeps expired keys ten times a second, so a jump back revives none.
-  if (amount < Millis{0}) drop_expired_keys(time);
+  if (amount < Millis{0}) sweep(time);
   each_keyspace([&](Keyspace& space) {
     for (Entry& entry : space.entries) {
       if (entry.expires) entry.expires = *entry.expires - real_time_for(amount, clock.drift);

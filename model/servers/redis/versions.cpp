@@ -21,6 +21,7 @@ bool quotes(std::string_view script, std::string_view name) {
 
 Servers servers_for_script(std::string_view script) {
   Servers servers = kAllServers;
+  servers.redis7 = !quotes(script, "WAIT");  // 7.0 refuses it there
   for (const Command& command : commands()) {
     if (command.servers != kAllServers && quotes(script, command.name)) servers = servers & command.servers;
   }

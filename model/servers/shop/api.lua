@@ -17,10 +17,26 @@ env.db = {
   decrement_if_positive = function() return insist('shop', 0, { 'decrement_if_positive' }) == 1 end,
   add_order = function() insist('shop', 0, { 'add_order' }) end,
   orders = function() return insist('shop', 0, { 'orders' }) end,
+  stock_for_update = function() return insist('shop', 0, { 'stock_for_update' }) end,
+  version = function() return insist('shop', 0, { 'version' }) end,
+  unique_orders = function() insist('shop', 0, { 'unique_orders' }) end,
   begin = function() insist('shop', 0, { 'begin' }) end,
   commit = function() insist('shop', 0, { 'commit' }) end,
   rollback = function() insist('shop', 0, { 'rollback' }) end,
 }
+
+function env.db.sell_if_version(left, version)
+  left = tostring(whole(left, 'the stock given to db.sell_if_version'))
+  return insist('shop', 0, { 'sell_if_version', left, tostring(whole(version, 'a version')) }) == 1
+end
+
+function env.db.get_lock(name, ms)
+  return insist('shop', 0, { 'get_lock', text(name, 'the name of a lock'), runtime.time_limit(ms) }) == 1
+end
+
+function env.db.release_lock(name)
+  return insist('shop', 0, { 'release_lock', text(name, 'the name of a lock') }) == 1
+end
 
 function env.db.insert_lock(key, owner)
   return insist('shop', 0, { 'insert_lock', text(key, 'the key of a lock'), text(owner, 'the owner of a lock') }) == 1
@@ -31,4 +47,4 @@ function env.db.delete_lock(key, owner)
   return insist('shop', 0, words) == 1
 end
 
-calls.declare_blind(env.db.insert_lock, env.db.delete_lock)
+calls.declare_blind(env.db.insert_lock, env.db.delete_lock, env.db.get_lock, env.db.release_lock)

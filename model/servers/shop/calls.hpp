@@ -11,11 +11,14 @@ struct Commit {};
 struct Rollback {};
 struct ReadStock {
   std::optional<std::int64_t> fence;
+  bool for_update = false;
 };
+struct ReadVersion {};
 // It sets the stock, and adds an order.
 struct Sell {
   std::int64_t left = 0;
   std::optional<std::int64_t> fence;
+  std::optional<std::int64_t> version;  // only if the row still has this one
 };
 // It lowers the stock, and adds an order.
 struct Decrement {
@@ -23,6 +26,8 @@ struct Decrement {
 };
 struct AddOrder {};
 struct CountOrders {};
+// It makes the unique index on the orders' users.
+struct IndexOrders {};
 struct InsertLock {
   std::string_view key;
   std::string_view owner;
@@ -31,9 +36,25 @@ struct DeleteLock {
   std::string_view key;
   std::optional<std::string_view> owner;  // none: whoever has it
 };
+struct GetLock {
+  std::string_view name;
+  std::optional<WaitLimit> limit;
+};
+struct ReleaseLock {
+  std::string_view name;
+};
 
-using Statement = std::variant<Begin, Commit, Rollback, ReadStock, Sell, Decrement, AddOrder, CountOrders,
-                               InsertLock, DeleteLock>;
+using Statement = std::variant<Begin, Commit, Rollback, ReadStock, ReadVersion, Sell, Decrement, AddOrder,
+                               CountOrders, IndexOrders, InsertLock, DeleteLock, GetLock, ReleaseLock>;
+
+// Why one fails.
+inline constexpr std::string_view kDeadlock = "deadlock: the transaction was rolled back";
+inline constexpr std::string_view kNamesDeadlock = "deadlock: the named lock was refused";
+inline constexpr std::string_view kDuplicateOrder = "duplicate key: the user has an order";
+inline constexpr std::string_view kDisconnected = "the connection to the shop was lost";
+inline constexpr std::string_view kIndexTooLate =
+    "db.unique_orders() makes an index: call it in setup(), before any order, transaction or named lock";
+Reply stale_fence(std::int64_t fence, std::int64_t seen);
 
 Statement statement_of(const Words& words);
 
@@ -42,10 +63,17 @@ bool is_any(const Statement& statement) {
   return (std::holds_alternative<Kinds>(statement) || ...);
 }
 
+inline bool is_boundary(const Statement& statement) { return is_any<Begin, Commit, Rollback>(statement); }
+
+inline std::optional<WaitLimit> limit_of(const Statement& statement) {
+  const auto* get = std::get_if<GetLock>(&statement);
+  return get != nullptr ? get->limit : std::nullopt;
+}
+
 // Whether the statement, which got this reply, changed something.
 inline bool has_written(const Statement& statement, const Reply& reply) {
-  if (is_any<Sell, AddOrder>(statement)) return reply.kind == Reply::Kind::status;
-  return is_any<Decrement, InsertLock, DeleteLock>(statement) && reply == Reply::integer(1);
+  return is_any<Sell, Decrement, AddOrder, InsertLock, DeleteLock>(statement) &&
+         (reply.kind == Reply::Kind::status || reply == Reply::integer(1));
 }
 
 }  // namespace locklab::shop

@@ -27,7 +27,7 @@ struct LockRowChanged {
   [[nodiscard]] Stored stored() const { return {kShop, key, owner, writer}; }
 };
 
-// The thread ended or crashed inside a transaction.
+// The thread's connection has ended inside a transaction.
 struct RolledBack {
   ThreadId thread;
 
@@ -35,6 +35,50 @@ struct RolledBack {
   void write(auto& out) const { out.by(thread); }
 };
 
-using OfShop = std::tuple<ShopChanged, LockRowChanged, RolledBack>;
+// The run's first transaction is about to begin.
+struct IsolationSet {
+  Isolation level{};
+
+  static constexpr Kind kKind{"isolation-set"};
+  void write(auto& out) const { out.with("level", std::string(name(level))); }
+};
+
+// The read that is answered next sees a snapshot, where a locking read would see `newest`.
+struct SnapshotRead {
+  ThreadId thread;
+  std::int64_t newest = 0;
+
+  static constexpr Kind kKind{"snapshot-read"};
+  void write(auto& out) const { out.by(thread).with("newest", newest); }
+};
+
+// The thread's transaction is rolled back to end a deadlock. If a call has closed the ring, it is told next.
+struct Deadlocked {
+  ThreadId thread;
+
+  static constexpr Kind kKind{"deadlocked"};
+  void write(auto& out) const { out.by(thread); }
+};
+
+// The shop has given up on a silent client.
+struct ConnectionClosed {
+  ThreadId thread;
+  bool unnoticed = false;  // the thread's next call has a new connection, and does not fail
+
+  static constexpr Kind kKind{"connection-closed", Role::step};
+  void write(auto& out) const { out.by(thread).with("unnoticed", unnoticed); }
+};
+
+// Its connection has ended.
+struct NamedLockFreed {
+  ClientId client{};
+  std::string name;
+
+  static constexpr Kind kKind{"named-lock-freed"};
+  void write(auto& out) const { out.with("client", client).with("name", name); }
+};
+
+using OfShop = std::tuple<ShopChanged, LockRowChanged, RolledBack, IsolationSet, SnapshotRead, Deadlocked,
+                          ConnectionClosed, NamedLockFreed>;
 
 }  // namespace locklab::event

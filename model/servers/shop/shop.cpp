@@ -14,7 +14,7 @@ bool Shop::on_release(RequestId request) {
 }
 
 bool Shop::keeps_for(ThreadId thread, RequestId request, Timeline& /*time*/) const {
-  return std::ranges::count(transactions, thread, &Transaction::thread) > 0 ||
+  return std::ranges::count(connections, thread, &ShopConnection::thread) > 0 ||
          std::ranges::count(locks, request, &LockRow::writer) > 0;
 }
 
@@ -25,7 +25,7 @@ void Shop::canonicalize(const Canonicalizer& canonicalizer) {
 
 void Shop::sort_clients(const ClientOrder& order) {
   sort_customers(orders, order);
-  order.sort(transactions, [](const Transaction& it) { return it.thread.client; });
+  order.sort(connections, [](const ShopConnection& it) { return it.id.client; });
 }
 
 void Shop::tell_changes(const Shop& before, EventSink& events) const {
@@ -52,6 +52,12 @@ Description Shop::describe(NodeId id) const {
   for (const LockRow& row : locks) {
     described.locks.push_back({row.key, row.writer.client});
     described.lines.push_back("row " + row.key);
+  }
+  for (const ShopConnection& connection : connections) {
+    for (const std::string& name : connection.names) {
+      described.locks.push_back({name, connection.id.client});
+      described.lines.push_back("named lock " + name);
+    }
   }
   std::string stocks;
   for (const ProductRow& row : products) {

@@ -11,6 +11,7 @@ struct Create {
   std::string data;
   bool ephemeral = false;
   bool sequential = false;
+  bool container = false;  // of a parent that is made on the way
 };
 struct Get {};
 struct Set {

@@ -22,6 +22,29 @@ struct SessionExpired {
   void write(auto& out) const { out.with("client", client); }
 };
 
-using OfZooKeeper = std::tuple<ZnodeChanged, SessionExpired>;
+struct ConnectionDropped {
+  ClientId client{};
+
+  static constexpr Kind kKind{"connection-dropped", Role::step};
+  void write(auto& out) const { out.with("client", client); }
+};
+
+// The client's call that is answered next fails for want of that connection.
+struct ConnectionMissed {
+  ClientId client{};
+
+  static constexpr Kind kKind{"connection-missed"};
+  void write(auto& out) const { out.with("client", client); }
+};
+
+struct ContainerRemoved {
+  std::string path;
+
+  static constexpr Kind kKind{"container-removed", Role::step};
+  void write(auto& out) const { out.with("path", path); }
+};
+
+using OfZooKeeper =
+    std::tuple<ZnodeChanged, SessionExpired, ConnectionDropped, ConnectionMissed, ContainerRemoved>;
 
 }  // namespace locklab::event

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "model/servers/zookeeper/calls.hpp"
+#include "model/servers/zookeeper/order.hpp"
 #include "model/servers/zookeeper/zookeeper.hpp"
 #include "model/support/text.hpp"
 
@@ -40,7 +41,8 @@ class Tree {
     const std::string parent_path = parent_of(path);
     if (find(parent_path) == nullptr && parent_path == "/") server_.znodes.push_back({parent_path});
     if (find(parent_path) == nullptr) {
-      if (Reply reply = create(parent_path, {}, by); reply.kind == Reply::Kind::error) return reply;
+      if (Reply reply = create(parent_path, {.container = true}, by); reply.kind == Reply::Kind::error)
+        return reply;
     }
     Znode& parent = *find(parent_path);
     if (parent.owner)
@@ -51,7 +53,8 @@ class Tree {
       return Reply::error(
           fmt::format("ZooKeeper may hold at most {} znodes: delete the old ones", kMostZnodes));
     ++parent.children_made;
-    server_.znodes.push_back({path, made.data, made.ephemeral ? std::optional(by.client) : std::nullopt, by});
+    server_.znodes.push_back(
+        {path, made.data, made.ephemeral ? std::optional(by.client) : std::nullopt, by, 0, made.container});
     fire_all(path);
     return Reply::text(path);
   }
@@ -68,19 +71,20 @@ class Tree {
   // Gives the writer of the znode, if it went.
   std::optional<RequestId> remove(const std::string& path) {
     const Znode* znode = find(path);
-    if (znode == nullptr || !children(path).items.empty()) return std::nullopt;
+    if (znode == nullptr || !children(path).empty()) return std::nullopt;
     const RequestId writer = znode->writer;
     std::erase_if(server_.znodes, [&](const Znode& it) { return it.path == path; });
     fire_all(path);
     return writer;
   }
 
-  Reply children(const std::string& path) {
-    std::vector<Reply> names;
+  // The oldest first.
+  Words children(const std::string& path) {
+    Words names;
     for (const Znode& znode : server_.znodes) {
-      if (is_child(znode, path)) names.push_back(Reply::text(znode.path.substr(znode.path.rfind('/') + 1)));
+      if (is_child(znode, path)) names.push_back(znode.path.substr(znode.path.rfind('/') + 1));
     }
-    return Reply::array(std::move(names));
+    return names;
   }
 
   void watch(const ZnodeWatch& fresh) {
@@ -152,7 +156,7 @@ struct Operation {
 
   std::optional<Reply> operator()(zk::Children children) {
     if (children.watch) tree.watch({sender.thread, path, true});
-    return tree.children(path);
+    return Reply::texts(zk::in_some_order(tree.children(path), context.time));
   }
 
   std::optional<Reply> operator()(const zk::Await& await) {
@@ -169,6 +173,8 @@ Served ZooKeeper::serve(const Call& call, const Sender& sender, CallContext& con
   Served served{.wrote = create != nullptr || std::holds_alternative<zk::Set>(operation)};
   if (!connect(sender.thread.client)) {
     served.reply = Reply::failure(kSessionExpired);
+  } else if (!std::holds_alternative<zk::Await>(operation) && is_disconnected(sender.thread, context)) {
+    served.reply = Reply::failure(kLostConnection);
   } else if (!is_path(create != nullptr && create->sequential ? path + '0' : path)) {
     served.reply =
         Reply::error(fmt::format("{} is no path for a znode: give one such as /locks/a", excerpt(path)));
@@ -187,6 +193,21 @@ std::optional<Millis> ZooKeeper::blocking_limit(const Call& call) {
   const zk::Request request = zk::request_of(call.words);
   const auto* await = std::get_if<zk::Await>(&request.operation);
   return await != nullptr && await->limit ? std::optional(await->limit->fixed) : std::nullopt;
+}
+
+bool ZooKeeper::is_empty_container(const Znode& znode) const {
+  return znode.container &&
+         std::ranges::none_of(znodes, [&](const Znode& other) { return is_child(other, znode.path); });
+}
+
+void ZooKeeper::remove_container(ServerContext& context) {
+  Words paths;
+  for (const Znode& znode : znodes) {
+    if (is_empty_container(znode)) paths.push_back(znode.path);
+  }
+  const std::string& path = paths[paths.size() > 1 ? context.time.pick(std::ssize(paths), 0) : 0];
+  context.tell<event::ContainerRemoved>(path);
+  Tree(*this).remove(path);
 }
 
 void ZooKeeper::delete_ephemerals(ClientId client) {

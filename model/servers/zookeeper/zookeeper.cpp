@@ -3,6 +3,32 @@
 
 namespace locklab {
 
+void ZooKeeper::list_timers(NodeId /*id*/, std::vector<Option>& options) const {
+  for (const ZooKeeperSession& session : sessions) {
+    if (session.expiry)
+      options.push_back(
+          {{Move::expire_session, {session.client}}, session.expiry->earliest, session.expiry->latest});
+  }
+  if (std::ranges::any_of(znodes, [this](const Znode& znode) { return is_empty_container(znode); }))
+    offer(options, {Move::remove_container});
+}
+
+std::optional<Struck> ZooKeeper::take(const Choice& choice, ServerContext& context) {
+  const ClientId client = choice.thread.client;
+  if (choice.move == Move::drop_connection) {
+    drop_connection(client, context);
+    return Struck{.disconnected = client};
+  }
+  if (choice.move == Move::expire_session) {
+    expire_session(client, context);
+  } else if (choice.move == Move::remove_container) {
+    remove_container(context);
+  } else {
+    return std::nullopt;
+  }
+  return Struck{};
+}
+
 bool ZooKeeper::on_release(RequestId request) {
   bool any = false;
   for (Znode& znode : znodes) {

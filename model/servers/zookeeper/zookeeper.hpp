@@ -1,4 +1,7 @@
 // A ZooKeeper ensemble as its clients see it: one tree that never loses a write, sessions and watches.
+//
+// It lists children in any order. A parent that it made on the way may be a container, which it may delete
+// once that is empty. A silent client may lose its connection, its session, or both.
 #pragma once
 #include "model/servers/server.hpp"
 
@@ -10,9 +13,10 @@ struct Znode {
   std::optional<ClientId> owner;  // of an ephemeral one
   RequestId writer = kNobody;
   std::int64_t children_made = 0;  // the next sequence number
+  bool container = false;          // it was made for the sake of a child
 
   static void layout(auto& self, auto& way) {
-    way(self.path, self.data, self.owner, self.writer, self.children_made);
+    way(self.path, self.data, self.owner, self.writer, self.children_made, self.container);
   }
   bool operator==(const Znode&) const = default;
 };
@@ -34,8 +38,13 @@ struct ZooKeeperSession {
   bool expired = false;          // and the client has yet to learn of it
   std::optional<Expiry> expiry;  // while the client is silent
   bool orphaned = false;         // the client has crashed
+  bool dropped = false;          // this silence has cost the connection
+  bool disconnected = false;     // and the client has yet to connect again
+  std::vector<ThreadId> told;    // those for whom that has failed a call
 
-  static void layout(auto& self, auto& way) { way(self.client, self.expired, self.expiry, self.orphaned); }
+  static void layout(auto& self, auto& way) {
+    way(self.client, self.expired, self.expiry, self.orphaned, self.dropped, self.disconnected, self.told);
+  }
   bool operator==(const ZooKeeperSession&) const = default;
 };
 
@@ -51,6 +60,7 @@ struct ZnodeWatch {
 
 struct ZooKeeper : ServerModel {
   static constexpr NodeId kId = kZooKeeper;
+  static constexpr const char* kLostConnection = "the connection to ZooKeeper was lost";
 
   std::vector<Znode> znodes;  // the oldest first; the root is there once it has had a child
   std::vector<ZooKeeperSession> sessions;
@@ -63,12 +73,15 @@ struct ZooKeeper : ServerModel {
   // sessions.cpp
   void on_silence(ClientId client, bool silent, ServerContext& context);
   void on_exit(ClientId client, bool crashed, ServerContext& context);
-  void list_timers(NodeId id, std::vector<Option>& options) const;
-  std::optional<Struck> take(const Choice& choice, ServerContext& context);
+  std::optional<std::string_view> fails_with_connection(ThreadId thread, const Call& call, bool answered,
+                                                        ServerContext& context);
+  void list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& options) const;
   [[nodiscard]] bool is_entangled() const { return !sessions.empty(); }
   [[nodiscard]] bool has_session(ClientId client) const;
 
   // zookeeper.cpp
+  void list_timers(NodeId id, std::vector<Option>& options) const;
+  std::optional<Struck> take(const Choice& choice, ServerContext& context);
   bool on_release(RequestId request);
   [[nodiscard]] bool keeps_for(ThreadId thread, RequestId request, Timeline& time) const;
   void canonicalize(const Canonicalizer& canonicalizer);
@@ -84,9 +97,15 @@ struct ZooKeeper : ServerModel {
   ZooKeeperSession* session_of(ClientId client);
   // Gives false, once, if the client's session has expired.
   bool connect(ClientId client);
+  // Whether the thread's call meets a connection that is lost.
+  bool is_disconnected(ThreadId thread, ServerContext& context);
+  void drop_connection(ClientId client, ServerContext& context);
+  void expire_session(ClientId client, ServerContext& context);
   // Its session and its watches, but not its znodes.
   void forget(ClientId client);
   void delete_ephemerals(ClientId client);
+  [[nodiscard]] bool is_empty_container(const Znode& znode) const;
+  void remove_container(ServerContext& context);
 };
 
 }  // namespace locklab

@@ -37,6 +37,17 @@ TEST_F(CheckCommand, HoldsComesWithItsBoundsAndItsStates) {
   EXPECT_TRUE(files().empty());
 }
 
+TEST_F(CheckCommand, AHoldsNamesWhatTheModelLeavesOutOfItsOwnServers) {
+  const auto left_out = [&](const std::string& design) {
+    return result_of(0, "check " + design + " --faults none --clients 2 --property double-hold")["left_out"]
+        .get<std::string>();
+  };
+  EXPECT_EQ(left_out("token-lua"),
+            "The model leaves out Redis Cluster, a full memory and a library that resends a command.");
+  EXPECT_TRUE(contains(left_out("token-wait"), {"catches up"}));
+  EXPECT_EQ(left_out("zookeeper"), "The model leaves out a ZooKeeper server that lags or fails.");
+}
+
 TEST_F(CheckCommand, CounterexampleReplaysAlsoOnRealServers) {
   const std::string search = "check token-lua --faults pause --clients 2 --property double-hold";
   const Json result = result_of(1, search + " --real --trace run.json --html run.html" + noting_server());
@@ -179,6 +190,15 @@ TEST_F(CheckCommand, TheCauseNamesTheStockThatWentBackAndNotTheLock) {
   EXPECT_TRUE(
       exits(1, locklab("check stock-in-redis --clients 1 --rounds 2 --faults failover --property oversell"),
             {"replica, A's key was lost, the key `stock` went back to `1`"}));
+}
+
+TEST_F(CheckCommand, AStaleSnapshotIsNamedAndHappensOnEitherDatabase) {
+  const std::string search = "check stale-snapshot --faults none --clients 2 --property duplicate-order";
+  EXPECT_TRUE(exits(1, locklab(search + " --real"), {"under repeatable read"}));
+  EXPECT_TRUE(exits(1, locklab(search + " --real --database mariadb"), {"MariaDB"}));
+  EXPECT_TRUE(exits(0, locklab(search + " --isolation read-committed"), {"read-committed"}));
+  EXPECT_TRUE(refused(locklab(search + " --database mariadb"), {"add --real"}));
+  EXPECT_TRUE(refused(locklab(search + " --real --database oracle"), {"sqlite or mariadb"}));
 }
 
 TEST_F(CheckCommand, RecoveryIsAmongTheBoundsAndItsViolationReplays) {

@@ -23,6 +23,8 @@ int verdicts_like_the_oracles(const Json& cells) {
       for (const Json& finding : cell["results"]) {
         const Property property = parse_property(finding["property"].get<std::string>());
         if (!known.violated.contains(property) || finding["verdict"] == "not-found") continue;
+        // The oracle's restart is always empty, and an old snapshot breaks more.
+        if (known.fault == "restart" && !known.violated.at(property)) continue;
         // The oracle has no latency, so no time passes between this design's GET and its DEL.
         const bool races = known.design == "token-get-del" && known.fault == "slow-work" &&
                            property == Property::foreign_release;

@@ -80,7 +80,9 @@ TEST_F(MergeCommand, ShardsKeepTheOpenStockTheFittedJumpsAndAnEmptyProof) {
 
 TEST_F(MergeCommand, ShardsOfFormat1AreSearchedAgain) {
   const std::string saved = "merge " + shell_quoted(LOCKLAB_SOURCE_DIR "/tests/cli/saved/format-1-");
-  const std::string scenario = " setnx --faults crash --clients 2 --stock 1 --jump 30001ms,60s";
+  const std::string scenario =
+      " setnx --faults crash --clients 2 --stock 1 --jump 30001ms,60s --isolation read-committed "
+      "--persistence none";
   EXPECT_EQ(timeless(result_of(1, saved + "test-shard-*.json")),
             timeless(result_of(1, "test" + scenario + " --runs 200 --seed 1")));
   EXPECT_EQ(timeless(result_of(0, saved + "matrix-shard-*.json")),

@@ -26,6 +26,26 @@ TEST_F(ReplayCommand, TraceOfFormat1Opens) {
   EXPECT_TRUE(contains(read("run.html"), {"<svg", "double-hold", "Only the owner may delete the key"}));
 }
 
+TEST_F(ReplayCommand, ZooKeeperTraceOfFormat1IsConfirmedThoughItsOrdersAreNotTheServers) {
+  write("saved.json", text_of(LOCKLAB_SOURCE_DIR "/tests/cli/saved/format-1-zookeeper.json"));
+  EXPECT_TRUE(
+      exits(1, locklab("replay saved.json --real"), {"Counterexample to stuck", "commands), and agreed"}));
+}
+
+TEST_F(ReplayCommand, RunThatNeedsAnotherOrderOfChildrenIsNotConfirmed) {
+  write("first.lua", R"(function acquire(lock)
+    local path = zk.create('/lock/a-', { ephemeral = true, sequential = true })
+    return '/lock/' .. zk.children('/lock')[1] == path
+  end
+  function release(lock) end)");
+  EXPECT_TRUE(exits(
+      1,
+      locklab("check first.lua --faults none --clients 2 --property double-hold --trace first.json --real"),
+      {"not confirmed"}));
+  EXPECT_TRUE(exits(1, locklab("replay first.json --real"), {"not confirmed"}));
+  EXPECT_EQ(result_of(1, "replay first.json --real")["real"]["unconfirmed"][0], "double-hold");
+}
+
 TEST_F(ReplayCommand, TracesOfEachFormatKeepTheirWaits) {
   const auto replayed = [&](const std::string& name) {
     write("saved.json", text_of(LOCKLAB_SOURCE_DIR "/tests/cli/saved/" + name));
@@ -37,9 +57,17 @@ TEST_F(ReplayCommand, TracesOfEachFormatKeepTheirWaits) {
   }
   EXPECT_TRUE(
       exits(1, replayed("format-1-oversleep.json"), {"Counterexample to double-hold", "wakes only now"}));
+  EXPECT_TRUE(exits(1, replayed("format-1-transaction.json"), {"to oversell", "read committed"}));
   const Outcome overturned = replayed("format-1-last-reader.json");
   EXPECT_TRUE(exits(0, overturned, {"not-found", "EVAL"}));
   EXPECT_TRUE(contains(overturned.err, {"An earlier locklab"}));
+}
+
+TEST_F(ReplayCommand, FirstFormatKeepsItsFailoversAndRestarts) {
+  for (const std::string name : {"failover", "wait", "restart", "everysec"}) {
+    write("saved.json", text_of(LOCKLAB_SOURCE_DIR "/tests/cli/saved/format-1-" + name + ".json"));
+    EXPECT_TRUE(exits(1, locklab("replay saved.json --real"), {"to double-hold", "agreed"})) << name;
+  }
 }
 
 TEST_F(ReplayCommand, MendedDesignSurvivesTheScheduleAndItsRunCanBeSaved) {

@@ -80,6 +80,14 @@ TEST_F(StressCommand, EveryKindOfWaitIsServedWithNoFalseViolation) {
     EXPECT_GT(calm_sale(0, design)["sale"]["requests"]["granted"], 0) << design;
 }
 
+TEST_F(StressCommand, TheShopsOwnLocksSellTheStockOnEitherDatabase) {
+  for (const std::string database : {" --database sqlite", " --database mariadb"}) {
+    for (const char* design : {"for-update", "get-lock --attempts 100"})
+      EXPECT_EQ(calm_sale(0, design + database)["sale"]["orders"], 5) << design << database;
+    EXPECT_EQ(calm_sale(1, "unique-order" + database)["sale"]["orders"], 1) << database;
+  }
+}
+
 TEST_F(StressCommand, RowLockMakesOthersWaitAndAnEndedRequestRollsBack) {
   write("rows.lua", R"(function acquire() return true end function release() end
     function request(lock)
@@ -117,6 +125,12 @@ TEST_F(StressCommand, FailoverLosesTheLockUnlessItWaitedForTheReplica) {
   EXPECT_EQ(servers_started(), 3);
   EXPECT_TRUE(servers_are_gone());
   EXPECT_EQ(result_of(0, "stress token-wait" + flags)["sale"]["faults"][0]["node"], 1);
+}
+
+TEST_F(StressCommand, LeaseThatZooKeeperWouldNotGrantIsRefused) {
+  for (const std::string lease : {"999ms", "61s"})
+    EXPECT_TRUE(
+        refused(locklab("stress zookeeper --requests 2 --lease " + lease), {"would not grant a session"}));
 }
 
 TEST_F(StressCommand, ZooKeeperSessionOfAStoppedClientExpires) {

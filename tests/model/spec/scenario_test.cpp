@@ -20,17 +20,30 @@ Scenario scenario_of_file(const char* text) {
 }
 
 Settings unusual_settings() {
-  return {{"clients", "16"},  {"threads", "2"},
-          {"rounds", "3"},    {"attempts", "4"},
-          {"nodes", "5"},     {"replicas", "0"},
-          {"stock", "7"},     {"budget", "8"},
-          {"lease", "9s"},    {"work", "10ms"},
-          {"latency", "0s"},  {"timeout", "1.2s"},
-          {"users", "2"},     {"products", "3"},
-          {"holders", "4"},   {"persistence", "always"},
-          {"downtime", "5s"}, {"jump", "5s,-1ms"},
-          {"drift", "0.25%"}, {"recovery", "6s"},
-          {"faults", "none"}, {"property", "oversell,stuck"}};
+  return {{"clients", "16"},
+          {"threads", "2"},
+          {"rounds", "3"},
+          {"attempts", "4"},
+          {"nodes", "5"},
+          {"replicas", "0"},
+          {"stock", "7"},
+          {"budget", "8"},
+          {"lease", "9s"},
+          {"work", "10ms"},
+          {"latency", "0s"},
+          {"timeout", "1.2s"},
+          {"users", "2"},
+          {"products", "3"},
+          {"holders", "4"},
+          {"persistence", "always"},
+{"wait-scope", "all"},
+          {"downtime", "5s"},
+          {"jump", "5s,-1ms"},
+          {"drift", "0.25%"},
+          {"recovery", "6s"},
+          {"faults", "none"},
+          {"property", "oversell,stuck"},
+          {"isolation", "repeatable-read"}};
 }
 
 TEST(Scenario, NoSettingsGiveTheDefaults) { EXPECT_EQ(make_scenario({}), Scenario{}); }
@@ -53,9 +66,11 @@ TEST(Scenario, EachSettingReachesItsOwnField) {
                           .latency = 0s,
                           .timeout = 1200ms,
                           .persistence = Persistence::always,
+.wait_scope = WaitScope::all,
                           .downtime = 5s,
                           .jumps = {5s, -1ms},
                           .drift = Drift{25},
+                          .isolations = {Isolation::repeatable_read},
                           .faults = {},
                           .properties = {Property::oversell, Property::stuck},
                           .recovery = 6s,

@@ -19,7 +19,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::string_view kSavedTrace = R"({
   "format": 2,
   "property": "stuck",
-  "scenario": {"clients":2,"threads":1,"rounds":1,"attempts":2,"nodes":2,"replicas":1,"stock":1,"users":0,"products":1,"holders":1,"lease":"30s","work":"20s","latency":"1ms","timeout":"1s","persistence":"none","downtime":"0s","jump":["30.001s","60s"],"drift":"0%","budget":1,"faults":["crash"],"property":["stuck"]},
+  "scenario": {"clients":2,"threads":1,"rounds":1,"attempts":2,"nodes":2,"replicas":1,"stock":1,"users":0,"products":1,"holders":1,"lease":"30s","work":"20s","latency":"1ms","timeout":"1s","persistence":"snapshot","downtime":"0s","jump":["30.001s","60s"],"drift":"0%","isolation":["read-committed","repeatable-read"],"budget":1,"faults":["crash"],"property":["stuck"]},
   "design": {
     "name": "mine",
     "file": "dir/mine.lua",
@@ -143,6 +143,7 @@ TEST(Trace, KeepsEveryKindOfMove) {
     add(choice);
   }
   add({.move = Move::partition, .node = kZooKeeper});
+  add({.move = Move::partition, .node = kShop});
   expect_round_trip(trace);
 }
 

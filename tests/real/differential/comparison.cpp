@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
+#include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/table.hpp"
 #include "real/replay/replies.hpp"
 #include "tests/real/differential/grammar.hpp"
@@ -74,6 +75,9 @@ class Playing {
   void send(std::size_t connection, const Words& words) {
     const redis::Servers kind = twins_.server().kind();
     if ((redis::servers_for(words) & kind) != kind) return;
+    // Redis 7.0 refuses WAIT in a script, and servers_for() cannot see one that is relayed from ARGV.
+    const bool runs_script = redis::spells(words[0], "EVAL") || redis::spells(words[0], "EVALSHA");
+    if (kind.redis7 && runs_script && words.size() > 3 && redis::spells(words[3], "WAIT")) return;
     story_ += fmt::format("{}> {}\n", connection, command_text(words));
     const std::optional<Reply> reply = twins_.send(connection, words);
     ++(reply ? tally_.commands : tally_.unsent);

@@ -7,7 +7,7 @@
 namespace locklab {
 namespace {
 
-auto refuses_drift() { return testing::ThrowsMessage<InputError>(testing::HasSubstr("clock drift")); }
+auto refuses_drift() { return ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("clock drift")); }
 
 TEST(Coverage, OnlyAServersDriftIsRefused) {
   EXPECT_NO_THROW(require_real_replay(make_scenario({{"faults", "all"}, {"jump", "-5s"}})));

@@ -9,9 +9,9 @@ namespace locklab::real {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
 
 constexpr ThreadId kA{ClientId{0}};
 constexpr ThreadId kB{ClientId{1}};
@@ -70,7 +70,7 @@ TEST(RealConformance, KeyIsAliveAtItsTtlAndGoneOneMillisecondLater) {
   run.call(kB, {"GET", "lock"}, {});
   run.end();
 
-  EXPECT_THAT(real.stats().server, testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
+  EXPECT_THAT(real.stats().server, ::testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
   EXPECT_EQ(real.stats().runs, 1);
   EXPECT_EQ(real.stats().commands, 3);
   EXPECT_EQ(real.stats().mismatches, 0);
@@ -160,7 +160,9 @@ TEST(RealConformance, ReplicaThatKeptUpHasEveryWrite) {
 }
 
 TEST(RealConformance, WaitCountsTheReplicasThatHaveItsThreadsOwnWrites) {
-  ToldRun run(RealReplay(), {.replicas = 2});
+  const RealReplay real;
+  const WaitScope scope = real.narrowed({.faults = {Fault::failover}}).wait_scope;
+  ToldRun run(real, {.replicas = 2});
   run.set(kB, "early");
   run.call(kB, {"WAIT", "2", "500"}, Reply::integer(2));
   run.pass(24h * 365 * 5);
@@ -170,8 +172,13 @@ TEST(RealConformance, WaitCountsTheReplicasThatHaveItsThreadsOwnWrites) {
   run.call(kA, {"GET", "late"}, Reply::text("v"));
   run.call(kA, {"WAIT", "1", "500"}, Reply::integer(1));
   run.wait_in_vain(kA, 2, 1);
+  run.call(kB, {"WAIT", "2", "500"}, Reply::integer(2));
   run.call(kB, {"GET", "late"}, Reply::text("v"));
-  for (int again = 0; again < 2; ++again) run.call(kB, {"WAIT", "2", "500"}, Reply::integer(2));
+  if (scope == WaitScope::all) {
+    run.wait_in_vain(kB, 2, 1);
+  } else {
+    run.call(kB, {"WAIT", "2", "500"}, Reply::integer(2));
+  }
 
   run.tell(event::Ended{kA});
   run.call(kA, {"WAIT", "2", "500"}, Reply::integer(2));

@@ -14,9 +14,9 @@
 namespace locklab {
 namespace {
 
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
 
 Design built_in(std::string_view name) {
   return load_design(std::string(name), std::string(name), std::string(find_built_in(name).source));
@@ -29,8 +29,8 @@ Result search(const RealReplay& real, const Design& design, Settings settings) {
 
 void expect_agreement(const RealReplay& real, const Design& design, const Settings& settings,
                       std::uint64_t runs = 150) {
-  SCOPED_TRACE(design.name + " " + testing::PrintToString(settings));
-  const Scenario scenario = scenario_for(design, settings);
+  SCOPED_TRACE(design.name + " " + ::testing::PrintToString(settings));
+  const Scenario scenario = real.narrowed(scenario_for(design, settings));
   const std::uint64_t before = real.stats().runs;
   EXPECT_NO_THROW(sweep(design, scenario, {.runs = runs, .conformance = real.conformance_checks(scenario)}));
   EXPECT_EQ(real.stats().runs - before, runs);
@@ -47,7 +47,7 @@ TEST(RealReplay, EveryDesignAgreesUnderAnyTwoFaults) {
   for (const BuiltIn& design : catalogue())
     expect_agreement(real, built_in(design.name), {{"faults", "all"}, {"budget", "2"}}, 30);
   EXPECT_GT(real.stats().commands, real.stats().runs);
-  EXPECT_THAT(real.stats().zookeeper, testing::StartsWith("3."));
+  EXPECT_THAT(real.stats().zookeeper, ::testing::StartsWith("3."));
 }
 
 TEST(RealReplay, RestartsLoadWhatTheFileHad) {
@@ -89,6 +89,51 @@ TEST(RealReplay, AZooKeeperHolderThatPausesLosesItsZnode) {
   EXPECT_NE(first_violation(found), nullptr);
 }
 
+// The first child that is listed holds the lock, unless `sort` puts them in order.
+Design first_child_lock(const std::string& prefix, const std::string& sort = "") {
+  return load_design("first", "first",
+                     "local prefix = '" + prefix + R"('
+    function acquire(lock)
+      lock.path = zk.create('/lock/' .. prefix, { ephemeral = true, sequential = true })
+      local names = zk.children('/lock') )" +
+                         sort + R"(
+      return '/lock/' .. names[1] == lock.path
+    end
+    function release(lock) zk.delete(lock.path) end)");
+}
+
+TEST(RealReplay, ConfirmsOnlyTheOrdersThatZooKeeperGives) {
+  const RealReplay real;
+  const auto replayed = [&](const Design& design) {
+    const Result found =
+        search(real, design, {{"faults", "none"}, {"property", "double-hold"}, {"clients", "2"}});
+    return found.findings.at(0).counterexample.value();
+  };
+  // The server lists n-0000000001 before n-0000000000, but a-0000000000 first.
+  EXPECT_FALSE(replayed(first_child_lock("n-")).needs_other_order);
+  EXPECT_TRUE(replayed(first_child_lock("a-")).needs_other_order);
+  // This one lets the youngest in, whatever the order.
+  Trace sorted = replayed(first_child_lock("n-", "table.sort(names, function(a, b) return a > b end)"));
+  for (TimedChoice& step : sorted.choices) step.draws.clear();
+  const Trace again = replay(sorted, real.conformance_checks(sorted.scenario)().get()).trace;
+  EXPECT_TRUE(std::ranges::any_of(again.compared,
+                                  [](const auto& it) { return it.second.modelled != it.second.real; }));
+  EXPECT_FALSE(again.needs_other_order);
+}
+
+TEST(RealReplay, AZooKeeperSessionAndItsWatchesOutliveTheConnection) {
+  const RealReplay real;
+  const Design design = built_in("zookeeper-no-retry");
+  const Scenario scenario = scenario_for(design, {{"faults", "pause"}, {"property", "stuck"}});
+  const Result found = random_search(design, scenario, {});
+  const Trace& run = found.findings.at(0).counterexample.value();
+  EXPECT_EQ(std::ranges::count(run.choices, Move::drop_connection,
+                               [](const TimedChoice& it) { return it.choice.move; }),
+            1);
+  EXPECT_EQ(replay(run, real.conformance_checks(run.scenario)().get()).trace.property, Property::stuck);
+  expect_agreement(real, built_in("zookeeper"), {{"faults", "pause,partition"}, {"budget", "2"}}, 20);
+}
+
 TEST(RealReplay, AnOversoldOrderIsARow) {
   const RealReplay real;
   real.keep_shop();
@@ -110,6 +155,29 @@ TEST(RealReplay, ACommandThatTheServerLacksNamesOneThatHasIt) {
 TEST(RealReplay, WaitAgreesUnderSeveralFaultsAndReplicas) {
   expect_agreement(chosen_server(), built_in("token-wait"),
                    {{"faults", "failover,crash,pause,server-clock"}, {"budget", "2"}, {"replicas", "2"}});
+}
+
+TEST(RealReplay, SplitBrainsCancelsAndSnapshotsAgree) {
+  for (const char* design : {"token-wait", "wait-after-reconnect", "redisson"})
+    expect_agreement(chosen_server(), built_in(design),
+                     {{"faults", "split-brain,cancel,restart"}, {"budget", "2"}}, 40);
+}
+
+TEST(RealReplay, WaitAgreesInATransactionAndWhenRepeated) {
+  const Design design = load_design("queued-wait", "queued-wait.lua", R"(
+    function acquire(lock)
+      local replies = redis.pipeline({ 'MULTI' }, { 'INCR', 'n' }, { 'WAIT', 2, 100 }, { 'EXEC' })
+      redis.call('WAIT', 2, 100)
+      return redis.call('WAIT', 1, 100) == replies[4][2]
+    end
+    function release(lock) end)");
+  expect_agreement(chosen_server(), design,
+                   {{"faults", "failover"}, {"replicas", "2"}, {"property", "oversell"}}, 100);
+}
+
+TEST(RealReplay, ACopyAgreesAfterTheClockJumpsBack) {
+  expect_agreement(chosen_server(), built_in("token-lua"),
+                   {{"faults", "failover,restart,server-clock,crash"}, {"budget", "3"}, {"jump", "-60s"}});
 }
 
 TEST(RealReplay, WaitAgreesAfterACommandThatWroteNothing) {

@@ -165,6 +165,15 @@ TEST(Story, SaysThatACallWhoseAnswerWasLostRan) {
   EXPECT_TRUE(contains(prose(writer.run()), "has timed out. A cannot know that it ran."));
 }
 
+TEST(Cause, NamesALostConnectionAndADeletedContainer) {
+  RunWriter writer;
+  writer.then(event::ConnectionDropped{kA.client}).then(event::ContainerRemoved{"/l"});
+  writer.then(event::Violated{Property::oversell, kA});
+  EXPECT_TRUE(contains(with_backticks(cause(writer.run()).en),
+                       "lost its connection to ZooKeeper, ZooKeeper deleted the empty container `/l`"));
+  EXPECT_TRUE(contains(prose(writer.run()), "its sequence begins again at 0"));
+}
+
 TEST(Story, CountsAZnodeAndALockRowAsTheLock) {
   EXPECT_TRUE(contains(prose(expired_session()), "A's znode `/l/a` is deleted. A still believes"));
   EXPECT_FALSE(contains(prose(expired_session()), "`/l`"));

@@ -64,6 +64,18 @@ INSTANTIATE_TEST_SUITE_P(Some, CheckOnTheLadder, ::testing::Values("getset", "wa
 INSTANTIATE_TEST_SUITE_P(Each, CheckOnTheLadder, ::testing::ValuesIn(oracle_designs()));
 #endif
 
+TEST(Check, NoReductionChangesAVerdictWhereTheShopLosesConnections) {
+  for (const char* name : {"get-lock", "for-update", "lock-order-deadlock"}) {
+    const Settings flags{
+        {"faults", "pause,lost-reply,delay,partition"}, {"clients", "2"}, {"stock", "1"}, {"attempts", "1"}};
+    CheckOptions options;
+    options.reductions.symmetry = options.reductions.partial_order = false;
+    EXPECT_EQ(verdicts_of(checked(built_in(name), flags, options)),
+              verdicts_of(checked(built_in(name), flags)))
+        << name;
+  }
+}
+
 // The lock is held for one reply, two calls to the shop and their replies, and the work.
 TEST(Check, ALeaseThatIsOneMillisecondShortIsFound) {
   EXPECT_EQ(verdict_on(built_in("token-lua"), {{"work", "20s"}, {"lease", "20005ms"}}), Verdict::holds);
@@ -221,7 +233,7 @@ TEST(Check, SmallScenariosHaveTheirCountsOfStates) {
                                                         {"watchdog", "slow-work", "double-hold", 516},
                                                         {"getset", "crash", "stuck", 152},
                                                         {"spin-lock", "none", "no-progress", 19},
-                                                        {"zookeeper", "crash", "double-hold", 139}}) {
+                                                        {"zookeeper", "crash", "double-hold", 209}}) {
     const Settings flags{{"faults", it.fault}, {"property", it.property}, {"clients", "2"}, {"stock", "1"}};
     const Result result = checked(built_in(it.design), flags);
     EXPECT_EQ(result.findings.at(0).verdict, Verdict::holds) << it.design;

@@ -103,6 +103,19 @@ TEST(RandomSearch, ALockThatNeverGrantsMakesNoProgress) {
       ElementsAre("stuck", "no-progress"));
 }
 
+TEST(RandomSearch, AViolationWhileAWaitIsWaitedOutIsShown) {
+  const Design design = design_of(R"(
+    design = { users = 1 }
+    function setup() db.unique_orders() end
+    function acquire(l) l.shared = true db.begin() return true end
+    function purchase(l) pcall(db.add_order) pcall(db.decrement_if_positive) l.n = db.orders() end
+    function release(l) if random(0, 1) == 0 then db.commit() else db.rollback() end end)");
+  const Scenario scenario = scenario_of(design, {{"clients", "2"}, {"faults", "lost-reply"}});
+  const Result result = random_search(design, scenario, {.runs = 60, .seed = 3});
+  EXPECT_EQ(std::ranges::find(result.findings, Property::oversell, &Finding::property)->verdict,
+            Verdict::violated);
+}
+
 TEST(RandomSearch, ALockThatOnlyExpiresMakesNoProgressButIsNotStuck) {
   EXPECT_THAT(violated(token_lock_with("function release() end"), {{"faults", "none"}}),
               ElementsAre("no-progress"));

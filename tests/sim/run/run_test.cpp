@@ -220,10 +220,13 @@ TEST(LuaApi, ASlipInAScriptIsNamedToo) {
               HasSubstr("In line 2 of the script, != is not Lua"));
 }
 
-// No step of the test's design draws twice.
+// Gives a step's draws round and round, so that it can be taken twice.
 struct RepeatingTimeline : KnownTimeline {
-  std::int64_t draw(std::int64_t /*low*/, std::int64_t /*high*/) override { return step->draws.at(0); }
+  std::int64_t draw(std::int64_t /*low*/, std::int64_t /*high*/) override {
+    return step->draws.at(drawn++ % step->draws.size());
+  }
   const TimedChoice* step = nullptr;
+  std::size_t drawn = 0;
 };
 
 class AWorldOf : public ::testing::TestWithParam<std::string> {};
@@ -243,6 +246,7 @@ TEST_P(AWorldOf, IsCopiedAndPackedWhole) {
     World world(context, time);
     for (const TimedChoice& step : run.schedule()) {
       time.step = &step;
+      time.drawn = 0;
       const World before = world;
       World twin = world;
       time.move_to(step.at);

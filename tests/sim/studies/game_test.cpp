@@ -52,6 +52,22 @@ TEST(Game, ALockThatHoldsCannotBeBeaten) {
   EXPECT_EQ(game_of("fencing", "pause").positions.front().to_win, std::nullopt);
 }
 
+TEST(Game, ItsEventsHaveTheWordsOfEachCall) {
+  int sent = 0;
+  const Game game = game_of("token-lua", "lost-reply");
+  for (const Game::Position& position : game.positions) {
+    for (const Game::Turn& turn : position.turns) {
+      for (const Event& event : turn.events) {
+        const auto* call = std::get_if<event::Sent>(&event.what);
+        if (call == nullptr) continue;
+        ++sent;
+        ASSERT_FALSE(call->call.words.empty());
+      }
+    }
+  }
+  EXPECT_GT(sent, 0);
+}
+
 TEST(Game, OneThatIsTooLargeSaysWhatToReduce) {
   EXPECT_THAT([] { game_of("token-lua", "all", {{"clients", "6"}}); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("--clients 2")));

@@ -107,14 +107,20 @@ TEST(Grade, Failover) {
   const auto confirming = [](const std::string& test) {
     return "function acquire(l) return take(l) and " + test + " end";
   };
+  const auto in_pipeline = [](const std::string& ttl, const std::string& enough) {
+    return "function acquire(l) l.token = uuid() local r = redis.pipeline({'SET', l.key, l.token, 'NX'" +
+           ttl + "}, {'WAIT', 1, 50}) return r[1] and r[2] >= " + enough + " end";
+  };
   expect_losses("failover", "failover",
-                {{confirming("redis.call('WAIT', 1, 50) > 0"), ""},
+                {{in_pipeline(", 'PX', l.ttl", "1"), ""},
+                 {in_pipeline(", 'PX', l.ttl", "0"), "failover"},
+                 {in_pipeline("", "1"), "recovers crash"},
+                 {confirming("redis.call('WAIT', 1, 50) > 0"), "failover"},
                  {confirming("redis.call('WAIT', 1, 50) ~= nil"), "failover"},
                  {confirming("redis.call('WAIT', 1, 50)"), "failover! recovers!"},
                  {confirming("redis.call('WAIT', 0, 50) >= 0"), "failover"},
                  {confirming("redis.call('GET', l.key) == l.token"), "failover"},
-                 {confirming("redis.call('WAIT', 2, 50) == 2"), "grants"},
-                 {kNoTtl + confirming("redis.call('WAIT', 1, 50) > 0"), "recovers crash"}});
+                 {confirming("redis.call('WAIT', 2, 50) == 2"), "grants"}});
 }
 
 TEST(Grade, Fencing) {

@@ -33,9 +33,9 @@ void forget_requests(State& state) {
   }
   for (Hold& hold : state.monitors.double_hold.holds) count_back_if_newcomers(hold.holder);
   for (Customer& order : shop.orders) count_back_if_newcomers(order.request);
-  for (Transaction& open : shop.transactions) {
+  for (ShopConnection& open : shop.connections) {
     count_back_if_newcomers(open.customer.request);
-    for (LockRow& row : open.locks) row.writer = kNobody;
+    for (LockRow& row : open.transaction.locks) row.writer = kNobody;
   }
 }
 

@@ -1,11 +1,11 @@
 // Redis's commands on one keyspace, with the replies of a real server.
 //
-// Replication and waiting are the world's business, so a client's WAIT is only checked here, and a blocking
-// command only says that it would block.
+// Replication and waiting are the node's business, so a blocking command only says that it would block.
 #pragma once
 #include <memory>
 #include <optional>
 
+#include <functional>
 #include "model/servers/call.hpp"
 #include "model/servers/redis/clock.hpp"
 #include "model/servers/redis/commands/open_values.hpp"
@@ -30,6 +30,10 @@ struct CommandContext {
 
   bool makes_locks = false;  // the keys that it makes are a lock's
 
+  // Gives those that have the connection's earlier writes, for a WAIT that cannot block. Without it there are
+  // none.
+  std::function<int()> count_replicas;
+
   // What the command did.
   bool met_lock = false;           // it touched a live key of a lock
   bool wrote = false;              // replicas would receive something, if only an expiry
@@ -51,6 +55,9 @@ struct WaitRequest {
   std::int64_t replicas = 0;
   Millis limit{};  // zero: for ever
 };
+
+// WAIT, BLPOP and the like.
+bool may_block(const Words& words);
 
 // The arguments of a well-formed WAIT. For a malformed one, run_command gives the error reply.
 std::optional<WaitRequest> as_wait(const Words& words);

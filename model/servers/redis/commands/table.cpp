@@ -102,7 +102,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"PUBLISH", 3, publish, "Sends a message to a channel's subscribers, and counts them."},
     {"TIME", 1, server_time, "Reads the server's clock, as seconds and microseconds."},
     {"PING", -1, ping, "Gives PONG, or its argument."},
-    {"WAIT", 3, wait, "Waits until replicas have this connection's writes.", kClientsOnly},
+    {"WAIT", 3, wait, "Waits until replicas have this connection's writes."},
 });
 
 constexpr auto kNewerOptions = std::to_array<NewerOption>({

@@ -20,12 +20,18 @@ WaitRequest read_wait(const Words& words) {
 
 }  // namespace
 
-Reply wait(Database& /*database*/, const Words& words) {
+// This is the WAIT of a transaction or a script, which answers at once.
+Reply wait(Database& database, const Words& words) {
   read_wait(words);
-  return Reply::integer(0);  // a keyspace by itself has no replicas
+  const std::function<int()>& count = database.context().count_replicas;
+  return Reply::integer(count ? count() : 0);
 }
 
 }  // namespace redis
+
+bool may_block(const Words& words) {
+  return as_wait(words) || redis::spells(std::string_view(words[0]).substr(0, 1), "B");
+}
 
 std::optional<WaitRequest> as_wait(const Words& words) {
   if (words.size() != 3 || !redis::spells(words[0], "WAIT")) return std::nullopt;

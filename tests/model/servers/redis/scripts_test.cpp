@@ -71,7 +71,7 @@ TEST_F(Eval, ErrorsGiveTheirLine) {
                  {"\n\nreturn redis.call('GET')", ", on @user_script:3."},
                  {"redis.call('GET', nil)", "arguments must be strings or integers"},
                  {"redis.call()", "at least one argument"},
-                 {"redis.call('WAIT', 0, 0)", "not allowed from script"},
+                 {"redis.call('MULTI')", "not allowed from script"},
                  {"redis.call('EVAL', '', 0)", "not allowed from script"},
                  {"error()", "ERR nil script"},
                  {"error({})", "unknown error"}});
