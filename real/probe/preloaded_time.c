@@ -70,8 +70,9 @@ static bool has_come(int64_t until) { return until <= LOAD(page()->now); }
 
 // ---- Waiting ----
 
-OWN struct timespec wait_limit;  // the real limit of a wait on a condition, which a signal alone would not end
-OWN int readings;              // of the clock, since the thread last waited
+OWN struct timespec
+    wait_limit;    // the real limit of a wait on a condition, which a signal alone would not end
+OWN int readings;  // of the clock, since the thread last waited
 
 static void on_wake(int signal) {
   (void)signal;
