@@ -214,7 +214,7 @@ test('a run on ZooKeeper has its lane, its partition and its znodes, and no Redi
   assert.deepEqual(await page.locator('.timeline .name .en').allTextContents(), ['Client A', 'Client B', 'Shop']);
   assert.match(await page.textContent('.timeline .names') ?? '', /ZooKeeper/);
   assert.match(await page.textContent('.timeline .trouble') ?? '', /cut off from ZooKeeper/);
-  assert.match(await page.innerText('tr.violation td:last-child'), /^[AB]: \/lock\/n-0+1\s*$/);
+  assert.match(await page.innerText('tr.violation td:last-child'), /^[AB]: \/lock\/[AB]01-uuid-0+1\s*$/);
 });
 
 test('no label overlaps or is cut off, and only the page of 200 steps reaches 300 KB', async () => {
