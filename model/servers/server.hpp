@@ -35,6 +35,7 @@ struct Sender {
   bool continues = false;   // it must go on the connection of the thread's last call, as in a pipeline
   bool silent = false;      // the server hears nothing else of the client
   bool tested = false;      // a test of liveness wants to know whether it waits for a key to expire
+  bool again = false;       // the call has blocked, and is answered only if it now can be
   bool time_is_up = false;  // the call has blocked, and must now be answered
 };
 
@@ -102,8 +103,9 @@ struct CallContext : ServerContext {
 // What decides which of a server's faults are open.
 struct FaultScope {
   const Scenario& scenario;
-  Faults may_begin;        // none, once the budget is spent
-  bool unvisited = false;  // no request has arrived
+  Faults may_begin;             // none, once the budget is spent
+  bool unvisited = false;       // no request has arrived
+  bool counts_replicas = true;  // the design may send WAIT
 };
 
 // A server at one moment, for people.

@@ -106,9 +106,11 @@ inline constexpr auto kFaultTable = std::to_array<FaultInfo>({
     {Fault::split_brain,
      "split-brain",
      {Driver::model, Driver::real_replay},
-     {"A replica is promoted while the old master lives on. Any thread may keep using the old one, for any "
+     {"A replica is cut off, and promoted while the old master lives on. Any thread may keep using the old "
+      "one, for any "
       "length of time. It then becomes a replica, and loses its writes.",
-      "脑裂：从节点被提升为主节点，而旧主节点仍然存活。任何线程都可能继续使用旧主节点，时长不限。之后它降为从"
+      "脑裂：从节点与主节点失联后被提升为主节点，而旧主节点仍然存活。任何线程都可能继续使用旧主节点，时长不限"
+      "。之后它降为从"
       "节点，期间的写入全部丢失。"}},
     {Fault::cancel,
      "cancel",

@@ -19,6 +19,8 @@ int count_steps(const std::vector<Event>& events) {
 }
 
 std::optional<Fault> fault_of(const Event& event) {
+  const auto* lag = std::get_if<event::ReplicaLagged>(&event.what);
+  if (lag != nullptr && lag->before_split) return Fault::split_brain;
   const auto* lost = std::get_if<event::ReplyLost>(&event.what);
   return lost != nullptr && lost->by_partition ? Fault::partition : event.kind().fault;
 }

@@ -95,7 +95,7 @@ void Transition::answer(ThreadId id, const Action& action, Served served, bool c
   Thread& caller = thread(id);
   caller.reply = std::move(served.reply).value_or(Reply{});
   if (recorder_ != nullptr) {
-    const bool was_blocked = caller.wait == Wait::blocked || caller.wait == Wait::blocked_for_ever;
+    const bool was_blocked = caller.blocked();
     caller.reply = recorder_->tell_answer(
         {id, as_served(action.call, served), std::move(caller.reply), action.line, was_blocked});
   }
@@ -157,7 +157,9 @@ void Transition::serve_blocked() {
     const ThreadId id = state_.blocked[place++];
     const Action& action = call_of(id);
     if (has_given_up(id)) continue;
-    Served served = serve(sender_of(id, action), action.call, action.line);
+    Sender sender = sender_of(id, action);
+    sender.again = true;
+    Served served = serve(sender, action.call, action.line);
     if (served.freed_others) {
       judge_servers(id);
       place = 0;

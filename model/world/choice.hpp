@@ -40,9 +40,11 @@ enum class Move : std::uint8_t {
   recover,  // its downtime is over
   server_clock,
   server_drift,
-  evict,   // a draw says which key
-  split,   // a replica is promoted, and the old master lives on
-  demote,  // the old master becomes a replica
+  evict,        // a draw says which key
+  cut_replica,  // the replica loses its link to the master; this begins a split brain
+  split,        // it is promoted, and the old master lives on
+  repoint,      // a replica leaves the old master for the new one
+  demote,       // the old master becomes a replica
 
   // Faults of the network. Those that strike a reply take the place of `execute`.
   lose_reply,
@@ -88,7 +90,8 @@ struct MoveForm {
   std::optional<Fault> fault;
   bool ends_fault = false;
   bool runs_call = false;
-  bool optional = false;  // it is no fault, yet may never come, so nobody can count on it
+  bool optional = false;       // it is no fault, yet may never come, so nobody can count on it
+  bool follows_fault = false;  // a server does it to a client that a fault has silenced
   bool client = false;
   bool thread = false;  // and its client
   bool node = false;
@@ -141,7 +144,13 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
      .node = true,
      .drift = true},
     {.name = "evict", .rules = Rules::server, .fault = Fault::eviction, .node = true},
-    {.name = "split", .rules = Rules::server, .fault = Fault::split_brain, .node = true},
+    {.name = "cut-replica",
+     .rules = Rules::server,
+     .fault = Fault::split_brain,
+     .node = true,
+     .replica = true},
+    {.name = "split", .rules = Rules::server, .fault = Fault::split_brain, .node = true, .replica = true},
+    {.name = "repoint", .rules = Rules::server, .optional = true, .node = true},
     {.name = "demote", .rules = Rules::server, .fault = Fault::split_brain, .ends_fault = true, .node = true},
     {.name = "lose-reply",
      .rules = Rules::network_fault,
@@ -175,10 +184,10 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
      .fault = Fault::partition,
      .ends_fault = true,
      .client = true},
-    {.name = "expire-session", .rules = Rules::server, .client = true},
+    {.name = "expire-session", .rules = Rules::server, .follows_fault = true, .client = true},
     {.name = "drop-connection", .rules = Rules::server, .optional = true, .client = true},
     {.name = "remove-container", .rules = Rules::server, .optional = true},
-    {.name = "close-connection", .rules = Rules::server, .thread = true},
+    {.name = "close-connection", .rules = Rules::server, .follows_fault = true, .thread = true},
     {.name = "setup", .rules = Rules::judge},
     {.name = "look", .rules = Rules::judge},
     {.name = "take-turns", .rules = Rules::judge},

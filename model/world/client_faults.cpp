@@ -89,7 +89,7 @@ void list_cancel(const Listing& listing, ThreadId id) {
   const Process& process = listing.process(id.client);
   if (!listing.may_strike(Fault::cancel) || process.paused || id.slot >= listing.scenario.threads) return;
   const Thread& thread = process.threads[id.slot];
-  const bool blocked = thread.wait == Wait::blocked || thread.wait == Wait::blocked_for_ever;
+  const bool blocked = thread.blocked();
   const bool unanswered =
       (thread.calling() && !blocked) || thread.wait == Wait::reply_delayed || thread.wait == Wait::lost;
   if ((blocked && thread.server == kShop) || thread.orphaned) return;

@@ -10,6 +10,7 @@ struct Listing {
   const Scenario& scenario;
   std::vector<Option>& options;
   Programs& programs;
+  const Approximation& approximation;
 
   [[nodiscard]] bool may_strike(Fault fault) const { return state.may_strike(fault, scenario); }
   [[nodiscard]] const Process& process(ClientId client) const { return state.processes[index(client)]; }

@@ -40,7 +40,7 @@ bool admits_newcomer(const State& state) {
 }
 
 void list_tests(const Listing& listing) {
-  const auto& [state, scenario, options, programs] = listing;
+  const auto& [state, scenario, options, programs, approximation] = listing;
   const Properties asked = scenario.properties;
   if (state.phase == Phase::fresh && asked.has(Property::no_progress)) offer(options, {Move::take_turns});
   if (!asked.has(Property::stuck) || !state.calm()) return;
@@ -56,7 +56,7 @@ void list_tests(const Listing& listing) {
 }
 
 void list_thread(const Listing& listing, ThreadId id) {
-  const auto& [state, scenario, options, programs] = listing;
+  const auto& [state, scenario, options, programs, approximation] = listing;
   const Process& process = state.processes[index(id.client)];
   const Thread& thread = process.threads[id.slot];
   if (!thread.alive()) {
@@ -86,7 +86,7 @@ void list_thread(const Listing& listing, ThreadId id) {
 void World::enabled(std::vector<Option>& options) const {
   options.clear();
   if (state_.phase == Phase::served) return;
-  const Listing listing{state_, scenario(), options, context_->programs};
+  const Listing listing{state_, scenario(), options, context_->programs, context_->approximation};
   for (std::size_t place = 0; place < state_.processes.size(); ++place) {
     for (std::size_t slot = 0; slot < state_.processes[place].threads.size(); ++slot)
       list_thread(listing, {static_cast<ClientId>(place), static_cast<std::uint8_t>(slot)});

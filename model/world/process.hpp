@@ -50,10 +50,10 @@ struct Thread {
   Reply reply;
 
   [[nodiscard]] bool alive() const { return wait != Wait::nothing; }
+  [[nodiscard]] bool blocked() const { return wait == Wait::blocked || wait == Wait::blocked_for_ever; }
   // Its call is on the way to the server, or there, and has no answer yet.
   [[nodiscard]] bool calling() const {
-    return wait == Wait::sending || wait == Wait::request_delayed || wait == Wait::blocked ||
-           wait == Wait::blocked_for_ever;
+    return wait == Wait::sending || wait == Wait::request_delayed || blocked();
   }
   bool operator==(const Thread&) const = default;
 };

@@ -24,7 +24,7 @@ void lose_connection(Transition& step, ClientId client, NodeId to) {
   step.each_thread([&](ThreadId id) {
     const Thread& caller = step.thread(id);
     const bool answered = caller.wait == Wait::receiving && caller.reply.kind != Reply::Kind::failure;
-    const bool blocked = caller.wait == Wait::blocked || caller.wait == Wait::blocked_for_ever;
+    const bool blocked = caller.blocked();
     if (id.client != client || caller.server != to || !(answered || blocked)) return;
     const Action& action = step.call_of(id);
     const auto cause = step.ask(to, [&](auto& server, ServerContext& context) {
@@ -50,7 +50,7 @@ void list_server_faults(const Listing& listing) {
   const State& state = listing.state;
   const auto is_new = [](const Process& process) { return process.program.node == 0 && !process.finished(); };
   const FaultScope scope{listing.scenario, state.faults_left > 0 ? listing.scenario.faults : Faults{},
-                         std::ranges::all_of(state.processes, is_new)};
+                         std::ranges::all_of(state.processes, is_new), listing.approximation.tracks_writes};
   state.servers.each([&](NodeId id, const auto& server) { server.list_faults(id, scope, listing.options); });
 }
 

@@ -28,7 +28,8 @@ Properties World::apply(const Choice& choice, Timeline& time, EventRecorder* rec
 }
 
 bool World::widens_fault(const Choice& choice) const {
-  if (choice.move == Move::lag) return !state_.servers.nodes[index(choice.node)].lagging.empty();
+  if (choice.move == Move::lag || choice.move == Move::cut_replica)
+    return !state_.servers.nodes[index(choice.node)].lagging.empty();
   if (choice.move == Move::restart) return state_.servers.nodes[index(choice.node)].disk.has_value();
   return choice.move == Move::partition && client(choice.thread.client).is_cut_off();
 }

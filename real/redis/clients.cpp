@@ -73,8 +73,12 @@ void Clients::disconnect(ClientId client) {
     server_.settle();
 }
 
+bool Clients::has_blocked_call() const {
+  return std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.blocked; });
+}
+
 void Clients::wake_server() {
-  if (std::ranges::any_of(clients_, [](const auto& entry) { return entry.second.blocked; })) server_.settle();
+  if (has_blocked_call()) server_.settle();
 }
 
 }  // namespace locklab::real

@@ -22,6 +22,7 @@ class Clients {
   void disconnect(ThreadId thread);
   void disconnect(ClientId client);
 
+  [[nodiscard]] bool has_blocked_call() const;
   // Lets the server notice that its clock has moved, if a call is waiting for that.
   void wake_server();
 

@@ -30,8 +30,8 @@ Node::Node(Deposed /*tag*/, Node& node)
 void Node::reset(const Scenario& scenario) {
   constexpr std::uintmax_t kLongJournal = 256
                                           << 10;  // it has the earlier runs too, which a restart must load
-  if (old_master_) demote();
   clients_ = std::make_unique<Clients>(*master_);
+  if (old_master_) demote();
   master_->settle();
   replica_count_ = static_cast<std::size_t>(scenario.replicas);
   if (replicas_.size() != replica_count_) retire_replicas();
@@ -98,7 +98,8 @@ void Node::undergo(const Event::What& what) {
                    if (clock_may_jump_) sweep();
                    lag(it.replica);
                  },
-                 [&](const Split&) { split(); },
+                 [&](const Split& it) { split(it.replica); },
+                 [&](const Repointed&) { repoint(); },
                  [&](const Demoted&) { demote(); },
                  [&](const Promoted& it) { promote(it.replica); },
                  [&](const DiskLagged&) { lag_disk(); },
@@ -116,14 +117,19 @@ void Node::lag(int replica) {
   replicas_.at(replica)->lag();
 }
 
+std::unique_ptr<Server> Node::take_heir(int replica) {
+  std::unique_ptr<Server> heir = replicas_.at(replica)->detach();
+  replicas_.erase(replicas_.begin() + replica);
+  if (stranded_.contains(replica)) heir.swap(stranded_.at(replica));
+  stranded_.clear();
+  return heir;
+}
+
 void Node::promote(int replica) {
   lag(replica);
   clients_.reset();
   if (sentinel_) return await_sentinel(replica);
-  std::unique_ptr<Server> successor = replicas_.at(replica)->detach();
-  replicas_.erase(replicas_.begin() + replica);
-  if (stranded_.contains(replica)) successor.swap(stranded_.at(replica));
-  stranded_.clear();
+  std::unique_ptr<Server> successor = take_heir(replica);
   retire_replicas();
   set_journal(false);
   if (has_scripts_) master_->order({"SCRIPT", "FLUSH"});
@@ -152,17 +158,42 @@ void Node::await_sentinel(int heir) {
   crown(std::move(successor), false);
 }
 
-void Node::split() {
-  attach_replicas();
-  for (const auto& replica : replicas_) replica->catch_up();
-  std::unique_ptr<Server> successor = replicas_.front()->detach();
-  replicas_.erase(replicas_.begin());
+void Node::split(int replica) {
+  std::unique_ptr<Server> successor = take_heir(replica);
+  std::size_t followers = 0;
+  for (auto& other : std::exchange(replicas_, {})) {
+    if (other->lagging()) {
+      spares_.push_back(other->detach());
+      ++followers;
+    } else {
+      replicas_.push_back(std::move(other));
+    }
+  }
   set_journal(false);
+  await_departures();
+  old_master_.reset(new Node(Deposed{}, *this));  // NOLINT(*-owning-memory): the constructor is private
+  replica_count_ = followers;
+  crown(std::move(successor), false);
+}
+
+void Node::repoint() {
+  spares_.push_back(old_master_->replicas_.back()->detach());
+  old_master_->replicas_.pop_back();
+  --old_master_->replica_count_;
+  old_master_->await_departures();
+  gain_replicas(1);
+}
+
+void Node::await_departures() {
   master_->await("lose its replica", [this] {
     return master_->info("replication", "connected_slaves") == std::to_string(replicas_.size());
   });
-  old_master_.reset(new Node(Deposed{}, *this));  // NOLINT(*-owning-memory): the constructor is private
-  crown(std::move(successor), false);
+}
+
+// A WAIT that has blocked needs them at once.
+void Node::gain_replicas(std::size_t count) {
+  replica_count_ += count;
+  if (clients_->has_blocked_call()) attach_replicas();
 }
 
 // Its process serves as a later replica.
@@ -173,6 +204,7 @@ void Node::demote() {
   if (old->has_scripts_) old->master_->order({"SCRIPT", "FLUSH"});
   std::ranges::move(old->spares_, std::back_inserter(spares_));
   spares_.push_back(std::move(old->master_));
+  gain_replicas(old->replica_count_ + 1);
 }
 
 void Node::lag_disk() {

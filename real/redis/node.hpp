@@ -42,7 +42,8 @@ class Node {
   void promote(int replica);
   void lag_disk();
   void restart();
-  void split();
+  void split(int replica);
+  void repoint();
   void demote();
 
   // The next promote() is of this replica, and is left to a real Sentinel. The node must not restart first.
@@ -57,6 +58,9 @@ class Node {
   void sweep();
   void attach_replicas();
   void retire_replicas();
+  void gain_replicas(std::size_t count);
+  void await_departures();
+  std::unique_ptr<Server> take_heir(int replica);
   void await_sentinel(int heir);
   void crown(std::unique_ptr<Server> successor, bool keeps_journal);
   void set_journal(bool on);

@@ -11,7 +11,8 @@ RealReplay::RealReplay(const std::string& server, Millis timeout, real::Database
 }
 
 Scenario RealReplay::narrowed(Scenario scenario) const {
-  if (scenario.wait_scope != WaitScope::either || !scenario.faults.has(Fault::failover)) return scenario;
+  const bool may_lag = scenario.faults.has(Fault::failover) || scenario.faults.has(Fault::split_brain);
+  if (scenario.wait_scope != WaitScope::either || !may_lag) return scenario;
   std::unique_ptr<real::Node> node = pool_->take();
   scenario.wait_scope = node->master().wait_scope();
   pool_->give_back(std::move(node));

@@ -42,7 +42,9 @@ constexpr Message<> kMoveRemovesParent{"let ZooKeeper delete an empty parent", "
 constexpr Message<1> kMoveDrops{"let the shop drop the connection of {0}", "让数据库断开{0}的连接"};
 constexpr Message<1> kMovePasses{"let {0} pass", "让时间过去{0}"};
 constexpr Message<1> kMoveCancels{"the request of {0} is cancelled", "{0}的请求被取消"};
-constexpr Message<1> kMoveSplits{"{0} gets a second master", "{0}出现第二个主节点（脑裂）"};
+constexpr Message<1> kMoveCutsReplica{"cut {0} off from its master", "切断{0}与主节点的联系"};
+constexpr Message<1> kMoveSplits{"promote {0} to a second master", "把{0}提升为第二个主节点（脑裂）"};
+constexpr Message<1> kMoveRepoints{"a replica leaves {0}", "一个从节点离开{0}"};
 constexpr Message<1> kMoveDemotes{"{0} becomes a replica", "{0}降为从节点"};
 
 }  // namespace msg
@@ -94,7 +96,9 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayN
     case Move::server_drift: return msg::kMoveDrifts(node, plain(drift_text(choice.drift)));
     case Move::evict: return msg::kMoveEvicts(node);
     case Move::cancel: return msg::kMoveCancels(thread);
-    case Move::split: return msg::kMoveSplits(node);
+    case Move::cut_replica: return msg::kMoveCutsReplica(display.replica(choice.node, choice.replica));
+    case Move::split: return msg::kMoveSplits(display.replica(choice.node, choice.replica));
+    case Move::repoint: return msg::kMoveRepoints(display.name(old_master_of(choice.node)));
     case Move::demote: return msg::kMoveDemotes(display.name(old_master_of(choice.node)));
     case Move::lose_reply: return msg::kMoveLosesReply(thread);
     case Move::delay_reply: return msg::kMoveDelaysReply(thread);

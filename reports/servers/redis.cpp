@@ -40,9 +40,12 @@ constexpr Message<> kEvictMark{"eviction", "内存淘汰"};
 constexpr Message<> kDiskMark{"last sync", "最后刷盘"};
 constexpr Message<1> kOldMasterOf{"the old master of {0}", "{0}的旧主节点"};
 constexpr Message<> kOldMaster{"the old master", "旧主节点"};
-constexpr Message<1> kSplits{
-    "a replica of {0} is promoted, but the old master lives on with the same keys, and still takes writes",
-    "{0}的从节点被提升为主节点，但旧主节点仍然存活，保有相同的键，并继续接受写入（脑裂）"};
+constexpr Message<1> kLosesLink{"{0} is cut off from its master, and gets no later write",
+                                "{0}与主节点失联，收不到此后的写入"};
+constexpr Message<1> kSplits{"{0} is promoted, but the old master lives on, and still takes writes",
+                             "{0}被提升为主节点，但旧主节点仍然存活，并继续接受写入（脑裂）"};
+constexpr Message<1> kRepoints{"a replica leaves {0} for the new master",
+                               "一个从节点离开{0}，改为跟随新主节点"};
 constexpr Message<1> kWasSplit{"{0} came to have two masters", "{0}出现了两个主节点（脑裂）"};
 constexpr Message<> kSplitMark{"split brain", "脑裂"};
 constexpr Message<1> kDemotes{"{0} becomes a replica, and loses its writes",
@@ -209,8 +212,10 @@ class RedisWords final : public ServerWords {
             [&](const ReplicaLagged& it) -> Found {
               const Phrase replica = display.replica(it.node, it.replica);
               const bool promoted =
-                  next_event(scene.run.events, scene.at, &Promoted::node, it.node).has_value();
-              return Incident{Incident::Replica{it.node, it.replica}, msg::kLags(replica),
+                  next_event(scene.run.events, scene.at, &Promoted::node, it.node).has_value() ||
+                  next_event(scene.run.events, scene.at, &Split::node, it.node).has_value();
+              return Incident{Incident::Replica{it.node, it.replica},
+                              (it.before_split ? msg::kLosesLink : msg::kLags)(replica),
                               promoted ? Phrase{} : msg::kLagged(replica), msg::kLagMark()};
             },
             [&](const Promoted& it) -> Found {
@@ -242,8 +247,13 @@ class RedisWords final : public ServerWords {
               return clock_drift(it.node, display.name(it.node), it.drift);
             },
             [&](const Split& it) -> Found {
-              return Incident{it.node, msg::kSplits(display.name(it.node)),
+              return Incident{it.node, msg::kSplits(display.replica(it.node, it.replica)),
                               msg::kWasSplit(display.name(it.node)), msg::kSplitMark()};
+            },
+            [&](const Repointed& it) -> Found {
+              return Incident{.where = it.node,
+                              .line = msg::kRepoints(display.name(old_master_of(it.node))),
+                              .is_fault = false};
             },
             [&](const Demoted& it) -> Found {
               const NodeId old = old_master_of(it.node);

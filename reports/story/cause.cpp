@@ -117,8 +117,12 @@ Phrase late_commit_clause(const Event& event, const RunView& view, const Display
 // Empty for most events.
 Phrase fault_clause(const Scene& scene) {
   const auto* answered = std::get_if<event::Answered>(&scene.event().what);
-  if (answered != nullptr && answered->message)
-    return msg::kRanAbandoned(scene.display.tag(answered->thread));
+  if (answered != nullptr && answered->message) {
+    const std::vector<Event>& events = scene.run.events;
+    const bool changed =
+        scene.at + 1 < events.size() && events[scene.at + 1].kind().role == event::Role::change;
+    return changed ? msg::kRanAbandoned(scene.display.tag(answered->thread)) : Phrase{};
+  }
   return incident_at(scene).value_or(Incident{}).cause;
 }
 

@@ -1,5 +1,7 @@
 #include "reports/story/incidents.hpp"
 
+#include "model/servers/redis/commands/commands.hpp"
+#include "model/support/text.hpp"
 #include "reports/servers/server_words.hpp"
 #include "reports/story/ahead.hpp"
 #include "reports/words/calls.hpp"
@@ -54,6 +56,13 @@ constexpr Message<1> kIsCancelled{"the request of {0} is cancelled, and its wait
 constexpr Message<1> kIsCancelledSending{
     "the request of {0} is cancelled, and its wait raises. What it has sent will still run",
     "{0}的请求被取消，正在进行的等待抛出异常。已发出的命令仍会执行"};
+constexpr Message<2> kCancelEnds{"{0}. Its connection closes, which ends its {1}",
+                                 "{0}。连接随之关闭，它的{1}就此失效"};
+constexpr Message<1> kCancelDrops{
+    "{0}. Its connection closes, so Redis drops the call rather than block, with any more of its pipeline",
+    "{0}。连接随之关闭，Redis 不再为它阻塞，并丢弃管道中其余的命令"};
+constexpr Message<2> kCancelEnded{"the request of {0} was cancelled, which ended its {1}",
+                                  "{0}的请求被取消，它的{1}随之失效"};
 constexpr Message<1> kWasCancelled{"the request of {0} was cancelled", "{0}的请求被取消"};
 constexpr Message<> kCancelMark{"cancelled", "取消"};
 
@@ -98,8 +107,30 @@ struct FaultWords {
     const Phrase who = display.name(it.thread);
     const bool left_call =
         scene.at > 0 && std::holds_alternative<event::Abandoned>(events[scene.at - 1].what);
-    return Incident{it.thread, (left_call ? msg::kIsCancelledSending : msg::kIsCancelled)(who),
-                    msg::kWasCancelled(who), msg::kCancelMark()};
+    Incident incident{it.thread, (left_call ? msg::kIsCancelledSending : msg::kIsCancelled)(who),
+                      msg::kWasCancelled(who), msg::kCancelMark()};
+    if (!it.node) return incident;
+    if (const std::string open = open_transaction_of(it.thread, *it.node); !open.empty()) {
+      incident.line = msg::kCancelEnds(incident.line, code(open));
+      incident.cause = msg::kCancelEnded(who, code(open));
+    } else if (const Call* call = call_under_way(events, scene.at, it.thread);
+               call != nullptr && may_block(call->words)) {
+      incident.line = msg::kCancelDrops(msg::kIsCancelled(who));
+    }
+    return incident;
+  }
+
+  // WATCH or MULTI, if the thread's connection is inside one.
+  [[nodiscard]] std::string open_transaction_of(ThreadId thread, NodeId node) const {
+    for (std::size_t at = scene.at; at-- > 0;) {
+      const auto* answered = std::get_if<event::Answered>(&events[at].what);
+      if (answered == nullptr || answered->thread != thread || node_of(answered->call.server()) != node)
+        continue;
+      const std::string name = folded(answered->call.words.front());
+      if (name == "watch" || name == "multi") return name == "watch" ? "WATCH" : "MULTI";
+      if (name == "exec" || name == "discard" || name == "unwatch") break;
+    }
+    return {};
   }
 
   Found operator()(const event::ClientClockJumped& it) const {

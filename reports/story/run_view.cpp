@@ -74,6 +74,11 @@ const StoredKey* RunView::find(NodeId node, const std::string& key) const {
   return found == keys_.end() ? nullptr : &*found;
 }
 
+bool RunView::outlives_old_master(const StoredKey& stored) const {
+  const StoredKey* copy = is_old_master(stored.node) ? find(node_of(stored.node), stored.key) : nullptr;
+  return copy != nullptr && copy->value == stored.value;
+}
+
 Phrase RunView::describe(NodeId node, const std::string& key) const {
   const StoredKey* stored = find(node, key);
   return DisplayNames::key(node, key, stored != nullptr ? stored->writers() : std::vector<ClientId>{});
@@ -225,6 +230,7 @@ void RunView::remove(NodeId node, const std::string& key, Loss::Kind kind,
                return now.writer == owner && now.element == ownership.element;
              });
     };
+    if (kind == Loss::Kind::vanished && outlives_old_master(*old)) continue;
     if ((owner == actor_ && !abandoned_) || std::ranges::none_of(old->ownerships, is_lost)) continue;
     just_lost_.push_back(losses_.emplace_back(Loss{kind, owner, node, key, actor_.value_or(ClientId{})}));
   }

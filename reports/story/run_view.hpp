@@ -81,6 +81,8 @@ class RunView {
 
   [[nodiscard]] const std::vector<StoredKey>& keys() const { return keys_; }
   [[nodiscard]] const StoredKey* find(NodeId node, const std::string& key) const;
+  // It is an old master's, and the new one has it too.
+  [[nodiscard]] bool outlives_old_master(const StoredKey& stored) const;
   // As in "A's key `lock`".
   [[nodiscard]] Phrase describe(NodeId node, const std::string& key) const;
   // Whose command makes the changes that follow; none if a fault makes them.

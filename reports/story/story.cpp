@@ -16,6 +16,12 @@
 #include "reports/words/messages.hpp"
 
 namespace locklab {
+namespace msg {
+
+constexpr Message<1> kHeirLacks{"the new master lacks {0}", "新主节点上没有{0}"};
+
+}  // namespace msg
+
 namespace {
 
 using Kind = StoryLine::Kind;
@@ -204,14 +210,20 @@ class StoryBuilder {
 
   void hear(const event::KeyChanged& changed) { tell_change(changed.node, changed.key); }
 
+  void tell_removal(const StoredKey& gone) {
+    const Phrase key = before_.describe(gone.node, gone.key);
+    if (view_.actor() || !is_redis(gone.node)) return add(msg::kKeyDeleted(key));
+    if (std::holds_alternative<event::Split>(run_.events[story_.back().event].what))
+      return add(msg::kHeirLacks(key));
+    if (!view_.outlives_old_master(gone)) add(msg::kKeyLost(key));
+  }
+
   void tell_change(NodeId node, const std::string& name) {
     const StoredKey* old = before_.find(node, name);
     const StoredKey* fresh = view_.find(node, name);
     if (is_old_master(node) && old == nullptr && !view_.actor()) return;  // the split has told of it
     if (fresh == nullptr) {
-      if (old != nullptr && !follows<event::Evicted>())
-        add((view_.actor() || !is_redis(node) ? msg::kKeyDeleted
-                                              : msg::kKeyLost)(before_.describe(node, name)));
+      if (old != nullptr && !follows<event::Evicted>()) tell_removal(*old);
       return;
     }
     const Phrase key = view_.describe(node, name);

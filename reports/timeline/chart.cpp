@@ -205,7 +205,9 @@ class ChartBuilder {
   }
   void draw(const event::ReplicaLagged& lag) {
     const LaneId id = lane(lag.node, lag.replica);
-    chart_.bars.push_back({id, here(), until(&event::Promoted::node, lag.node), msg::kLagBar(), "lag"});
+    const Place end =
+        lag.before_split ? until(&event::Split::node, lag.node) : until(&event::Promoted::node, lag.node);
+    chart_.bars.push_back({id, here(), end, msg::kLagBar(), "lag"});
   }
   void draw(const event::DiskLagged& lag) {
     if (run_.scenario.persistence == Persistence::snapshot) return;

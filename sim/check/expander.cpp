@@ -128,8 +128,7 @@ void Expander::begin() {
 void Expander::step(const Choice& choice) {
   next_.steps.push_back({choice, time_.now(), SIZE_MAX});
   next_.counts |= form_of(choice.move).runs_call || is_stroke(choice.move) ||
-                  choice.move == Move::expire_session || choice.move == Move::close_connection ||
-                  form_of(choice.move).optional;
+                  form_of(choice.move).follows_fault || form_of(choice.move).optional;
   if (choice.move == Move::execute)
     reached_ = server_rank(world_->client(choice.thread.client).server_of(choice.thread.slot));
   next_.violated |= world_->apply(choice, time_);
@@ -140,6 +139,7 @@ void Expander::step(const Choice& choice) {
 bool Expander::take(const Option& option, bool deliver_reply) {
   world_ = base_;
   step(option.choice);
+  if (option.choice.move == Move::cut_replica) split_at_once(option.choice);
   const ThreadId thread = option.choice.thread;
   const bool of_partition =
       (option.choice.move == Move::partition || option.choice.move == Move::heal) && !context_.idle_cost;
@@ -193,6 +193,16 @@ bool Expander::clock_was_safe_to_read(std::size_t times_before, bool ahead) cons
 // Whether it matters just when a hold begins and ends.
 bool Expander::is_watched() const {
   return context_.scenario.properties.has(Property::invariant) || context_.idle_cost;
+}
+
+// Clients may stay with the old master, so only a WAIT or a further fault can tell how long the split took to
+// come.
+void Expander::split_at_once(Choice cut) {
+  if (!precision_.reductions.partial_order || context_.approximation.tracks_writes ||
+      world_->has_faults_left() || is_watched())
+    return;
+  cut.move = Move::split;
+  step(cut);
 }
 
 // See can_wait. After a partition has ended, a further fault might strike the call.

@@ -86,6 +86,7 @@ class Expander {
   [[nodiscard]] bool may_be_disturbed(ClientId client) const;
   [[nodiscard]] bool may_lose_reply(ClientId id) const;
   [[nodiscard]] bool clock_was_safe_to_read(std::size_t times_before, bool ahead) const;
+  void split_at_once(Choice cut);
   void feel_partition_at_once(const Choice& choice);
   void run_call_at_once(const Option& option);
   bool deliver_reply_at_once(ThreadId thread);

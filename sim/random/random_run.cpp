@@ -282,7 +282,7 @@ class Player {
   // A fault that is under way is planned like a thread. One that begins is struck at its step.
   [[nodiscard]] bool is_planned(const Option& option) const {
     return is_thread_move(option.choice.move) || carries_on_fault(option) || is_optional(option) ||
-           option.choice.move == Move::close_connection || run_.world().widens_fault(option.choice);
+           form_of(option.choice.move).follows_fault || run_.world().widens_fault(option.choice);
   }
 
   void update_plans() {

@@ -103,8 +103,8 @@ constexpr bool is_message(Move move) { return move == Move::execute || move == M
 // Whether the option leads a fault that has struck toward its end.
 constexpr bool carries_on_fault(const Option& option) {
   const Move move = option.choice.move;
-  return form_of(move).ends_fault || move == Move::promote || move == Move::expire_session ||
-         (move == Move::restart && option.latest);
+  return form_of(move).ends_fault || move == Move::promote || move == Move::split ||
+         move == Move::expire_session || (move == Move::restart && option.latest);
 }
 
 }  // namespace locklab

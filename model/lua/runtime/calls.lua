@@ -24,7 +24,7 @@ end
 -- Gives the reply, and then 'error' or 'failure' if it is one. `service` is a name in model/servers/services.hpp.
 -- In a pipeline, `continues` is set after the first command, and `rest` has those still to come.
 local function send(service, node, words, continues, rest)
-  local thread, line = state.current, host.line()
+  local thread, line = state.current, continues and state.replied_at or host.line()
   thread.call = { node, words, continues, rest }
   local value, problem = wait('call', service, node, words, thread.acquiring, thread.releasing, continues, rest)
   thread.call, state.replied_at = nil, line

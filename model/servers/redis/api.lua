@@ -19,12 +19,17 @@ local function commands_of(...)
   local lists, commands = pack(...), {}
   for place = 1, lists.n do
     local list = lists[place]
-    if env.type(list) ~= 'table' or list[1] == nil then
+    if env.type(list) ~= 'table' or list[1] == nil or env.type(list[1]) == 'table' then
       blame("a pipeline takes each command as a list, as in redis.pipeline({ 'GET', key }, { 'PTTL', key })")
     end
     -- A nil in the list must be refused, and not end it.
     local last = 0
-    for key in next, list do last = math_type(key) == 'integer' and key > last and key or last end
+    for key in next, list do
+      if math_type(key) ~= 'integer' then
+        blame("a command is a plain list of words, with no named field: write { 'SET', key, value, 'NX' }")
+      end
+      last = key > last and key or last
+    end
     commands[place] = command(unpack(list, 1, min(last, 10000)))
   end
   return commands

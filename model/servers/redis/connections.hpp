@@ -18,12 +18,13 @@ struct Connection {
   std::uint8_t lack_own = 0;      // one of its own writes
   std::uint8_t lack_any = 0;      // any write from before its last command
   std::uint8_t lack_awaited = 0;  // what its blocked WAIT waits for
+  std::uint8_t acknowledged = 0;  // what that WAIT answers if its time is up
 
   [[nodiscard]] bool is_fresh() const { return *this == Connection{owner}; }
 
   static void layout(auto& self, auto& way) {
     way(self.owner);
-    way(self.broken, self.to_new_master, self.lack_own, self.lack_any, self.lack_awaited);
+    way(self.broken, self.to_new_master, self.lack_own, self.lack_any, self.lack_awaited, self.acknowledged);
   }
   bool operator==(const Connection&) const = default;
 };

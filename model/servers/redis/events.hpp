@@ -46,9 +46,13 @@ struct Unsubscribed {
 struct ReplicaLagged {
   NodeId node{};
   int replica = 0;
+  bool before_split = false;  // and not before a failover
 
   static constexpr Kind kKind{"replica-lagged", Role::step, Fault::failover};
-  void write(auto& out) const { out.replica(node, replica); }
+  void write(auto& out) const {
+    out.replica(node, replica);
+    if (before_split) out.with("before_split", true);
+  }
 };
 
 // The master died. The replica took its place, with fresh replicas of its own.
@@ -107,12 +111,20 @@ struct ServerClockDrifted {
   void write(auto& out) const { out.with("node", node).with("drift", drift); }
 };
 
-// A replica has taken the master's place. The old master keeps its keys, its connections and its other
-// replicas.
+// The replica has become a master. The old one keeps its keys, its connections and the replicas that kept up.
 struct Split {
   NodeId node{};
+  int replica = 0;
 
   static constexpr Kind kKind{"split", Role::step, Fault::split_brain};
+  void write(auto& out) const { out.replica(node, replica); }
+};
+
+// One of the old master's replicas now follows the new one.
+struct Repointed {
+  NodeId node{};
+
+  static constexpr Kind kKind{"repointed", Role::step};
   void write(auto& out) const { out.with("node", node); }
 };
 
@@ -145,6 +157,6 @@ struct WaitScoped {
 
 using OfRedis = std::tuple<KeyChanged, KeyExpired, Unsubscribed, ReplicaLagged, Promoted, DiskLagged,
                            Restarted, Recovered, Evicted, ServerClockJumped, ServerClockDrifted, Split,
-                           Demoted, Reconnected, WaitScoped>;
+                           Repointed, Demoted, Reconnected, WaitScoped>;
 
 }  // namespace locklab::event

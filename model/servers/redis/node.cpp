@@ -87,7 +87,9 @@ void Node::canonicalize(const Canonicalizer& canonicalizer) {
     });
     each_writer(space, [&](RequestId& writer) { canonicalizer.anonymize(writer); });
   });
-  if (lagging.empty() && !canonicalizer.may_strike.has(Fault::failover)) wait_scope = WaitScope::either;
+  const bool may_lag =
+      canonicalizer.may_strike.has(Fault::failover) || canonicalizer.may_strike.has(Fault::split_brain);
+  if (lagging.empty() && !may_lag) wait_scope = WaitScope::either;
 }
 
 void Node::mention_clients(ClientMentions& mentions) const {

@@ -37,14 +37,16 @@ struct LaggingDisk {
 struct OldMaster {
   Keyspace keys;
   ServerMemory memory;
+  int replicas = 0;  // that still follow it
 
-  static void layout(auto& self, auto& way) { way(self.keys, self.memory); }
+  static void layout(auto& self, auto& way) { way(self.keys, self.memory, self.replicas); }
   bool operator==(const OldMaster&) const = default;
 };
 
 struct Node : ServerModel {
   Keyspace keys;
   std::vector<LaggingReplica> lagging;  // sorted by replica
+  bool splitting = false;               // they lag for a split brain, and not for a failover
   std::optional<LaggingDisk> disk;
   std::optional<Moment> back_at;  // while it is down
   std::optional<OldMaster> old_master;
@@ -71,6 +73,7 @@ struct Node : ServerModel {
   [[nodiscard]] bool lags(int replica) const;
   void lag(int replica);
   void promote(int replica);
+  void split(int replica, const Scenario& scenario);
   void lag_disk(const Scenario& scenario, Moment now);
   // The master has sent its replicas something.
   void replicate();
@@ -90,7 +93,8 @@ struct Node : ServerModel {
   [[nodiscard]] Reply picture(Timeline& time) const;
 
   static void layout(auto& self, auto& way) {
-    way(self.keys, self.lagging, self.disk, self.old_master, self.wait_scope, self.connections);
+    way(self.keys, self.lagging, self.splitting, self.disk, self.old_master, self.wait_scope,
+        self.connections);
     way.moment(self.back_at, Timing::exact);
     way.unless_default(self.clock);
     way.unless_default(self.memory);
@@ -111,6 +115,7 @@ struct Node : ServerModel {
     if (self.old_master) visit(self.old_master->keys, self.old_master->memory, old_master_of(id));
   }
   void sweep(Timeline& time);
+  void take_keys_of(int replica);
   void lose_sessions(const ServerMemory& lost);
 };
 

@@ -68,21 +68,33 @@ class CommandRunner {
 
   [[nodiscard]] bool is_abandoned() const { return sender_.connection != sender_.thread; }
 
-  // A replica that has fallen behind never catches up, so a WAIT that blocks does so until its limit.
+  // A replica that has fallen behind never catches up. Only a split brain changes the count under a WAIT that
+  // blocks, as replicas leave one master and join the other, one at a time.
   Served serve_wait(const WaitRequest& request) {
-    if (sender_.time_is_up) return {Reply::integer(replicas_but(std::exchange(connection_.lack_awaited, 0)))};
-    const std::uint8_t lacking = lacking_replicas();
-    note_command(false);
-    if (replicas_but(lacking) >= request.replicas) return {Reply::integer(replicas_but(lacking))};
-    connection_.lack_awaited = lacking;
-    if (!on_old_) node_.replicate();  // it asks its replicas, in their stream
-    Served served{.awaits_call = false};
-    if (request.limit > Millis{0}) served.until = give_up_after(request.limit, node_, context_.time);
+    if (sender_.time_is_up) return end_wait(connection_.acknowledged);
+    if (!sender_.again) {
+      connection_.lack_awaited = lacking_replicas();
+      note_command(false);
+    }
+    const int count = replicas_but(connection_.lack_awaited);
+    if (count >= request.replicas) return end_wait(sender_.again ? request.replicas : count);
+    connection_.acknowledged = static_cast<std::uint8_t>(count);
+    if (!on_old_ && !sender_.again) node_.replicate();  // it asks its replicas, in their stream
+    Served served{.awaits_call = context_.scenario.faults.has(Fault::split_brain)};
+    if (request.limit > Millis{0} && !sender_.again)
+      served.until = give_up_after(request.limit, node_, context_.time);
     return served;
   }
 
+  Served end_wait(std::int64_t count) {
+    connection_.lack_awaited = connection_.acknowledged = 0;
+    return {Reply::integer(count)};
+  }
+
   [[nodiscard]] int replicas_but(std::uint8_t lacking) const {
-    return context_.scenario.replicas - (on_old_ ? 1 : 0) - std::popcount(lacking);
+    const int all = context_.scenario.replicas;
+    if (!node_.old_master) return all - std::popcount(lacking);
+    return on_old_ ? node_.old_master->replicas : all - 1 - node_.old_master->replicas;
   }
 
   // Those that a WAIT would now have to wait for.

@@ -24,10 +24,21 @@ Struck evict_some_key(Node& node, ServerContext& context) {
   return {.new_fault = true};
 }
 
+// Replicas are alike, so they are cut off in order. Only a WAIT can tell whether more than one is.
+void list_splits(const Node& node, NodeId id, const FaultScope& scope, std::vector<Option>& options) {
+  const auto cut = static_cast<std::uint8_t>(node.lagging.size());
+  const bool may_cut =
+      node.splitting ? scope.counts_replicas : scope.may_begin.has(Fault::split_brain) && !node.is_troubled();
+  if (may_cut && cut < scope.scenario.replicas)
+    offer(options, {.move = Move::cut_replica, .node = id, .replica = cut});
+  for (std::uint8_t replica = 0; node.splitting && replica < cut; ++replica)
+    offer(options, {.move = Move::split, .node = id, .replica = replica});
+}
+
 void list_deaths(const Node& node, NodeId id, const FaultScope& scope, std::vector<Option>& options) {
   const Scenario& scenario = scope.scenario;
   const bool failing_over = !node.lagging.empty();
-  for (std::uint8_t replica = 0; replica < scenario.replicas; ++replica) {
+  for (std::uint8_t replica = 0; !node.splitting && replica < scenario.replicas; ++replica) {
     if (failing_over ? !node.lags(replica) : scope.may_begin.has(Fault::failover))
       offer(options, {.move = Move::lag, .node = id, .replica = replica});
     if (failing_over) offer(options, {.move = Move::promote, .node = id, .replica = replica});
@@ -39,8 +50,6 @@ void list_deaths(const Node& node, NodeId id, const FaultScope& scope, std::vect
     if (scenario.persistence == Persistence::everysec || scenario.persistence == Persistence::snapshot)
       offer(options, {.move = Move::lag_disk, .node = id});
   }
-  if (scope.may_begin.has(Fault::split_brain) && scenario.replicas > 0 && !node.is_troubled())
-    offer(options, {.move = Move::split, .node = id});
 }
 
 }  // namespace
@@ -50,8 +59,11 @@ void Node::list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& 
   const Scenario& scenario = scope.scenario;
   if (old_master) {
     offer(options, {.move = Move::demote, .node = id});
+    if (old_master->replicas > 0 && scope.counts_replicas)
+      offer(options, {.move = Move::repoint, .node = id});
   } else {
     list_deaths(*this, id, scope, options);
+    list_splits(*this, id, scope, options);
   }
   if (scope.may_begin.has(Fault::eviction) && has_ttl(keys))
     offer(options, {.move = Move::evict, .node = id});
@@ -67,14 +79,18 @@ std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
   const NodeId id = context.id;
   if (!form_of(choice.move).node || choice.node != id) return std::nullopt;
   // A copy lacks the keys that have expired, which shows only if the clock can jump back.
-  const bool copies = choice.move == Move::lag || choice.move == Move::lag_disk;
+  const bool copies =
+      choice.move == Move::lag || choice.move == Move::cut_replica || choice.move == Move::lag_disk;
   if (copies && context.scenario.faults.has(Fault::server_clock)) sweep(context.time);
   Struck struck{.new_fault = true};
   switch (choice.move) {
+    case Move::cut_replica:
+      splitting = true;
+      [[fallthrough]];
     case Move::lag:
-      struck.new_fault = lagging.empty();  // however many replicas fall behind, a failover is one fault
+      struck.new_fault = lagging.empty();  // however many replicas fall behind, it is one fault
       lag(choice.replica);
-      context.tell<event::ReplicaLagged>(id, int{choice.replica});
+      context.tell<event::ReplicaLagged>(id, int{choice.replica}, splitting);
       return struck;
     case Move::promote:
       promote(choice.replica);
@@ -105,9 +121,13 @@ std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
     case Move::evict:
       return evict_some_key(*this, context);
     case Move::split:
-      old_master = {keys, std::exchange(memory, {})};
-      context.tell<event::Split>(id);
-      return struck;
+      split(choice.replica, context.scenario);
+      context.tell<event::Split>(id, int{choice.replica});
+      return Struck{};
+    case Move::repoint:
+      if (old_master) --old_master->replicas;
+      context.tell<event::Repointed>(id);
+      return Struck{};
     case Move::demote:
       lose_sessions(std::exchange(old_master, std::nullopt).value_or(OldMaster{}).memory);
       context.tell<event::Demoted>(id);
@@ -130,12 +150,24 @@ void Node::replicate() {
 }
 
 // The heir has a snapshot of its own, which may be as old.
-void Node::promote(int replica) {
+void Node::take_keys_of(int replica) {
   const auto behind = std::ranges::find(lagging, replica, &LaggingReplica::replica);
   if (behind != lagging.end()) keys = std::move(behind->keys);
   lagging.clear();
   if (disk && disk->restart_by) disk.reset();
+}
+
+void Node::promote(int replica) {
+  take_keys_of(replica);
   lose_sessions(std::exchange(memory, {}));
+}
+
+// The others that were cut off follow the heir, so each replica has all that its master has.
+void Node::split(int replica, const Scenario& scenario) {
+  old_master = {keys, std::exchange(memory, {}), scenario.replicas - static_cast<int>(lagging.size())};
+  splitting = false;
+  take_keys_of(replica);
+  connections.change_all([](Connection& it) { it.lack_own = it.lack_any = it.lack_awaited = 0; });
 }
 
 void Node::lag_disk(const Scenario& scenario, Moment now) {

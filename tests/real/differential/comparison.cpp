@@ -34,7 +34,8 @@ Instant next_time(Dice& dice, const Twins& twins) {
     if (abs(edge - twins.now()) < kFarthest) edges.push_back(edge);
   }
   const Instant at = (edges.empty() ? twins.now() : edges[dice.roll(edges.size())]) + offset;
-  return twins.memory().sessions.empty() ? at : std::max(at, twins.now());
+  return twins.memory().sessions.empty() && twins.expiry() == Expiry::on_touch ? at
+                                                                               : std::max(at, twins.now());
 }
 
 // One sequence as it is played.
@@ -94,8 +95,8 @@ class Playing {
 }  // namespace
 
 Comparison compare_with_server(const std::filesystem::path& program, std::int64_t commands,
-                               std::uint64_t seed) {
-  Twins twins(program);
+                               std::uint64_t seed, Expiry expiry) {
+  Twins twins(program, expiry);
   Comparison tally{.server = twins.server().version()};
   const rc::Gen<Sequence> generator = sequences();
   while (tally.commands < commands) {

@@ -7,6 +7,9 @@
 
 namespace locklab::real {
 
+// When the server removes a key that has expired. The model is never told.
+enum class Expiry : std::uint8_t { on_touch, active };
+
 struct Comparison {
   std::string server;  // its version
   std::int64_t sequences = 0;
@@ -20,6 +23,6 @@ struct Comparison {
 // It goes on until both have run `commands`, or they differ. A server that is newer than Redis 7 gets mainly
 // the commands that Redis 7 lacks.
 Comparison compare_with_server(const std::filesystem::path& program, std::int64_t commands,
-                               std::uint64_t seed);
+                               std::uint64_t seed, Expiry expiry = Expiry::on_touch);
 
 }  // namespace locklab::real

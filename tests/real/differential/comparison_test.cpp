@@ -40,6 +40,12 @@ TEST(Differential, ModelAgreesWithRedis7OnEveryCommand) {
   }
 }
 
+// Real replay turns active expiry off, so that a run repeats itself. That hides nothing.
+TEST(Differential, ModelAgreesWithAServerThatSweepsEveryExpiredKey) {
+  const Comparison comparison = compare_with_server(find_server(""), 10'000, 2, Expiry::active);
+  EXPECT_TRUE(comparison.difference.empty()) << comparison.difference;
+}
+
 TEST(Differential, ModelAgreesWithRedis8OnTheNewerCommands) {
   expect_newer_commands_to_agree("LOCKLAB_REDIS8", {.redis8 = true});
 }

@@ -69,7 +69,11 @@ Words reader_of(const Entry& entry) {
 
 }  // namespace
 
-Twins::Twins(const std::filesystem::path& program) : server_({program, 30s}) {
+Twins::Twins(const std::filesystem::path& program, Expiry expiry) : expiry_(expiry), server_({program, 30s}) {
+  if (expiry == Expiry::active) {
+    server_.order({"CONFIG", "SET", "hz", "500"});
+    server_.order({"DEBUG", "SET-ACTIVE-EXPIRE", "1"});
+  }
   for (std::size_t count = 0; count < kConnections; ++count) {
     connection_ids_.push_back(
         std::to_string(connections_.emplace_back(server_.connect()).call({"CLIENT", "ID"}).number));
@@ -79,9 +83,9 @@ Twins::Twins(const std::filesystem::path& program) : server_({program, 30s}) {
 void Twins::reset() {
   keys_ = {};
   memory_ = {};
-  move_to({});
   for (Connection& connection : connections_) connection.call({"RESET"});
   server_.order({"FLUSHALL"});
+  move_to({});
   server_.order({"SCRIPT", "FLUSH"});
   for (std::size_t at = 0; at < kChannels.size(); ++at) {
     if (at == subscribers_.size()) subscribers_.push_back(server_.connect());
@@ -95,6 +99,14 @@ void Twins::reset() {
 void Twins::move_to(Instant at) {
   time_.move_to(at);
   server_.set_clock(wall_reading(at, {}));
+  if (expiry_ == Expiry::on_touch) return;
+  const auto live = std::ranges::count_if(keys_.entries, [&](const Entry& it) { return !is_swept(it); });
+  // DBSIZE touches no key.
+  server_.await("sweep its keys", [&] { return server_.order({"DBSIZE"}).number <= live; });
+}
+
+bool Twins::is_swept(const Entry& entry) const {
+  return expiry_ == Expiry::active && entry.expires && KnownTimeline::instant(*entry.expires) < now();
 }
 
 std::optional<Reply> Twins::send(std::size_t connection, const Words& words) {
@@ -141,6 +153,8 @@ void Twins::time_out(std::size_t connection, Millis limit) {
 
 void Twins::compare_contents() {
   compare_messages();
+  move_to(now());
+  std::erase_if(keys_.entries, [&](const Entry& it) { return is_swept(it); });
   // Back then every key was alive, so those that have expired untouched are compared too.
   server_.set_clock(WallInstant{1ms});
   std::vector<Reply> names;

@@ -6,6 +6,7 @@
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/servers/redis/scripts/scripts.hpp"
 #include "real/redis/server.hpp"
+#include "tests/real/differential/comparison.hpp"
 
 namespace locklab::real {
 
@@ -18,7 +19,7 @@ class Twins {
  public:
   static constexpr std::size_t kConnections = 3;
 
-  explicit Twins(const std::filesystem::path& program);
+  Twins(const std::filesystem::path& program, Expiry expiry);
 
   // Empties both, and sets their clocks to the start.
   void reset();
@@ -33,13 +34,16 @@ class Twins {
   [[nodiscard]] const Server& server() const { return server_; }
   [[nodiscard]] const Keyspace& keys() const { return keys_; }
   [[nodiscard]] const ServerMemory& memory() const { return memory_; }
+  [[nodiscard]] Expiry expiry() const { return expiry_; }
   [[nodiscard]] Instant now() const { return time_.at(); }
 
  private:
   void time_out(std::size_t connection, Millis limit);
   void compare_key(const Entry& entry);
   void compare_messages();
+  [[nodiscard]] bool is_swept(const Entry& entry) const;
 
+  Expiry expiry_;
   Server server_;
   std::vector<Connection> connections_;
   std::vector<std::string> connection_ids_;
