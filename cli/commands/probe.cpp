@@ -9,6 +9,7 @@
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/console.hpp"
 #include "cli/io/outputs.hpp"
+#include "model/support/text.hpp"
 #include "sim/random/probe_plan.hpp"
 
 namespace locklab::cli {
@@ -16,9 +17,19 @@ namespace {
 
 constexpr std::uint64_t kRealTimeRuns = 20;
 
+ClientProgram given_program(const Arguments& arguments) {
+  ClientProgram program{arguments.texts(kProgramOperand), arguments.has("--real-time")};
+  if (!arguments.has("--key")) return program;
+  const std::string given = arguments.text("--key");
+  const std::vector<std::string_view> patterns = split(given, ',');
+  program.keys.emplace(patterns.begin(), patterns.end());
+  program.keys_are_given = true;
+  return program;
+}
+
 ExitCode run_probe(const Arguments& arguments) {
   const bool real_time = arguments.has("--real-time");
-  const Design design = design_of_program({arguments.texts(kProgramOperand), real_time});
+  const Design design = design_of_program(given_program(arguments));
   const Settings settings = given_settings(arguments);
   const Scenario scenario = probe_scenario(settings);
   require_faults_can_strike(arguments, {scenario});
@@ -50,7 +61,7 @@ std::vector<Parameter> with_probe_settings(std::vector<Parameter> parameters) {
     flag.group = "Scenario";
     if (defaults.contains(name))
       flag.help = fmt::format("Names with commas between them, or all ({})", defaults.at(name));
-    if (name == "lease") flag.help = "How long the lock lasts (the longest TTL that the program sets)";
+    if (name == "lease") flag.help = "How long the lock lasts (the longest TTL of its keys)";
     if (name == "timeout") flag.help = "When a connection breaks, once a fault has silenced it (1s)";
     if (name == "scenario" || is_probe_setting(name)) parameters.push_back(std::move(flag));
   }
@@ -66,6 +77,7 @@ Command probe_command() {
       .details =
           "It starts a copy of the command for each client, with the address of Redis in LOCKLAB_REDIS.\n"
           "The program prints a line `enter` once it has the lock, and `leave` before it releases it.\n"
+          "An event loop adds each task's name. A line `violated: WHY` violates the property invariant.\n"
           "The faults are " +
           in_words(names_of(faults_of(Driver::probe))) + ".",
       .parameters = with_probe_settings({
@@ -75,6 +87,8 @@ Command probe_command() {
                        kRealTimeRuns)},
           {"--seed", "N", "Try the schedules of an earlier search (random, and printed)"},
           {"--jobs", "N", "Runs at once (as many as there are cores)"},
+          {"--key", "PATTERN",
+           "The keys that are the lock, as for KEYS; commas between several (found by experiment)"},
           {"--real-time", "", "Use the real clock, for a program that escapes the virtual one"},
           server_flag(),
           counterexample_trace_flag(),

@@ -78,7 +78,9 @@ ExitCode replay_a_probe(const Trace& saved, const ClientProgram& named, const Ar
     if (arguments.has(flag)) throw InputError(err::kNotForProbe(flag));
   }
   const Outputs outputs(arguments);
-  const Design design = design_of_program({arguments.texts(kProgramOperand), named.real_time});
+  const Design design =
+      design_of_program({arguments.texts(kProgramOperand), named.real_time,
+                         named.keys_are_given ? named.keys : std::nullopt, named.keys_are_given});
   const Replay again = replay_probe(saved, design, arguments.text("--server"));
   show_replay(again, outputs);
   outputs.save(&again.trace, again.result);

@@ -79,7 +79,8 @@ ExitCode run_stress(const Arguments& arguments) {
     note(fmt::format("{}{}", pick(spoken, "Wrote ", "已写入 "), shop->path()));
   }
   if (page) write_and_tell(*page, stress_page(result, spoken), spoken);
-  return result.violated() ? ExitCode::violation : ExitCode::ok;
+  if (result.violated()) return ExitCode::violation;
+  return result.requests.unfinished > 0 ? ExitCode::unknown : ExitCode::ok;
 }
 
 std::vector<Parameter> stress_parameters() {

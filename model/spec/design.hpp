@@ -29,6 +29,8 @@ struct Claim {
 struct ClientProgram {
   std::vector<std::string> command;
   bool real_time = false;
+  std::optional<std::vector<std::string>> keys;  // patterns of those that are its lock, once they are known
+  bool keys_are_given = false;                   // by the user, and not found by experiment
   bool operator==(const ClientProgram&) const = default;
 };
 

@@ -105,7 +105,7 @@ inline constexpr auto kFaultTable = std::to_array<FaultInfo>({
      {"Redis drops a key that has a TTL.", "内存淘汰：Redis 丢弃一个带过期时间的键。"}},
     {Fault::split_brain,
      "split-brain",
-     {Driver::model, Driver::real_replay},
+     {Driver::model, Driver::real_replay, Driver::probe},
      {"A replica is cut off, and promoted while the old master lives on. Any thread may keep using the old "
       "one, for any "
       "length of time. It then becomes a replica, and loses its writes.",

@@ -34,7 +34,7 @@ inline constexpr auto kPropertyTable = std::to_array<PropertyInfo>({
     {Property::foreign_release, "foreign-release", {Driver::model, Driver::probe}},
     {Property::stuck, "stuck", {Driver::model, Driver::probe}},
     {Property::no_progress, "no-progress", {Driver::model}},
-    {Property::invariant, "invariant", {Driver::model}},
+    {Property::invariant, "invariant", {Driver::model, Driver::probe}},
 });
 
 inline constexpr auto kProperties = [] {

@@ -40,9 +40,12 @@ struct Entered {
   ThreadId thread;
   std::string key;
   bool shared = false;  // it is told again if this changes
+  std::string task;     // as a probed program names it
 
   static constexpr Kind kKind{"entered"};
-  void write(auto& out) const { out.by(thread).with("key", key).unless(false, "shared", shared); }
+  void write(auto& out) const {
+    out.by(thread).with("key", key).unless(false, "shared", shared).unless(std::string(), "task", task);
+  }
 };
 
 // acquire() returned a false value, or raised.

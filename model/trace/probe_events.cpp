@@ -2,6 +2,7 @@
 
 #include "model/servers/redis/contents.hpp"
 #include "model/support/error.hpp"
+#include "model/trace/event_json.hpp"
 
 namespace locklab::err {
 
@@ -49,7 +50,7 @@ class EventReader {
     using namespace event;
     if (kind == "arrived") return Arrived{thread(), event_["newcomer"].flag()};
     if (kind == "ended") return Ended{thread(), event_["error"].text()};
-    if (kind == "entered") return Entered{thread(), event_["key"].text()};
+    if (kind == "entered") return Entered{thread(), event_["key"].text(), false, text_if_any("task")};
     if (kind == "left") return Left{thread(), event_["key"].text()};
     if (kind == "work-began") return WorkBegan{thread()};
     if (kind == "work-ended") return WorkEnded{thread()};
@@ -60,7 +61,8 @@ class EventReader {
     if (kind == "partitioned") return Partitioned{thread().client, node()};
     if (kind == "healed") return Healed{thread().client};
     if (kind == "violated")
-      return Violated{parse_property(event_["property"].text()), thread(), client("other")};
+      return Violated{parse_property(event_["property"].text()), thread(), client("other"),
+                      text_if_any("message")};
     return std::nullopt;
   }
 
@@ -91,8 +93,10 @@ class EventReader {
     using namespace event;
     if (kind == "key-changed") return changed_key();
     if (kind == "key-expired") return KeyExpired{node(), event_["key"].text(), client("writer")};
-    if (kind == "replica-lagged") return ReplicaLagged{node(), event_["replica"].ordinal(scenario_.replicas)};
-    if (kind == "promoted") return Promoted{node(), event_["replica"].ordinal(scenario_.replicas)};
+    if (kind == "replica-lagged") return ReplicaLagged{node(), replica(), event_.has("before_split")};
+    if (kind == "promoted") return Promoted{node(), replica()};
+    if (kind == "split") return Split{node(), replica()};
+    if (kind == "demoted") return Demoted{node()};
     if (kind == "disk-lagged") return DiskLagged{node()};
     if (kind == "restarted") return Restarted{node()};
     if (kind == "recovered") return Recovered{node()};
@@ -111,8 +115,24 @@ class EventReader {
   }
 
   [[nodiscard]] bool is_given(const char* key) const { return !event_[key].json().is_null(); }
-  [[nodiscard]] ThreadId thread() const { return {read_client(event_["client"], scenario_)}; }
-  [[nodiscard]] NodeId node() const { return NodeId{event_["node"].ordinal(scenario_.nodes)}; }
+  [[nodiscard]] std::string text_if_any(const char* key) const {
+    return event_.has(key) ? event_[key].text() : "";
+  }
+  [[nodiscard]] int replica() const { return event_["replica"].ordinal(scenario_.replicas); }
+
+  [[nodiscard]] ThreadId thread() const {
+    constexpr int kSlots = 256;
+    const std::uint8_t slot = event_.has("thread") ? event_["thread"].ordinal(kSlots) : 0;
+    return {read_client(event_["client"], scenario_), slot};
+  }
+
+  [[nodiscard]] NodeId node() const {
+    for (int place = 0; place < scenario_.nodes; ++place) {
+      const NodeId old = old_master_of(static_cast<NodeId>(place));
+      if (event_["node"].json() == node_json(old)) return old;
+    }
+    return NodeId{event_["node"].ordinal(scenario_.nodes)};
+  }
 
   [[nodiscard]] std::optional<ClientId> client(const char* key) const {
     return is_given(key) ? std::optional(read_client(event_[key], scenario_)) : std::nullopt;

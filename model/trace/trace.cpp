@@ -87,6 +87,11 @@ std::string probe_text(const ClientProgram& program, const Trace& trace) {
              {"real_time", program.real_time},
              {"server", {{"name", as_utf8(trace.ran_on.first)}, {"version", as_utf8(trace.ran_on.second)}}}};
   for (const std::string& word : program.command) probe["command"].push_back(bytes_json(word));
+  if (program.keys) {
+    probe["keys"] = Json::array();
+    for (const std::string& key : *program.keys) probe["keys"].push_back(bytes_json(key));
+    probe["keys_are_given"] = program.keys_are_given;
+  }
   return "\"probe\": " + probe.dump();
 }
 
@@ -164,6 +169,11 @@ void read_probe(const Field& root, Trace& trace) {
   const Field probe = root["probe"];
   ClientProgram program{.real_time = probe["real_time"].flag()};
   probe["command"].each([&](const Field& word) { program.command.push_back(read_bytes(word)); });
+  if (probe.has("keys")) {
+    std::vector<std::string>& keys = program.keys.emplace();
+    probe["keys"].each([&](const Field& key) { keys.push_back(read_bytes(key)); });
+    program.keys_are_given = probe["keys_are_given"].flag();
+  }
   trace.design = design_of_program(std::move(program));
   trace.ran_on = {probe["server"]["name"].text(), probe["server"]["version"].text()};
   trace.events = read_probe_events(root["events"], trace.scenario, trace.property);

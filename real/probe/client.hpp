@@ -5,29 +5,30 @@
 
 #include "model/spec/design.hpp"
 #include "real/probe/client_clock.hpp"
-#include "real/probe/terminal.hpp"
+#include "real/probe/output.hpp"
 #include "real/system/process.hpp"
 
 namespace locklab::probe {
 
-struct Output {
-  enum class Kind : std::uint8_t { enter, leave, other, exit };
-  Kind kind{};
-  std::string text;  // of an exit: how it went wrong, if it did
+// What a copy of the program is started with.
+struct Start {
+  ClientId id{};
+  Instant at{};
+  std::vector<std::uint16_t> ports;  // of the nodes
+  std::filesystem::path folder;      // LOCKLAB_DIR
+  bool names_tasks = true;
 };
 
 class Client {
  public:
-  // `addresses` is the value of LOCKLAB_REDIS.
-  Client(const ClientProgram& program, ClientId id, const std::string& addresses, Instant at);
+  Client(const ClientProgram& program, const Start& start);
 
   // Adds what it has printed since the last time, and at last its exit. Gives whether it did anything.
   bool hear(std::vector<Output>& outputs);
   [[nodiscard]] std::vector<int> descriptors() const {
     return {output_.source().number(), errors_.source().number()};
   }
-  // "Its output ends: ...", for an error.
-  [[nodiscard]] std::string output_text() const;
+  [[nodiscard]] std::vector<std::string> last_lines() const { return {tail_.begin(), tail_.end()}; }
 
   // Null in real time.
   ClientClock* clock() { return clock_ ? &*clock_ : nullptr; }
@@ -39,9 +40,10 @@ class Client {
  private:
   void remember(const std::string& line);
 
-  std::optional<ClientClock> clock_;
   Terminal output_;
   Terminal errors_;
+  std::optional<ClientClock> clock_;
+  bool names_tasks_;
   real::Process process_;
   std::deque<std::string> tail_;
   bool exited_ = false;

@@ -20,7 +20,17 @@ bool is_plumbing(const Words& command) {
                                 "quit", "readonly", "role", "script", "select"});
 }
 
-bool is_subscription(const Words& command) { return folded(command[0]).ends_with("subscribe"); }
+bool shows_replicas(const Words& command) { return is_one_of(command[0], {"info", "role", "config"}); }
+
+bool reconfigures(const Words& command) {
+  if (is_one_of(command[0], {"acl", "debug", "module", "replicaof", "slaveof"})) return true;
+  return command.size() > 1 && is_one_of(command[0], {"config"}) && !is_one_of(command[1], {"get"});
+}
+
+std::optional<std::string> script_of(const Words& command) {
+  const bool runs = command.size() > 1 && is_one_of(command[0], {"eval", "evalsha", "fcall"});
+  return runs ? std::optional(command[1]) : std::nullopt;
+}
 
 std::optional<Millis> blocking_limit(const Words& command) {
   const bool is_stream = is_one_of(command[0], {"xread", "xreadgroup"});
@@ -35,11 +45,31 @@ std::optional<Millis> blocking_limit(const Words& command) {
                                      : std::nullopt;
 }
 
-bool answers(const Frame& frame, const Words& command, bool subscribed) {
-  const std::string kind = frame.value.items.empty() ? "" : frame.value.items.front().bytes;
+bool Conversation::send(const Words& command) {
+  const Replies before = std::exchange(replies_, replies_ == Replies::off ? Replies::off : Replies::on);
+  if (folded(command[0]) == "reset") {
+    *this = {};
+    return before != Replies::skip;
+  }
+  const bool sets_mode =
+      command.size() == 3 && folded(command[0]) == "client" && folded(command[1]) == "reply";
+  const std::string mode = sets_mode ? folded(command[2]) : "";
+  if (mode == "on") replies_ = Replies::on;
+  if (mode == "off") replies_ = Replies::off;
+  if (mode == "skip" && before != Replies::off) replies_ = Replies::skip;
+  return mode == "on" || (before == Replies::on && replies_ == Replies::on);
+}
+
+bool Conversation::receive(const Frame& frame, const std::optional<Words>& asked) {
+  const std::vector<Reply>& items = frame.value.items;
+  const std::string kind = items.empty() ? "" : items.front().bytes;
+  const bool confirms = asked && kind.ends_with("subscribe") && kind == folded(asked->front());
+  const bool subscribed = channels_ + shard_channels_ > 0;
+  if (!frame.push && kind.ends_with("subscribe") && (confirms || subscribed || !asked))
+    (kind == "ssubscribe" || kind == "sunsubscribe" ? shard_channels_ : channels_) = items.back().number;
   const bool is_notice =
       frame.push || (subscribed && (kind.ends_with("message") || kind.ends_with("subscribe")));
-  return !is_notice || kind == folded(command[0]);
+  return asked && (confirms || !is_notice);
 }
 
 }  // namespace locklab::probe

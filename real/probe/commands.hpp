@@ -9,12 +9,31 @@ namespace locklab::probe {
 
 // It only sets up or tests a connection, or loads a script, so it is no step of a run.
 bool is_plumbing(const Words& command);
-bool is_subscription(const Words& command);
+// Its answer tells of the server's replicas.
+bool shows_replicas(const Words& command);
+// It changes the server in a way that would outlast the run.
+bool reconfigures(const Words& command);
+// The text or digest of the script that it runs, or the name of the function.
+std::optional<std::string> script_of(const Words& command);
 
 // Of a command that has blocked: after how long the server will give up, if ever.
 std::optional<Millis> blocking_limit(const Words& command);
 
-// Whether a frame from the server answers `command`, and is not a message on a channel.
-bool answers(const Frame& frame, const Words& command, bool subscribed);
+// The modes of one connection that decide which commands are answered, and which frames are answers.
+class Conversation {
+ public:
+  // Notes a command that is sent, and gives whether the server will answer it.
+  bool send(const Words& command);
+  // Notes a frame from the server, and gives whether it answers `asked`, and is no message on a channel.
+  bool receive(const Frame& frame, const std::optional<Words>& asked);
+
+ private:
+  enum class Replies : std::uint8_t { on, skip, off };
+
+  Replies replies_ = Replies::on;
+  // RESP2 has no mark for a message: while it has any of these, an array that looks like one is one.
+  std::int64_t channels_ = 0;  // and patterns
+  std::int64_t shard_channels_ = 0;
+};
 
 }  // namespace locklab::probe

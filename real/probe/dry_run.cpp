@@ -1,9 +1,14 @@
 #include "real/probe/dry_run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
+#include "real/probe/key_experiment.hpp"
+#include "real/probe/lock_keys.hpp"
+#include "real/probe/session.hpp"
 
 namespace locklab::err {
 
@@ -39,6 +44,12 @@ constexpr DiagnosticId<> kNeverEntered{
 constexpr DiagnosticId<> kNeverLeft{
     "It never printed leave: print that line on standard output before it releases the lock",
     "它从未输出 leave：请在解锁之前向标准输出打印这一行"};
+constexpr DiagnosticId<1> kTaskNeverLeft{"It never printed leave {0}: give enter and leave the same name",
+                                         "它从未输出 leave {0}：请让 enter 和 leave 使用相同的名字"};
+constexpr DiagnosticId<2> kNoSuchKey{"--key {0} matches no key of the program: it wrote {1}",
+                                     "--key {0} 与程序的任何键都不匹配：它写入的是 {1}"};
+constexpr DiagnosticId<> kLeaveCallOut{"Take that call out, or add --real-time",
+                                       "请去掉那个调用，或加上 --real-time"};
 constexpr DiagnosticId<> kNeverExited{
     "It printed enter and leave: let it then close its connections and exit",
     "它输出了 enter 和 leave：之后请让它关闭连接并退出"};
@@ -59,56 +70,86 @@ void require_program(const std::string& name) {
 
 class DryRun {
  public:
-  DryRun(const Design& design, const Scenario& scenario, real::ServerPool& pool)
-      : real_time_(design.program->real_time), session_(design, scenario, pool) {}
-
-  // Gives the longest TTL that it held, if it had one.
-  std::optional<Millis> run(Profile& profile) {
+  DryRun(const Subject& subject, real::ServerPool& pool)
+      : real_time_(subject.program().real_time), session_(subject, pool) {
     const Instant limit{real_time_ ? Millis{20s} : Millis{std::chrono::days{7}}};
     try {
       session_.take({Move::arrive});
-      while (alone().client && session_.step(limit)) note(profile);
+      while (alone().client && session_.step(limit)) note_events();
     } catch (const Overrun& overrun) {
-      refuse(err::kHangsBy(overrun.deed), progress());
+      refuse(err::kHangsBy(overrun.deed), overrun.waits_outside ? err::kLeaveCallOut() : progress());
     }
-    if (alone().client) refuse_hang();
-    if (!alone().failure.empty()) refuse(Diagnostic::verbatim(alone().failure), err::kMendProgram());
-    if (session_.connections() == 0 || profile.entry == 0 || !left_)
-      refuse(err::kBrokeContract(), progress());
-    if (entered_late_) {
-      refuse(err::kLateEnter(), err::kFlush());
-    }
-    profile.moves = alone().moves;
-    profile.whole = session_.now().time_since_epoch();
-    session_.finish();
-    return lease_;
   }
+
+  // A program that marks its holds by bare lines may also talk of what it enters.
+  [[nodiscard]] bool names_are_talk() const {
+    const std::deque<Lane>& lanes = alone().lanes.all();
+    const auto is_bare = [](const Lane& it) { return it.has_held && it.task.empty(); };
+    return std::ranges::any_of(lanes, is_bare) && std::ranges::any_of(lanes, [&](const Lane& it) {
+             const Lane* printer = alone().lanes.find_thread(it.thread);
+             return !it.task.empty() && (it.depth > 0 || (printer != nullptr && is_bare(*printer)));
+           });
+  }
+
+  Profile judge() {
+    if (alone().client) refuse_hang();
+    if (!alone().failure.empty() && !session_.has_reported())
+      refuse(Diagnostic::verbatim(alone().failure), err::kMendProgram());
+    for (const Lane& lane : alone().lanes.all()) {
+      if (lane.depth > 0 && !lane.task.empty() && !session_.has_reported())
+        refuse(err::kBrokeContract(), err::kTaskNeverLeft(excerpt(lane.task)));
+    }
+    if (session_.connections() == 0 || profile_.entry == 0 || (!left_ && !session_.has_reported()))
+      refuse(err::kBrokeContract(), progress());
+    if (entered_late_) refuse(err::kLateEnter(), err::kFlush());
+    profile_.moves = alone().moves;
+    profile_.whole = session_.now().time_since_epoch();
+    profile_.threads = static_cast<int>(alone().lanes.all().size());
+    profile_.holders = alone().lanes.holders();
+    session_.finish();
+    return profile_;
+  }
+
+  [[nodiscard]] const KeyUses& key_uses() const { return uses_; }
 
  private:
   [[nodiscard]] const Actor& alone() const { return session_.actor(ClientId{}); }
 
-  void note(Profile& profile) {
-    const std::vector<Entry> keys = session_.live_keys();
+  void note_events() {
     for (; seen_ < session_.events().size(); ++seen_) {
       const Event::What& what = session_.events()[seen_].what;
-      if (std::holds_alternative<event::Sent>(what)) profile.before_commands.push_back(alone().moves - 1);
-      if (std::holds_alternative<event::Sent>(what)) entered_late_ = false;
+      if (const auto* sent = std::get_if<event::Sent>(&what)) {
+        profile_.before_commands.push_back(alone().moves - 1);
+        entered_late_ = false;
+        script_ = script_of(sent->call.words);
+      }
       if (const auto* changed = std::get_if<event::KeyChanged>(&what)) note_key(*changed);
       if (std::holds_alternative<event::Left>(what) && alone().client) {
         left_ = true;
-        profile.inside = session_.now() - entered_at_;
+        profile_.inside = session_.now() - entered_at_;
       }
-      if (!std::holds_alternative<event::Entered>(what)) continue;
-      if (profile.entry == 0) profile.entry = alone().moves;
-      entered_at_ = session_.now();
-      entered_late_ = deleted_ && keys.empty();
+      if (std::holds_alternative<event::Entered>(what)) note_entry();
     }
+  }
+
+  void note_entry() {
+    const std::vector<Entry> keys = session_.nodes().live_keys();
+    entered_at_ = session_.now();
+    entered_late_ = deleted_ && keys.empty() && session_.entries() == 1;
+    if (profile_.entry > 0) return;
+    profile_.entry = alone().moves;
+    profile_.before = session_.now().time_since_epoch();
+    for (const Entry& key : keys) uses_[key.key].is_live_inside = true;
   }
 
   void note_key(const event::KeyChanged& changed) {
     deleted_ = !changed.value;
+    KeyUse& use = uses_[changed.key];
+    if (profile_.entry == 0) use.last_change_before = seen_;
+    use.is_changed_after = use.is_changed_after || left_;
+    if (script_) use.scripts.insert(*script_);
     if (changed.expires && !left_)
-      lease_ = std::max(lease_.value_or(Millis{}), *changed.expires - session_.now());
+      use.longest_ttl = std::max(use.longest_ttl, *changed.expires - session_.now());
   }
 
   [[nodiscard]] Diagnostic progress() const {
@@ -119,41 +160,78 @@ class DryRun {
   }
 
   [[noreturn]] void refuse_hang() {
-    if (!real_time_ && session_.stirs(2s)) {
-      refuse(err::kWaitsElsewhere(), err::kUseRealTime());
-    }
+    if (!real_time_ && session_.stirs(2s)) refuse(err::kWaitsElsewhere(), err::kUseRealTime());
     refuse(real_time_ ? err::kHangsLong() : err::kHangsForEver(), progress());
   }
 
   [[noreturn]] void refuse(const Diagnostic& deed, const Diagnostic& cure) const {
+    const Words lines = alone().client ? alone().client->last_lines() : alone().last_lines;
     throw InputError(
-        err::kDryRunFailed(deed, cure, alone().client ? alone().client->output_text() : alone().last_output));
+        err::kDryRunFailed(deed, cure,
+                           lines.empty() ? "It printed nothing."
+                                         : fmt::format("Its output ends:\n  {}", fmt::join(lines, "\n  "))));
   }
 
   bool real_time_;
   Session session_;
+  Profile profile_;
+  KeyUses uses_;
   std::size_t seen_ = 0;
-  std::optional<Millis> lease_;
+  std::optional<std::string> script_;  // of the last command
   Instant entered_at_{};
   bool deleted_ = false;
   bool entered_late_ = false;
   bool left_ = false;
 };
 
+void require_matches(const Words& patterns, const KeyUses& uses) {
+  constexpr std::size_t kMostNamed = 8;
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::any_of(uses, [&](const auto& it) { return is_lock_key(Words{pattern}, it.first); }))
+      continue;
+    Words written;
+    for (const auto& [key, use] : uses) written.push_back(excerpt(key));
+    written.resize(std::min(written.size(), kMostNamed));
+    throw InputError(err::kNoSuchKey(excerpt(pattern),
+                                     written.empty() ? "none" : fmt::format("{}", fmt::join(written, ", "))));
+  }
+}
+
+// Gives what it did to each key.
+KeyUses run_alone(Subject& subject, real::ServerPool& pool) {
+  std::optional<DryRun> run(std::in_place, subject, pool);
+  if (run->names_are_talk()) {
+    subject.names_tasks = false;
+    run.emplace(subject, pool);
+  }
+  subject.profile = run->judge();
+  return run->key_uses();
+}
+
 }  // namespace
 
-Subject dry_run(const Design& design, Scenario scenario, bool lease_is_given, real::ServerPool& pool) {
-  require_program(design.program->command.front());
-  const bool real_time = design.program->real_time;
-  if (real_time && !lease_is_given) scenario.lease = 1s;
-  Profile profile;
-  if (const std::optional<Millis> held = DryRun(design, scenario, pool).run(profile))
-    scenario.lease = std::clamp<Millis>(lease_is_given ? std::max(*held, scenario.lease) : *held, 3ms, 24h);
-  if (real_time && scenario.lease > kLongestRealLease) {
-    throw InputError(err::kRealLeaseTooLong(duration_text(scenario.lease), duration_text(kLongestRealLease)));
+Subject dry_run(const Design& design, const Scenario& scenario, bool lease_is_given, real::ServerPool& pool) {
+  Subject subject{design, scenario};
+  const bool real_time = subject.program().real_time;
+  require_program(subject.program().command.front());
+  Millis& lease = subject.scenario.lease;
+  if (real_time && !lease_is_given) lease = 1s;
+  const KeyUses uses = run_alone(subject, pool);
+  const Words keys = subject.program().keys ? *subject.program().keys : find_lock_keys(subject, uses, pool);
+  require_matches(keys, uses);
+  subject.design.program->keys = keys;
+
+  Millis held{};
+  for (const auto& [key, use] : uses) {
+    if (!is_lock_key(keys, key)) continue;
+    held = std::max(held, use.longest_ttl);
+    subject.lock_scripts.insert(use.scripts.begin(), use.scripts.end());
   }
-  scenario.work = std::min<Millis>(profile.inside, 24h);
-  return {design, std::move(scenario), std::move(profile)};
+  if (held > 0ms) lease = std::clamp<Millis>(lease_is_given ? std::max(held, lease) : held, 3ms, 24h);
+  if (real_time && lease > kLongestRealLease)
+    throw InputError(err::kRealLeaseTooLong(duration_text(lease), duration_text(kLongestRealLease)));
+  subject.scenario.work = std::min<Millis>(subject.profile.inside, 24h);
+  return subject;
 }
 
 }  // namespace locklab::probe

@@ -6,6 +6,7 @@
 #include "model/servers/redis/contents.hpp"
 #include "model/support/error.hpp"
 #include "model/support/timeline.hpp"
+#include "real/probe/lock_keys.hpp"
 
 namespace locklab::err {
 
@@ -23,7 +24,7 @@ local READ = {string = {'GETRANGE', 0, 4095}, hash = {'HGETALL'}, list = {'LRANG
               zset = {'ZRANGE', 0, -1, 'WITHSCORES'}, stream = {'XLEN'}}
 local found = {}
 for _, database in ipairs(ARGV) do
-  for _, key in ipairs(redis.pcall('SELECT', database).ok and redis.call('KEYS', '*') or {}) do
+  for _, key in ipairs(redis.pcall('SELECT', database).ok and redis.call('SCAN', 0, 'COUNT', 1e6)[2] or {}) do
     local kind = redis.call('TYPE', key).ok
     local read = READ[kind] or {'EXISTS'}
     local contents = redis.call(read[1], key, unpack(read, 2))
@@ -74,8 +75,8 @@ KeyWatch::Change KeyWatch::look(real::Server& server, Instant now, std::optional
   Change change;
   const std::map<Part, RequestId> before = parts_of(keys_, now);
   const auto writer_of = [&](const Part& part) {
+    if (!is_lock_key(lock_keys_, part.first)) return kNobody;
     if (const auto old = before.find(part); old != before.end()) return old->second;
-    change.wrote = true;
     RequestId& last = last_writers_.try_emplace(part, kNobody).first->second;
     return last = writer.value_or(last);
   };
@@ -92,13 +93,22 @@ KeyWatch::Change KeyWatch::look(real::Server& server, Instant now, std::optional
       change.deleted.push_back(owner);
   }
   std::erase_if(keys_.entries, [&](const Entry& entry) { return !is_live(entry, now); });
+  change.of_lock = lock_in(keys_) != lock_in(fresh);
   change.any = std::exchange(keys_, fresh) != fresh;
   return change;
 }
 
-bool KeyWatch::has_key_of(ClientId client, Instant now) const {
-  return std::ranges::any_of(parts_of(keys_, now),
-                             [&](const auto& part) { return part.second.client == client; });
+std::vector<Entry> KeyWatch::lock_in(const Keyspace& keys) const {
+  std::vector<Entry> lock;
+  std::ranges::copy_if(keys.entries, std::back_inserter(lock),
+                       [&](const Entry& it) { return is_lock_key(lock_keys_, it.key); });
+  return lock;
+}
+
+bool KeyWatch::has_key_of(ClientId client, std::optional<std::uint32_t> lane, Instant now) const {
+  return std::ranges::any_of(parts_of(keys_, now), [&](const auto& part) {
+    return part.second.client == client && part.second.serial == lane.value_or(part.second.serial);
+  });
 }
 
 }  // namespace locklab::probe

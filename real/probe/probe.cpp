@@ -4,9 +4,8 @@
 #include <map>
 
 #include "real/probe/dry_run.hpp"
+#include "real/probe/shrinking.hpp"
 #include "sim/run/elapsed.hpp"
-#include "sim/run/record.hpp"
-#include "sim/run/shrink.hpp"
 #include "sim/run/workers.hpp"
 
 namespace locklab {
@@ -16,57 +15,35 @@ using probe::ProbeRun;
 using probe::Subject;
 
 constexpr int kRepeats = 3;
-constexpr Millis kLongWait{100};
+constexpr int kMostOutsideWaits = 2;  // each costs seconds, and leaves the search without a verdict
 
 real::Program server_program(const std::string& server) {
   real::allow_many_descriptors();
   return {real::find_server(server), Millis{10'000}};
 }
 
-// The run up to its violation.
-Trace cut_at(Trace trace, Property property, const real::ServerPool& pool) {
-  end_at_violation(trace, property);
-  trace.ran_on = {pool.stats().name, pool.stats().server};
-  return trace;
-}
+// Why it would be wrong to say that nothing was found.
+struct Doubts {
+  bool needs_names = false;
+  int outside_waits = 0;
 
-// What decides a run: a choice with a cue has no use for its time.
-Schedule essence(Schedule schedule) {
-  Instant before{};
-  for (TimedChoice& step : schedule) {
-    const Millis gap = step.at - std::exchange(before, step.at);
-    step.at = Instant{Cue::of(step).anchor == Cue::kByTime ? gap : Millis{}};
+  void note(const ProbeRun& run) {
+    needs_names = needs_names || run.needs_names;
+    outside_waits += run.waited_outside ? 1 : 0;
   }
-  return schedule;
-}
 
-// A client that polls all through a wait could have come at its end.
-std::vector<Edit> later_arrivals(const Schedule& schedule) {
-  std::vector<Edit> edits;
-  for (std::ptrdiff_t end = 1; end < std::ssize(schedule); ++end) {
-    for (std::ptrdiff_t at = 0; at < end && schedule[end].at - schedule[end - 1].at > kLongWait; ++at) {
-      if (schedule[at].choice.move != Move::arrive) continue;
-      edits.emplace_back([=](Schedule& edited) {
-        edited[at] = {edited[end].at, edited[at].choice};
-        edited[end].draws = Cue{Cue::kAtEntry}.draws();
-        std::rotate(edited.begin() + at, edited.begin() + at + 1, edited.begin() + end);
-      });
-    }
+  [[nodiscard]] Finding finding_for(Property property, const Subject& subject, const Stats& stats) const {
+    const auto unknown = [&](Limit limit) {
+      return Finding{property, Verdict::unknown, {}, UnknownReason{limit}};
+    };
+    if (outside_waits > 0) return unknown(Limit::outside_wait);
+    if (2 * stats.cut_runs > stats.runs) return unknown(Limit::long_runs);
+    if (property == Property::double_hold && needs_names) return unknown(Limit::unnamed_tasks);
+    if (property == Property::foreign_release && subject.program().keys == Words{})
+      return unknown(Limit::no_lock_key);
+    return {property, Verdict::not_found};
   }
-  return edits;
-}
-
-// Also a simpler pace, or a cue that says "once it is inside".
-std::vector<Edit> simpler_cues(const Schedule& schedule) {
-  std::vector<Edit> edits = later_arrivals(schedule);
-  for (std::size_t at = 0; at < schedule.size(); ++at) {
-    const Cue cue = Cue::of(schedule[at]);
-    for (const Cue& simpler :
-         {Cue{cue.anchor, cue.moves}, Cue{.pace = cue.pace}, Cue{Cue::kAtEntry, 0, cue.pace}})
-      edits.emplace_back([=](Schedule& edited) { edited[at].draws = simpler.draws(); });
-  }
-  return edits;
-}
+};
 
 class Prober {
  public:
@@ -88,7 +65,7 @@ class Prober {
     });
     for (const Property property : kProperties) {
       if (subject_.scenario.properties.has(property))
-        result.findings.push_back({property, Verdict::not_found});
+        result.findings.push_back(doubts_.finding_for(property, subject_, stats_));
     }
     next = 0;
     run_workers(options_.jobs, stopped, [&](int) {
@@ -96,57 +73,83 @@ class Prober {
         explain(result.findings[at]);
     });
     result.stats = stats_;
+    result.client_errors = errors_;
     result.real = pool_.stats();
     return result;
   }
 
  private:
+  struct Sighting {
+    Schedule plan;
+    Trace run;
+    bool overslept = false;
+  };
+
   // False if there is nothing left to look for.
   bool try_run(std::uint64_t number) {
     std::unique_lock lock(mutex_);
     Properties open = subject_.scenario.properties;
     for (const auto& [property, runs] : found_) open.remove(property);
-    if (open.empty()) return false;
+    if (open.empty() || doubts_.outside_waits >= kMostOutsideWaits) return false;
     lock.unlock();
     const Schedule plan = probe_plan(subject_.scenario, subject_.profile, options_.seed, number);
-    const ProbeRun performance = run_schedule(subject_, plan, open, pool_);
-    lock.lock();
-    ++stats_.runs;
-    stats_.cut_runs += performance.cut ? 1 : 0;
-    for (const Property property : kProperties) {
-      if (performance.violated.has(property)) found_[property][number] = plan;
+    ProbeRun run = run_schedule(subject_, plan, {open, true}, pool_);
+    std::map<Property, Sighting> sightings = sightings_in(run, plan, open);
+    if (run.overslept && (!sightings.empty() || (run.error.runs > 0 && !has_seen_error_))) {
+      const ProbeRun exact = run_schedule(subject_, plan, {open}, pool_);
+      sightings = confirmed(std::move(sightings), exact, plan);
+      if (!exact.cut) run.error = exact.error;
     }
+    lock.lock();
+    note(run, number);
+    for (auto& [property, sighting] : sightings) found_[property].emplace(number, std::move(sighting));
     if (options_.progress) options_.progress(stats_.runs);
     return true;
   }
 
+  [[nodiscard]] std::map<Property, Sighting> sightings_in(const ProbeRun& run, const Schedule& plan,
+                                                          Properties wanted) const {
+    std::map<Property, Sighting> all;
+    for (const Property property : kProperties) {
+      if (wanted.has(property) && run.violated.has(property))
+        all[property] = {plan, shown_trace(run.trace, property, subject_, pool_)};
+    }
+    return all;
+  }
+
+  // Oversleeping saves time, but may itself be the cause of what went wrong. `exact` is the same plan with
+  // none.
+  std::map<Property, Sighting> confirmed(std::map<Property, Sighting> suspects, const ProbeRun& exact,
+                                         const Schedule& plan) {
+    std::map<Property, Sighting> sure = sightings_in(exact, plan, subject_.scenario.properties);
+    for (auto& [property, suspect] : suspects) {
+      if (sure.contains(property)) continue;
+      const Schedule punctual = probe::without_waiting(suspect.run, subject_.profile);
+      if (std::optional<Trace> run = violating(punctual, property)) {
+        sure[property] = {punctual, std::move(*run)};
+      } else if (exact.cut) {
+        sure[property] = {plan, std::move(suspect.run), true};
+      }
+    }
+    return sure;
+  }
+
+  void note(const ProbeRun& run, std::uint64_t number) {
+    ++stats_.runs;
+    stats_.cut_runs += run.cut ? 1 : 0;
+    doubts_.note(run);
+    if (run.error.runs == 0) return;
+    const std::uint64_t runs = errors_.runs + 1;
+    if (number < first_error_) errors_ = run.error;
+    errors_.runs = runs;
+    first_error_ = std::min(first_error_, number);
+    has_seen_error_ = true;
+  }
+
   std::optional<Trace> violating(const Schedule& schedule, Property property) {
-    ProbeRun performance = run_schedule(subject_, schedule, {property}, pool_);
-    if (!performance.violated.has(property)) return std::nullopt;
-    return cut_at(std::move(performance.trace), property, pool_);
-  }
-
-  [[nodiscard]] Candidate candidate_of(const Trace& run) const {
-    return {tidied(run.choices), weigh(run.choices, count_steps(run.events), subject_.scenario)};
-  }
-
-  // Each attempt starts processes, so there are few, and none is made twice.
-  Schedule shrunk(const Trace& first, Property property) {
-    int attempts_left = subject_.design.program->real_time ? 8 : 50;
-    std::vector<Schedule> tried{essence(first.choices)};
-    const auto attempt = [&](const Schedule& edited) -> std::optional<Candidate> {
-      const Schedule schedule = tidied(edited);
-      const auto arrivals =
-          std::ranges::count(schedule, Move::arrive, [](auto& step) { return step.choice.move; });
-      if (arrivals < (property == Property::stuck ? 1 : 2)) return std::nullopt;
-      if (std::ranges::count(tried, essence(schedule)) > 0) return std::nullopt;
-      tried.push_back(essence(schedule));
-      --attempts_left;
-      const std::optional<Trace> run = violating(schedule, property);
-      return run ? std::optional(candidate_of(*run)) : std::nullopt;
-    };
-    return shrink_with(
-        candidate_of(first), subject_.scenario, attempt, [&] { return attempts_left == 0; }, simpler_cues);
+    ProbeRun run = run_schedule(subject_, schedule, {{property}}, pool_);
+    if (!run.violated.has(property)) return std::nullopt;
+    return shown_trace(std::move(run.trace), property, subject_, pool_);
   }
 
   // Once a run is to be shown, it is its own choices that must repeat, since they are what is saved.
@@ -166,11 +169,16 @@ class Prober {
   // A shrunk run that repeats itself less often than the first gives way to it.
   void explain(Finding& finding) {
     if (!found_.contains(finding.property)) return;
-    const Schedule& plan = found_.at(finding.property).begin()->second;
-    if (const std::optional<Trace> first = violating(plan, finding.property))
-      repeat(shrunk(*first, finding.property), finding);
-    if (!finding.repeats || finding.repeats->seen < kRepeats) repeat(plan, finding);
-    finding.verdict = finding.counterexample ? Verdict::violated : Verdict::unknown;
+    const Sighting& first = found_.at(finding.property).begin()->second;
+    const std::optional<Schedule> small = probe::shrunk(first.run, first.overslept, subject_, pool_);
+    finding = {finding.property, Verdict::unknown};
+    if (!small) {
+      finding.reason = {Limit::long_runs};
+      return;
+    }
+    repeat(*small, finding);
+    if (!first.overslept && finding.repeats.value().seen < kRepeats) repeat(first.plan, finding);
+    if (finding.counterexample) finding.verdict = Verdict::violated;
   }
 
   const ProbeOptions& options_;
@@ -178,7 +186,11 @@ class Prober {
   Subject subject_;
   std::mutex mutex_;
   Stats stats_;
-  std::map<Property, std::map<std::uint64_t, Schedule>> found_;  // by the run's number
+  Doubts doubts_;
+  ClientErrors errors_;
+  std::uint64_t first_error_ = UINT64_MAX;  // the run's number
+  std::atomic<bool> has_seen_error_ = false;
+  std::map<Property, std::map<std::uint64_t, Sighting>> found_;  // by the run's number
 };
 
 }  // namespace
@@ -195,18 +207,28 @@ Replay replay_probe(const Trace& saved, const Design& design, const std::string&
   real::ServerPool pool(server_program(server));
   const Subject subject = probe::dry_run(design, saved.scenario, true, pool);
   const Properties goals = saved.property ? Properties{*saved.property} : saved.scenario.properties;
-  const ProbeRun run = run_schedule(subject, saved.choices, goals, pool);
-  Replay replay{.trace = run.trace,
-                .result = {.method = Method::replay, .design = design, .scenario = subject.scenario}};
-  replay.trace.ran_on = {pool.stats().name, pool.stats().server};
+  ProbeRun run = run_schedule(subject, saved.choices, {goals}, pool);
+  // In format 1 a client may oversleep.
+  if (saved.format == 1 && !run.violated.meets(goals))
+    run = run_schedule(subject, saved.choices, {goals, true}, pool);
+  Doubts doubts;
+  doubts.note(run);
+  Replay replay{.trace = shown_trace(run.trace, {}, subject, pool),
+                .result = {.method = Method::replay,
+                           .design = subject.design,
+                           .scenario = subject.scenario,
+                           .stats = {.runs = 1, .cut_runs = run.cut ? 1U : 0U},
+                           .client_errors = run.error}};
   for (const Property property : kProperties) {
     if (!goals.has(property)) continue;
-    Finding& finding = replay.result.findings.emplace_back(Finding{property, Verdict::not_found});
+    Finding& finding =
+        replay.result.findings.emplace_back(doubts.finding_for(property, subject, replay.result.stats));
     if (!run.violated.has(property)) continue;
-    finding = {property, Verdict::violated, cut_at(run.trace, property, pool)};
+    finding = {property, Verdict::violated, shown_trace(run.trace, property, subject, pool)};
+    if (run.overslept && property != Property::stuck) finding.counterexample->format = saved.format;
     if (!replay.trace.property) replay.trace = *finding.counterexample;
   }
-  replay.result.stats = {.runs = 1, .cut_runs = run.cut ? 1U : 0U, .seconds = seconds_since(start)};
+  replay.result.stats.seconds = seconds_since(start);
   replay.result.real = pool.stats();
   return replay;
 }

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "model/support/error.hpp"
-#include "real/probe/commands.hpp"
 
 namespace locklab::err {
 
@@ -18,20 +17,21 @@ constexpr DiagnosticId<1> kProgramFloods{
 
 namespace locklab::probe {
 
-std::string Proxy::admit(ClientId client, int nodes) {
-  std::vector<Listener>& ports = listeners_[client];
-  ports.resize(nodes);
-  std::string addresses;
-  for (const Listener& port : ports) addresses += (addresses.empty() ? "" : ",") + port.url();
-  return addresses;
+std::vector<std::uint16_t> Proxy::admit(ClientId client, int nodes) {
+  std::vector<Listener>& listeners = listeners_[client];
+  listeners.resize(nodes);
+  std::vector<std::uint16_t> ports(nodes);
+  std::ranges::transform(listeners, ports.begin(), &Listener::port);
+  return ports;
 }
 
-bool Proxy::collect_commands(ClientId id, Instant due, std::list<Message>& sent) {
+bool Proxy::collect_commands(ClientId id, Client& client, Instant due, std::list<Message>& sent) {
   bool heard = false;
   for (std::size_t node = 0; node < listeners_.at(id).size(); ++node) {
     std::optional<Wire> wire = listeners_.at(id)[node].accept();
     if (!wire) continue;
-    links_.push_back({id, static_cast<NodeId>(node), opened_[{id, node}]++, std::move(*wire)});
+    links_.push_back(
+        {id, static_cast<NodeId>(node), opened_[{id, node}]++, wire->peer_port(), std::move(*wire)});
     ++connections_;
     heard = true;
   }
@@ -49,7 +49,8 @@ bool Proxy::collect_commands(ClientId id, Instant due, std::list<Message>& sent)
                       {},
                       is_move,
                       is_move ? due : Instant{},
-                      round_});
+                      round_,
+                      client.clock() != nullptr ? client.clock()->sender_on(link.port) : 0});
     }
     if (!link.near.is_open())
       sent.push_back({.kind = Message::Kind::hang_up, .client = id, .link = &link, .round = round_});
@@ -62,17 +63,17 @@ bool Proxy::collect(ClientId id, Client& client, Instant due) {
   constexpr std::size_t kMostQueued = 20'000;
   constexpr std::size_t kMostChatter = 200;
   std::list<Message> sent;
-  bool heard = collect_commands(id, due, sent);
+  bool heard = collect_commands(id, client, due, sent);
   std::vector<Output> outputs;
   heard = client.hear(outputs) || heard;
   for (Output& output : outputs) {
     if (output.kind == Output::Kind::other && queue_.size() > kMostChatter) continue;
     if (output.kind == Output::Kind::exit) {
-      while (collect_commands(id, due, sent)) {
+      while (collect_commands(id, client, due, sent)) {
       }
       queue_.splice(queue_.end(), sent);
     }
-    const bool is_move = output.kind == Output::Kind::enter || output.kind == Output::Kind::leave;
+    const bool is_move = output.is_move();
     queue_.push_back({.client = id, .output = std::move(output), .is_move = is_move, .round = round_});
   }
   queue_.splice(queue_.end(), sent);
@@ -94,7 +95,7 @@ void Proxy::wait_for_input(const std::vector<int>& more, std::chrono::microsecon
 }
 
 void Proxy::send_back(Link& link, Message::Kind kind, Instant due, Frame frame, bool is_move) {
-  queue_.push_back({kind, link.client, &link, std::move(frame), {}, is_move, due, round_});
+  queue_.push_back({kind, link.client, &link, std::move(frame), {}, is_move, due, round_, 0, link.lane});
 }
 
 std::vector<Proxy::Place> Proxy::front_messages() {

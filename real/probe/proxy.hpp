@@ -5,6 +5,7 @@
 #include <map>
 
 #include "real/probe/client.hpp"
+#include "real/probe/commands.hpp"
 #include "real/probe/wire.hpp"
 
 namespace locklab::probe {
@@ -16,9 +17,10 @@ struct Link {
 
   ClientId client{};
   NodeId node{};
-  int number = 0;  // among those of its client and node
-  Wire near;       // to the client
-  Wire far;        // to the server
+  int number = 0;          // among those of its client and node
+  std::uint16_t port = 0;  // the client's own
+  Wire near;               // to the client
+  Wire far;                // to the server
   State state = State::unused;
   Held held = Held::nothing;
   std::optional<Words> asked;       // the command that the server has not answered
@@ -27,8 +29,12 @@ struct Link {
   std::optional<Call> missed;       // what a fault keeps the client waiting for
   bool delayed = false;             // the next command has been told as sent
   bool abandoned = false;           // the client has gone, and that command has not
-  bool subscribed = false;
-  int passed = 0;  // messages
+  bool on_old_master = false;
+  Conversation conversation;
+  int passed = 0;          // messages
+  std::uint32_t lane = 0;  // that sent the last command
+
+  [[nodiscard]] NodeId master() const { return on_old_master ? old_master_of(node) : node; }
 };
 
 struct Message {
@@ -41,14 +47,16 @@ struct Message {
   bool is_move = false;  // it counts for a Cue, and a reader is told of it
   Instant due{};
   std::uint64_t round = 0;
+  pid_t thread = 0;        // that sent a command, if that is known
+  std::uint32_t lane = 0;  // of a command, or of the one that a reply answers
 };
 
 class Proxy {
  public:
   using Place = std::list<Message>::iterator;
 
-  // Opens a port for each node, and gives the value of LOCKLAB_REDIS.
-  std::string admit(ClientId client, int nodes);
+  // Opens a port for each node.
+  std::vector<std::uint16_t> admit(ClientId client, int nodes);
   // Queues what the client has sent and printed, and gives whether there was anything. Commands are due then.
   bool collect(ClientId id, Client& client, Instant due);
   void wait_for_input(const std::vector<int>& more, std::chrono::microseconds longest) const;
@@ -64,13 +72,14 @@ class Proxy {
   void drop_if(const std::function<bool(const Message&)>& unwanted) { queue_.remove_if(unwanted); }
   [[nodiscard]] bool has_messages_of(ClientId client) const;
 
+  std::list<Message>& queue() { return queue_; }
   std::list<Link>& links() { return links_; }
   [[nodiscard]] int connections() const { return connections_; }
   // Forgets the links that nothing can use any more.
   void sweep();
 
  private:
-  bool collect_commands(ClientId id, Instant due, std::list<Message>& sent);
+  bool collect_commands(ClientId id, Client& client, Instant due, std::list<Message>& sent);
 
   std::map<ClientId, std::vector<Listener>> listeners_;
   std::map<std::pair<ClientId, std::size_t>, int> opened_;

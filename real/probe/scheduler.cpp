@@ -1,38 +1,46 @@
 #include "real/probe/scheduler.hpp"
 
 #include <algorithm>
+#include "real/probe/lock_keys.hpp"
+#include "sim/run/record.hpp"
 
 namespace locklab::probe {
 namespace {
 
 class Scheduler {
  public:
-  Scheduler(const Subject& subject, Properties goals, real::ServerPool& pool)
-      : subject_(subject), goals_(goals), session_(subject.design, subject.scenario, pool) {}
+  Scheduler(const Subject& subject, const RunTerms& terms, real::ServerPool& pool)
+      : subject_(subject), goals_(terms.goals), most_steps_(terms.most_steps), session_(subject, pool) {
+    if (terms.may_oversleep) session_.allow_oversleeping();
+  }
 
   ProbeRun run(const Schedule& schedule) {
-    bool cut = false;
+    ProbeRun run;
     std::size_t planned = 0;
     try {
       follow(schedule, planned);
       if (!has_met_goals()) session_.end_faults();
       run_until(session_.now() + time_limit(), [&] { return !anybody(&Actor::client); });
       if (goals_.has(Property::stuck)) try_newcomer();
-    } catch (const Overrun&) {
-      cut = true;
+    } catch (const Overrun& overrun) {
+      run.cut = true;
+      run.waited_outside = overrun.waits_outside;
     }
-    const Properties violated = session_.violated();
-    Trace trace = session_.finish();
-    trace.choices.resize(planned);
-    if (last_wait_) trace.choices.push_back(*last_wait_);
-    return {std::move(trace), violated, cut};
+    run.violated = session_.violated();
+    run.overslept = session_.has_overslept();
+    run.needs_names = session_.needs_names();
+    run.error = session_.error();
+    run.trace = session_.finish();
+    run.trace.choices.resize(planned);
+    if (last_wait_) run.trace.choices.push_back(*last_wait_);
+    return run;
   }
 
  private:
   template <class Field>
   [[nodiscard]] bool anybody(Field field) const {
-    return std::ranges::any_of(session_.actors(),
-                               [&](const Actor& actor) { return static_cast<bool>(actor.*field); });
+    return std::ranges::any_of(
+        session_.actors(), [&](const Actor& actor) { return static_cast<bool>(std::invoke(field, actor)); });
   }
 
   [[nodiscard]] bool has_met_goals() const {
@@ -49,6 +57,7 @@ class Scheduler {
   template <class Done>
   void run_until(Instant limit, const Done& done) {
     while (!has_met_goals() && !done() && session_.step(limit)) {
+      if (session_.steps() > most_steps_) throw Overrun{};
     }
   }
 
@@ -91,44 +100,90 @@ class Scheduler {
   // With no client and no key left, a newcomer would be as the program was alone.
   void try_newcomer() {
     const Scenario& scenario = subject_.scenario;
-    const bool real_time = subject_.design.program->real_time;
-    const std::vector<Entry> keys = session_.live_keys();
+    const std::vector<Entry> keys = session_.nodes().live_keys();
     const bool all_expire =
         std::ranges::all_of(keys, [](const Entry& key) { return key.expires.has_value(); });
-    if (anybody(&Actor::depth) || (all_expire && !anybody(&Actor::client))) return;
+    if (anybody(&Actor::is_inside) || (all_expire && !anybody(&Actor::client))) return;
 
-    const auto newcomer = static_cast<ClientId>(scenario.clients);
     session_.await_entry();
-    // The last wait is for deadlines that are stored as values.
-    for (const Millis wait : {scenario.lease, scenario.lease, Millis{std::chrono::days{365}}}) {
-      const bool busy = real_time || std::ranges::any_of(session_.actors(), [](const Actor& actor) {
-                          return actor.client && actor.idle_tries == 0;
-                        });
-      Instant ready = session_.now();
-      for (const Entry& key : session_.live_keys())
+    // The second wait is also for the other keys, and the last for deadlines that are stored as values.
+    const bool is_stuck = stays_blocked(scenario.lease, subject_.program().keys) &&
+                          stays_blocked(scenario.lease, {}) && stays_blocked(std::chrono::days{365}, {});
+    if (is_stuck) session_.give_up_on(waiter_);
+  }
+
+  // A report shows only the start of the first try, so after that the clients may oversleep.
+  bool stays_blocked(Millis wait, const std::optional<Words>& awaited_keys) {
+    constexpr int kExactSteps = 1'000;
+    const bool busy = subject_.program().real_time ||
+                      anybody([](const Actor& it) { return it.client && it.tries.count == 0; });
+    Instant ready = session_.now();
+    for (const Entry& key : session_.nodes().live_keys()) {
+      if (is_lock_key(awaited_keys, key.key))
         ready = std::max(ready, KnownTimeline::instant(key.expires.value_or(Moment{})));
-      ready = busy ? std::min(ready, session_.now() + time_limit()) + scenario.lease : ready + wait;
-      session_.doze_until(ready);
-      wait_until(ready);
-      session_.take({Move::arrive, {newcomer}});
-      run_until(session_.now() + time_limit(),
-                [&] { return session_.has_had_entry() || !session_.actor(newcomer).client; });
-      if (session_.has_had_entry()) return;
     }
-    session_.give_up_on(newcomer);
+    ready = busy ? std::min(ready, session_.now() + time_limit()) + subject_.scenario.lease : ready + wait;
+    session_.doze_until(ready);
+    wait_until(ready);
+    most_steps_ = std::numeric_limits<int>::max();
+
+    const auto newcomer = static_cast<ClientId>(subject_.scenario.clients);
+    session_.take({Move::arrive, {newcomer}});
+    const Actor& actor = session_.actor(newcomer);
+    run_until(session_.now() + time_limit(), [&, first = session_.steps()] {
+      if (session_.steps() - first > kExactSteps) session_.allow_oversleeping();
+      return session_.has_had_entry() || !actor.client;
+    });
+    session_.allow_oversleeping();
+    waiter_ = newcomer;
+    if (session_.has_had_entry() || actor.client || actor.has_asked) return !session_.has_had_entry();
+    // It had nothing to buy. Only one who is still asking can be stuck.
+    const std::vector<Actor>& all = session_.actors();
+    const auto asking = std::ranges::find_if(
+        all, [](const Actor& it) { return it.client && it.has_asked && it.lanes.holders() == 0; });
+    waiter_ = static_cast<ClientId>(asking - all.begin());
+    return asking != all.end();
   }
 
   const Subject& subject_;
   Properties goals_;
+  int most_steps_;
   Session session_;
+  ClientId waiter_{};
   std::optional<TimedChoice> last_wait_;
 };
 
+// The first newcomer's first tries stand for all.
+void shorten_tries(std::vector<Event>& events, const Profile& profile) {
+  const auto arrival = std::ranges::find_if(events, [](const Event& event) {
+    const auto* arrived = std::get_if<event::Arrived>(&event.what);
+    return arrived != nullptr && arrived->newcomer;
+  });
+  const auto to_enter =
+      std::ranges::count_if(profile.before_commands, [&](auto moves) { return moves < profile.entry; });
+  std::int64_t steps_left = to_enter + std::min<std::int64_t>(to_enter + 1, 6);
+  const auto end = std::find_if(arrival + 1, events.end() - 1, [&](const Event& event) {
+    steps_left -= is_step(event) ? 1 : 0;
+    return steps_left < 0 || std::holds_alternative<event::Arrived>(event.what);
+  });
+  events.back().at = (end - 1)->at;
+  events.erase(end, events.end() - 1);
+}
+
 }  // namespace
 
-ProbeRun run_schedule(const Subject& subject, const Schedule& schedule, Properties goals,
+ProbeRun run_schedule(const Subject& subject, const Schedule& schedule, const RunTerms& terms,
                       real::ServerPool& pool) {
-  return Scheduler(subject, goals, pool).run(schedule);
+  return Scheduler(subject, terms, pool).run(schedule);
+}
+
+Trace shown_trace(Trace trace, std::optional<Property> property, const Subject& subject,
+                  const real::ServerPool& pool) {
+  if (property) end_at_violation(trace, *property);
+  if (property == Property::stuck) shorten_tries(trace.events, subject.profile);
+  number_lanes(trace, subject.profile.holders > 1);
+  trace.ran_on = {pool.stats().name, pool.stats().server};
+  return trace;
 }
 
 }  // namespace locklab::probe

@@ -7,70 +7,72 @@
 
 namespace locklab::err {
 
-constexpr DiagnosticId<1> kEscapesClock{
-    "the program escapes the virtual clock: it {0}. Give it a lease of a second or two, and add --real-time",
-    "程序脱离了虚拟时钟：它{0}。请把租约设为一两秒，并加上 --real-time"};
 constexpr DiagnosticId<> kStillGoing{"was still going after thousands of commands or sleeps",
                                      "在几千条命令或休眠之后仍在运行"};
-constexpr DiagnosticId<1> kComputesLong{"computed for {0} with no wait", "不加等待地计算了 {0}"};
 
 }  // namespace locklab::err
 
 namespace locklab::probe {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr int kMostSteps = 40'000;
+constexpr int kMostActions = 40'000;
 constexpr std::size_t kMostEvents = 20'000;
-constexpr Millis kLongestComputing = 10s;
+
+// The same words always draw the same lot.
+std::uint32_t lot_of(std::initializer_list<std::int64_t> words) {
+  std::array<std::uint32_t, 1> lot{};
+  std::seed_seq(words).generate(lot.begin(), lot.end());
+  return lot[0];
+}
 
 }  // namespace
 
-Session::Session(const Design& design, const Scenario& scenario, real::ServerPool& pool)
-    : trace_{.design = design, .scenario = scenario},
-      scenario_(trace_.scenario),
+Session::Session(const Subject& subject, real::ServerPool& pool)
+    : subject_(subject),
+      trace_{.design = subject.design, .scenario = subject.scenario},
+      scenario_(subject.scenario),
       pool_(pool),
-      recorder_(scenario, *this),
-      nodes_(scenario.nodes),
-      actors_(scenario.clients + 1) {
-  for (ProbedNode& probed : nodes_) {
-    probed.node = pool.take();
-    probed.node->reset(scenario);
-    // The libraries of an earlier run may have loaded these in any way.
-    for (const char* kind : {"SCRIPT", "FUNCTION"}) probed.node->master().order({kind, "FLUSH"});
-  }
-  real_start_ = std::chrono::steady_clock::now();
-  if (!in_real_time()) return;
+      recorder_(scenario_, *this),
+      nodes_(scenario_, subject.program().keys, pool, recorder_),
+      folders_(1),
+      actors_(scenario_.clients + 1),
+      real_start_(std::chrono::steady_clock::now()) {
   const auto today = std::chrono::floor<Millis>(std::chrono::system_clock::now().time_since_epoch());
-  for (ProbedNode& probed : nodes_) probed.node->jump_clock(today - kWallStart.time_since_epoch());
+  if (in_real_time()) nodes_.jump_clocks(today - kWallStart.time_since_epoch());
 }
 
 Trace Session::finish() {
   actors_.clear();
   proxy_ = {};
-  for (ProbedNode& probed : nodes_) pool_.give_back(std::move(probed.node));
+  nodes_.give_back();
   pool_.count({.runs = 1, .commands = commands_});
   return trace_;
 }
 
+void Session::see(const Event& event) {
+  trace_.events.push_back(event);
+  steps_ += is_step(event) ? 1 : 0;
+  has_had_fault_ = has_had_fault_ || fault_of(event);
+}
+
 bool Session::step(Instant limit) {
   if (in_real_time()) catch_up_with_real_time();
-  if (steps_ > kMostSteps || trace_.events.size() > kMostEvents) throw Overrun{err::kStillGoing()};
+  if (actions_ > kMostActions || trace_.events.size() > kMostEvents) throw Overrun{err::kStillGoing()};
   proxy_.sweep();
-  bool acted = run_node_timers();
-  if (const auto place = acted ? std::nullopt : next_message()) {
-    pass(proxy_.take(*place));
-    acted = true;
-  }
-  if (acted || fire_timer()) {
-    ++steps_;
-    return true;
-  }
+  const auto act = [this] {
+    // Threads that wake together race only if all are awake before any is answered.
+    const bool wakes_first = thread_order_ % 2 == 1;
+    const bool acted =
+        run_node_timers() || (wakes_first && fire_timer()) || pass_next_message() || fire_timer();
+    actions_ += acted ? 1 : 0;
+    return acted;
+  };
+  if (act()) return true;
   if (in_real_time()) {
-    if (now_ < limit) wait_for_input(std::min({next_due(), limit, now_ + 2ms}) - now_);
+    if (now_ < limit) wait_for_input(std::min({next_due(), limit, now_ + Millis{2}}) - now_);
     return now_ < limit;
   }
+  if (settle_exposed_clients()) return true;
   const Instant next = next_due();
   if (next > limit) return false;
   move_to(next);
@@ -84,42 +86,81 @@ void Session::skip_to(Instant at) {
 void Session::move_to(Instant at) {
   now_ = at;
   recorder_.move_to(at);
-  for (ProbedNode& probed : nodes_) probed.node->move_to(at);
-  for (Actor& actor : actors_) {
+  nodes_.move_to(at);
+  for (std::size_t place = 0; place < actors_.size(); ++place) {
+    const auto timers = timers_of(static_cast<ClientId>(place));
+    has_overslept_ = has_overslept_ || (may_oversleep_ && !timers.empty() && timers.front().at < at);
+    const Actor& actor = actors_[place];
     if (actor.client && actor.client->clock() != nullptr) actor.client->clock()->move_to(at);
   }
 }
 
-void Session::catch_up_with_real_time() {
-  move_to(Instant{std::chrono::floor<Millis>(std::chrono::steady_clock::now() - real_start_)});
-  proxy_.begin_round();
-  for (std::size_t place = 0; place < actors_.size(); ++place) {
-    if (actors_[place].client) proxy_.collect(static_cast<ClientId>(place), *actors_[place].client, now_);
-  }
+void Session::rewind() {
+  real_start_ = std::chrono::steady_clock::now();
+  folders_.emplace_back();
+  move_to({});
 }
 
 Instant Session::due_for(const Actor& actor) const {
   return now_ + (actor.pace == Cue::slow ? scenario_.latency : Millis{});
 }
 
-// A client that polls in vain oversleeps, which is no different from arriving late, but not past an expiry.
-std::optional<Instant> Session::wake_time(ClientId id) const {
+// ---- Timers ----
+
+std::span<const ClientClock::Timer> Session::timers_of(ClientId id) const {
   const Actor& actor = actors_[index(id)];
-  if (in_real_time() || !actor.client || actor.paused) return std::nullopt;
-  const std::optional<Instant> timer = actor.client->clock()->next_timer();
-  if (!timer) return std::nullopt;
-  Instant rested = actor.dozes_until;
-  if (actor.idle_tries >= kTriesBeforeDozing && !proxy_.has_messages_of(id)) {
-    Instant next_try = actor.last_try + scenario_.lease / 30;
-    for (const ProbedNode& probed : nodes_) {
-      for (const Entry& entry : probed.keys.keys().entries) {
-        if (entry.expires) next_try = std::min(next_try, KnownTimeline::instant(*entry.expires) + 1ms);
-      }
-    }
-    rested = std::max(rested, next_try);
-  }
-  return std::max(*timer, rested);
+  if (in_real_time() || !actor.client || actor.paused) return {};
+  return actor.client->clock()->timers();
 }
+
+// One who polls in vain tries 30 times a lease, and just after each expiry.
+Instant Session::rested_at(const VainTries& tries) const {
+  if (tries.count < kTriesBeforeDozing) return {};
+  Instant next_try = tries.last + scenario_.lease / 30;
+  for (const NodeId master : nodes_.masters()) next_try = std::min(next_try, nodes_.next_expiry(master));
+  return last_expiry_ > tries.last ? Instant{} : next_try;
+}
+
+Instant Session::wake_time(ClientId id, const ClientClock::Timer& timer) const {
+  const Actor& actor = actors_[index(id)];
+  const Instant asked = std::max(timer.at, actor.dozes_until);
+  if (!may_oversleep_ || proxy_.has_messages_of(id)) return asked;
+  const Lane* lane = actor.lanes.find_thread(timer.thread);
+  return std::max({asked, rested_at(actor.tries), lane != nullptr ? rested_at(lane->tries) : Instant{}});
+}
+
+bool Session::fire_timer() {
+  for (std::size_t place = 0; place < actors_.size(); ++place) {
+    const auto id = static_cast<ClientId>(place);
+    const ClientClock::Timer* chosen = nullptr;
+    std::uint32_t lowest = 0;
+    const auto timers = timers_of(id);
+    for (const ClientClock::Timer& timer : timers) {
+      if (timer.at > now_ || wake_time(id, timer) > now_) continue;
+      const auto nth = &timer - &*std::ranges::find(timers, timer.at, &ClientClock::Timer::at);
+      const std::uint32_t lot =
+          thread_order_ == 0 ? 0 : lot_of({thread_order_, timer.at.time_since_epoch().count(), nth});
+      if (chosen != nullptr && lot >= lowest) continue;
+      chosen = &timer;
+      lowest = lot;
+    }
+    if (chosen == nullptr) continue;
+    actors_[place].client->clock()->fire(*chosen);
+    settle(id);
+    return true;
+  }
+  return false;
+}
+
+void Session::doze_until(Instant at) {
+  for (Actor& actor : actors_) {
+    if (!actor.client || actor.tries.count == 0 || in_real_time() || !may_oversleep_) continue;
+    actor.dozes_until = at;
+    has_overslept_ = true;
+  }
+}
+
+// ---- Turns ----
 
 Instant Session::next_due() {
   Instant next = Instant::max();
@@ -128,115 +169,59 @@ Instant Session::next_due() {
     const Actor& actor = actors_[index(message->client)];
     if (!actor.paused) consider(std::max(message->due, actor.dozes_until));
   }
-  for (std::size_t place = 0; place < actors_.size(); ++place)
-    consider(wake_time(static_cast<ClientId>(place)));
-  for (const Link& link : proxy_.links()) consider(link.unblocks);
-  for (const ProbedNode& probed : nodes_) {
-    if (const std::optional<Option> timer = timer_of(probed.modelled, {}))
-      consider(KnownTimeline::instant(timer->latest.value_or(Moment{})));
+  for (std::size_t place = 0; place < actors_.size(); ++place) {
+    const auto id = static_cast<ClientId>(place);
+    for (const ClientClock::Timer& timer : timers_of(id)) consider(wake_time(id, timer));
   }
+  for (const Link& link : proxy_.links()) consider(link.unblocks);
+  for (const NodeId master : nodes_.masters()) consider(nodes_.next_expiry(master));
+  if (const std::optional<Option> timer = nodes_.timer())
+    consider(KnownTimeline::instant(timer->latest.value_or(Moment{})));
   return std::max(next, now_);
 }
 
 // What is no move goes first, so that every command that is about to come can take part in the choice.
 // `leave` goes last, so that even work that takes no time can overlap another's.
-std::optional<Proxy::Place> Session::next_message() {
+bool Session::pass_next_message() {
   std::vector<Proxy::Place> open = proxy_.front_messages();
   std::erase_if(open, [&](Proxy::Place message) {
-    return message->due > now_ || is_still(actors_[index(message->client)]);
+    const Actor& actor = actors_[index(message->client)];
+    return message->due > now_ || actor.paused || actor.dozes_until > now_;
   });
   const auto order = [&](Proxy::Place message) {
+    Actor& actor = actors_[index(message->client)];
     const Link* link = message->link;
-    int rank = actors_[index(message->client)].pace == Cue::first ? 1 : 2;
+    int rank = actor.pace == Cue::first ? 1 : 2;
     if (!message->is_move || link == nullptr)
       rank = link == nullptr && message->output.kind == Output::Kind::leave ? 3 : 0;
-    const std::array name{static_cast<int>(message->client),
-                          link != nullptr ? static_cast<int>(link->node) : -1,
-                          link != nullptr ? link->number : 0, link != nullptr ? link->passed : 0};
-    std::array<std::uint32_t, 1> lot{};
-    if (shuffle_ != 0)
-      std::seed_seq{static_cast<int>(shuffle_), name[0], name[1], name[3]}.generate(lot.begin(), lot.end());
-    return std::tuple(rank, lot[0], message->round, name);
+    const int client = static_cast<int>(message->client);
+    const int node = link != nullptr ? static_cast<int>(link->node) : -1;
+    const int passed = link != nullptr ? link->passed : 0;
+    std::uint32_t lot = shuffle_ != 0 ? lot_of({shuffle_, client, node, passed}) : 0;
+    if (thread_order_ != 0 && message->lane != 0 && actor.client)
+      lot = lot_of(
+          {thread_order_, shuffle_, client, node, message->lane, actor.lanes.at(message->lane).messages});
+    return std::tuple(rank, lot, message->round, client, node, message->lane,
+                      link != nullptr ? link->number : 0);
   };
   const auto next = std::ranges::min_element(open, {}, order);
-  return next == open.end() ? std::nullopt : std::optional(*next);
+  if (next == open.end()) return false;
+  pass(proxy_.take(*next));
+  return true;
 }
 
-bool Session::fire_timer() {
-  for (std::size_t place = 0; place < actors_.size(); ++place) {
-    const auto id = static_cast<ClientId>(place);
-    if (wake_time(id).value_or(Instant::max()) > now_) continue;
-    actors_[place].client->clock()->fire_timer();
-    settle(id);
-    return true;
-  }
-  return false;
-}
+// ---- Judging ----
 
-void Session::wait_for_input(std::chrono::microseconds longest) const {
-  std::vector<int> terminals;
-  for (const Actor& actor : actors_) {
-    if (actor.client) std::ranges::copy(actor.client->descriptors(), std::back_inserter(terminals));
-  }
-  proxy_.wait_for_input(terminals, longest);
-}
-
-void Session::settle(ClientId id) {
-  Actor& actor = actors_[index(id)];
-  if (in_real_time() || !actor.client) return;
-  proxy_.begin_round();
-  const auto hears = [&] { return proxy_.collect(id, *actor.client, due_for(actor)); };
-  std::chrono::microseconds spent{};
-  for (auto last = std::chrono::steady_clock::now(); hears() || !actor.client->is_at_rest() || hears();) {
-    wait_for_input(std::min<std::chrono::microseconds>(50us + spent / 8, 2ms));
-    // A long gap is locklab's own, as after Ctrl-Z.
-    const auto before = std::exchange(last, std::chrono::steady_clock::now());
-    spent +=
-        std::chrono::ceil<std::chrono::microseconds>(std::min<std::chrono::nanoseconds>(last - before, 20ms));
-    if (spent > kLongestComputing) throw Overrun{err::kComputesLong(duration_text(kLongestComputing))};
-  }
-  const bool thorough = proxy_.has_messages_of(id) && !std::exchange(actor.checked, true);
-  if (const std::optional<Diagnostic> how = actor.client->clock()->escape(thorough)) {
-    throw InputError(err::kEscapesClock(*how));
-  }
-}
-
-bool Session::stirs(Millis time_limit) {
-  for (Millis waited{}; waited < time_limit; waited += 10ms) {
-    wait_for_input(10ms);
-    for (std::size_t place = 0; place < actors_.size(); ++place) {
-      if (actors_[place].client && proxy_.collect(static_cast<ClientId>(place), *actors_[place].client, now_))
-        return true;
-    }
-  }
-  return false;
-}
-
-void Session::doze_until(Instant at) {
-  for (Actor& actor : actors_) {
-    if (actor.client && actor.idle_tries > 0 && !in_real_time()) actor.dozes_until = at;
-  }
-}
-
-std::vector<Entry> Session::live_keys() const {
-  std::vector<Entry> live;
-  for (const ProbedNode& probed : nodes_) {
-    std::ranges::copy_if(probed.keys.keys().entries, std::back_inserter(live),
-                         [&](const Entry& entry) { return is_live(entry, now_); });
-  }
-  return live;
-}
-
-void Session::observe(const Observation& observation, ClientId by) {
+void Session::observe(const Observation& observation, ThreadId by) {
   std::vector<Violation> found;
   monitors_.see(observation, scenario_, found);
   for (const Violation& violation : found) violate(violation, by);
 }
 
-void Session::violate(const Violation& violation, ClientId by) {
+void Session::violate(const Violation& violation, ThreadId by, std::string message) {
   if (!scenario_.properties.has(violation.property)) return;
   violated_.add(violation.property);
-  recorder_.tell_violation({violation.property, {by}, violation.other});
+  recorder_.tell_violation({violation.property, by, violation.other, std::move(message)});
 }
 
 }  // namespace locklab::probe

@@ -14,8 +14,9 @@ bool Session::take(const Choice& choice, const Cue& cue) {
     taken = deliver();
   } else if (names_client(choice.move)) {
     taken = strike_client(choice);
-  } else if (form_of(choice.move).node && index(choice.node) < nodes_.size()) {
-    taken = strike_node(choice);
+  } else if (form_of(choice.move).node && nodes_.is_open(choice)) {
+    take_node_move(choice);
+    taken = true;
   }
   if (taken) trace_.choices.push_back({now_, choice, cue.draws()});
   return taken;
@@ -26,10 +27,13 @@ bool Session::arrive(ClientId id, const Cue& cue) {
   const bool newcomer = &actor == &actors_.back();
   if (actor.client || (actor.arrived && !newcomer)) return false;
   if (cue.pace > Cue::slow) shuffle_ = cue.pace;
-  const std::string addresses = proxy_.admit(id, scenario_.nodes);
-  actor = {.client = std::make_unique<Client>(*trace_.design.program, id, addresses, now_),
+  if (cue.order != 0) thread_order_ = cue.order;
+  const Start start{id, now_, proxy_.admit(id, scenario_.nodes), folders_.back().folder(),
+                    subject_.names_tasks};
+  actor = {.client = std::make_unique<Client>(subject_.program(), start),
            .arrived = true,
-           .pace = cue.pace};
+           .pace = cue.pace,
+           .lanes = actor.lanes.for_successor()};
   recorder_.tell(event::Arrived{{id}, newcomer});
   settle(id);
   return true;
@@ -60,7 +64,7 @@ bool Session::strike_client(const Choice& choice) {
       actor.armed = choice.move;
       return true;
     case Move::partition:
-      if (index(choice.node) >= nodes_.size()) return false;
+      if (std::cmp_greater_equal(index(choice.node), scenario_.nodes)) return false;
       actor.cut_off |= 1U << index(choice.node);
       recorder_.tell(event::Partitioned{id, choice.node});
       return true;
@@ -73,33 +77,27 @@ bool Session::strike_client(const Choice& choice) {
   }
 }
 
-// A schedule is made without a look at the run, so a choice may not be open. One replica lags at most.
-bool Session::strike_node(const Choice& choice) {
-  const Node& node = nodes_[index(choice.node)].modelled;
-  const std::optional<Fault> fault = fault_of(choice.move);
-  if (!fault || !faults_of(Driver::probe).has(*fault) || !is_stroke(choice.move) || node.back_at)
-    return false;
-  if (form_of(choice.move).replica && choice.replica >= scenario_.replicas) return false;
-  if (choice.move == Move::lag && !node.lagging.empty()) return false;
-  if (choice.move == Move::lag_disk && (node.disk || scenario_.persistence != Persistence::everysec))
-    return false;
-  take_node_move(choice);
-  return true;
-}
-
-// The model says what the move means, and the real node does what the model tells.
+// In a split brain, the clients that have arrived stay with the old master until it is demoted.
 void Session::take_node_move(const Choice& choice) {
-  const NodeId node = choice.node;
-  ProbedNode& probed = nodes_[index(node)];
-  KnownTimeline time;
-  time.move_to(now_);
-  ServerContext context{scenario_, time, &recorder_, node};
-  const Struck struck = probed.modelled.take(choice, context).value_or(Struck{});
-  probed.node->undergo(trace_.events.back().what);
-  if (!struck.died) return;
-  look_at(node, std::nullopt);
+  const Struck struck = nodes_.take(choice);
+  const bool splits = choice.move == Move::split;
   for (Link& link : proxy_.links()) {
-    if (link.node == node && link.state == Link::State::live) sever(link);
+    if (link.node != choice.node) continue;
+    const bool is_lost = struck.died || (struck.broke_connections && link.on_old_master);
+    if (is_lost && link.state == Link::State::live) sever(link);
+    if (splits || struck.broke_connections) link.on_old_master = splits;
+  }
+  if (!splits && !struck.broke_connections) return;
+  const unsigned bit = 1U << index(choice.node);
+  for (Actor& actor : actors_)
+    actor.on_old_master = splits && actor.arrived ? actor.on_old_master | bit : actor.on_old_master & ~bit;
+  // Each master has other replicas now, for a WAIT that has blocked.
+  for (const NodeId master : nodes_.masters()) {
+    if (std::ranges::any_of(proxy_.links(),
+                            [&](const Link& it) { return it.master() == master && it.asked; })) {
+      nodes_.bring_replicas(master);
+      hear_server(master);
+    }
   }
 }
 
@@ -119,40 +117,33 @@ void Session::end_faults() {
   for (std::size_t place = 0; place < actors_.size(); ++place) {
     for (const Move end : {Move::resume, Move::heal}) strike_client({end, {static_cast<ClientId>(place)}});
   }
-  for (std::size_t place = 0; place < nodes_.size(); ++place) {
-    if (const std::vector<LaggingReplica>& lagging = nodes_[place].modelled.lagging; !lagging.empty())
-      strike_node({Move::promote,
-                   {},
-                   static_cast<NodeId>(place),
-                   static_cast<std::uint8_t>(lagging.front().replica)});
-  }
-}
-
-std::optional<Option> Session::timer_of(const Node& node, NodeId id) const {
-  std::vector<Option> options;
-  node.list_faults(id, {scenario_}, options);
-  const auto due =
-      std::ranges::find_if(options, [](const Option& option) { return option.latest.has_value(); });
-  return due == options.end() ? std::nullopt : std::optional(*due);
+  while (const std::optional<Choice> ending = nodes_.next_ending()) take_node_move(*ending);
 }
 
 bool Session::run_node_timers() {
-  for (std::size_t place = 0; place < nodes_.size(); ++place) {
-    const std::optional<Option> timer = timer_of(nodes_[place].modelled, static_cast<NodeId>(place));
-    if (!timer || KnownTimeline::instant(timer->latest.value_or(Moment{})) > now_) continue;
+  if (const std::optional<Option> timer = nodes_.timer();
+      timer && KnownTimeline::instant(timer->latest.value_or(Moment{})) <= now_) {
     take_node_move(timer->choice);
+    return true;
+  }
+  // Subscribers hear of an expiry, though no command touches the key.
+  for (const NodeId master : nodes_.masters()) {
+    if (nodes_.next_expiry(master) > now_) continue;
+    last_expiry_ = now_;
+    nodes_.look(master);
+    hear_server(master);
     return true;
   }
   for (Link& link : proxy_.links()) {
     if (link.held == Link::Held::requests && !link.near.is_open() && link.missed) {
       link.abandoned = true;
-      recorder_.tell(event::Abandoned{{link.client}, link.node});
+      recorder_.tell(event::Abandoned{thread_id(link.client, link.lane), link.node});
       if (actors_[index(link.client)].client) give_up_waiting(link);
       link.missed.reset();
     }
     if (link.unblocks.value_or(Instant::max()) > now_) continue;
     link.unblocks.reset();
-    hear_server(link.node);
+    hear_server(link.master());
     return true;
   }
   return false;

@@ -1,19 +1,25 @@
-// What each message of a Session does when it passes.
+// What each command and reply of a Session does when it passes.
 #include <algorithm>
 
 #include <ranges>
-#include "model/servers/redis/commands/arguments.hpp"
-#include "real/probe/commands.hpp"
+
+#include "real/probe/lock_keys.hpp"
 #include "real/probe/session.hpp"
 
 namespace locklab::probe {
 namespace {
 
-// A program has one lock, whatever it calls it.
-constexpr const char* kTheLock = "lock";
-constexpr int kMostLinesTold = 40;
-
 unsigned bit_of(NodeId node) { return 1U << index(node); }
+
+ThreadId sender_on(const Link& link) { return thread_id(link.client, link.lane); }
+
+bool asks_for_lock(const Words& command, const Subject& subject) {
+  const std::optional<std::string> script = script_of(command);
+  if (script && subject.lock_scripts.contains(*script)) return true;
+  const std::optional<Words>& keys = subject.program().keys;
+  return !keys || std::ranges::any_of(command | std::views::drop(1),
+                                      [&](const std::string& word) { return names_lock_key(*keys, word); });
+}
 
 }  // namespace
 
@@ -26,9 +32,10 @@ void Session::pass(Message message) {
     if (!link->near.is_open()) return;
     if (message.is_move) {
       ++actors_[index(id)].moves;
+      ++actors_[index(id)].lanes.at(message.lane).messages;
       ++link->passed;
       link->missed.reset();
-      recorder_.tell(event::Received{{id}, message.frame.value});
+      recorder_.tell(event::Received{thread_id(id, message.lane), message.frame.value});
     }
     link->near.send(message.frame.bytes);
     return settle(id);
@@ -39,98 +46,43 @@ void Session::pass(Message message) {
   link->asked.reset();
   link->unblocks.reset();
   // The server must have seen it go before another command can find it waiting.
-  nodes_[index(link->node)].node->master().settle();
+  nodes_.server(link->master()).settle();
   proxy_.drop_if([&](const Message& other) { return other.link == link; });
   if (message.kind == Message::Kind::cut) settle(id);
 }
 
 void Session::give_up_waiting(Link& link) {
   if (const auto call = std::exchange(link.missed, std::nullopt))
-    recorder_.tell(event::TimedOut{{link.client}, *call});
-}
-
-// ---- Output ----
-
-void Session::hear(ClientId id, const Output& output) {
-  Actor& actor = actors_[index(id)];
-  switch (output.kind) {
-    case Output::Kind::enter:
-      ++actor.moves;
-      if (++actor.depth == 1) enter(id);
-      return;
-    case Output::Kind::leave:
-      ++actor.moves;
-      if (actor.depth > 0 && --actor.depth == 0) leave(id);
-      return;
-    case Output::Kind::other:
-      if (!output.text.empty() && ++actor.lines_told <= kMostLinesTold)
-        recorder_.tell(event::Logged{{id}, output.text});
-      return;
-    case Output::Kind::exit:
-      if (std::exchange(actor.depth, 0) > 0) leave(id);
-      actor.failure = output.text;
-      recorder_.tell(event::Ended{{id}, output.text});
-      return dismiss(id);
-  }
-}
-
-void Session::enter(ClientId id) {
-  Actor& actor = actors_[index(id)];
-  ++entries_;
-  actor.releasing = 0;
-  actor.idle_tries = 0;
-  recorder_.tell(event::Entered{{id}, kTheLock});
-  monitors_.stuck.see(observed::Granted{});
-  observe(observed::Entered{{.holder = {id}, .key = kTheLock}}, id);
-  recorder_.tell(event::WorkBegan{{id}});
-}
-
-void Session::leave(ClientId id) {
-  actors_[index(id)].releasing = ~0U;
-  observe(observed::Left{{id}, kTheLock}, id);
-  recorder_.tell(event::WorkEnded{{id}});
-  recorder_.tell(event::Left{{id}, kTheLock});
-}
-
-// Only a request that the network holds outlives its sender.
-void Session::dismiss(ClientId id) {
-  Actor& actor = actors_[index(id)];
-  actor.last_output = actor.client->output_text();
-  actor.client.reset();
-  actor.depth = 0;
-  observe(observed::Exited{id}, id);
-  actor.paused = false;
-  actor.dozes_until = {};
-  for (Link& link : proxy_.links()) {
-    if (link.client != id) continue;
-    link.near.close();
-    link.abandoned = link.held == Link::Held::requests;
-    link.far.close();
-    link.asked.reset();
-    link.unblocks.reset();
-  }
-  proxy_.drop_if([&](const Message& message) {
-    return message.client == id && (message.link == nullptr || !message.link->abandoned);
-  });
-  for (ProbedNode& probed : nodes_) probed.node->master().settle();
+    recorder_.tell(event::TimedOut{sender_on(link), *call});
 }
 
 // ---- Commands ----
 
+// A client that polls with no sleep would stop the clock, so its command takes some time on its way.
+bool Session::slow_down_spinner(Message& message) {
+  constexpr int kMostSpins = 500;
+  if (in_real_time() || message.link->abandoned) return false;
+  Actor& actor = actors_[index(message.client)];
+  const VainTries& tries = actor.lanes.at(message.lane).tries;
+  const Millis latency = std::max(Millis{1}, scenario_.latency);
+  const bool polls =
+      tries.count >= kTriesBeforeDozing && now_ - tries.last <= (may_oversleep_ ? 2 * latency : Millis{0});
+  if (!polls && (actor.spins.count < kMostSpins || actor.spins.last != now_)) return false;
+  const Millis delay = polls && may_oversleep_ ? std::max(latency, scenario_.lease / 300) : latency;
+  has_overslept_ = has_overslept_ || (polls && may_oversleep_);
+  message.due = now_ + delay;
+  return true;
+}
+
 void Session::run_command(Message message) {
   Link& link = *message.link;
   Actor& actor = actors_[index(link.client)];
-  ProbedNode& probed = nodes_[index(link.node)];
   const Call call{Service::redis, link.node, message.frame.words()};
-  const ThreadId sender{link.client};
   const bool told = message.is_move;
   if (link.state == Link::State::silent) return;
-  // One that spins with no sleep would stop the clock.
-  if (told && !in_real_time() && !link.delayed && actor.idle_tries >= kTriesBeforeDozing &&
-      actor.last_try == now_) {
-    actor.dozes_until = now_ + std::max(Millis{1}, scenario_.lease / 300);
-    return proxy_.put_back(std::move(message));
-  }
+  if (told && !link.delayed && slow_down_spinner(message)) return proxy_.put_back(std::move(message));
+  if (told) link.lane = message.lane;
+  const ThreadId sender = sender_on(link);
   if (told && !std::exchange(link.delayed, false)) recorder_.tell(event::Sent{sender, call});
   if (told && actor.armed == Move::delay_request) {
     actor.armed.reset();
@@ -140,6 +92,10 @@ void Session::run_command(Message message) {
     recorder_.tell(event::RequestDelayed{sender, call});
     return proxy_.put_back(std::move(message));
   }
+  if (told && !link.abandoned) {
+    ++actor.lanes.at(link.lane).messages;
+    actor.has_asked = actor.has_asked || asks_for_lock(call.words, subject_);
+  }
   actor.moves += told ? 1 : 0;
   link.passed += told ? 1 : 0;
   if ((actor.cut_off & bit_of(link.node)) != 0 && !link.abandoned) {
@@ -148,45 +104,59 @@ void Session::run_command(Message message) {
   }
   link.asked = call.words;
   link.blocked = false;
-  if (link.state == Link::State::severed || probed.modelled.back_at) return sever(link);
+  if (link.state == Link::State::severed || nodes_.is_down(link.node)) return sever(link);
+  send_to_server(link, message);
+}
 
-  if (!link.far.is_open()) link.far = Wire(probed.node->master().open_socket());
+void Session::send_to_server(Link& link, const Message& message) {
+  const Words command = message.frame.words();
+  if (!link.far.is_open()) {
+    link.on_old_master = (actors_[index(link.client)].on_old_master & bit_of(link.node)) != 0;
+    link.far = Wire(nodes_.server(link.master()).open_socket());
+  }
   link.state = Link::State::live;
-  link.subscribed = link.subscribed || is_subscription(call.words);
-  if (call.words.size() == 2 && redis::spells(call.words[0], "SELECT"))
-    probed.keys.include_database(call.words[1]);
-  probed.node->expect(call.words);
+  nodes_.expect(link.master(), command);
   link.far.send(message.frame.bytes);
   ++commands_;
-  hear_server(link.node, &link);
+  const Call call{Service::redis, link.master(), command};
+  if (!link.conversation.send(command)) {
+    link.asked.reset();
+    nodes_.server(link.master()).settle();
+    if (message.is_move) {
+      recorder_.tell(event::Answered{sender_on(link), call, Reply::status("(nothing, as asked)")});
+      judge_command(link);
+    }
+  }
+  hear_server(link.master(), &link);
   if (!link.asked) return;
   link.blocked = true;
   // Redis gives up once its clock has passed the limit.
-  if (const auto limit = blocking_limit(call.words)) link.unblocks = now_ + *limit + Millis{1};
-  if (told) recorder_.tell(event::Blocked{sender, call});
+  if (const auto limit = blocking_limit(command)) link.unblocks = now_ + *limit + Millis{1};
+  if (message.is_move) recorder_.tell(event::Blocked{sender_on(link), call});
 }
 
 // The answer to `asking` is told before those that its command set free.
-void Session::hear_server(NodeId node, Link* asking) {
-  nodes_[index(node)].node->master().settle();
+void Session::hear_server(NodeId master, Link* asking) {
+  nodes_.server(master).settle();
   if (asking != nullptr) hear_server_on(*asking);
   for (Link& link : proxy_.links()) {
-    if (link.node == node && (link.asked || link.subscribed)) hear_server_on(link);
+    if (link.master() == master && &link != asking) hear_server_on(link);
   }
 }
 
 void Session::hear_server_on(Link& link) {
   if (!link.far.is_open()) return;
-  real::Server& server = nodes_[index(link.node)].node->master();
+  real::Server& server = nodes_.server(link.master());
   std::vector<Frame> frames;
   while (link.far.read(take_reply, frames), link.far.is_inside_frame()) {
     if (!real::readable(link.far.socket(), server.timeout())) server.fail("did not finish a reply");
   }
   const bool closed = !link.far.is_open();
+  if (frames.empty() && !closed) return;
   proxy_.begin_round();
   for (Frame& frame : frames) {
     if (link.state == Link::State::silent) return;
-    if (link.asked && answers(frame, *link.asked, link.subscribed)) {
+    if (link.conversation.receive(frame, link.asked)) {
       answer(link, std::move(frame));
     } else if ((actors_[index(link.client)].cut_off & bit_of(link.node)) != 0) {
       silence(link, std::nullopt);
@@ -202,7 +172,7 @@ void Session::answer(Link& link, Frame frame) {
   link.unblocks.reset();
   if (is_plumbing(call.words)) return proxy_.send_back(link, Message::Kind::reply, now_, std::move(frame));
 
-  const ThreadId sender{link.client};
+  const ThreadId sender = sender_on(link);
   Actor& actor = actors_[index(link.client)];
   // The first half of loading a script is no step either.
   if (frame.bytes.starts_with("-NOSCRIPT") &&
@@ -211,17 +181,13 @@ void Session::answer(Link& link, Frame frame) {
     --actor.moves;
     return proxy_.send_back(link, Message::Kind::reply, now_, std::move(frame));
   }
-  recorder_.tell(event::Answered{sender, call, frame.value, 0, link.blocked,
+  recorder_.tell(event::Answered{sender,
+                                 {Service::redis, link.master(), call.words},
+                                 frame.value,
+                                 0,
+                                 link.blocked,
                                  link.abandoned ? std::optional(0) : std::nullopt});
-  const bool releasing = (actor.releasing & bit_of(link.node)) != 0;
-  const KeyWatch::Change change = look_at(link.node, RequestId{.client = link.client, .released = releasing});
-  for (const RequestId writer : std::views::reverse(change.deleted))
-    observe(observed::Deleted{{link.client}, releasing, writer}, link.client);
-  if (change.any) actor.releasing &= ~bit_of(link.node);
-  const bool owns = std::ranges::any_of(
-      nodes_, [&](const ProbedNode& probed) { return probed.keys.has_key_of(link.client, now_); });
-  actor.idle_tries = change.any || owns || actor.depth > 0 ? 0 : actor.idle_tries + 1;
-  actor.last_try = now_;
+  judge_command(link);
   if (link.abandoned) return;
 
   const bool cut_off = (actor.cut_off & bit_of(link.node)) != 0;
@@ -239,11 +205,23 @@ void Session::answer(Link& link, Frame frame) {
   proxy_.send_back(link, Message::Kind::reply, due_for(actor), std::move(frame), true);
 }
 
-KeyWatch::Change Session::look_at(NodeId node, std::optional<RequestId> writer) {
-  ProbedNode& probed = nodes_[index(node)];
-  const KeyWatch::Change change = probed.keys.look(probed.node->master(), now_, writer);
-  recorder_.tell_changes(node, probed.keys.keys());
-  return change;
+// What a thread of the same client wrote is another's only while that thread is inside.
+void Session::judge_command(const Link& link) {
+  Actor& actor = actors_[index(link.client)];
+  Lane& lane = actor.lanes.at(link.lane);
+  const bool releasing = actor.lanes.is_releasing(lane, link.node);
+  const KeyWatch::Change change = nodes_.look(link.master(), RequestId{link.client, link.lane, releasing});
+  for (const RequestId writer : std::views::reverse(change.deleted)) {
+    if (writer.client != link.client || (actor.client && actor.lanes.at(writer.serial).depth > 0))
+      observe(observed::Deleted{{link.client, link.lane}, releasing, writer}, sender_on(link));
+  }
+  if (change.of_lock) actor.lanes.end_release(lane, link.node);
+  const auto count = [&](VainTries& tries, bool in_vain) {
+    tries = {in_vain && !change.any ? tries.count + 1 : 0, now_};
+  };
+  count(actor.tries, !actor.is_inside() && !nodes_.has_key_of(link.client));
+  count(lane.tries, lane.depth == 0 && !nodes_.has_key_of(link.client, link.lane));
+  count(actor.spins, actor.spins.last == now_);
 }
 
 // A client with no time-out of its own would wait for ever, so in the end the connection breaks.
@@ -261,8 +239,8 @@ void Session::sever(Link& link) {
   if (const auto asked = std::exchange(link.asked, std::nullopt);
       asked && !is_plumbing(*asked) && !link.abandoned) {
     const std::string cause = "the connection was lost";
-    recorder_.tell(event::Failed{{link.client}, {Service::redis, link.node, *asked}, cause});
-    recorder_.tell(event::Received{{link.client}, Reply::failure(cause)});
+    recorder_.tell(event::Failed{sender_on(link), {Service::redis, link.node, *asked}, cause});
+    recorder_.tell(event::Received{sender_on(link), Reply::failure(cause)});
     link.missed.reset();
   }
   link.far.close();

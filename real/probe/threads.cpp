@@ -1,21 +1,16 @@
 #include "real/probe/threads.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 
 namespace locklab::probe {
 namespace {
-
-// Empty if the process is gone.
-std::string proc_file(const std::string& path) {
-  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-}
 
 std::string status_field(const std::string& status, std::string_view name) {
   const std::size_t start = status.find(name);
@@ -24,16 +19,58 @@ std::string status_field(const std::string& status, std::string_view name) {
              : status.substr(start + name.size(), status.find('\n', start + 1) - start - name.size());
 }
 
-// `call` is the number and the arguments of the system call in which a thread sleeps.
-bool has_time_limit(const std::string& call) {
-  std::istringstream words(call);
-  long number = -1;
-  std::array<unsigned long, 6> argument{};
-  words >> number >> std::hex;
-  for (unsigned long& value : argument) words >> value;
-  switch (number) {
+SystemCall call_in(const std::string& text) {
+  SystemCall call;
+  if (text.empty()) return call;
+  char* next = nullptr;
+  call.number = std::strtol(text.c_str(), &next, 10);
+  for (unsigned long& value : call.arguments) value = std::strtoul(next, &next, 16);
+  return call;
+}
+
+// Adds the threads of `process` and its descendants, unless one runs.
+bool add_sleepers(pid_t process, bool closely, std::vector<SleepingThread>& all) {
+  std::error_code gone;
+  for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", process), gone), end;
+       !gone && task != end; task.increment(gone)) {
+    const std::string& folder = task->path().native();
+    const std::string status = proc_file(folder + "/status");
+    if (status_field(status, "\nState:\t").find_first_of("SZTX") != 0) return false;
+    // A thread is marked as sleeping a little before it leaves the processor. This file waits for that.
+    const std::string call = closely ? proc_file(folder + "/syscall") : "";
+    if (call.starts_with("running")) return false;
+    all.push_back({process, std::stoi(task->path().filename()),
+                   status_field(status, "\nvoluntary_ctxt_switches:"), call_in(call)});
+    const std::string listed = proc_file(folder + "/children");
+    if (listed.empty()) continue;
+    std::istringstream children(listed);
+    for (pid_t child = 0; children >> child;) {
+      if (!add_sleepers(child, closely, all)) return false;
+    }
+  }
+  return !gone;
+}
+
+}  // namespace
+
+// A run reads these some thousand times, and a stream would take as long as the kernel does.
+std::string proc_file(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  std::string text;
+  std::array<char, 4096> bytes;
+  for (ssize_t size = 0; (size = read(file, bytes.data(), bytes.size())) > 0;)
+    text.append(bytes.data(), static_cast<std::size_t>(size));
+  close(file);
+  return text;
+}
+
+bool SleepingThread::has_time_limit() const {
+  const auto& argument = call.arguments;
+  switch (call.number) {
     case SYS_nanosleep:
     case SYS_clock_nanosleep:
+    case SYS_io_uring_enter:
       return true;
 #ifdef SYS_poll
     case SYS_poll:
@@ -48,36 +85,39 @@ bool has_time_limit(const std::string& call) {
     case SYS_rt_sigtimedwait:
       return argument[2] != 0;
     case SYS_pselect6:
+    case SYS_io_getevents:
+    case SYS_mq_timedreceive:
+    case SYS_mq_timedsend:
       return argument[4] != 0;
     case SYS_futex:
     case SYS_epoll_pwait2:
+    case SYS_semtimedop:
       return argument[3] != 0;
     default:
       return false;
   }
 }
 
-// Adds the threads of `process` and its descendants, unless one runs.
-bool add_sleepers(pid_t process, bool closely, std::vector<SleepingThread>& all) {
-  std::error_code gone;
-  for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", process), gone), end;
-       !gone && task != end; task.increment(gone)) {
-    const std::string status = proc_file(task->path() / "status");
-    if (status_field(status, "\nState:\t").find_first_of("SZTX") != 0) return false;
-    // A thread is marked as sleeping a little before it leaves the processor. This file waits for that.
-    const std::string call = closely ? proc_file(task->path() / "syscall") : "";
-    if (call.starts_with("running")) return false;
-    all.push_back({process, std::stoi(task->path().filename()),
-                   status_field(status, "\nvoluntary_ctxt_switches:"), has_time_limit(call)});
-    std::istringstream children(proc_file(task->path() / "children"));
-    for (pid_t child = 0; children >> child;) {
-      if (!add_sleepers(child, closely, all)) return false;
-    }
+bool SleepingThread::is_in_usual_wait() const {
+  switch (call.number) {
+#ifdef SYS_pause
+    case SYS_pause:
+#endif
+    case SYS_futex:
+    case SYS_ppoll:
+    case SYS_pselect6:
+    case SYS_epoll_pwait:
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+    case SYS_wait4:
+    case SYS_waitid:
+    case SYS_rt_sigsuspend:
+    case SYS_rt_sigtimedwait:
+      return true;
+    default:
+      return false;
   }
-  return !gone;
 }
-
-}  // namespace
 
 // One look is not enough: a thread that was seen asleep may be woken by one that sleeps before it is seen.
 std::optional<std::vector<SleepingThread>> sleeping_threads(pid_t program) {

@@ -1,6 +1,5 @@
 #include "real/probe/wire.hpp"
 
-#include <fmt/core.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
@@ -37,9 +36,16 @@ void Wire::send(std::string_view bytes) const {
   if (is_open()) real::send_all(socket_, bytes);
 }
 
+std::uint16_t Wire::peer_port() const {
+  sockaddr_in address{};
+  socklen_t size = sizeof address;
+  getpeername(socket_.number(), reinterpret_cast<sockaddr*>(&address), &size);
+  return ntohs(address.sin_port);
+}
+
 Listener::Listener() : socket_(real::loopback_listener(Millis{2'000}, SOMAXCONN)) {}
 
-std::string Listener::url() const { return fmt::format("redis://127.0.0.1:{}", real::port_of(socket_)); }
+std::uint16_t Listener::port() const { return real::port_of(socket_); }
 
 std::optional<Wire> Listener::accept() const {
   if (!real::readable(socket_, Millis{0})) return std::nullopt;

@@ -17,6 +17,7 @@ class Wire {
   void send(std::string_view bytes) const;
   void close() { *this = {}; }
 
+  [[nodiscard]] std::uint16_t peer_port() const;
   [[nodiscard]] bool is_open() const { return socket_.number() >= 0; }
   [[nodiscard]] bool is_inside_frame() const { return !unread_.empty(); }
   [[nodiscard]] const real::Descriptor& socket() const { return socket_; }
@@ -30,7 +31,7 @@ class Listener {
  public:
   Listener();
 
-  [[nodiscard]] std::string url() const;
+  [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] const real::Descriptor& socket() const { return socket_; }
   std::optional<Wire> accept() const;
 

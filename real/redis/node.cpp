@@ -80,10 +80,13 @@ void Node::expect(const Words& command) {
     return folded(word).find("wait") != std::string::npos;
   };
   scripts_wait_ = has_scripts_ && (scripts_wait_ || (is_script && std::ranges::any_of(command, names_wait)));
-  if (as_wait(command) || (scripts_wait_ && (is_script || redis::spells(command[0], "EVALSHA")))) {
-    attach_replicas();
-    for (const auto& replica : replicas_) replica->catch_up();
-  }
+  if (as_wait(command) || (scripts_wait_ && (is_script || redis::spells(command[0], "EVALSHA"))))
+    bring_replicas();
+}
+
+void Node::bring_replicas() {
+  attach_replicas();
+  for (const auto& replica : replicas_) replica->catch_up();
 }
 
 std::optional<Reply> Node::call(ThreadId thread, const Words& command) {

@@ -33,6 +33,8 @@ class Node {
 
   // Makes ready for a command that reaches the master in some other way than call().
   void expect(const Words& command);
+  // The replicas join, and have every write.
+  void bring_replicas();
   // The reply, or nothing if the server holds it back.
   std::optional<Reply> call(ThreadId thread, const Words& command);
 

@@ -135,6 +135,10 @@ void SaleChecker::close(StressResult& result) {
   result.shop_file = shop_->file();
   result.database = shop_->name();
   for (const Property property : kProperties) {
+    if (property == Property::stuck && result.jammed) {
+      result.judgements.push_back({property, result.requests.unfinished});
+      continue;
+    }
     if (!scenario_.properties.has(property)) continue;
     if (properties_of(Driver::stress).has(property)) {
       result.judgements.push_back({property, violations_[property]});

@@ -27,6 +27,7 @@ class SaleChecker {
   // Ends the waits for named locks whose limits are reached.
   void end_waits(Micros now);
 
+  [[nodiscard]] bool is_anybody_inside() const { return !monitors_.double_hold.holds.empty(); }
   [[nodiscard]] const std::vector<Micros>& order_times() const { return order_times_; }
   // Fills in the products, the shop's file and the judgements.
   void close(StressResult& result);

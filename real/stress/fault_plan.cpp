@@ -2,8 +2,8 @@
 
 namespace locklab::real::stress {
 
-FaultPlan::FaultPlan(const Scenario& scenario, std::int64_t requests)
-    : requests_(requests), lease_(scenario.lease) {
+FaultPlan::FaultPlan(const Scenario& scenario, Millis lease, std::int64_t requests)
+    : requests_(requests), lease_(lease) {
   for (std::size_t turn = 0; !scenario.faults.empty() && std::ssize(faults_) < scenario.budget; ++turn) {
     if (const Fault fault = kFaults.at(turn % kFaults.size()); scenario.faults.has(fault))
       faults_.push_back(fault);

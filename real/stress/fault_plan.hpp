@@ -13,7 +13,8 @@ namespace locklab::real::stress {
 
 class FaultPlan {
  public:
-  FaultPlan(const Scenario& scenario, std::int64_t requests);
+  // `lease` is the design's own.
+  FaultPlan(const Scenario& scenario, Millis lease, std::int64_t requests);
 
   // The fault that waits for its moment.
   [[nodiscard]] std::optional<Fault> due() const;

@@ -10,6 +10,8 @@
 #include "real/stress/workers.hpp"
 #include "real/zookeeper/client.hpp"
 #include "sim/random/random_search.hpp"
+#include "sim/survey/lock_lifetime.hpp"
+#include "sim/survey/survey.hpp"
 
 namespace locklab::err {
 
@@ -22,6 +24,12 @@ constexpr DiagnosticId<> kSaleNeedsClients{
 constexpr DiagnosticId<1> kSaleTooConcurrent{
     "a client process serves at most {0} requests at once: lower --concurrency, or raise --clients",
     "一个客户端进程最多同时处理 {0} 个请求：请降低 --concurrency，或提高 --clients"};
+constexpr DiagnosticId<2> kLockLivesTooLong{
+    "a fault must outlast the design's lock, which lives for {0}, and a sale waits for {1} at most: give the "
+    "lock "
+    "lock.ttl as its TTL, or use locklab test",
+    "故障必须比设计的锁持续得更久，而这把锁的有效期是 {0}，压测最多只等 {1}：请把锁的过期时间写成 "
+    "lock.ttl，或改用 locklab test"};
 constexpr DiagnosticId<3> kSessionNotGranted{
     "ZooKeeper would not grant a session of {0}, so the sale would not have that lease: give a --lease from "
     "{1} to {2}",
@@ -37,11 +45,18 @@ constexpr int kMostAtOnce =
 
 struct NeedsZooKeeper {};
 
+struct OwnTimes {
+  Millis lifetime{};  // of the lock
+  Millis longest{};   // of all that a request may be waiting out
+};
+
 // It deals the requests, serves the shop and strikes the faults, all on one thread.
 class Sale {
  public:
-  Sale(const Design& design, const Scenario& scenario, const SaleOptions& options, bool with_zookeeper)
-      : result_{design, scenario, options.load},
+  Sale(const Design& design, const Scenario& scenario, const SaleOptions& options, OwnTimes times,
+       bool with_zookeeper)
+      : result_{design, scenario, options.load, times.lifetime},
+        longest_wait_(times.longest),
         scenario_(scenario),
         options_(options),
         workers_(design, scenario, options.load.retry),
@@ -50,7 +65,7 @@ class Sale {
                  [this](const Message::Head& caller, const Reply& reply) {
                    workers_.send(caller.client, Message::answer(caller.slot, reply));
                  }),
-        plan_(scenario, options.load.requests) {
+        plan_(scenario, times.lifetime, options.load.requests) {
     for (int node = 0; node < scenario.nodes; ++node) announce(static_cast<NodeId>(node));
     if (with_zookeeper)
       workers_.send_to_all({{Message::Kind::zookeeper}, {zookeeper_.emplace(kServerTimeout).address()}});
@@ -69,6 +84,7 @@ class Sale {
       if (options_.progress) options_.progress(result_.requests.ended);
     }
     result_.duration = now();
+    result_.jammed = is_jammed();
     return close();
   }
 
@@ -139,9 +155,17 @@ class Sale {
     next_check_ = ended + kCheckPeriod;
   }
 
-  [[nodiscard]] bool stands_still() const {
-    return quiet_ >
-           3 * scenario_.lease + scenario_.work + scenario_.attempts * result_.load.retry + Millis{2'000};
+  [[nodiscard]] Millis patience() const {
+    return 2 * result_.lifetime + longest_wait_ + scenario_.work + scenario_.attempts * result_.load.retry +
+           Millis{2'000};
+  }
+  [[nodiscard]] bool stands_still() const { return quiet_ > patience(); }
+
+  // A request that hangs once it has left the lock, or that takes it again and again, jams nothing.
+  [[nodiscard]] bool is_jammed() const {
+    const bool is_wanted = checker_.is_anybody_inside() ||
+                           std::ranges::any_of(running_, [](const auto& it) { return !it.second.granted; });
+    return stands_still() && is_wanted && now() - last_entry_ > result_.lifetime;
   }
 
   void hear(const Message& message) {
@@ -152,6 +176,7 @@ class Sale {
         return begin_work(message.head);
       case Message::Kind::entered:
         running_.at(message.head.request).granted = true;
+        last_entry_ = now();
         return checker_.entered(message);
       case Message::Kind::left:
         return checker_.left(message);
@@ -264,6 +289,7 @@ class Sale {
   static constexpr int kNone = -1;
 
   StressResult result_;
+  Millis longest_wait_;
   const Scenario& scenario_;
   const SaleOptions& options_;
   Workers workers_;
@@ -275,6 +301,7 @@ class Sale {
   std::optional<std::chrono::steady_clock::time_point> start_;
   std::chrono::steady_clock::time_point next_check_;
   Micros quiet_{};  // since a request ended or a fault was in force
+  Micros last_entry_{};
   std::deque<Place> free_;
   std::map<std::int64_t, Running> running_;
   std::int64_t begun_ = 0;
@@ -291,6 +318,22 @@ void dry_run(const Design& design, const Scenario& sale) {
   scenario.faults = {};
   scenario.properties = {Property::oversell};
   sweep(design, scenario, {.runs = 10});
+}
+
+OwnTimes own_times(const Design& design, const Scenario& sale) {
+  constexpr Millis kLongestWait = std::chrono::minutes{5};
+  Scenario small = scenario_to_search(design, sale);
+  small.lease = sale.lease;
+  small.work = sale.work;
+  small = fit_to_design(design, small);
+  OwnTimes times{lock_lifetime(design, small), sale.lease};
+  for (const Millis own : small.durations) {
+    if (own <= kLongestWait) times.longest = std::max(times.longest, own);
+  }
+  if (times.lifetime <= std::max(kLongestWait, sale.lease)) return times;
+  if (sale.faults.meets({Fault::slow_work, Fault::crash, Fault::pause}))
+    throw InputError(err::kLockLivesTooLong(duration_text(times.lifetime), duration_text(kLongestWait)));
+  return {times.longest, times.longest};
 }
 
 void require_possible(const Scenario& scenario) {
@@ -311,12 +354,13 @@ namespace locklab {
 StressResult hold_sale(const Design& design, Scenario scenario, const SaleOptions& options) {
   using real::stress::Sale;
   real::stress::dry_run(design, scenario);
+  const real::stress::OwnTimes times = real::stress::own_times(design, scenario);
   scenario.clients = std::min(scenario.clients, options.load.concurrency);
   scenario.threads = (options.load.concurrency + scenario.clients - 1) / scenario.clients;
   real::stress::require_possible(scenario);
   real::allow_many_descriptors();
   try {
-    return Sale(design, scenario, options, false).run();
+    return Sale(design, scenario, options, times, false).run();
   } catch (const real::stress::NeedsZooKeeper&) {
     constexpr Millis kShortest = real::ZooKeeperServer::kShortestSession;
     constexpr Millis kLongest = real::ZooKeeperServer::kLongestSession;
@@ -324,7 +368,7 @@ StressResult hold_sale(const Design& design, Scenario scenario, const SaleOption
       throw InputError(err::kSessionNotGranted(duration_text(scenario.lease), duration_text(kShortest),
                                                duration_text(kLongest)));
     // It takes seconds to start, which must not count as latency, so the sale begins afresh.
-    return Sale(design, scenario, options, true).run();
+    return Sale(design, scenario, options, times, true).run();
   }
 }
 

@@ -1,6 +1,5 @@
 // The part that both preloaded libraries share: libc's older clocks, read through the library's own
 // clock_gettime().
-#define _GNU_SOURCE
 #include <sys/time.h>
 #include <time.h>
 

@@ -16,6 +16,7 @@ template <class Value>
 class SharedValue {
  public:
   [[nodiscard]] std::string path() const { return file_.path(); }
+  Value& operator*() const { return *operator->(); }
   Value* operator->() const { return static_cast<Value*>(bytes_.get()); }
 
  private:

@@ -2,7 +2,6 @@
 // LOCKLAB_CLOCK names. Other clocks stay real, so the server's event loop keeps turning.
 //
 // It reaches the kernel directly, because an allocator reads the clock before dlsym() can be called.
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -45,6 +45,10 @@ Json result_object(const Result& result) {
       {"format", kFormat}, {"design", result.design.name}, {"scenario", scenario_json(result.scenario)}};
   if (const auto& program = result.design.program) {
     object["probe"] = {{"command", program->command}, {"real_time", program->real_time}};
+    if (program->keys) object["probe"]["keys"] = *program->keys;
+    if (const ClientErrors& errors = result.client_errors; errors.runs > 0)
+      object["probe"]["errors"] = {
+          {"runs", errors.runs}, {"ending", errors.ending}, {"output", errors.last_lines}};
   } else {
     std::vector<int> stocks = result.scenario.stocks();
     std::ranges::sort(stocks);

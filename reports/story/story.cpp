@@ -115,8 +115,9 @@ class StoryBuilder {
     }
   }
   void hear(const event::Entered& entered) {
-    const Phrase belief =
-        (entered.shared ? msg::kBelievesShared : msg::kBelieves)(display_.name(entered.thread));
+    const Phrase who = display_.name(entered.thread);
+    const Phrase belief = (entered.shared ? msg::kBelievesShared : msg::kBelieves)(
+        entered.task.empty() ? who : msg::kAside(who, code(word_text(entered.task))));
     begin(Kind::note, run_.scenario.deals() > 1 ? msg::kAside(belief, code(word_text(entered.key))) : belief);
     const std::vector<Belief> company = view_.company_of({entered.thread, entered.key});
     const bool alike = std::ranges::count(company, !entered.shared, &Belief::shared) == 0;

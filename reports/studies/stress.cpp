@@ -53,7 +53,7 @@ std::vector<Fact> terms_of_sale(const StressResult& result) {
                              scenario.replicas, plain(result.database)),
       result.zookeeper_version.empty() ? Phrase{} : plain("ZooKeeper " + result.zookeeper_version)};
   return {{msg::sale::kLoad(), join(load, msg::kSemicolon)},
-          {msg::kTimes(), msg::sale::kTimesAre(scenario.lease, scenario.work, result.load.retry)},
+          {msg::kTimes(), msg::sale::kTimesAre(result.lifetime, scenario.work, result.load.retry)},
           {msg::sale::kServers(), join(servers, msg::kSemicolon)},
           {msg::kFaults(), strikes_of(result)}};
 }
@@ -85,9 +85,15 @@ void write_sale_facts(Console& console, const std::vector<Fact>& facts) {
 
 Phrase sale_evidence(const StressResult::Judgement& judgement) {
   if (judgement.violations == 0) return msg::sale::kNotInThisSale();
+  if (judgement.property == Property::stuck) return meaning(judgement.property);
   return msg::kComma(meaning(judgement.property), judgement.property == Property::oversell
                                                       ? msg::sale::kTooMany(judgement.violations)
                                                       : msg::sale::kSoManyTimes(judgement.violations));
+}
+
+Phrase standstill_of(const StressResult& result) {
+  return msg::kNextSentence(msg::sale::kStoodStill(result.requests.unfinished),
+                            result.jammed ? msg::sale::kJammed() : msg::sale::kNotJammed());
 }
 
 // ---- JSON ----
@@ -122,6 +128,7 @@ nlohmann::ordered_json sale_figures_json(const StressResult& result) {
                   {"failed", requests.failed},
                   {"lost", requests.lost},
                   {"unfinished", requests.unfinished}}},
+                {"lock_ms", result.lifetime.count()},
                 {"throughput", result.throughput()},
                 {"latency_ms", latency_json(result.latency)},
                 {"faults", Object::array()},
@@ -155,7 +162,7 @@ std::string stress_text(const StressResult& result, Language language) {
                   sale_evidence(judgement));
   }
   console.line();
-  if (result.requests.unfinished > 0) console.write(msg::sale::kStoodStill(result.requests.unfinished));
+  if (result.requests.unfinished > 0) console.write(standstill_of(result));
   if (!result.not_judged.empty()) console.write(msg::sale::kNotJudged(property_names(result.not_judged)));
   console.write(result.violated() ? msg::sale::kSeeTheSteps() : msg::sale::kCannotShow());
   console.line("  " + search_after(result));
@@ -171,7 +178,7 @@ std::string stress_page(const StressResult& result, Language language) {
   }
   const std::vector<Fact> figures = figures_of_sale(result);
   const std::array advice{
-      result.requests.unfinished > 0 ? msg::sale::kStoodStill(result.requests.unfinished) : Phrase{},
+      result.requests.unfinished > 0 ? standstill_of(result) : Phrase{},
       result.not_judged.empty() ? Phrase{} : msg::sale::kNotJudged(property_names(result.not_judged)),
       result.violated() ? msg::sale::kSeeTheSteps() : msg::sale::kCannotShow()};
   const std::string body =

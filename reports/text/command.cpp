@@ -32,6 +32,7 @@ std::string probe_command(const ClientProgram& program, const Scenario& scenario
   Settings flags = settings_for(scenario, usual_probe_settings());
   std::erase_if(flags, [](const auto& flag) { return !is_probe_setting(flag.first); });
   std::string command = program.real_time ? "locklab probe --real-time" : "locklab probe";
+  if (program.keys && program.keys_are_given) flags["key"] = fmt::format("{}", fmt::join(*program.keys, ","));
   for (const auto& [flag, value] : flags) command += fmt::format(" --{} {}", flag, shell_quoted(value));
   return command;
 }

@@ -7,6 +7,7 @@
 #include "model/support/text.hpp"
 #include "reports/servers/server_words.hpp"
 #include "reports/text/unknown_reason.hpp"
+#include "reports/words/calls.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/probe.hpp"
@@ -51,8 +52,24 @@ std::vector<Fact> probe_facts(const ClientProgram& program, const Scenario& scen
   const std::array counts{msg::kProbeBounds(scenario.clients, scenario.nodes, scenario.replicas),
                           scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{}};
   const Phrase clock = program.real_time ? msg::kRealClock() : msg::kVirtualClock();
-  return {{msg::kBounds(), join(counts, msg::kSemicolon)},
-          {msg::kTimes(), msg::kProbeTimes(scenario.lease, scenario.work, clock)}};
+  std::vector<Fact> facts{{msg::kBounds(), join(counts, msg::kSemicolon)},
+                          {msg::kTimes(), msg::kProbeTimes(scenario.lease, scenario.work, clock)}};
+  if (!program.keys) return facts;
+  std::vector<Phrase> keys;
+  for (const std::string& key : *program.keys) keys.push_back(code(word_text(key)));
+  const auto& known = program.keys_are_given ? msg::kKeysGiven : msg::kKeysFound;
+  facts.push_back({msg::kTheLock(),
+                   keys.empty() ? msg::kNoLockKey() : known(join(keys, msg::kListComma, msg::kListAnd))});
+  return facts;
+}
+
+Phrase errors_account(const ClientErrors& errors) {
+  constexpr int kLineRoom = 200;
+  const Phrase died = msg::kClientsDied(errors.runs, plain(errors.ending));
+  std::vector<Phrase> lines;
+  for (const std::string& line : errors.last_lines)
+    lines.push_back(code(shortened(one_line(line), kLineRoom)));
+  return lines.empty() ? died : msg::kNextSentence(died, msg::kItsOutputEnds(join(lines, msg::kListComma)));
 }
 
 Phrase times_account(const Scenario& scenario) {
@@ -225,8 +242,10 @@ std::vector<Phrase> caveats(const Result& result) {
     if (finding.reason && is_empty_proof(finding))
       paragraphs.push_back(advice_for(*finding.reason, result.stats));
   }
-  if (result.design.program && std::ranges::count(result.findings, Verdict::unknown, &Finding::verdict) > 0)
+  if (std::ranges::any_of(result.findings,
+                          [](const Finding& it) { return it.repeats && it.verdict == Verdict::unknown; }))
     paragraphs.push_back(msg::kUnsteady());
+  if (result.client_errors.runs > 0) paragraphs.push_back(errors_account(result.client_errors));
   if (result.stats.cut_runs > 0) paragraphs.push_back(msg::kCutRuns(result.stats.cut_runs));
   return paragraphs;
 }

@@ -3,6 +3,7 @@
 #include "model/support/error.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/probe.hpp"
 
 namespace locklab {
 namespace {
@@ -40,6 +41,14 @@ Phrase reason_clause(const UnknownReason& reason, const Stats& stats) {
                  : msg::kDesignDoes(obstacle_clause(reason));
     case Limit::mismatch:
       return plain(one_line(reason.disagreement));
+    case Limit::unnamed_tasks:
+      return msg::kUnnamedTasks(code("enter"));
+    case Limit::outside_wait:
+      return msg::kWaitedOutside();
+    case Limit::no_lock_key:
+      return msg::kNoLockKey();
+    case Limit::long_runs:
+      return msg::kLongRuns();
     case Limit::no_entry:
       return msg::kNoEntry(code("acquire"));
     case Limit::no_rivals:
@@ -64,6 +73,14 @@ Phrase advice_for(const UnknownReason& reason, const Stats& stats) {
       return obstacle_advice(reason, stats);
     case Limit::mismatch:
       return {};
+    case Limit::unnamed_tasks:
+      return msg::kNameTasks(code("enter NAME"), code("leave NAME"));
+    case Limit::outside_wait:
+      return msg::kEndOutsideWait(code("--real-time"));
+    case Limit::no_lock_key:
+      return msg::kNameKey(code("--key PATTERN"));
+    case Limit::long_runs:
+      return msg::kShortenRuns();
     case Limit::no_entry:
       return msg::kEnterThroughAcquire(code("acquire"), code("release"), code("request"));
     case Limit::no_rivals:

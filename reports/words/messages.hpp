@@ -170,7 +170,7 @@ inline constexpr Message<3> kOversell{"{0}'s sale made {1} order{1s} from a stoc
                                       "{0}下单后订单数达到{1}，而库存原本只有{2}"};
 inline constexpr Message<2> kLostUpdate{"{0} overwrote {1}'s change to the stock without having read it",
                                         "{0}没有读到{1}对库存的修改，就把它覆盖了"};
-inline constexpr Message<> kInvariantBroke{"the design's invariant broke", "设计的不变量被打破"};
+inline constexpr Message<> kInvariantBroke{"the invariant broke", "不变量被打破"};
 inline constexpr Message<2> kForeignRelease{"{0}'s release deleted {1}'s key", "{0}解锁时误删了{1}的锁"};
 inline constexpr Message<1> kStuck{"{0} could try for ever and never get the lock, though nobody was at work",
                                    "没有人在处理业务，{0}却永远拿不到锁"};
@@ -191,7 +191,7 @@ inline constexpr Message<> kDoubleHoldMeans{"two hold the lock at once", "锁被
 inline constexpr Message<> kOversellMeans{"more orders than stock", "超卖"};
 inline constexpr Message<> kLostUpdateMeans{"one sale overwrites another", "更新丢失"};
 inline constexpr Message<> kDuplicateOrderMeans{"one user has two orders", "一人多单"};
-inline constexpr Message<> kInvariantMeans{"the design's own rule is broken", "设计自定的不变量不成立"};
+inline constexpr Message<> kInvariantMeans{"a rule of its own is broken", "自定的不变量不成立"};
 inline constexpr Message<> kForeignReleaseMeans{"one deletes another's lock", "误删别人的锁"};
 inline constexpr Message<> kStuckMeans{"the lock stays blocked with nobody at work",
                                        "没人处理业务，却一直拿不到锁"};

@@ -33,8 +33,12 @@ inline constexpr Message<> kNotInThisSale{"not in this sale", "本次压测中�
 inline constexpr Message<1> kSoManyTimes{"{0} time{0s}", "共{0}次"};
 inline constexpr Message<1> kTooMany{"by {0}", "多卖了{0}件"};
 inline constexpr Message<1> kStoodStill{
-    "The sale stood still and was stopped, with {0} request{0s} unfinished. The lock may be stuck.",
-    "压测停滞不前，已被终止，还有{0}个请求没有完成。锁可能已经卡死。"};
+    "The sale stood still and was stopped, with {0} request{0s} unfinished.",
+    "压测停滞不前，已被终止，还有{0}个请求没有完成。"};
+inline constexpr Message<> kJammed{"The lock is jammed.", "锁已经卡死。"};
+inline constexpr Message<> kNotJammed{
+    "They were not waiting for the lock, and what they would have done is unknown.",
+    "它们并不是在等锁，它们之后会做什么无从得知。"};
 inline constexpr Message<1> kNotJudged{"A load test cannot judge these: {0}.", "压测无法判定这些性质：{0}。"};
 inline constexpr Message<> kCannotShow{
     "not-found is no proof. A load test sees only the schedules that this machine happened to make. It "

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include <utility>
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 #include "sim/random/tape.hpp"
@@ -18,6 +19,8 @@ constexpr DiagnosticId<1> kSettingNotForProbe{
 namespace locklab {
 namespace {
 
+constexpr Millis kSoon{1};
+
 // With so few runs to spend, most faults strike while the lock is held, and most waits end near a lease's
 // end.
 class ProbePlanner {
@@ -30,11 +33,12 @@ class ProbePlanner {
     std::ranges::copy_if(kFaults, std::back_inserter(kinds),
                          [&](Fault kind) { return scenario_.faults.has(kind); });
     const bool calm = kinds.empty() || scenario_.budget == 0 || chance(8);
-    arrive({}, {});
+    arrive({}, {.order = profile_.threads > 1 && chance(70) ? 1 + below(1000) : 0});
     // Only rivals can split several nodes between them.
     if (chance(calm || scenario_.nodes > 1 ? 60 : 25)) add_rival();
     for (std::int64_t struck = 0, all = calm ? 0 : 1 + below(scenario_.budget); struck < all; ++struck)
-      strike(kinds[struck == 0 ? run_ % kinds.size() : below(std::ssize(kinds))]);
+      strike(kinds[struck == 0 && std::cmp_greater(run_, 2 * kinds.size()) ? run_ % kinds.size()
+                                                                           : below(std::ssize(kinds))]);
     while (arrived_ < scenario_.clients) {
       if (chance(50)) add({Move::look}, {}, {Cue::kAtEntry});
       arrive(gap(40), {});
@@ -114,6 +118,8 @@ class ProbePlanner {
         return cut_off(victim);
       case Fault::failover:
         return fail_over(victim.client);
+      case Fault::split_brain:
+        return split(victim.client);
       default:
         return restart(victim.client);
     }
@@ -140,10 +146,28 @@ class ProbePlanner {
     go_on(std::nullopt, 10);
   }
 
+  // Those who have arrived stay with the old master.
+  void split(ClientId client) {
+    const NodeId node = some_node();
+    add({Move::cut_replica, {}, node}, {}, chance(25) ? before_some_command(client) : Cue{});
+    add({Move::split, {}, node}, {}, chance(30) ? Cue{} : some_moment(client));
+    if (chance(70)) return go_on(Choice{Move::demote, {}, node}, 10);
+    add({Move::demote, {}, node}, {}, some_moment(client));
+    go_on(std::nullopt, 10);
+  }
+
+  // An old snapshot brings back what has since been released or counted.
   void restart(ClientId client) {
     const NodeId node = some_node();
     if (scenario_.persistence == Persistence::everysec) add({Move::lag_disk, {}, node}, {}, {});
-    add({Move::restart, {}, node}, {}, some_moment(client));
+    if (scenario_.persistence == Persistence::snapshot && chance(50)) {
+      add({Move::lag_disk, {}, node}, {}, some_moment(client));
+      if (chance(40)) arrive(profile_.whole, {});
+      chance(50) ? add({Move::restart, {}, node}, profile_.whole + kSoon, {})
+                 : add({Move::restart, {}, node}, {}, some_moment(static_cast<ClientId>(arrived_ - 1)));
+    } else {
+      add({Move::restart, {}, node}, {}, some_moment(client));
+    }
     go_on(std::nullopt, 10);
   }
 
@@ -165,7 +189,7 @@ bool is_probe_setting(std::string_view name) {
 }
 
 Settings usual_probe_settings() {
-  return {{"faults", "crash,pause,failover"}, {"property", "double-hold,foreign-release,stuck"}};
+  return {{"faults", "crash,pause,failover"}, {"property", "double-hold,foreign-release,stuck,invariant"}};
 }
 
 Scenario probe_scenario(Settings settings) {
@@ -183,17 +207,39 @@ Scenario probe_scenario(Settings settings) {
 
 Cue Cue::of(const TimedChoice& choice) {
   std::vector<std::int64_t> draws = choice.draws;
-  draws.resize(3);
-  return {draws[0], draws[1], draws[2]};
+  draws.resize(4);
+  return {draws[0], draws[1], draws[2], draws[3]};
 }
 
 std::vector<std::int64_t> Cue::draws() const {
-  std::vector<std::int64_t> all{anchor, moves, pace};
+  std::vector<std::int64_t> all{anchor, moves, pace, order};
   while (!all.empty() && all.back() == 0) all.pop_back();
   return all;
 }
 
+std::vector<Schedule> plainest_plans(const Scenario& scenario, Faults faults) {
+  using enum Move;
+  const std::vector<std::int64_t> at_entry = Cue{Cue::kAtEntry}.draws();
+  const Instant late{scenario.lease + std::max(kSoon, scenario.lease / 30)};
+  const TimedChoice first{{}, {arrive}};
+  const Choice rival = scenario.clients > 1 ? Choice{arrive, {ClientId{1}}} : Choice{look};
+  std::vector<Schedule> plans;
+  if (faults.has(Fault::pause))
+    plans.push_back({first, {{}, {pause}, at_entry}, {late, rival}, {late, {resume}, at_entry}});
+  if (faults.has(Fault::crash)) plans.push_back({first, {{}, {crash}, at_entry}});
+  if (faults.has(Fault::failover))
+    plans.push_back({first, {{}, {lag}}, {{}, {promote}, at_entry}, {{}, rival}});
+  if (faults.has(Fault::split_brain))
+    plans.push_back({first, {{}, {cut_replica}}, {{}, {split}, at_entry}, {{}, rival}});
+  if (faults.has(Fault::restart)) plans.push_back({first, {{}, {restart}, at_entry}, {{}, rival}});
+  plans.push_back({first, {{}, rival, at_entry}});
+  return plans;
+}
+
+// The plainest come early, since what they find needs no shrinking.
 Schedule probe_plan(const Scenario& scenario, const Profile& profile, std::uint64_t seed, std::uint64_t run) {
+  std::vector<Schedule> plainest = plainest_plans(scenario, scenario.budget > 0 ? scenario.faults : Faults{});
+  if (run % 2 == 0 && run / 2 < plainest.size()) return std::move(plainest[run / 2]);
   return ProbePlanner(scenario, profile, seed, run).plan();
 }
 
@@ -215,7 +261,8 @@ Schedule tidied(Schedule schedule) {
     Cue cue = Cue::of(step);
     if (cue.anchor > 0) cue.anchor = number_of(static_cast<ClientId>(cue.anchor - 1)) + 1;
     const std::int64_t earlier = std::ssize(arrived) - (step.choice.move == Move::arrive ? 1 : 0);
-    if (cue.anchor > earlier || (cue.anchor == Cue::kAtEntry && earlier == 0)) cue = {.pace = cue.pace};
+    if (cue.anchor > earlier || (cue.anchor == Cue::kAtEntry && earlier == 0))
+      cue = {.pace = cue.pace, .order = cue.order};
     step.draws = cue.draws();
     step.at = kept.empty() ? Instant{} : std::max(step.at, kept.back().at);
     kept.push_back(std::move(step));

@@ -24,6 +24,7 @@ struct Cue {
   std::int64_t anchor = kByTime;  // or a client, from 1, once it has made `moves`
   std::int64_t moves = 0;         // commands, replies, `enter` and `leave`
   std::int64_t pace = in_turn;
+  std::int64_t order = 0;  // unless 0, it seeds the order in which threads are woken and answered from now on
 
   static Cue of(const TimedChoice& choice);
   [[nodiscard]] std::vector<std::int64_t> draws() const;
@@ -34,9 +35,15 @@ struct Profile {
   std::vector<std::int64_t> before_commands;  // how many moves it had made before each
   std::int64_t entry = 0;                     // the move that was its `enter`
   std::int64_t moves = 0;
+  Millis before{};  // until its `enter`
   Millis inside{};
   Millis whole{};
+  int threads = 1;  // that sent a command or held the lock
+  int holders = 1;  // threads and tasks
 };
+
+// The runs that a teacher would show for these faults: two clients, and the fault as the first enters.
+std::vector<Schedule> plainest_plans(const Scenario& scenario, Faults faults);
 
 Schedule probe_plan(const Scenario& scenario, const Profile& profile, std::uint64_t seed, std::uint64_t run);
 

@@ -17,6 +17,14 @@ std::string_view limit_name(Limit limit) {
       return "timing";
     case Limit::mismatch:
       return "mismatch";
+    case Limit::unnamed_tasks:
+      return "unnamed-tasks";
+    case Limit::outside_wait:
+      return "outside-wait";
+    case Limit::no_lock_key:
+      return "no-lock-key";
+    case Limit::long_runs:
+      return "long-runs";
     case Limit::no_entry:
       return "no-entry";
     case Limit::no_rivals:

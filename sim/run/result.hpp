@@ -18,6 +18,11 @@ enum class Limit : std::uint8_t {
   interrupted,
   timing,
   mismatch,  // a real server disagreed with the model
+  // Of a probe.
+  unnamed_tasks,  // it could not tell a second holder from one that came in again
+  outside_wait,   // a client waited in vain for something other than Redis
+  no_lock_key,
+  long_runs,  // most were cut, or a violation's was unless its clients overslept
   // The search ended, but its proof of `double-hold` would be empty.
   no_entry,
   no_rivals,
@@ -54,6 +59,13 @@ struct Stats {
   std::uint64_t states = 0;
   double seconds = 0;
   std::uint64_t bytes = 0;  // that the states took
+};
+
+// The runs of a probe in which a client died of an error, before any fault.
+struct ClientErrors {
+  std::uint64_t runs = 0;
+  std::string ending;  // of the first, as in "exited with status 1"
+  std::vector<std::string> last_lines;
 };
 
 // A failover that a real Sentinel made.
@@ -98,6 +110,7 @@ struct Result {
   std::optional<RealStats> real;
   std::optional<std::vector<int>> dead_lines;  // of the design, if a search of every state never ran them
   std::optional<StateGraph> graph;
+  ClientErrors client_errors;
   Millis longest_compared{};  // of the spans with which an exhaustive search saw two clock readings compared
   Properties exercised;       // some run made the call that the property is about: an order, say
 };

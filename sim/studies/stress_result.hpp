@@ -67,6 +67,7 @@ struct StressResult {
   Design design;
   Scenario scenario;
   Load load;
+  Millis lifetime{};  // of the design's lock, which sizes the faults
   std::string server_name;
   std::string server_version;
   std::string database = "SQLite";
@@ -78,6 +79,7 @@ struct StressResult {
   std::vector<Product> products;  // as the database has them at the end
   std::string shop_file;          // the bytes of that database
   Requests requests;
+  bool jammed = false;  // it stood still, with requests that could not get the lock
   Micros duration{};
   std::optional<Latency> latency;
   Millis interval{};

@@ -10,7 +10,7 @@ from pathlib import Path
 
 DESIGNS = """none setnx setnx-expire getset set-nx-px token-get-del token-lua watchdog token-wait wait-after-reconnect
     redlock fencing fencing-writes""".split()
-FAULTS = "none crash pause failover restart lost-reply delay partition".split()
+FAULTS = "none crash pause failover restart lost-reply delay partition split-brain".split()
 
 
 def violated(command: list[str]) -> set[str]:

@@ -142,7 +142,35 @@ TEST_F(StressCommand, ZooKeeperSessionOfAStoppedClientExpires) {
 
 TEST_F(StressCommand, SaleThatStandsStillIsStoppedAndSaysSo) {
   write("never.lua", "function acquire() redis.call('BLPOP', 'nothing', 0) end function release() end");
-  EXPECT_TRUE(exits(0, locklab("stress never.lua --requests 7 --lease 10ms"), {"7 requests unfinished"}));
+  EXPECT_TRUE(exits(1, locklab("stress never.lua --requests 7 --lease 10ms"),
+                    {"7 requests unfinished", "is jammed"}));
+  write("hangs.lua",
+        "function acquire(lock) lock.shared = true return true end function release() redis.call('BLPOP', "
+        "'nothing', 0) end");
+  EXPECT_TRUE(exits(3, locklab("stress hangs.lua --requests 7 --lease 10ms --property double-hold"),
+                    {"7 requests unfinished", "not waiting"}));
+}
+
+TEST_F(StressCommand, WaitersWhoRenewADeadHoldersKeyAreStuck) {
+  const nlohmann::json result = result_of(
+      1, "stress '" LOCKLAB_SOURCE_DIR
+         "/tests/sim/cases/waiters-renew.lua' --requests 40 --concurrency 6 --lease 400ms --faults crash");
+  EXPECT_GT(violations(result, "stuck"), 0);
+}
+
+TEST_F(StressCommand, APauseOutlastsTheDesignsOwnTtl) {
+  const auto design = [](const std::string& ttl) {
+    return "function acquire(lock) redis.call('SET', 'cache', 1, 'EX', 3600) return redis.call('SET', "
+           "'lock', 1, 'NX', 'PX', " +
+           ttl + ") end function release() redis.call('DEL', 'lock') end";
+  };
+  write("own.lua", design("600"));
+  const nlohmann::json result =
+      result_of(1, "stress own.lua --requests 60 --concurrency 6 --lease 50ms --faults pause");
+  EXPECT_GT(violations(result, "double-hold"), 0);
+  EXPECT_EQ(result["sale"]["lock_ms"], 600);
+  write("long.lua", design("3600000"));
+  EXPECT_TRUE(refused(locklab("stress long.lua --faults pause"), {"lives for", "lock.ttl"}));
 }
 
 TEST_F(StressCommand, MistakeHasItsFileAndLineHoweverLateItComes) {

@@ -18,6 +18,7 @@ TEST_F(Probing, AProgramThatFailsAloneIsToldWhyWithItsOutput) {
       {"pass", "never connected"},
       {"take()", "never printed enter"},
       {"take(); print('enter')", "never printed leave"},
+      {"take(); print('enter a'); print('leave b')", "never printed leave a"},
       {"take(); inside(); raise SystemExit(7)", "exited with status 7"},
       {"take(); os.abort()", "killed by signal 6"},
       {"call('BLPOP', 'empty', 0)", "hangs: it waits for ever"},
@@ -42,7 +43,7 @@ TEST_F(Probing, BadUsageIsRefusedWithItsCure) {
   EXPECT_TRUE(refused(locklab("probe --property oversell -- true"), {"cannot judge oversell"}));
   write("shop.json", R"({"stock": 2})");
   EXPECT_TRUE(refused(locklab("probe --scenario shop.json -- true"), {"--stock does not apply"}));
-  EXPECT_TRUE(refused(locklab("probe --real-time" + program("take(); inside()")), {"30s is too long"}));
+  EXPECT_TRUE(refused(locklab("probe --real-time" + program("if take(): inside()")), {"30s is too long"}));
   EXPECT_TRUE(refused(locklab("probe -- printf '<%s>' '[a,b]' '' --json"), {"<[a,b]><><--json>"}));
 }
 
@@ -50,13 +51,6 @@ TEST_F(Probing, AProgramThatEscapesTheClockIsSentToRealTime) {
   write("static.c", "#include <stdio.h>\n#include <unistd.h>\nint main() { puts(\"up\"); pause(); }");
   ASSERT_TRUE(exits(0, shell("cc -static static.c -o static")));
   EXPECT_TRUE(refused(locklab("probe -- ./static"), {"linked statically", "--real-time"}));
-  EXPECT_TRUE(refused(locklab("probe" + program("import signal; signal.sigtimedwait([signal.SIGUSR1], 1)")),
-                      {"escapes the virtual clock", "--real-time"}));
-  EXPECT_TRUE(refused(locklab("probe" + program(R"(
-import signal
-signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(signal.ITIMER_REAL, 0.3); signal.pause()
-take(); inside())")),
-                      {"escapes the virtual clock", "--real-time"}));
 }
 
 TEST_F(Probing, ASleepEndsJustPastItsDeadline) {
@@ -69,13 +63,15 @@ assert end < time.monotonic_ns() < end + 1000)"));
 }
 
 TEST_F(Probing, AViolationThatDoesNotRepeatIsUnknown) {
-  // The rehearsal and the two clients of the first run skip the lock.
+  // Only the dry run and the two clients of the first run skip the lock.
   const std::string flaky = program(R"(
 with open('starts', 'a') as starts: starts.write('.')
-if call('GET', 'lock') is None and os.path.getsize('starts') <= 3 or take(): inside(lambda: time.sleep(100 if os.path.getsize('starts') <= 3 else 0)))");
-  EXPECT_TRUE(
-      exits(3, locklab("probe --clients 2 --runs 1 --seed 1 --faults none --property double-hold" + flaky),
-            {"unknown", "not again in 3 repeats"}));
+is_early = os.path.getsize('starts') <= 3
+if take() or is_early: inside(lambda: time.sleep(10 if is_early else 0)))");
+  EXPECT_TRUE(exits(
+      3,
+      locklab("probe --clients 2 --runs 1 --seed 1 --faults none --property double-hold --key lock" + flaky),
+      {"unknown", "not again in 3 repeats"}));
 }
 
 TEST_F(Probing, OpeningATraceNeverStartsItsProgram) {

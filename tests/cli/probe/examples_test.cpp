@@ -26,6 +26,17 @@ TEST_F(Probing, AHandWrittenLockDeletesAnothersKey) {
   EXPECT_EQ(violated("--runs 40 --faults crash,lost-reply,partition", " -- ./lock"), "");
 }
 
+TEST_F(Probing, AThreadedJavaSaleOversellsOnlyUnderAPause) {
+  ASSERT_TRUE(exits(0, shell("javac -d . examples/FlashSale.java")));
+  const std::string sale = " -- java FlashSale";
+  EXPECT_EQ(violated("--clients 2 --runs 4 --faults none", sale), "");
+  const Outcome outcome =
+      locklab("probe --json --seed 1 --clients 2 --faults pause --property double-hold,invariant" + sale);
+  ASSERT_TRUE(exits(1, outcome));
+  const nlohmann::json result = nlohmann::json::parse(outcome.out);
+  for (const nlohmann::json& finding : result["results"]) EXPECT_LE(finding.at("steps"), 15) << finding;
+}
+
 TEST_F(Probing, GoNeedsRealTime) {
   ASSERT_TRUE(
       exits(0, shell("GO111MODULE=off GOPATH=/usr/share/gocode go build -o lock examples/go_lock.go")));

@@ -48,7 +48,7 @@ TEST_F(Probing, ACounterexampleIsShortAndReplaysWhateverTheSeed) {
 
 TEST_F(Probing, ARequestMayRunAfterItsSenderGaveUp) {
   const std::string releases_blindly = program(R"(
-if take():
+if call('SET', 'lock', TOKEN, 'NX', 'PX', 30000, timeout=1):
     print('enter'); print('leave')
     call('DEL', 'lock', timeout=1)
 else:

@@ -17,7 +17,11 @@ class Probing : public Program {
     return " -- /usr/bin/python3 -S lock.py";
   }
 
-  // The violated properties, with spaces between them.
+  [[nodiscard]] static std::string source_of(const std::string& name) {
+    return LOCKLAB_SOURCE_DIR "/tests/programs/" + name;
+  }
+
+  // The violated properties, with spaces between them. None may be unknown, unless another is violated.
   [[nodiscard]] std::string violated(const std::string& flags, const std::string& command) const {
     const Outcome outcome = locklab("probe --json --seed 1 --trace run.json " + flags + command);
     if (outcome.code > 1) return outcome.out + outcome.err;

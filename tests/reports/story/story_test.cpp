@@ -248,7 +248,7 @@ TEST(Cause, CountsTheOrdersOfTheProductThatWasOversold) {
 TEST(Cause, GivesAnInvariantsMessageAndNoThread) {
   const Trace run =
       RunWriter().then(event::Violated{Property::invariant, {kNobody.client}, {}, "too many"}).run();
-  EXPECT_EQ(with_backticks(cause(run).en), "With no fault at all, the design's invariant broke: `too many`.");
+  EXPECT_EQ(with_backticks(cause(run).en), "With no fault at all, the invariant broke: `too many`.");
 }
 
 void expect_well_told(const Trace& run) {
