@@ -15,6 +15,8 @@ constexpr DiagnosticId<> kLabOrFrom{"--lab and --from each name a file to start 
                                     "--lab 和 --from 都指定了起始文件：请只给一个"};
 constexpr DiagnosticId<1> kDesignSuffix{"the name of a design's file ends in .lua: write {0}.lua",
                                         "设计文件的名字以 .lua 结尾：请写 {0}.lua"};
+constexpr DiagnosticId<1> kNoStarter{"the lab {0} has no starter: give it a field named starter",
+                                     "实验 {0} 没有起始代码：请给它加上 starter 字段"};
 
 }  // namespace locklab::err
 
@@ -25,13 +27,18 @@ constexpr std::string_view kStarter = "token-lua";
 
 ExitCode start_lab(const Arguments& arguments, const std::string& path) {
   if (arguments.has("--from")) throw InputError(err::kLabOrFrom());
-  const BuiltInLab& lab = find_lab(arguments.text("--lab"));
-  OutputFile(path).create(lab.starter);
+  const Lab lab = open_lab(arguments.text("--lab"));
+  if (lab.starter.empty()) throw InputError(err::kNoStarter(lab.file));
+  const bool names_file =
+      folded(lab.starter).ends_with(".lua") && lab.starter.find('\n') == std::string::npos;
+  const std::string lines = lab.starter.ends_with('\n') ? lab.starter : lab.starter + '\n';
+  OutputFile(path).create(
+      names_file ? read_design_file(std::filesystem::path(lab.file).parent_path() / lab.starter) : lines);
   const std::string_view said =
       pick(language(arguments),
-           "Wrote {0}, the start of the lab {1}. Mend it, then run:\n  locklab grade {1} {2}\n",
-           "已写入 {0}（实验 {1} 的起点）。修改之后运行：\n  locklab grade {1} {2}\n");
-  print(fmt::format(fmt::runtime(said), path, lab.name, shell_quoted(path)));
+           "Wrote {0}, the start of the lab {1}. Mend it, then run:\n  locklab grade {3} {2}\n",
+           "已写入 {0}（实验 {1} 的起点）。修改之后运行：\n  locklab grade {3} {2}\n");
+  print(fmt::format(fmt::runtime(said), path, lab.name, shell_quoted(path), shell_quoted(lab.file)));
   return ExitCode::ok;
 }
 
@@ -59,8 +66,10 @@ Command new_command() {
       .details = "It copies a design into a new Lua file for you to edit, and never overwrites a file.",
       .parameters = {{"FILE", "", "The .lua file to write", true},
                      {"--from", "DESIGN", fmt::format("The design to copy ({})", kStarter)},
-                     Parameter{"--lab", "NAME", "Copy the starter file of a lab, such as expiry"}.among(
-                         built_in_labs(), &BuiltInLab::name)},
+                     Parameter{
+                         "--lab", "NAME",
+                         "Copy the starter file of a lab, such as expiry, or of a .json file of your own"}
+                         .among(built_in_labs(), &BuiltInLab::name)},
       .examples = {"locklab new my-lock.lua", "locklab new my-redlock.lua --from redlock"},
       .run = run_new,
   };

@@ -21,7 +21,6 @@ constexpr DiagnosticId<> kTraceFile{"trace", "轨迹"};
 namespace locklab::cli {
 namespace {
 
-constexpr std::size_t kDesignLimitKib = 256;
 constexpr std::size_t kTraceLimitKib = kMaxJsonBytes / 1024;
 
 const BuiltIn& built_in(const std::string& name) {
@@ -59,7 +58,9 @@ Lab open_lab(const std::string& lab) {
     return parse_lab(std::filesystem::path(lab).stem(), read_file(lab, err::kLabFile(), kDesignLimitKib),
                      lab);
   const BuiltInLab& entry = find_lab(lab);
-  return parse_lab(std::string(entry.name), entry.checks, entry.name);
+  Lab built = parse_lab(std::string(entry.name), entry.checks, entry.name);
+  built.starter = entry.starter;
+  return built;
 }
 
 Trace open_trace(const std::string& path) {

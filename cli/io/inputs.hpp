@@ -10,6 +10,8 @@
 
 namespace locklab::cli {
 
+inline constexpr std::size_t kDesignLimitKib = 256;
+
 // Whether a DESIGN is a path: it ends in .lua or has a slash. What the folder holds never changes this.
 bool names_a_file(const std::string& design);
 

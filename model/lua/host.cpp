@@ -9,6 +9,8 @@
 #include "model/lua/source/syntax_hints.hpp"
 #include "model/lua/symbol_guards.hpp"
 #include "model/support/error.hpp"
+#include "model/support/suggest.hpp"
+#include "model/support/text.hpp"
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab::err {
@@ -31,6 +33,14 @@ constexpr DiagnosticId<> kZeroIsTrue{
     "redis.call('SETNX', ...) == 1",
     "acquire 返回了 0：在 Lua 里 0 是真值，请求会被当作已经拿到锁。请比较返回值，例如 redis.call('SETNX', "
     "...) == 1。"};
+constexpr DiagnosticId<3> kNoSuchSight{"{0} has no field {1}: {2}", "{0} 没有 {1} 这个字段：{2}"};
+constexpr DiagnosticId<> kCountKeys{
+    ". After its script, EVAL takes the number of keys, as in redis.call('EVAL', script, 1, lock.key, "
+    "lock.token)",
+    "。EVAL 在脚本之后要先写键的个数，例如 redis.call('EVAL', script, 1, lock.key, lock.token)"};
+constexpr DiagnosticId<> kGiveAWord{
+    ": give a string or a number",
+    "：这里需要字符串或数字。如果它是 nil，请检查拼写，以及之前是否给它赋过值"};
 constexpr DiagnosticId<2> kFollowedBy{"{0}{1}", "{0}{1}"};
 constexpr DiagnosticId<2> kScriptHint{". In line {0} of the script, {1}", "。在脚本的第 {0} 行，{1}"};
 
@@ -179,7 +189,7 @@ int own_line(lua_State* lua) {
   return 0;
 }
 
-Diagnostic& last_script_hint() {
+Diagnostic& last_advice() {
   thread_local Diagnostic hint;
   return hint;
 }
@@ -198,10 +208,27 @@ int mistake(lua_State* lua) {
   if (name < message.size() && is_withheld(message.substr(name, message.find('\'', name) - name)))
     throw DesignMistake(err::kSealed(message), line);
   // A hint has been through the design's code as English text, and may have been caught or rethrown there.
-  const std::string hint = last_script_hint().in(Language::en);
-  if (hint.empty() || !message.ends_with(hint)) throw DesignMistake(Diagnostic::verbatim(message), line);
-  throw DesignMistake(err::kFollowedBy(message.substr(0, message.size() - hint.size()), last_script_hint()),
-                      line);
+  const std::string hint = last_advice().in(Language::en);
+  const Diagnostic cause =
+      hint.empty() || !message.ends_with(hint)
+          ? Diagnostic::verbatim(message)
+          : err::kFollowedBy(message.substr(0, message.size() - hint.size()), last_advice());
+  if (lua_toboolean(lua, 2) != 0) throw HarnessMistake(cause);
+  throw DesignMistake(cause, line);
+}
+
+// The end of a mistake's message, in English. mistake() knows it again, and so has its Chinese.
+int advice(lua_State* lua) {
+  const std::string_view kind = view_at(lua, 1);
+  if (kind == "field") {
+    std::vector<std::string_view> fields;
+    for (int at = 4; at <= lua_gettop(lua); ++at) fields.push_back(view_at(lua, at));
+    last_advice() =
+        err::kNoSuchSight(view_at(lua, 2), excerpt(view_at(lua, 3)), suggest(view_at(lua, 3), fields));
+  } else {
+    last_advice() = kind == "keys" ? err::kCountKeys() : err::kGiveAWord();
+  }
+  return push_text(lua, last_advice().in(Language::en));
 }
 
 int zero_granted(lua_State* lua) {
@@ -211,8 +238,8 @@ int zero_granted(lua_State* lua) {
 // What to add to Redis's complaint about a script that does not compile, given the script and the line.
 int script_hint(lua_State* lua) {
   const auto hint = syntax_hint(view_at(lua, 1), static_cast<int>(lua_tointeger(lua, 2)));
-  last_script_hint() = hint ? err::kScriptHint(hint->line, hint->cause) : Diagnostic{};
-  return push_text(lua, last_script_hint().in(Language::en));
+  last_advice() = hint ? err::kScriptHint(hint->line, hint->cause) : Diagnostic{};
+  return push_text(lua, last_advice().in(Language::en));
 }
 
 int unrepresentable(lua_State* lua) {
@@ -295,6 +322,7 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
     {"mistake", mistake},
     {"zero_granted", zero_granted},
     {"script_hint", script_hint},
+    {"advice", advice},
     {"meter_libraries",
      [](lua_State* lua) {
        meter_libraries(lua);

@@ -87,7 +87,8 @@ struct CallContext : ServerContext {
   const Approximation& approximation;
   SymbolTable& symbols;
   Scripts& scripts;
-  bool several_locks = false;  // a request may take more than one
+  bool several_locks = false;   // a request may take more than one
+  bool notes_touchers = false;  // an invariant wants to know who last changed each key
 
   // For a call that has nothing to give yet, and gives `if_late` once its caller's limit is reached.
   [[nodiscard]] Served block(const Sender& sender, std::optional<WaitLimit> limit, Reply if_late) const {

@@ -227,6 +227,18 @@ void require_meaning(const Scenario& scenario, const Design& design) {
   }
 }
 
+Sights sights_named_in(std::string_view code) {
+  Sights named;
+  for (std::size_t place = 0; place < kSightNames.size(); ++place) {
+    for (const char* before : {".", "'", "\""}) {
+      if (code.find(before + std::string(kSightNames[place])) != std::string_view::npos)
+        named.add(static_cast<Sight>(place));
+    }
+  }
+  if (code.find(".request") != std::string_view::npos) named.add(Sight::requests);  // as a hold's
+  return named;
+}
+
 }  // namespace
 
 Scenario scenario_for(const Design& design, Settings settings) {
@@ -282,6 +294,7 @@ Design load_design(std::string name, std::string file, std::string source,
       }
     }
     design.has_invariant = vm.has_invariant();
+    design.sights = sights_named_in(design.harness.value_or(design.source));
     read_design_table(vm.push_globals(), design);
   } catch (const DesignMistake& mistake) {
     throw InputError(describe(mistake, design));

@@ -6,6 +6,7 @@
 
 #include "model/lua/allowance.hpp"
 #include "model/spec/scenario.hpp"
+#include "model/spec/sights.hpp"
 #include "model/support/error.hpp"
 
 namespace locklab {
@@ -43,6 +44,7 @@ struct Design {
   std::string origin;     // where the design or its failure was described
   std::string mended_by;  // a built-in design that survives its failure
   bool has_invariant = false;
+  Sights sights;  // of its invariant
   // A lab's own Lua, which is trusted, and keeps the design from the calling code and the stock
   // (docs/grading.md).
   std::optional<std::string> harness;
@@ -64,6 +66,11 @@ Scenario scenario_for(const Design& design, Settings settings = {});
 
 // The scenario in which `design` is put to `claim`. It judges the properties that the claim names.
 Scenario claimed_scenario(const Design& design, const Claim& claim);
+
+// None unless the scenario judges the invariant.
+inline Sights sights_of(const Design& design, const Scenario& scenario) {
+  return scenario.properties.has(Property::invariant) ? design.sights : Sights{};
+}
 
 // "FILE:LINE: cause".
 Diagnostic describe(const DesignMistake& mistake, const Design& design);

@@ -77,7 +77,8 @@ Bilingual wording_in(const Json& object, const char* key, const std::string& oth
 }
 
 LabCheck read_check(const Json& check, const Json& lab) {
-  require_fields(check, {"id", "name", "points", "required", "scenario", "holds", "reaches", "harness"});
+  require_fields(check,
+                 {"id", "name", "hint", "points", "required", "scenario", "holds", "reaches", "harness"});
   LabCheck read{.id = text_in(check, "id"),
                 .required = flag_in(check, "required"),
                 .reaches = check.contains("reaches")};
@@ -85,6 +86,7 @@ LabCheck read_check(const Json& check, const Json& lab) {
       read.id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos)
     throw InputError(err::kBadCheckId());
   read.name = wording_in(check, "name", read.id);
+  read.hint = wording_in(check, "hint", "");
   const Json points = check.value("points", Json());
   if (!points.is_number_integer() || points < 0 || points > kMostPoints)
     throw InputError(err::kBadPoints(kMostPoints));
@@ -97,8 +99,9 @@ LabCheck read_check(const Json& check, const Json& lab) {
   read.harness = text_in(lab, "harness", "\n") + '\n' + text_in(check, "harness", "\n");
   if (read.reaches)
     read.harness += fmt::format("\nfunction invariant(world) return not ({}) end", text_in(check, "reaches"));
-  const Design idle =
-      load_design("", "its harness", "function acquire() end function release() end", read.harness);
+  const std::string no_lock = "\nfunction acquire() end function release() end";
+  load_design("", "its harness", read.harness + no_lock);  // as a design, it has its spelling checked
+  const Design idle = load_design("", "its harness", no_lock, read.harness);
   read.scenario = scenario_for(idle, settings);
   // What is to be reached is written for one stock: with none, `world.stock == 0` would ask nothing.
   if (read.reaches) read.scenario = read.scenario.with_stock(read.scenario.stock);
@@ -106,9 +109,10 @@ LabCheck read_check(const Json& check, const Json& lab) {
 }
 
 Lab read_lab(std::string name, const Json& root) {
-  require_fields(root, {"title", "scenario", "harness", "checks"});
+  require_fields(root, {"title", "scenario", "harness", "starter", "checks"});
   Lab lab{.title = wording_in(root, "title", name)};
   lab.name = std::move(name);
+  lab.starter = text_in(root, "starter", "\n");
   const Json checks = root.value("checks", Json());
   if (!checks.is_array() || checks.empty() || checks.size() > kMostChecks)
     throw InputError(err::kBadChecks(kMostChecks));
@@ -140,7 +144,9 @@ int Lab::points() const {
 
 Lab parse_lab(std::string name, std::string_view text, std::string_view file) {
   try {
-    return read_lab(std::move(name), parse_json_file(text));
+    Lab lab = read_lab(std::move(name), parse_json_file(text));
+    lab.file = file;
+    return lab;
   } catch (const InputError& error) {
     throw InputError(err::kCannotReadLab(file, error.cause));
   }

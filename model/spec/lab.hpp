@@ -11,6 +11,7 @@ namespace locklab {
 struct LabCheck {
   std::string id;
   Bilingual name;
+  Bilingual hint;  // for a student who loses it; it may be empty
   int points = 0;
   bool required = false;  // if it fails, no later check earns anything
   Scenario scenario;      // its properties are those to judge
@@ -22,6 +23,8 @@ struct Lab {
   std::string name;
   Bilingual title;
   std::vector<LabCheck> checks;
+  std::string file;     // as the teacher typed it
+  std::string starter;  // Lua, or the name of a .lua file beside the lab's
 
   [[nodiscard]] int points() const;
 };

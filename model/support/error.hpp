@@ -23,6 +23,11 @@ struct DesignMistake : InputError {
   int line;
 };
 
+// A mistake in a lab's own Lua, which is not the student's.
+struct HarnessMistake : InputError {
+  using InputError::InputError;
+};
+
 [[noreturn]] void broken(std::string_view invariant,
                          std::source_location where = std::source_location::current());
 

@@ -21,6 +21,11 @@ Symbol SymbolTable::add_time(Moment moment, bool spelt) {
   return times.emplace_back(SymbolicTime{add(), moment, spelt}).symbol;
 }
 
+std::string SymbolTable::add_span(Moment from, Moment to) {
+  const std::string later = time_text(add_time(to));
+  return later + time_text(add_time(from));
+}
+
 Moment SymbolTable::moment_of(std::int64_t symbol) const {
   const auto known = std::ranges::find(times, symbol, &SymbolicTime::symbol);
   ensure(known != times.end(), "a symbolic time is kept for as long as its symbol is known");

@@ -32,6 +32,9 @@ struct SymbolTable {
   Symbol add();
   Symbol add_time(Moment moment, bool spelt = false);
 
+  // The bytes of a Reply::span.
+  std::string add_span(Moment from, Moment to);
+
   [[nodiscard]] Moment moment_of(std::int64_t symbol) const;
   Moment later_by(Moment base, OpenSpan span, Timeline& time) const;
   bool operator==(const SymbolTable&) const = default;

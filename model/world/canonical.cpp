@@ -12,6 +12,7 @@ class WorldCanonicalizer final : public Canonicalizer {
   [[nodiscard]] bool has_ended(RequestId request) const override {
     if (request.client == kSetupClient) return false;
     if (request.is(kNobody)) return true;
+    if (state_.history.number_of(request) > 0) return false;  // an invariant can tell it from the others
     const auto serves_it = [&](const Thread& thread) {
       return thread.alive() && thread.request == request.serial;
     };
@@ -60,8 +61,9 @@ void World::canonicalize(Timeline& time) {
   state_.monitors.keep_only(scenario().properties);
   state_.monitors.canonicalize(canonicalizer);
   for (Process& process : state_.processes) {
-    // The serials of ended requests can be used again, unless they have become users.
-    if (!state_.users_seen && state_.in_flight.empty()) process.requests_begun = 0;
+    // The serials of ended requests can be used again, unless they have become users or have records.
+    if (!state_.users_seen && state_.in_flight.empty() && state_.history.requests.empty())
+      process.requests_begun = 0;
     for (const Thread& thread : process.threads) {
       if (thread.alive())
         process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);

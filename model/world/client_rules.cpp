@@ -33,6 +33,8 @@ void Transition::arrive(ThreadId id) {
   --slot.rounds_left;
   note_want(id, Want::arrived);
   slot.request = process(id.client).requests_begun++;
+  if (context_.sights.meets(kSightsOfRequests) && !is_newcomer(id.client))
+    state_.history.add(request_of(id), slot.deal);
   state_.next_turn.reset();
   tell<event::Arrived>(id, is_newcomer(id.client), scenario_.user_of(slot.deal),
                        scenario_.product_of(slot.deal) + 1);
@@ -98,6 +100,7 @@ void Transition::take_action(ClientId client, const Action& action) {
       return end_thread(id, action.text);
     case Action::Kind::enter:
       tell<event::Entered>(id, action.text, action.shared);
+      if (RequestRecord* record = state_.history.find(request_of(id))) record->entered = true;
       return observe(observed::Entered{{request_of(id), action.shared, action.text, action.shown}}, id);
     case Action::Kind::ask:
       return note_want(id, Want::asked);
@@ -159,12 +162,21 @@ void Transition::tell_servers_of_silence(ClientId client) {
 void Transition::retire(ClientId client, bool crashed) {
   if (process(client).cut_off != 0) tell<event::Healed>(client);
   process(client) = {};
+  for (RequestRecord& record : state_.history.requests) {
+    if (record.id.client == client && record.stage == RequestRecord::Stage::running)
+      record.stage = RequestRecord::Stage::crashed;
+  }
   observe(observed::Exited{client}, {client});
   ask_all([&](auto& server, ServerContext& context) { server.on_exit(client, crashed, context); });
 }
 
 void Transition::end_thread(ThreadId id, const std::string& error) {
   note_end(id);
+  if (RequestRecord* record = id.slot < scenario_.threads ? state_.history.find(request_of(id)) : nullptr) {
+    record->stage = error.empty() ? RequestRecord::Stage::returned : RequestRecord::Stage::raised;
+    record->error = error;
+    if (context_.sights.has(Sight::threads)) record->ended_at = time_.now();
+  }
   Thread& slot = thread(id);
   const int dealt_on = (slot.deal + scenario_.clients * scenario_.threads) % scenario_.deals();
   const int next_deal = id == newcomer() ? slot.deal : slot.rounds_left > 0 ? dealt_on : 0;

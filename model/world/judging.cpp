@@ -1,6 +1,7 @@
 // Feeds the monitors, and tells what they find.
 #include "model/properties/invariant.hpp"
 #include "model/world/answers.hpp"
+#include "model/world/picture.hpp"
 #include "model/world/transition.hpp"
 
 namespace locklab {
@@ -32,12 +33,18 @@ void Transition::violate(const Violation& violation, ThreadId by, const std::str
 }
 
 void Transition::judge_invariant() {
-  if (std::ssize(state_.processes) > scenario_.clients) return;  // the newcomer has come
-  observed::Picture picture{state_.servers.shop().picture(), state_.monitors.double_hold.holds};
-  for (const Node& node : state_.servers.nodes) picture.nodes.push_back(node.picture(time_));
+  if (std::ssize(state_.processes) > scenario_.clients) {  // the newcomer has come
+    state_.history = {};
+    return;
+  }
+  for (RequestRecord& record : state_.history.requests) {
+    const auto outlives_it = [&](const Thread& it) { return it.alive() && it.request == record.id.serial; };
+    if (std::ranges::none_of(process(record.id.client).threads, outlives_it)) record.ended_at.reset();
+  }
   Process judge;
   Answers answers(state_, scenario_, judge, kSetupClient, time_);
-  if (const auto message = Invariant::see(std::move(picture), context_.programs, judge.program, answers))
+  if (const auto message =
+          Invariant::see(picture_of(state_, context_, time_), context_.programs, judge.program, answers))
     violate({Property::invariant}, {kNobody.client}, *message);
 }
 

@@ -8,6 +8,7 @@ namespace locklab {
 ModelContext::ModelContext(const Design& design, const Scenario& bounds, Approximation seen)
     : scenario(bounds),
       approximation(std::move(seen)),
+      sights(sights_of(design, bounds)),
       own_programs(exact_programs(design, bounds)),
       programs(*own_programs),
       idle_cost(measure_idle_cost(design, bounds)) {}
@@ -16,6 +17,7 @@ ModelContext::ModelContext(const Design& design, Programs& borrowed, const Scena
                            Approximation seen)
     : scenario(bounds),
       approximation(std::move(seen)),
+      sights(sights_of(design, bounds)),
       programs(borrowed),
       idle_cost(measure_idle_cost(design, bounds)) {}
 

@@ -18,6 +18,7 @@ struct ModelContext {
 
   const Scenario scenario;
   const Approximation approximation;
+  const Sights sights;
   std::unique_ptr<Programs> own_programs;
   Programs& programs;
   Scripts scripts{programs.design().instructions_left};

@@ -231,7 +231,7 @@ void lay_out_state(auto& state, auto& way) {
   way.moment(state.next_turn, Timing::deadline);
   singles(true);
   way.processes(state.processes);
-  way(state.monitors, state.blocked);
+  way(state.monitors, state.blocked, state.history);
   way.begin_servers();
   way(state.servers.nodes, state.in_flight);
   singles(false);

@@ -2,6 +2,7 @@
 #pragma once
 #include "model/properties/monitors.hpp"
 #include "model/servers/servers.hpp"
+#include "model/world/history.hpp"
 #include "model/world/process.hpp"
 
 namespace locklab {
@@ -59,6 +60,7 @@ struct State {
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
   Newcomer newcomer;
   bool users_seen = false;  // a design has read lock.user, which tells clients apart
+  RequestHistory history;
   SymbolTable symbols;
 
   [[nodiscard]] bool may_strike(Fault fault, const Scenario& scenario) const {

@@ -17,7 +17,8 @@ class Transition {
                  context.approximation,
                  state.symbols,
                  context.scripts,
-                 context.several_locks} {}
+                 context.several_locks,
+                 context.sights.has(Sight::touchers)} {}
 
   void run_setup();
   Properties apply(const Choice& choice);

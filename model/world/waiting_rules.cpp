@@ -61,7 +61,6 @@ void Transition::note_call(ThreadId id, const Served& served) {
       state_.newcomer.wrote = true;
     if (thread(id).server == kShop) note_business(id);
     note_effort(id, {.setbacks = served.reply ? 0 : 1, .calls = 1});
-    if (served.outwaited) turn_newcomer_away();
   } else if (state_.phase == Phase::recovery && served.wrote && process(id.client).wants_lock() &&
              !stuck().is_late()) {
     state_.phase = Phase::served;  // a race, which shows nothing

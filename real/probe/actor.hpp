@@ -17,7 +17,9 @@ struct Actor {
   std::int64_t moves = 0;
   Lanes lanes;
   int lines_told = 0;
-  bool has_asked = false;  // for the lock
+  Instant entered_at{};
+  std::chrono::microseconds waited_outside{};  // in real time, since it last changed the lock
+  bool has_asked = false;                      // for the lock
 
   bool paused = false;
   unsigned cut_off = 0;        // a bit for each node

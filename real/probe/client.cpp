@@ -48,7 +48,8 @@ bool Client::hear(std::vector<Output>& outputs) {
   }
   for (PrintedLine& line : complaints) {
     remember(line.text);
-    outputs.push_back({Output::Kind::other, std::move(line.text)});
+    const Output meant = output_of(line, false);
+    outputs.push_back(meant.is_move() ? Output{Output::Kind::other, std::move(line.text)} : meant);
   }
   if (ending) outputs.push_back({Output::Kind::exit, *ending == "exited with status 0" ? "" : *ending});
   return wrote || complained || exited_;

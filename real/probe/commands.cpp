@@ -27,10 +27,11 @@ bool reconfigures(const Words& command) {
   return command.size() > 1 && is_one_of(command[0], {"config"}) && !is_one_of(command[1], {"get"});
 }
 
-std::optional<std::string> script_of(const Words& command) {
-  const bool runs = command.size() > 1 && is_one_of(command[0], {"eval", "evalsha", "fcall"});
-  return runs ? std::optional(command[1]) : std::nullopt;
+bool runs_script(const Words& command) {
+  return command.size() > 1 && is_one_of(command[0], {"eval", "evalsha", "fcall"});
 }
+
+std::string kind_of(const Words& command) { return runs_script(command) ? command[1] : folded(command[0]); }
 
 std::optional<Millis> blocking_limit(const Words& command) {
   const bool is_stream = is_one_of(command[0], {"xread", "xreadgroup"});
@@ -64,8 +65,9 @@ bool Conversation::receive(const Frame& frame, const std::optional<Words>& asked
   const std::vector<Reply>& items = frame.value.items;
   const std::string kind = items.empty() ? "" : items.front().bytes;
   const bool confirms = asked && kind.ends_with("subscribe") && kind == folded(asked->front());
-  const bool subscribed = channels_ + shard_channels_ > 0;
-  if (!frame.push && kind.ends_with("subscribe") && (confirms || subscribed || !asked))
+  pushes_ = pushes_ || frame.push;
+  const bool subscribed = is_subscribed() && !pushes_;
+  if (kind.ends_with("subscribe") && (frame.push || confirms || subscribed || !asked))
     (kind == "ssubscribe" || kind == "sunsubscribe" ? shard_channels_ : channels_) = items.back().number;
   const bool is_notice =
       frame.push || (subscribed && (kind.ends_with("message") || kind.ends_with("subscribe")));

@@ -13,8 +13,9 @@ bool is_plumbing(const Words& command);
 bool shows_replicas(const Words& command);
 // It changes the server in a way that would outlast the run.
 bool reconfigures(const Words& command);
-// The text or digest of the script that it runs, or the name of the function.
-std::optional<std::string> script_of(const Words& command);
+// Its name, and the script or function that it runs.
+std::string kind_of(const Words& command);
+bool runs_script(const Words& command);
 
 // Of a command that has blocked: after how long the server will give up, if ever.
 std::optional<Millis> blocking_limit(const Words& command);
@@ -26,12 +27,14 @@ class Conversation {
   bool send(const Words& command);
   // Notes a frame from the server, and gives whether it answers `asked`, and is no message on a channel.
   bool receive(const Frame& frame, const std::optional<Words>& asked);
+  [[nodiscard]] bool is_subscribed() const { return channels_ + shard_channels_ > 0; }
 
  private:
   enum class Replies : std::uint8_t { on, skip, off };
 
   Replies replies_ = Replies::on;
-  // RESP2 has no mark for a message: while it has any of these, an array that looks like one is one.
+  bool pushes_ =
+      false;  // RESP2 has no mark for a message: while it is subscribed, an array that looks like one is one
   std::int64_t channels_ = 0;  // and patterns
   std::int64_t shard_channels_ = 0;
 };

@@ -106,6 +106,7 @@ class DryRun {
     profile_.whole = session_.now().time_since_epoch();
     profile_.threads = static_cast<int>(alone().lanes.all().size());
     profile_.holders = alone().lanes.holders();
+    for (const Entry& key : session_.nodes().live_keys()) uses_[key.key].is_left_over = true;
     session_.finish();
     return profile_;
   }
@@ -121,7 +122,7 @@ class DryRun {
       if (const auto* sent = std::get_if<event::Sent>(&what)) {
         profile_.before_commands.push_back(alone().moves - 1);
         entered_late_ = false;
-        script_ = script_of(sent->call.words);
+        command_ = kind_of(sent->call.words);
       }
       if (const auto* changed = std::get_if<event::KeyChanged>(&what)) note_key(*changed);
       if (std::holds_alternative<event::Left>(what) && alone().client) {
@@ -147,7 +148,8 @@ class DryRun {
     KeyUse& use = uses_[changed.key];
     if (profile_.entry == 0) use.last_change_before = seen_;
     use.is_changed_after = use.is_changed_after || left_;
-    if (script_) use.scripts.insert(*script_);
+    if (profile_.entry == 0) use.acquiring.insert(command_);
+    if (left_ && session_.entries() == 1 && !use.acquiring.contains(command_)) use.releasing.insert(command_);
     if (changed.expires && !left_)
       use.longest_ttl = std::max(use.longest_ttl, *changed.expires - session_.now());
   }
@@ -177,7 +179,7 @@ class DryRun {
   Profile profile_;
   KeyUses uses_;
   std::size_t seen_ = 0;
-  std::optional<std::string> script_;  // of the last command
+  std::string command_;  // the kind of the last
   Instant entered_at_{};
   bool deleted_ = false;
   bool entered_late_ = false;
@@ -223,9 +225,11 @@ Subject dry_run(const Design& design, const Scenario& scenario, bool lease_is_gi
 
   Millis held{};
   for (const auto& [key, use] : uses) {
+    if (use.is_left_over) subject.leftovers.insert(key);
     if (!is_lock_key(keys, key)) continue;
     held = std::max(held, use.longest_ttl);
-    subject.lock_scripts.insert(use.scripts.begin(), use.scripts.end());
+    subject.acquiring.insert(use.acquiring.begin(), use.acquiring.end());
+    subject.releasing.insert(use.releasing.begin(), use.releasing.end());
   }
   if (held > 0ms) lease = std::clamp<Millis>(lease_is_given ? std::max(held, lease) : held, 3ms, 24h);
   if (real_time && lease > kLongestRealLease)

@@ -95,6 +95,11 @@ Words find_lock_keys(Subject subject, const KeyUses& uses, real::ServerPool& poo
   Experiment experiment(subject, patience, pool);
   if (experiment.lets_rival_in({})) return {};
 
+  // Some locks are held by taking something away, as from a list of permits.
+  if (const KeyUse& use = uses.at(keys.front());
+      use.is_changed_after && !use.is_live_inside && use.is_left_over)
+    return {pattern_of(keys.front())};
+
   const std::vector<Entry> next_run = experiment.keys_inside();
   Words tried;
   Words found;
@@ -118,7 +123,6 @@ Words find_lock_keys(Subject subject, const KeyUses& uses, real::ServerPool& poo
     }
     return released;
   }
-  // Some locks are held by taking something away, as from a list of permits.
   return {
       stable_pattern(keys.front(), uses.at(keys.front()).is_live_inside ? next_run : std::vector<Entry>{})};
 }

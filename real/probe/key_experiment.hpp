@@ -13,7 +13,9 @@ struct KeyUse {
   bool is_live_inside = false;
   bool is_changed_after = false;  // the first `leave`
   Millis longest_ttl{};           // until then
-  std::set<std::string> scripts;  // that changed it
+  bool is_left_over = false;
+  std::set<std::string> acquiring;  // see Subject
+  std::set<std::string> releasing;
 };
 using KeyUses = std::map<std::string, KeyUse>;
 

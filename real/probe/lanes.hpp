@@ -21,7 +21,7 @@ struct Lane {
   int depth = 0;  // of its holds
   bool has_held = false;
   int messages = 0;        // commands and replies
-  unsigned releasing = 0;  // a bit for each node on which its release has not yet changed the lock
+  unsigned releasing = 0;  // a bit for each node on which its release is not over
   VainTries tries;
 };
 

@@ -31,6 +31,7 @@ Nodes::Nodes(const Scenario& scenario, const std::optional<Words>& lock_keys, re
   for (Probed& node : nodes_) {
     node.real = pool.take();
     node.real->reset(scenario);
+    node.real->show_uptime();
     // The libraries of an earlier run may have loaded these in any way.
     for (const char* kind : {"SCRIPT", "FUNCTION"}) node.real->master().order({kind, "FLUSH"});
     watches_.emplace(static_cast<NodeId>(watches_.size()), KeyWatch(lock_keys));
@@ -39,7 +40,7 @@ Nodes::Nodes(const Scenario& scenario, const std::optional<Words>& lock_keys, re
 
 void Nodes::give_back() {
   for (Probed& node : nodes_) {
-    if (!node.reconfigured) pool_.give_back(std::move(node.real));
+    if (!node.is_spoilt) pool_.give_back(std::move(node.real));
   }
   nodes_.clear();
 }
@@ -73,7 +74,7 @@ std::vector<NodeId> Nodes::masters() const {
 void Nodes::expect(NodeId master, const Words& command) {
   if (command.size() == 2 && redis::spells(command[0], "SELECT"))
     watches_.at(master).include_database(command[1]);
-  if (reconfigures(command)) nodes_[index(node_of(master))].reconfigured = true;
+  if (reconfigures(command)) nodes_[index(node_of(master))].is_spoilt = true;
   if (shows_replicas(command)) bring_replicas(master);
   real_node(master).expect(command);
 }
@@ -143,6 +144,7 @@ Struck Nodes::take(const Choice& choice) {
   FaultFollower follower(real_node(id), recorder_);
   ServerContext context{scenario_, time, &follower, id};
   const Struck struck = nodes_[index(id)].modelled.take(choice, context).value_or(Struck{});
+  if (choice.move == Move::restart) nodes_[index(id)].is_spoilt = true;
   if (choice.move == Move::split) watches_.emplace(old_master_of(id), watches_.at(id));
   if (struck.died || choice.move == Move::split) look(id);
   if (choice.move == Move::split) look(old_master_of(id));

@@ -50,8 +50,8 @@ class Nodes {
  private:
   struct Probed {
     std::unique_ptr<real::Node> real;
-    Node modelled;  // it has no keys: it only says how its faults stand
-    bool reconfigured = false;
+    Node modelled;           // it has no keys: it only says how its faults stand
+    bool is_spoilt = false;  // for other runs
   };
 
   real::Node& real_node(NodeId master);

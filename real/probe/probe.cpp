@@ -112,7 +112,7 @@ class Prober {
     std::map<Property, Sighting> all;
     for (const Property property : kProperties) {
       if (wanted.has(property) && run.violated.has(property))
-        all[property] = {plan, shown_trace(run.trace, property, subject_, pool_)};
+        all[property] = {plan, shown_trace(run, property, subject_, pool_)};
     }
     return all;
   }
@@ -147,9 +147,9 @@ class Prober {
   }
 
   std::optional<Trace> violating(const Schedule& schedule, Property property) {
-    ProbeRun run = run_schedule(subject_, schedule, {{property}}, pool_);
+    const ProbeRun run = run_schedule(subject_, schedule, {{property}}, pool_);
     if (!run.violated.has(property)) return std::nullopt;
-    return shown_trace(std::move(run.trace), property, subject_, pool_);
+    return shown_trace(run, property, subject_, pool_);
   }
 
   // Once a run is to be shown, it is its own choices that must repeat, since they are what is saved.
@@ -213,7 +213,7 @@ Replay replay_probe(const Trace& saved, const Design& design, const std::string&
     run = run_schedule(subject, saved.choices, {goals, true}, pool);
   Doubts doubts;
   doubts.note(run);
-  Replay replay{.trace = shown_trace(run.trace, {}, subject, pool),
+  Replay replay{.trace = shown_trace(run, {}, subject, pool),
                 .result = {.method = Method::replay,
                            .design = subject.design,
                            .scenario = subject.scenario,
@@ -224,7 +224,7 @@ Replay replay_probe(const Trace& saved, const Design& design, const std::string&
     Finding& finding =
         replay.result.findings.emplace_back(doubts.finding_for(property, subject, replay.result.stats));
     if (!run.violated.has(property)) continue;
-    finding = {property, Verdict::violated, shown_trace(run.trace, property, subject, pool)};
+    finding = {property, Verdict::violated, shown_trace(run, property, subject, pool)};
     if (run.overslept && property != Property::stuck) finding.counterexample->format = saved.format;
     if (!replay.trace.property) replay.trace = *finding.counterexample;
   }

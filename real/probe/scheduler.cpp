@@ -30,6 +30,8 @@ class Scheduler {
     run.overslept = session_.has_overslept();
     run.needs_names = session_.needs_names();
     run.error = session_.error();
+    run.waited_outside = run.waited_outside || session_.has_outwaited_lease();
+    run.shown_try = shown_try_;
     run.trace = session_.finish();
     run.trace.choices.resize(planned);
     if (last_wait_) run.trace.choices.push_back(*last_wait_);
@@ -103,9 +105,15 @@ class Scheduler {
     const std::vector<Entry> keys = session_.nodes().live_keys();
     const bool all_expire =
         std::ranges::all_of(keys, [](const Entry& key) { return key.expires.has_value(); });
-    if (anybody(&Actor::is_inside) || (all_expire && !anybody(&Actor::client))) return;
+    const bool frees_itself = all_expire && !anybody(&Actor::client);
+    if (anybody(&Actor::is_inside)) return;
 
     session_.await_entry();
+    if (const std::optional<ClientId> waiter = session_.waiter_for_ever())
+      return session_.give_up_on(*waiter);
+    if (newcomers_keep_key_alive()) return session_.give_up_on(waiter_);
+    if (frees_itself || session_.has_had_entry()) return;
+    shown_try_.reset();
     // The second wait is also for the other keys, and the last for deadlines that are stored as values.
     const bool is_stuck = stays_blocked(scenario.lease, subject_.program().keys) &&
                           stays_blocked(scenario.lease, {}) && stays_blocked(std::chrono::days{365}, {});
@@ -114,7 +122,6 @@ class Scheduler {
 
   // A report shows only the start of the first try, so after that the clients may oversleep.
   bool stays_blocked(Millis wait, const std::optional<Words>& awaited_keys) {
-    constexpr int kExactSteps = 1'000;
     const bool busy = subject_.program().real_time ||
                       anybody([](const Actor& it) { return it.client && it.tries.count == 0; });
     Instant ready = session_.now();
@@ -125,18 +132,11 @@ class Scheduler {
     ready = busy ? std::min(ready, session_.now() + time_limit()) + subject_.scenario.lease : ready + wait;
     session_.doze_until(ready);
     wait_until(ready);
-    most_steps_ = std::numeric_limits<int>::max();
-
-    const auto newcomer = static_cast<ClientId>(subject_.scenario.clients);
-    session_.take({Move::arrive, {newcomer}});
-    const Actor& actor = session_.actor(newcomer);
-    run_until(session_.now() + time_limit(), [&, first = session_.steps()] {
-      if (session_.steps() - first > kExactSteps) session_.allow_oversleeping();
-      return session_.has_had_entry() || !actor.client;
-    });
+    const Actor& actor = send_newcomer();
     session_.allow_oversleeping();
-    waiter_ = newcomer;
-    if (session_.has_had_entry() || actor.client || actor.has_asked) return !session_.has_had_entry();
+    if (session_.has_had_entry()) return false;
+    if (actor.client || (actor.has_asked && (!actor.failure.empty() || is_anything_in_the_way())))
+      return true;
     // It had nothing to buy. Only one who is still asking can be stuck.
     const std::vector<Actor>& all = session_.actors();
     const auto asking = std::ranges::find_if(
@@ -145,20 +145,72 @@ class Scheduler {
     return asking != all.end();
   }
 
+  const Actor& send_newcomer() {
+    constexpr int kExactSteps = 1'000;
+    most_steps_ = std::numeric_limits<int>::max();
+    waiter_ = static_cast<ClientId>(subject_.scenario.clients);
+    if (!shown_try_) shown_try_ = session_.events().size();
+    session_.take({Move::arrive, {waiter_}});
+    const Actor& actor = session_.actor(waiter_);
+    run_until(session_.now() + time_limit(), [&, first = session_.steps()] {
+      if (session_.steps() - first > kExactSteps) session_.allow_oversleeping();
+      return session_.has_had_entry() || !actor.client;
+    });
+    return actor;
+  }
+
+  // The lock is not as the program left it when it ran alone, or one who never got in has left a key.
+  bool is_anything_in_the_way() {
+    std::set<std::string> suspects;
+    std::set<ClientId> entered;
+    ClientId sender{};
+    for (const Event& event : session_.events()) {
+      if (const auto* entry = std::get_if<event::Entered>(&event.what)) entered.insert(entry->thread.client);
+      if (const auto* answered = std::get_if<event::Answered>(&event.what)) sender = answered->thread.client;
+      const auto* change = std::get_if<event::KeyChanged>(&event.what);
+      if (change != nullptr && !entered.contains(sender) && !subject_.leftovers.contains(change->key))
+        suspects.insert(change->key);
+    }
+    const auto is_lock = [&](const std::string& key) { return is_lock_key(subject_.program().keys, key); };
+    return subject_.program().keys == Words{} || std::ranges::any_of(subject_.leftovers, is_lock) ||
+           std::ranges::any_of(session_.nodes().live_keys(),
+                               [&](const Entry& it) { return is_lock(it.key) || suspects.contains(it.key); });
+  }
+
+  Instant lock_expiry() {
+    Instant last{};
+    for (const Entry& key : session_.nodes().live_keys()) {
+      if (is_lock_key(subject_.program().keys, key.key))
+        last = std::max(last, KnownTimeline::instant(key.expires.value_or(Moment{})));
+    }
+    return last;
+  }
+
+  // Each comes before a dead holder's key has expired, is refused, and gives it a new lease.
+  bool newcomers_keep_key_alive() {
+    constexpr int kNewcomers = 6;
+    for (int count = 0; count < kNewcomers; ++count) {
+      const Instant before = lock_expiry();
+      if (before <= session_.now() || anybody(&Actor::client)) return false;
+      wait_until(session_.now() + (before - session_.now()) / 2);
+      send_newcomer();
+      if (session_.has_had_entry() || lock_expiry() < before + subject_.scenario.lease / 4) return false;
+    }
+    return true;
+  }
+
   const Subject& subject_;
   Properties goals_;
   int most_steps_;
   Session session_;
   ClientId waiter_{};
+  std::optional<std::size_t> shown_try_;
   std::optional<TimedChoice> last_wait_;
 };
 
-// The first newcomer's first tries stand for all.
-void shorten_tries(std::vector<Event>& events, const Profile& profile) {
-  const auto arrival = std::ranges::find_if(events, [](const Event& event) {
-    const auto* arrived = std::get_if<event::Arrived>(&event.what);
-    return arrived != nullptr && arrived->newcomer;
-  });
+// One newcomer's first tries stand for all.
+void shorten_tries(std::vector<Event>& events, std::size_t shown_try, const Profile& profile) {
+  const auto arrival = events.begin() + static_cast<std::ptrdiff_t>(shown_try);
   const auto to_enter =
       std::ranges::count_if(profile.before_commands, [&](auto moves) { return moves < profile.entry; });
   std::int64_t steps_left = to_enter + std::min<std::int64_t>(to_enter + 1, 6);
@@ -177,10 +229,12 @@ ProbeRun run_schedule(const Subject& subject, const Schedule& schedule, const Ru
   return Scheduler(subject, terms, pool).run(schedule);
 }
 
-Trace shown_trace(Trace trace, std::optional<Property> property, const Subject& subject,
+Trace shown_trace(const ProbeRun& run, std::optional<Property> property, const Subject& subject,
                   const real::ServerPool& pool) {
+  Trace trace = run.trace;
   if (property) end_at_violation(trace, *property);
-  if (property == Property::stuck) shorten_tries(trace.events, subject.profile);
+  if (property == Property::stuck && run.shown_try)
+    shorten_tries(trace.events, *run.shown_try, subject.profile);
   number_lanes(trace, subject.profile.holders > 1);
   trace.ran_on = {pool.stats().name, pool.stats().server};
   return trace;

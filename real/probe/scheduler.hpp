@@ -18,13 +18,15 @@ struct ProbeRun {
   bool overslept = false;
   bool needs_names = false;
   ClientErrors error;
+  std::optional<std::size_t>
+      shown_try;  // of stuck: the event at which the newcomer arrives who stands for all
 };
 
 ProbeRun run_schedule(const Subject& subject, const Schedule& schedule, const RunTerms& terms,
                       real::ServerPool& pool);
 
 // The run as it is shown: up to the violation, if one is named.
-Trace shown_trace(Trace trace, std::optional<Property> property, const Subject& subject,
+Trace shown_trace(const ProbeRun& run, std::optional<Property> property, const Subject& subject,
                   const real::ServerPool& pool);
 
 }  // namespace locklab::probe

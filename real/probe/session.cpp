@@ -180,6 +180,17 @@ Instant Session::next_due() {
   return std::max(next, now_);
 }
 
+std::optional<ClientId> Session::waiter_for_ever() {
+  if (in_real_time() || next_due() != Instant::max()) return std::nullopt;
+  for (const Link& link : proxy_.links()) {
+    const Actor& actor = actors_[index(link.client)];
+    if (actor.client && actor.has_asked && actor.lanes.holders() == 0 &&
+        (link.asked || link.conversation.is_subscribed()))
+      return link.client;
+  }
+  return std::nullopt;
+}
+
 // What is no move goes first, so that every command that is about to come can take part in the choice.
 // `leave` goes last, so that even work that takes no time can overlap another's.
 bool Session::pass_next_message() {

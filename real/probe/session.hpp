@@ -60,6 +60,10 @@ class Session final : private Observer {
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] bool has_overslept() const { return has_overslept_; }
   [[nodiscard]] bool needs_names() const { return needs_names_; }
+  // A holder's calls outside, which took no time here, took longer than the lease in fact.
+  [[nodiscard]] bool has_outwaited_lease() const { return outwaited_lease_; }
+  // One who waits on Redis, if nothing will ever happen again.
+  std::optional<ClientId> waiter_for_ever();
   [[nodiscard]] bool has_reported() const { return has_reported_; }
   // Of the first client that died of one before any fault.
   [[nodiscard]] const ClientErrors& error() const { return error_; }
@@ -103,7 +107,7 @@ class Session final : private Observer {
   void hear_server(NodeId master, Link* asking = nullptr);
   void hear_server_on(Link& link);
   void answer(Link& link, Frame frame);
-  void judge_command(const Link& link);
+  void judge_command(const Link& link, const Words& command);
   void silence(Link& link, std::optional<Call> missed);
   void sever(Link& link);
   void give_up_waiting(Link& link);
@@ -137,6 +141,7 @@ class Session final : private Observer {
   bool has_had_fault_ = false;
   bool has_reported_ = false;  // a violation, by which it may explain its exit
   bool needs_names_ = false;
+  bool outwaited_lease_ = false;
   int entries_ = 0;
   int steps_ = 0;
   int actions_ = 0;

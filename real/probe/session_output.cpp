@@ -42,6 +42,7 @@ void Session::enter(ClientId id, const Output& line) {
   const ThreadId thread = thread_id(id, lane->number);
   ++entries_;
   actor.tries = {};
+  actor.entered_at = now_;
   recorder_.tell(event::Entered{thread, kTheLock, false, lane->task});
   monitors_.stuck.see(observed::Granted{});
   observe(observed::Entered{{.holder = {id, lane->number}, .key = kTheLock}}, thread);
@@ -50,6 +51,7 @@ void Session::enter(ClientId id, const Output& line) {
 
 void Session::leave(ClientId id, const Lane& lane) {
   const ThreadId thread = thread_id(id, lane.number);
+  outwaited_lease_ = outwaited_lease_ || actor(id).waited_outside > scenario_.lease;
   observe(observed::Left{{id, lane.number}, kTheLock}, thread);
   recorder_.tell(event::WorkEnded{thread});
   recorder_.tell(event::Left{thread, kTheLock});

@@ -86,6 +86,7 @@ bool Session::await_rest(ClientId id, OutsideWait least, Millis limit) {
         std::chrono::ceil<std::chrono::microseconds>(std::min<std::chrono::nanoseconds>(last - before, 20ms));
     if (computed > kLongestComputing) throw Overrun{err::kComputesLong(duration_text(kLongestComputing))};
   }
+  if (least == OutsideWait::certain || waited > kUsualOutsideWait) actor.waited_outside += waited;
   give_lanes(id);
   const bool thorough = proxy_.has_messages_of(id) && !std::exchange(actor.checked, true);
   if (const std::optional<Diagnostic> how = clock.escape(thorough))

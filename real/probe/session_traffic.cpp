@@ -14,8 +14,7 @@ unsigned bit_of(NodeId node) { return 1U << index(node); }
 ThreadId sender_on(const Link& link) { return thread_id(link.client, link.lane); }
 
 bool asks_for_lock(const Words& command, const Subject& subject) {
-  const std::optional<std::string> script = script_of(command);
-  if (script && subject.lock_scripts.contains(*script)) return true;
+  if (runs_script(command) && subject.acquiring.contains(kind_of(command))) return true;
   const std::optional<Words>& keys = subject.program().keys;
   return !keys || std::ranges::any_of(command | std::views::drop(1),
                                       [&](const std::string& word) { return names_lock_key(*keys, word); });
@@ -124,7 +123,7 @@ void Session::send_to_server(Link& link, const Message& message) {
     nodes_.server(link.master()).settle();
     if (message.is_move) {
       recorder_.tell(event::Answered{sender_on(link), call, Reply::status("(nothing, as asked)")});
-      judge_command(link);
+      judge_command(link, command);
     }
   }
   hear_server(link.master(), &link);
@@ -187,7 +186,7 @@ void Session::answer(Link& link, Frame frame) {
                                  0,
                                  link.blocked,
                                  link.abandoned ? std::optional(0) : std::nullopt});
-  judge_command(link);
+  judge_command(link, call.words);
   if (link.abandoned) return;
 
   const bool cut_off = (actor.cut_off & bit_of(link.node)) != 0;
@@ -205,17 +204,27 @@ void Session::answer(Link& link, Frame frame) {
   proxy_.send_back(link, Message::Kind::reply, due_for(actor), std::move(frame), true);
 }
 
-// What a thread of the same client wrote is another's only while that thread is inside.
-void Session::judge_command(const Link& link) {
+// A release lasts until it has deleted something, or its sender asks again. One who was refused may release
+// too: that is told from a takeover where the holder has given no cause for one.
+void Session::judge_command(const Link& link, const Words& command) {
   Actor& actor = actors_[index(link.client)];
   Lane& lane = actor.lanes.at(link.lane);
-  const bool releasing = actor.lanes.is_releasing(lane, link.node);
+  const bool asks = subject_.acquiring.contains(kind_of(command)) && asks_for_lock(command, subject_);
+  const bool releasing = actor.lanes.is_releasing(lane, link.node) && !(asks && !subject_.releasing.empty());
   const KeyWatch::Change change = nodes_.look(link.master(), RequestId{link.client, link.lane, releasing});
+  if (change.of_lock) actor.waited_outside = {};
   for (const RequestId writer : std::views::reverse(change.deleted)) {
+    const Actor& owner = actors_[index(writer.client)];
+    const bool is_held = owner.is_inside() && !has_had_fault_ && now_ - owner.entered_at < scenario_.lease;
+    const bool as_refused = is_held && !actor.is_inside() && subject_.releasing.contains(kind_of(command));
+    // What a thread of the same client wrote is another's only while that thread is inside.
     if (writer.client != link.client || (actor.client && actor.lanes.at(writer.serial).depth > 0))
-      observe(observed::Deleted{{link.client, link.lane}, releasing, writer}, sender_on(link));
+      observe(observed::Deleted{{link.client, link.lane}, releasing || as_refused, writer}, sender_on(link));
   }
-  if (change.of_lock) actor.lanes.end_release(lane, link.node);
+  // An event loop may ask for one task while it releases for another.
+  const bool is_one_task = lane.has_held || actor.lanes.holders() <= 1;
+  if (!change.deleted.empty() || (asks && (change.of_lock || (is_one_task && !subject_.releasing.empty()))))
+    actor.lanes.end_release(lane, link.node);
   const auto count = [&](VainTries& tries, bool in_vain) {
     tries = {in_vain && !change.any ? tries.count + 1 : 0, now_};
   };

@@ -102,10 +102,10 @@ class Shrinker {
       return std::nullopt;
     tried_.push_back(essence(schedule));
     ++in_vain_;
-    ProbeRun run = run_schedule(subject_, schedule,
-                                {.goals = {property_}, .most_steps = static_cast<int>(best_.cost[0])}, pool_);
+    const ProbeRun run = run_schedule(
+        subject_, schedule, {.goals = {property_}, .most_steps = static_cast<int>(best_.cost[0])}, pool_);
     if (!run.violated.has(property_)) return std::nullopt;
-    Candidate found = candidate_of(shown_trace(std::move(run.trace), property_, subject_, pool_));
+    Candidate found = candidate_of(shown_trace(run, property_, subject_, pool_));
     if (found.cost[0] < best_.cost[0]) in_vain_ = 0;
     if (found.cost < best_.cost) {
       best_ = found;

@@ -12,7 +12,11 @@ struct Subject {
   Scenario scenario;
   Profile profile;
   bool names_tasks = true;
-  std::set<std::string> lock_scripts;  // that it has changed the lock's keys by
+  // The kinds of command by which it changed the lock's keys: before its first `enter`, and from its first
+  // `leave` until it asked again.
+  std::set<std::string> acquiring;
+  std::set<std::string> releasing;
+  std::set<std::string> leftovers;  // the keys that outlived it
 
   [[nodiscard]] const ClientProgram& program() const { return *design.program; }
 };

@@ -41,7 +41,7 @@ std::uintmax_t journal_size(const Server& server) {
 }
 
 std::unique_ptr<Server> start_from_journal(const Program& program, const Server& server,
-                                           std::optional<std::uintmax_t> size) {
+                                           std::optional<std::uintmax_t> size, WallInstant clock) {
   const auto copy = [&](const std::filesystem::path& folder) {
     std::error_code failure;
     std::filesystem::copy(server.folder() / kJournalFolder, folder / kJournalFolder, failure);
@@ -49,8 +49,7 @@ std::unique_ptr<Server> start_from_journal(const Program& program, const Server&
     if (failure) server.fail("left an append-only file that cannot be copied: " + failure.message());
   };
   return std::make_unique<Server>(
-      program,
-      Launch{.options = {"--appendonly", "yes"}, .prepare = copy, .clock = server.clock_for_successor()});
+      program, Launch{.options = {"--appendonly", "yes"}, .prepare = copy, .clock = clock});
 }
 
 }  // namespace locklab::real

@@ -15,6 +15,6 @@ std::uintmax_t journal_size(const Server& server);
 
 // A new process that has loaded the server's file; only its first `size` bytes, if that is given.
 std::unique_ptr<Server> start_from_journal(const Program& program, const Server& server,
-                                           std::optional<std::uintmax_t> size);
+                                           std::optional<std::uintmax_t> size, WallInstant clock);
 
 }  // namespace locklab::real

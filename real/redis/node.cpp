@@ -233,11 +233,15 @@ void Node::restart() {
     }
     ++number;
   }
+  // On a clock that is ahead, it would drop live keys as it loads them.
+  const WallInstant now = std::chrono::floor<std::chrono::seconds>(master_->clock());
+  const WallInstant start = shows_uptime_ ? now : std::min<WallInstant>(kWallStart, now);
   std::unique_ptr<Server> successor;
-  if (persistent_) successor = start_from_journal(program_, *master_, synced_);
+  if (persistent_) successor = start_from_journal(program_, *master_, synced_, start);
   if (const auto snapshot = std::exchange(snapshot_, std::nullopt))
-    successor = start_from_snapshot(program_, *master_, *snapshot);
-  crown(successor ? std::move(successor) : std::make_unique<Server>(program_), persistent_);
+    successor = start_from_snapshot(program_, *master_, *snapshot, start);
+  crown(successor ? std::move(successor) : std::make_unique<Server>(program_, Launch{.clock = start}),
+        persistent_);
   for (const int replica : behind) lag(replica);
 }
 

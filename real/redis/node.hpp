@@ -28,6 +28,9 @@ class Node {
   Node* old_master() { return old_master_.get(); }
   Clients& clients() { return *clients_; }
 
+  // From now on a restart sets its uptime to zero, and it is then of no use to a run that begins earlier.
+  void show_uptime() { shows_uptime_ = true; }
+
   void move_to(Instant at);
   void jump_clock(Millis amount);
 
@@ -78,6 +81,7 @@ class Node {
   std::size_t replica_count_ = 0;
   std::unique_ptr<Node> old_master_;
   std::optional<std::string> snapshot_;
+  bool shows_uptime_ = false;
   bool takes_snapshots_ = false;
   bool clock_may_jump_ = false;
   bool persistent_ = false;  // by a journal

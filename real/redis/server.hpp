@@ -55,10 +55,6 @@ class Server {
   void settle();
   // Polls until `done`, or fails with "did not GOAL within ...".
   void await(std::string_view goal, const std::function<bool()>& done) const;
-  // On a clock that is ahead, a process that loads this one's files would drop live keys as it starts.
-  [[nodiscard]] WallInstant clock_for_successor() const {
-    return std::min<WallInstant>(kWallStart, std::chrono::floor<std::chrono::seconds>(clock()));
-  }
   [[nodiscard]] WaitScope wait_scope() const {
     return name_ == "Redis" && version_.starts_with("7.0.") ? WaitScope::all : WaitScope::own;
   }

@@ -20,12 +20,12 @@ std::string take_snapshot(Server& server) {
 }
 
 std::unique_ptr<Server> start_from_snapshot(const Program& program, const Server& server,
-                                            const std::string& snapshot) {
+                                            const std::string& snapshot, WallInstant clock) {
   const auto put = [&](const std::filesystem::path& folder) {
     if (!(std::ofstream(folder / kSnapshotFile, std::ios::binary) << snapshot << std::flush))
       server.fail("left a snapshot that cannot be copied");
   };
-  return std::make_unique<Server>(program, Launch{.prepare = put, .clock = server.clock_for_successor()});
+  return std::make_unique<Server>(program, Launch{.prepare = put, .clock = clock});
 }
 
 }  // namespace locklab::real

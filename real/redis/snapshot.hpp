@@ -11,6 +11,6 @@ std::string take_snapshot(Server& server);
 
 // A new process in the place of `server`, which has loaded that file.
 std::unique_ptr<Server> start_from_snapshot(const Program& program, const Server& server,
-                                            const std::string& snapshot);
+                                            const std::string& snapshot, WallInstant clock);
 
 }  // namespace locklab::real

@@ -135,8 +135,8 @@ void SaleChecker::close(StressResult& result) {
   result.shop_file = shop_->file();
   result.database = shop_->name();
   for (const Property property : kProperties) {
-    if (property == Property::stuck && result.jammed) {
-      result.judgements.push_back({property, result.requests.unfinished});
+    if (property == Property::stuck && result.jammed > 0) {
+      result.judgements.push_back({property, result.jammed});
       continue;
     }
     if (!scenario_.properties.has(property)) continue;

@@ -84,7 +84,8 @@ class Sale {
       if (options_.progress) options_.progress(result_.requests.ended);
     }
     result_.duration = now();
-    result_.jammed = is_jammed();
+    if (is_jammed()) result_.jammed = result_.load.requests - result_.requests.ended - result_.requests.lost;
+    if (!stands_still() && turned_away_ > 0 && can_jam()) result_.jammed = turned_away_;
     return close();
   }
 
@@ -168,6 +169,15 @@ class Sale {
     return stands_still() && is_wanted && now() - last_entry_ > result_.lifetime;
   }
 
+  // Requests that do without the lock may only have found all sold, so the model must know of a jam too.
+  [[nodiscard]] bool can_jam() const {
+    constexpr std::uint64_t kRuns = 1'000;
+    Scenario small = scenario_to_search(result_.design, scenario_);
+    small.faults = scenario_.faults;
+    small.properties = {Property::stuck};
+    return first_violation(random_search(result_.design, small, {.runs = kRuns})) != nullptr;
+  }
+
   void hear(const Message& message) {
     switch (message.head.kind) {
       case Message::Kind::shop:
@@ -177,6 +187,7 @@ class Sale {
       case Message::Kind::entered:
         running_.at(message.head.request).granted = true;
         last_entry_ = now();
+        turned_away_ = 0;
         return checker_.entered(message);
       case Message::Kind::left:
         return checker_.left(message);
@@ -207,6 +218,8 @@ class Sale {
     timed_.push_back({at, at - request.began});
     ++result_.requests.ended;
     if (request.granted) ++result_.requests.granted;
+    if (!request.granted && request.began - last_entry_ > result_.lifetime && !checker_.is_anybody_inside())
+      ++turned_away_;
     if (!message.words[0].empty()) ++result_.requests.failed;
     free_.push_back({message.head.client, message.head.slot});
   }
@@ -302,6 +315,7 @@ class Sale {
   std::chrono::steady_clock::time_point next_check_;
   Micros quiet_{};  // since a request ended or a fault was in force
   Micros last_entry_{};
+  std::int64_t turned_away_ = 0;  // requests that began a lease after that, and ended without the lock
   std::deque<Place> free_;
   std::map<std::int64_t, Running> running_;
   std::int64_t begun_ = 0;

@@ -7,9 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <map>
-#include <sstream>
 
 #include "real/system/descriptor.hpp"
 
@@ -20,11 +18,18 @@ namespace {
                                const std::function<std::string()>& job) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(1);
   try {
-    _exit((std::ofstream(output.path()) << job() << std::flush) ? 0 : 1);
+    const std::string result = job();
+    _exit(write(output.number(), result.data(), result.size()) == std::ssize(result) ? 0 : 1);
   } catch (const std::exception& error) {
     fmt::print(stderr, "locklab: {}\n", error.what());
   }
   _exit(1);
+}
+
+std::string contents_of(const real::Descriptor& file) {
+  std::string bytes(static_cast<std::size_t>(lseek(file.number(), 0, SEEK_END)), '\0');
+  real::checked(static_cast<int>(pread(file.number(), bytes.data(), bytes.size(), 0)), "read a result");
+  return bytes;
 }
 
 }  // namespace
@@ -48,7 +53,7 @@ std::vector<std::optional<std::string>> run_isolated(std::size_t count, int at_o
         running.extract(real::checked(TEMP_FAILURE_RETRY(wait(&status)), "wait for a process"));
     if (!ended) continue;
     const auto& [number, output] = ended.mapped();
-    if (status == 0) results[number] = (std::ostringstream() << std::ifstream(output.path()).rdbuf()).str();
+    if (status == 0) results[number] = contents_of(output);
     done(next - running.size());
   }
   return results;

@@ -1,5 +1,6 @@
 // A submission's marks in words. It is plain data, so that it can come back from another process.
 #pragma once
+#include <map>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,15 @@
 #include "sim/studies/grade.hpp"
 
 namespace locklab {
+
+struct Student {
+  std::string file;  // or folder, if no file of theirs can be graded
+  std::string name;  // these two are empty unless an export gives them
+  std::string id;
+
+  // "Ann Li (1234)", or else the file.
+  [[nodiscard]] Phrase label() const;
+};
 
 struct Sheet {
   struct Line {
@@ -16,15 +26,25 @@ struct Sheet {
     std::string property;  // that was violated
     std::string story;     // the counterexample, or the steps that led to a mistake
     std::string page;      // its file, beside the class's page
+    int source_line = 0;   // where the run went wrong
+    std::string source;    // that line
+    Phrase hint;
+
+    [[nodiscard]] bool is_earned() const { return Mark{outcome}.earned(); }
+    [[nodiscard]] bool is_provisional() const { return outcome == Mark::Outcome::unrefuted; }
+    // Where to look, and what to try.
+    [[nodiscard]] std::vector<Phrase> next_steps() const;
   };
 
-  std::string file;
+  Student student;
   std::vector<Line> lines;  // one for each of the lab's checks
 
   [[nodiscard]] int score() const;
+  // The part of the score that has no proof.
+  [[nodiscard]] int provisional() const;
 };
 
-Sheet make_sheet(const Lab& lab, const std::string& file, const std::vector<Mark>& marks, Language language);
+Sheet make_sheet(const Lab& lab, const Student& student, const std::vector<Mark>& marks, Language language);
 // Links the sheet of submission `number` to a page and a trace of each counterexample, and gives those by
 // their paths.
 std::map<std::string, std::string> add_pages(Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
@@ -32,9 +52,9 @@ std::map<std::string, std::string> add_pages(Sheet& sheet, const Lab& lab, const
                                              Language language);
 
 // For a submission that could not be graded at all.
-Sheet failed_sheet(const Lab& lab, const std::string& file, const Phrase& reason);
+Sheet failed_sheet(const Lab& lab, const Student& student, const Phrase& reason);
 
 std::string sheet_bytes(const Sheet& sheet);
-Sheet sheet_from(std::string file, std::string_view bytes);
+Sheet sheet_from(Student student, std::string_view bytes);
 
 }  // namespace locklab

@@ -78,6 +78,7 @@ Phrase obstacle_clause(const Trace& run, ThreadId thread, const RunView& view) {
     if (sent == nullptr || sent->thread != thread) continue;
     for (const StoredKey& stored : view.keys()) {
       if (!is_named_by(sent->call, stored) || stored.only_writer() == thread.client) continue;
+      if (run.design.program && stored.writers().empty()) continue;  // it is no key of the lock
       const Phrase key = view.describe(stored.node, stored.key);
       if (is_redis(stored.node) && !stored.expires) return msg::kLeftForEver(key);
       return was_renewed(stored, run) ? msg::kKeptAlive(key) : msg::kLeftBehind(key);

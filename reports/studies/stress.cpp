@@ -93,7 +93,7 @@ Phrase sale_evidence(const StressResult::Judgement& judgement) {
 
 Phrase standstill_of(const StressResult& result) {
   return msg::kNextSentence(msg::sale::kStoodStill(result.requests.unfinished),
-                            result.jammed ? msg::sale::kJammed() : msg::sale::kNotJammed());
+                            result.jammed > 0 ? msg::sale::kJammed() : msg::sale::kNotJammed());
 }
 
 // ---- JSON ----

@@ -23,8 +23,8 @@ inline constexpr Message<1> kUnnamedTasks{
 inline constexpr Message<2> kNameTasks{"Print {0} and {1}, with a name of its own for each task.",
                                        "请输出{0}和{1}，并给每个任务起一个不同的名字。"};
 inline constexpr Message<> kWaitedOutside{
-    "a client waited for something other than Redis, which did not answer while time stood still",
-    "某个客户端在等待 Redis 以外的服务，而它在时间静止期间没有应答"};
+    "a client waited for something other than Redis, for longer than time can stand still",
+    "某个客户端等待 Redis 以外的服务太久，时间不能一直为它静止"};
 inline constexpr Message<1> kEndOutsideWait{"Take that call out, or add {0}.", "请去掉那个调用，或加上{0}。"};
 inline constexpr Message<> kNoLockKey{"no key keeps a rival out", "没有哪个键能挡住竞争者"};
 inline constexpr Message<1> kNameKey{"If one is meant to, name it with {0}.",

@@ -23,6 +23,27 @@
 ---@field shared boolean
 ---@field token? string
 ---@field fence? number
+---@field request? Request
+
+---@class Request
+---@field client string
+---@field user? integer
+---@field product integer
+---@field entered boolean It has held the lock.
+---@field inside boolean It holds the lock now.
+---@field ended? 'returned'|'raised'|'crashed'
+---@field error? string
+
+---A live thread that `spawn` started.
+---@class BackgroundThread
+---@field request? Request
+---@field outlived integer The ms since its request ended, or 0.
+
+---@class Server
+---@field keys table<string, any> The live keys.
+---@field ttls table<string, integer> The ms that each key has left.
+---@field writers table<string, Request[]> Who wrote what each key holds.
+---@field touchers table<string, Request> Who last changed each key or its TTL.
 
 ---What is committed of one product.
 ---@class Product
@@ -37,6 +58,12 @@
 ---@field inside Hold[] The holds, in no order.
 ---@field keys table<string, any> The live keys of `redis`.
 ---@field nodes table<string, any>[] The live keys of each node.
+---@field ttls table<string, integer> The ms that each key of `redis` has left.
+---@field writers table<string, Request[]> Who wrote what each key of `redis` holds.
+---@field touchers table<string, Request> Who last changed each key of `redis`, or its TTL.
+---@field servers Server[] The same for each node.
+---@field requests Request[] Those that have arrived.
+---@field threads BackgroundThread[]
 
 ---@alias Wording string|{ en: string?, zh: string? }
 

@@ -22,7 +22,7 @@ bool any_that_listens(bool entangled, const auto& test) {
 Expander::Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
                    const Precision& precision, ProgramRegistry& registry)
     : precision_(precision),
-      programs_(compiled, scenario, registry),
+      programs_(compiled, scenario, registry, sights_of(design, scenario)),
       context_(design, programs_, scenario,
                {true, precision.reductions.tokens, precision.scripts, precision.waits,
                 precision.oversleeps ? Approximation::Oversleep::if_idle : Approximation::Oversleep::never,

@@ -17,7 +17,11 @@ class Checker {
         result_{.method = Method::check, .design = design, .scenario = scenario},
         open_(scenario.properties),
         precision_{options.reductions} {
-    precision_.reductions.symmetry = precision_.reductions.symmetry && precision_.reductions.tokens;
+    Reductions& reductions = precision_.reductions;
+    const Sights sights = sights_of(design, scenario);
+    // Such an invariant tells clients apart, and sees steps that no other client can.
+    reductions.symmetry = reductions.symmetry && reductions.tokens && !sights.meets(kSightsOfRequests);
+    reductions.partial_order = reductions.partial_order && sights.empty();
   }
 
   Result run() {

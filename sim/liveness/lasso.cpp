@@ -154,7 +154,7 @@ class ProgramBudget {
 struct LassoSearch::ComparableContext {
   ComparableContext(const Design& design, const ModelContext& exact, Values values)
       : compiled(design, values),
-        programs(compiled, exact.scenario, registry),
+        programs(compiled, exact.scenario, registry, exact.sights),
         context(design, programs, exact.scenario, seeing(exact.approximation)) {}
 
   [[nodiscard]] Approximation seeing(Approximation approximation) const {

@@ -101,7 +101,7 @@ class GameMaker {
   GameMaker(Game& game, Approximation approximation)
       : game_(game),
         compiled_(game.design, Values::open_times),
-        programs_(compiled_, game.scenario, registry_),
+        programs_(compiled_, game.scenario, registry_, sights_of(game.design, game.scenario)),
         context_(game.design, programs_, game.scenario, std::move(approximation)) {}
 
   void make() {

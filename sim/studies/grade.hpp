@@ -5,19 +5,15 @@
 
 namespace locklab {
 
-inline constexpr std::uint64_t kGradingStates = 150'000;           // for each check
-inline constexpr std::uint64_t kGradingRuns = 3'000;               // where those do not settle it
-inline constexpr std::int64_t kGradingInstructions = 150'000'000;  // for all checks together
-
 struct Mark {
   enum class Outcome : std::uint8_t {
     passed,
-    unrefuted,  // no proof, but no random run fails either; it earns its points
+    unrefuted,  // no proof, but no random run fails either; its points are provisional
     violated,
     unreached,
     mistaken,  // the submission's code failed
-    too_slow,
-    skipped,  // a required check failed before it
+    too_slow,  // its single runs compute too much
+    skipped,   // a required check failed before it
   };
 
   Outcome outcome{};
@@ -28,7 +24,10 @@ struct Mark {
   [[nodiscard]] bool earned() const { return outcome <= Outcome::unrefuted; }
 };
 
-// One for each of the lab's checks.
+// Tries the lab's own Lua on a plain lock. A mistake in it is a HarnessMistake that names the lab's file.
+void require_sound(const Lab& lab);
+
+// One for each of the lab's checks. It may throw the same.
 std::vector<Mark> grade(const Lab& lab, const std::string& file, const std::string& source);
 
 }  // namespace locklab

@@ -79,7 +79,7 @@ struct StressResult {
   std::vector<Product> products;  // as the database has them at the end
   std::string shop_file;          // the bytes of that database
   Requests requests;
-  bool jammed = false;  // it stood still, with requests that could not get the lock
+  std::int64_t jammed = 0;  // requests that could not get the lock, since it was blocked for good
   Micros duration{};
   std::optional<Latency> latency;
   Millis interval{};

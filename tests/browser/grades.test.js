@@ -21,6 +21,19 @@ test('a lost mark leads to its counterexample, and markup in a name or a message
   assert.equal(await page.locator('img').count(), 0);
 });
 
+test('a heading sorts the class, and a counterexample leads back to it', async () => {
+  const page = await open('marks/index.html');
+  const scores = async () => (await page.locator('#grades .score b').allInnerTexts()).map(Number);
+  const heading = page.locator('#grades thead button').nth(1);
+  await heading.click();
+  const first = await scores();
+  await heading.click();
+  assert.deepEqual([first, await scores()].sort(), [[0, 30, 100], [100, 30, 0]]);
+  await page.locator('.lost a').first().click();
+  await page.locator('a[href^="index.html"]').click();
+  assert.equal((await scores()).length, 3);
+});
+
 test('the class page is accessible and fits its window, in both languages', async () => {
   for (const [language, viewport, summary] of /** @type {const} */ ([
     ['en', PROJECTOR, /3 submissions, of which 1 earned full marks/], ['zh', PHONE, /共 3 份作业，其中 1 份满分/]])) {

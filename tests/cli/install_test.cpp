@@ -12,6 +12,11 @@ TEST_F(Installed, ItRunsWhereverItIsMovedAndUsesNothingOfTheBuild) {
       exits(0, shell("cmake --install " + shell_quoted(LOCKLAB_BINARY_DIR) + " --prefix a && mv a 'b c'")));
   const Outcome libraries = shell("ldd 'b c/bin/locklab'");
   EXPECT_TRUE(exits(0, libraries, {"b c/bin/../lib/locklab/liblocklab_lua51.so"}));
+  EXPECT_EQ(
+      shell(
+          R"(ldd 'b c/bin/locklab' | grep '=> /' | grep -Ev 'b c/|lib(c|m|dl|gcc_s|stdc\+\+|asan|ubsan)\.so')")
+          .out,
+      "");
   EXPECT_FALSE(contains(libraries.out, {LOCKLAB_BINARY_DIR}));
   EXPECT_TRUE(exits(1, shell("'b c/bin/locklab' check token-lua --faults pause --real --html run.html")));
   EXPECT_TRUE(contains(read("run.html"), {"Real Redis"}));

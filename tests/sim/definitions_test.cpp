@@ -47,6 +47,7 @@ constexpr const char* kSurveyor = R"(
   function release() end
   function acquire(lock)
     lock.token, lock.fence, lock.shared = 't', lock.user, true
+    spawn(function() sleep(1000) end)
     return redis.call('SET', 'names', names('Lock.', lock))
   end
   function invariant(world)
@@ -54,6 +55,9 @@ constexpr const char* kSurveyor = R"(
     return false, 'acquire release' .. names('', _G) .. names('redis.', redis) .. names('db.', db)
       .. names('zk.', zk) .. names('Mutex.', mutex()) .. world.keys.names .. names('World.', world)
       .. names('Hold.', world.inside[1]) .. names('Product.', world.products[1])
+      .. names('Request.', world.requests[1]) .. names('BackgroundThread.', world.threads[1])
+      .. names('Server.', world.servers[1]) .. (world.ttls and world.writers and world.touchers and '')
+      .. (world.requests[1].ended or world.requests[1].error or ' Request.ended Request.error')
   end)";
 
 TEST(Definitions, DeclareEveryNameOfTheApiAndNoOther) {

@@ -63,8 +63,11 @@ class MergedPrograms::Spelling {
 };
 
 MergedPrograms::MergedPrograms(const CompiledDesign& design, const Scenario& scenario,
-                               ProgramRegistry& registry)
-    : tokens_(design.renames_tokens()), machines_(design, scenario), registry_(registry) {}
+                               ProgramRegistry& registry, Sights sights)
+    : tokens_(design.renames_tokens()),
+      keeps_errors_(sights.meets(kSightsOfRequests)),
+      machines_(design, scenario),
+      registry_(registry) {}
 
 MergedPrograms::View& MergedPrograms::view(std::uint32_t number) {
   if (views_.size() <= number) views_.resize(number + 1);
@@ -168,7 +171,8 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
   if (std::ssize(next.calls) > slot) next.calls[slot] = {};
   for (Action& action : outcome.actions) {
     // Only a recorder wants these.
-    if (action.kind == Action::Kind::end || action.kind == Action::Kind::breach) action.text.clear();
+    if ((action.kind == Action::Kind::end && !keeps_errors_) || action.kind == Action::Kind::breach)
+      action.text.clear();
     rename_in(action, tokens_, place);
     outcome.names_symbols =
         outcome.names_symbols || action.span || !action.shown.empty() || find_symbol(action.text, 0, tokens_);

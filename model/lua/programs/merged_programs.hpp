@@ -12,6 +12,7 @@
 
 #include "model/lua/programs/machines.hpp"
 #include "model/lua/programs/programs.hpp"
+#include "model/spec/sights.hpp"
 
 namespace locklab {
 
@@ -36,7 +37,8 @@ class ProgramRegistry {
 
 class MergedPrograms final : public Programs {
  public:
-  MergedPrograms(const CompiledDesign& design, const Scenario& scenario, ProgramRegistry& registry);
+  MergedPrograms(const CompiledDesign& design, const Scenario& scenario, ProgramRegistry& registry,
+                 Sights sights);
 
   const std::vector<Action>& resume(ProgramState& state, int slot, const Reply& input,
                                     Answerer& answerer) override;
@@ -78,6 +80,7 @@ class MergedPrograms final : public Programs {
   const Outcome& run(std::uint32_t from, int slot, Reply input, Answerer& answerer);
 
   const bool tokens_;
+  const bool keeps_errors_;  // an invariant sees how requests end
   Machines machines_;
   ProgramRegistry& registry_;
   const ProgramNode unstarted_;

@@ -11,7 +11,7 @@ local function word(value)
 end
 
 local function refuse(value, what)
-  blame(format('%s is %s: give a string or a number', what, value == nil and 'nil' or 'a ' .. type(value)))
+  blame(format('%s is %s%s', what, value == nil and 'nil' or 'a ' .. type(value), host.advice('word')))
 end
 
 local function text(value, what) return word(value) or refuse(value, what) end
@@ -34,6 +34,8 @@ end
 -- Raises a failure. An error is a mistake in the design.
 local function raise_problem(words, value, problem)
   if problem == 'failure' then runtime.raise(value) end
+  local lacks_count = not match(words[3] or '', '^%d+$') or match(value, '^ERR Number of keys')
+  if match(words[1], '^[Ee][Vv][Aa][Ll]') and lacks_count then blame(value .. host.advice('keys'), state.replied_at) end
   local script_line = match(value, '^ERR Error compiling script.- user_script:(%d+):')
   blame(value .. (script_line and host.script_hint(words[2] or '', tonumber(script_line)) or ''), state.replied_at)
 end

@@ -33,6 +33,7 @@ local function caught(value)
   state.raised = nil
   if raised and rawequal(raised[1], value) then return value, false end
   value = tostring(value)
+  if match(value, '^harness:%d+: ') then host.mistake(match(value, ': (.*)'), true) end
   local address, cause = match(value, '^design:(%d+): (.*)')
   if address then
     value = located(cause, host.line(tonumber(address)))
@@ -71,7 +72,9 @@ function runtime.wait_in(queue)
 end
 
 local function add_thread(slot, body, request)
-  local thread = { slot = slot, coroutine = create(body), request = request, mutexes = 0 }
+  -- An error that ends a coroutine would leave its <close> variables open.
+  local function protected(...) return pcall(body, ...) end
+  local thread = { slot = slot, coroutine = create(protected), request = request, mutexes = 0 }
   state.threads[slot] = thread
   return thread
 end
@@ -118,7 +121,8 @@ end
 function run(thread, ...)
   state.current = thread
   host.own_line()
-  local ok, value = resume(thread.coroutine, ...)
+  local resumed, ok, value = resume(thread.coroutine, ...)
+  if not resumed then ok, value = false, ok end
   if coroutine.status(thread.coroutine) == 'dead' then finish(thread, ok, value) end
 end
 

@@ -36,10 +36,7 @@ CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
   }
   runtime_end = static_cast<int>(code.instructions.size());
   code.texts.clear();
-  if (design.harness) {
-    harness_chunk = values == Values::exact ? compile_stripped(*design.harness, "harness")
-                                            : code.add(*design.harness, "harness");
-  }
+  if (design.harness) harness_chunk = code.add(*design.harness, "harness");
   design_address = static_cast<int>(code.instructions.size());
   design_chunk = code.add(without_mark(design.source), "design");
   texts = std::exchange(code.texts, {});

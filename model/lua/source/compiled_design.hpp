@@ -36,8 +36,7 @@ struct CompiledDesign {
   int runtime_end = 0;     // the runtime's instructions are those before this one
   int design_address = 0;  // the design's instructions are this one and all later ones
   std::string design_chunk;
-  std::vector<std::string>
-      texts;  // the string constants of the design, and of a harness unless values are exact
+  std::vector<std::string> texts;  // the string constants of the design and of a harness
   bool names_wall_clock = false;   // `now` is among them
   std::vector<FrameShape> shapes;  // unless values are exact
 };

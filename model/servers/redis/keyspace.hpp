@@ -32,11 +32,13 @@ struct Entry {
   KeyType type = KeyType::string;
   std::vector<Member> members;  // in the order in which a small Redis collection gives them
   bool is_lock = false;         // an acquire() made it
+  RequestId toucher = kNobody;  // who last changed it or its TTL, if an invariant asks
 
   static void layout(auto& self, auto& way) {
     way(self.key, self.value, self.writer);
     way.moment(self.expires, Timing::compared);
     way(self.awaited, self.type, self.is_lock);
+    way(self.toucher);
     way(self.members);
   }
   bool operator==(const Entry&) const = default;

@@ -86,6 +86,7 @@ void Node::canonicalize(const Canonicalizer& canonicalizer) {
              canonicalizer.time.surely_passed(*entry.expires);
     });
     each_writer(space, [&](RequestId& writer) { canonicalizer.anonymize(writer); });
+    for (Entry& entry : space.entries) canonicalizer.anonymize(entry.toucher);
   });
   const bool may_lag =
       canonicalizer.may_strike.has(Fault::failover) || canonicalizer.may_strike.has(Fault::split_brain);
@@ -123,17 +124,6 @@ Description Node::describe(NodeId id) const {
     }
   });
   return described;
-}
-
-Reply Node::picture(Timeline& time) const {
-  Reply live = Reply::array({});
-  for (const Entry& entry : keys.entries) {
-    if (has_expired(entry, time)) continue;
-    live.items.push_back(Reply::array(
-        {Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),
-         entry.type == KeyType::string ? Reply::text(entry.value) : Reply::texts(items_of(entry))}));
-  }
-  return live;
 }
 
 }  // namespace locklab

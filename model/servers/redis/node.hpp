@@ -90,7 +90,6 @@ struct Node : ServerModel {
   void mention_clients(ClientMentions& mentions) const;
   void sort_clients(const ClientOrder& order);
   [[nodiscard]] Description describe(NodeId id) const;
-  [[nodiscard]] Reply picture(Timeline& time) const;
 
   static void layout(auto& self, auto& way) {
     way(self.keys, self.lagging, self.splitting, self.disk, self.old_master, self.wait_scope,

@@ -23,10 +23,7 @@ class OpenTimes final : public OpenValues {
     return symbols_.moment_of(place.symbol);
   }
 
-  Reply span(Moment from, Moment to) override {
-    const std::string later = time_text(symbols_.add_time(to));
-    return Reply::span(later + time_text(symbols_.add_time(from)));
-  }
+  Reply span(Moment from, Moment to) override { return Reply::span(symbols_.add_span(from, to)); }
 
  private:
   SymbolTable& symbols_;
@@ -132,6 +129,7 @@ class CommandRunner {
                            .open = approximation.open_times ? &open_times : nullptr,
                            .loads_scripts = approximation.loads_scripts,
                            .makes_locks = sender_.acquiring && context_.several_locks,
+                           .notes_touchers = context_.notes_touchers,
                            .count_replicas = [this] { return replicas_but(lacking_replicas()); }};
     Reply reply = run_command(keys_, words, command);
     if (command.named_script && !approximation.loads_scripts)

@@ -158,6 +158,13 @@ TEST_F(StressCommand, WaitersWhoRenewADeadHoldersKeyAreStuck) {
   EXPECT_GT(violations(result, "stuck"), 0);
 }
 
+TEST_F(StressCommand, ASaleThatTurnsEverybodyAwayAfterACrashIsStuck) {
+  EXPECT_GT(
+      violations(result_of(1, "stress setnx --requests 40 --concurrency 6 --lease 200ms --faults crash"),
+                 "stuck"),
+      0);
+}
+
 TEST_F(StressCommand, APauseOutlastsTheDesignsOwnTtl) {
   const auto design = [](const std::string& ttl) {
     return "function acquire(lock) redis.call('SET', 'cache', 1, 'EX', 3600) return redis.call('SET', "

@@ -41,7 +41,7 @@ TEST(Completion, OffersWhatFitsThePlace) {
            {"check none --faults pause,pa", "pause,partition"},
            {"check none --faults=n", "--faults=none"},
            {"check none --faults=crash,n", ""},
-           {"probe --faults s", ""},
+           {"probe --faults s", "split-brain"},
            {"probe --property d", "double-hold"},
            {"stress none --faults s", "slow-work"},
            {"check none --property d", "double-hold duplicate-order"},

@@ -8,7 +8,7 @@ class ProbingKeys : public Probing {
  protected:
   [[nodiscard]] nlohmann::json lock_of(const std::string& flags, const std::string& code) const {
     const Outcome outcome = locklab("probe --json --runs 1 --seed 1 --faults none " + flags + program(code));
-    EXPECT_EQ(outcome.err, "");
+    EXPECT_FALSE(contains(outcome.err, {"locklab:"}));
     const nlohmann::json result = nlohmann::json::parse(outcome.out);
     return {result["probe"]["keys"], result["scenario"]["lease"]};
   }
@@ -52,6 +52,47 @@ TEST_F(Probing, ANewcomerWhoAsksAndGivesUpIsStuck) {
   EXPECT_EQ(violated("--clients 1 --runs 4 --faults crash",
                      program("if not call('EXISTS', 'lock') and call('SETNX', 'lock', TOKEN): inside()")),
             "stuck");
+}
+
+TEST_F(Probing, BuyersWhomTheLocksOwnScriptFindsSoldOutAreNotStuck) {
+  EXPECT_EQ(violated("--clients 2 --runs 8 --faults crash", program(R"py(
+call('SETNX', 'stock', 1)
+if call('EVAL', "return redis.call('GET', 'stock') ~= '0' and redis.call('SET', KEYS[1], ARGV[1], 'NX', 'EX', 30)", 1, 'lock', TOKEN):
+    inside(lambda: (call('DECR', 'stock'), call('SET', 'order:' + TOKEN, 1))))py")),
+            "");
+}
+
+TEST_F(Probing, ALockThatExpiresCanStillJam) {
+  const std::string flags = "--clients 2 --runs 16 --faults crash --property stuck";
+  EXPECT_EQ(violated(flags, program(R"(
+if call('EVAL', "local won = redis.call('SETNX', KEYS[1], ARGV[1]) redis.call('EXPIRE', KEYS[1], 30) return won", 1, 'lock', TOKEN):
+    inside())")),
+            "stuck");
+  EXPECT_EQ(violated(flags, program(R"(
+listener = Connection(); listener('SUBSCRIBE', 'free')
+while not take(): listener.reply()
+inside(lambda: time.sleep(5)); call('PUBLISH', 'free', 1))")),
+            "stuck");
+}
+
+TEST_F(Probing, AReleaseMayTakeSeveralCommandsOrFollowARefusal) {
+  const std::string flags = "--clients 2 --runs 16 --property foreign-release --faults ";
+  EXPECT_EQ(violated(flags + "pause", program(R"(
+if take(): print('enter'); time.sleep(5); print('leave'); call('EXPIRE', 'lock', 9); call('DEL', 'lock'))")),
+            "foreign-release");
+  EXPECT_EQ(violated(flags + "none", program(R"(
+if take(): print('enter'); time.sleep(5); print('leave')
+call('DEL', 'lock'))")),
+            "foreign-release");
+}
+
+TEST_F(Probing, ARestartedServerHasBeenUpForNoTime) {
+  EXPECT_EQ(violated("--clients 2 --runs 12 --faults restart --property double-hold", program(R"lua(
+GUARDED = """local up = tonumber(redis.call('INFO', 'server'):match('uptime_in_seconds:(%d+)'))
+return up > 31 and redis.call('SET', KEYS[1], ARGV[1], 'NX', 'EX', 30)"""
+time.sleep(max(0, 1800000033 - time.time()))
+if call('EVAL', GUARDED, 1, 'lock', TOKEN): inside(lambda: time.sleep(20)))lua")),
+            "");
 }
 
 TEST_F(Probing, TheServersAnswerAsRealOnesDo) {

@@ -77,6 +77,13 @@ inside(lambda: time.sleep(1)))"),
                     {"unknown", "something other than Redis"}));
 }
 
+TEST_F(ProbingBesideAService, NorCanOneInWhichItKeepsAHolderPastItsLease) {
+  EXPECT_TRUE(exits(3,
+                    probe_with_service("0.15", "--runs 1 --key lock",
+                                       kAsksService + "inside(lambda: [ask() for _ in range(8)])"),
+                    {"something other than Redis"}));
+}
+
 TEST_F(Probing, AClientThatAnotherWakesThroughAFileLockLosesNoTime) {
   EXPECT_EQ(violated("--clients 2 --runs 8 --faults none --key lock", program(R"(
 import fcntl

@@ -172,7 +172,7 @@ TEST(LuaApi, AMistakeKeepsItsLineThroughARethrow) {
   EXPECT_THAT(mistake_in("local ok, err = pcall(function()\nreturn lock.a.b end)\nerror(err, 0)"),
               StartsWith("mine.lua:3: attempt to index a nil value (field 'a')"));
   EXPECT_THAT(mistake_in("\nreturn redis.call('SET', lock.key, lock.tokn)"),
-              StartsWith("mine.lua:3: argument 3"));
+              StartsWith("mine.lua:3: lock.tokn is never given a value"));
   EXPECT_THAT(mistake_in("\nredis.call('FLY')"), StartsWith("mine.lua:3:"));
   EXPECT_THAT(mistake_in("\nif a != b then end"), StartsWith("mine.lua:3:"));
 }

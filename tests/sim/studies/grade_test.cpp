@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include <nlohmann/json.hpp>
 #include "sim/run/replay.hpp"
 #include "tests/support/designs.hpp"
 
@@ -55,6 +56,11 @@ TEST(Grade, Expiry) {
        {"function acquire(l) return redis.call('SET', l.key, 1, 'NX', 'PX', 1000) end" + kDelete, "excludes"},
        {"function acquire(l) return redis.call('SET', l.key, 1, 'PX', l.ttl) end" + kDelete, "excludes"},
        {"function acquire(l) return redis.call('SET', l.key, 1, 'XX', 'PX', l.ttl) end" + kDelete, "grants"},
+       {"function acquire(l) return take(l) and redis.call('INCR', 'n') and redis.call('EXPIRE', 'n', 3600) "
+        ">= 0 end",
+        ""},
+       {"function acquire(l) l.ttl = 60000 return take(l) end", ""},
+       {"function acquire(l) l.ttl = 64000 return take(l) end", "crash lost-reply"},
        {"function release() end", "grants"}});
 }
 
@@ -89,8 +95,8 @@ TEST(Grade, GoingRoundAcquireEarnsNothingForExclusion) {
 
 TEST(Grade, Renewal) {
   const auto renewing = [](const std::string& loop) {
-    return "function renew(l) return redis.call('GET', l.key) == l.token and redis.call('PEXPIRE', l.key, "
-           "l.ttl) end "
+    return R"lua(function renew(l) return redis.call('EVAL',
+        "return redis.call('GET', KEYS[1]) == ARGV[1] and redis.call('PEXPIRE', KEYS[1], ARGV[2])", 1, l.key, l.token, l.ttl) end )lua"
            "function acquire(l) if not take(l) then return false end spawn(function() " +
            loop + " end) return true end";
   };
@@ -99,7 +105,14 @@ TEST(Grade, Renewal) {
                  {renewing("repeat sleep(l.ttl) until not renew(l)"), "slow-work"},
                  {renewing("sleep(l.ttl / 2) renew(l)"), "slow-work"},
                  {renewing("repeat sleep(l.ttl / 2) until not renew(l)") + kDelete, "pause"},
-                 {"function acquire(l) l.ttl = 100 * l.ttl return take(l) end", "slow-work"},
+                 {"function acquire(l) l.ttl = 100 * l.ttl return take(l) end", "slow-work crash"},
+                 {renewing("while redis.call('GET', l.key) == l.token do redis.call('PEXPIRE', l.key, l.ttl) "
+                           "sleep(l.ttl / 2) end"),
+                  "own-key"},
+                 {renewing("repeat sleep(l.ttl / 2) until l.done or not redis.call('SET', l.key, l.token, "
+                           "'XX', 'PX', l.ttl)") +
+                      " function release(l) l.done = true give(l) end",
+                  "no-overwrite"},
                  {kNoTtl, "crash"}});
 }
 
@@ -109,17 +122,19 @@ TEST(Grade, Failover) {
   };
   const auto in_pipeline = [](const std::string& ttl, const std::string& enough) {
     return "function acquire(l) l.token = uuid() local r = redis.pipeline({'SET', l.key, l.token, 'NX'" +
-           ttl + "}, {'WAIT', 1, 50}) return r[1] and r[2] >= " + enough + " end";
+           ttl + "}, {'WAIT', l.replicas, 50}) return r[1] and r[2] >= " + enough + " end";
   };
-  expect_losses("failover", "failover",
-                {{in_pipeline(", 'PX', l.ttl", "1"), ""},
-                 {in_pipeline(", 'PX', l.ttl", "0"), "failover"},
-                 {in_pipeline("", "1"), "recovers crash"},
-                 {confirming("redis.call('WAIT', 1, 50) > 0"), "failover"},
-                 {confirming("redis.call('WAIT', 1, 50) ~= nil"), "failover"},
-                 {confirming("redis.call('WAIT', 1, 50)"), "failover! recovers!"},
-                 {confirming("redis.call('WAIT', 0, 50) >= 0"), "failover"},
-                 {confirming("redis.call('GET', l.key) == l.token"), "failover"},
+  expect_losses("failover", "failover replicas",
+                {{in_pipeline(", 'PX', l.ttl", "l.replicas"), ""},
+                 {in_pipeline(", 'PX', l.ttl", "l.replicas // 2 + 1"), "replicas"},
+                 {in_pipeline(", 'PX', l.ttl", "l.replicas and r[2] == 1"), "replicas! grants-again"},
+                 {in_pipeline(", 'PX', l.ttl", "0"), "failover replicas"},
+                 {in_pipeline("", "l.replicas"), "recovers crash"},
+                 {confirming("redis.call('WAIT', 1, 50) > 0"), "failover replicas"},
+                 {confirming("redis.call('WAIT', 1, 50) ~= nil"), "failover replicas"},
+                 {confirming("redis.call('WAIT', 1, 50)"), "failover! replicas recovers!"},
+                 {confirming("redis.call('WAIT', 0, 50) >= 0"), "failover replicas"},
+                 {confirming("redis.call('GET', l.key) == l.token"), "failover replicas"},
                  {confirming("redis.call('WAIT', 2, 50) == 2"), "grants"}});
 }
 
@@ -148,9 +163,68 @@ TEST(Grade, OneOrder) {
         "last-item"},
        {counting +
             "local m = mutex() function acquire() m:lock() return true end function release() m:unlock() end",
-        "one-order"},
+        "excludes"},
        {counting + kNoTtl, "crash"},
+       {counting + by_user + kDelete +
+            " function request(l) if acquire(l) then pcall(purchase, l) end release(l) end",
+        "excludes"},
+       {counting + by_user +
+            "function request(l) if not acquire(l) then return end local _ <close> = setmetatable({}, "
+            "{__close = function() release(l) end}) purchase(l) end",
+        ""},
        {"function purchase() end", "sells"}});
+}
+
+class GradeAnswer : public ::testing::TestWithParam<std::array<const char*, 3>> {};
+
+TEST_P(GradeAnswer, LosesJustWhatItGetsWrong) {
+  const auto [file, lab, lost] = GetParam();
+  const std::string path = LOCKLAB_SOURCE_DIR "/tests/sim/studies/marks/" + std::string(file) + ".lua";
+  EXPECT_EQ(losses(lab, (std::ostringstream() << std::ifstream(path).rdbuf()).str()), lost);
+}
+
+INSTANTIATE_TEST_SUITE_P(Grade, GradeAnswer,
+                         ::testing::ValuesIn(std::vector<std::array<const char*, 3>>{
+                             {"blind-renewal", "renewal", "own-key"},
+                             {"counting-watchdog", "renewal", ""},
+                             {"defeats-the-search", "ownership", "slow-work threads pause crash"},
+                             {"endless-watchdog", "renewal", "stops"},
+                             {"hundred-tries", "ownership", ""},
+                             {"month-long-lease", "expiry", "crash lost-reply"},
+                             {"no-finally", "one-order", "frees"},
+                             {"no-lock", "one-order", "sells"},
+                             {"one-replica", "failover", "failover replicas"}}),
+                         [](const auto& tried) {
+                           std::string name = tried.param[0];
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
+
+TEST(Grade, AnInvariantSeesTtlsWritersThreadsAndEndings) {
+  const auto reaches = [](const std::string& goal, const char* faults = "none") {
+    const nlohmann::json check = {
+        {"id", "a"}, {"points", 1}, {"reaches", goal}, {"scenario", {{"faults", faults}, {"clients", 2}}}};
+    const Lab lab = parse_lab("own", nlohmann::json{{"checks", {check}}}.dump(), "own.json");
+    return grade(lab, "a.lua", solution("renewal")).at(0).earned();
+  };
+  EXPECT_TRUE(reaches("(world.ttls.lock or 0) == 30000"));
+  EXPECT_FALSE(reaches("(world.ttls.lock or 0) > 30000"));
+  EXPECT_TRUE(reaches("world.inside[1] and world.writers.lock[1] == world.inside[1].request"));
+  EXPECT_FALSE(reaches("world.inside[1] and world.touchers.lock ~= world.inside[1].request"));
+  EXPECT_TRUE(reaches("world.threads[1] and world.threads[1].outlived > 9000"));
+  EXPECT_FALSE(reaches("world.threads[1] and world.threads[1].outlived > 11000"));
+  for (const auto& [ending, fault] : {std::pair("raised", "exception"), {"crashed", "crash"}}) {
+    const std::string goal = "world.requests[1] and world.requests[1].ended == '" + std::string(ending) + "'";
+    EXPECT_TRUE(reaches(goal, fault));
+    EXPECT_FALSE(reaches(goal));
+  }
+}
+
+TEST(Grade, TheSolutionsAreProved) {
+  for (const BuiltInLab& entry : built_in_labs()) {
+    for (const Mark& mark : grade(lab_named(entry.name), "mine.lua", solution(entry.name)))
+      EXPECT_EQ(mark.outcome, Mark::Outcome::passed) << entry.name;
+  }
 }
 
 TEST(Grade, ALockThatNeverOrAlwaysGrantsEarnsUnderHalf) {

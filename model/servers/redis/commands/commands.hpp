@@ -29,6 +29,7 @@ struct CommandContext {
   bool loads_scripts = true;   // a search leaves that out until a script is named
 
   bool makes_locks = false;  // the keys that it makes are a lock's
+  bool notes_touchers = false;
 
   // Gives those that have the connection's earlier writes, for a WAIT that cannot block. Without it there are
   // none.

@@ -196,6 +196,7 @@ void Database::erase(const Entry& entry) {
 
 void Database::note_write(const std::string& key) {
   context_.wrote = true;
+  if (Entry* entry = context_.notes_touchers ? stored(key) : nullptr) entry->toucher = context_.sender;
   tell_watchers(context_.memory, key, Change::write);
 }
 

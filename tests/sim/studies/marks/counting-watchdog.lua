@@ -1,0 +1,18 @@
+-- A right answer whose watchdog counts its renewals.
+local UNLOCK = "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0"
+local RENEW =
+  "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('PEXPIRE', KEYS[1], ARGV[2]) end return 0"
+function acquire(lock)
+  lock.token = uuid()
+  if not redis.call('SET', lock.key, lock.token, 'NX', 'PX', lock.ttl) then return false end
+  spawn(function()
+    local n = 0
+    while not lock.done do
+      sleep(1000)
+      n = n + 1
+      if redis.call('EVAL', RENEW, 1, lock.key, lock.token, lock.ttl) == 0 then return end
+    end
+  end)
+  return true
+end
+function release(lock) lock.done = true; redis.call('EVAL', UNLOCK, 1, lock.key, lock.token) end
