@@ -47,7 +47,7 @@ constexpr const char* kSurveyor = R"(
   function release() end
   function acquire(lock)
     lock.token, lock.fence, lock.shared = 't', lock.user, true
-    spawn(function() sleep(1000) end)
+    spawn(function() sleep(2 * lock.work) end)
     return redis.call('SET', 'names', names('Lock.', lock))
   end
   function invariant(world)
@@ -63,7 +63,8 @@ constexpr const char* kSurveyor = R"(
 TEST(Definitions, DeclareEveryNameOfTheApiAndNoOther) {
   const Design design = design_of(kSurveyor);
   const Result result = random_search(
-      design, scenario_of(design, {{"property", "invariant"}, {"faults", "none"}}), {.runs = 5});
+      design, scenario_of(design, {{"property", "invariant"}, {"faults", "none"}, {"users", "2"}}),
+      {.runs = 5});
   const Trace& run = result.findings.at(0).counterexample.value();
   std::set<std::string> found;
   for (const std::string_view name : split(std::get<event::Violated>(run.events.back().what).message, ' '))
