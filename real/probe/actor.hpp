@@ -32,6 +32,7 @@ struct Actor {
   bool checked = false;  // for an escape from the clock, thoroughly
 
   [[nodiscard]] bool is_inside() const { return client && lanes.is_anybody_inside(); }
+  [[nodiscard]] bool is_asking() const { return client && has_asked && lanes.holders() == 0; }
 };
 
 }  // namespace locklab::probe

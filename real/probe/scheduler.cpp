@@ -139,8 +139,7 @@ class Scheduler {
       return true;
     // It had nothing to buy. Only one who is still asking can be stuck.
     const std::vector<Actor>& all = session_.actors();
-    const auto asking = std::ranges::find_if(
-        all, [](const Actor& it) { return it.client && it.has_asked && it.lanes.holders() == 0; });
+    const auto asking = std::ranges::find_if(all, &Actor::is_asking);
     waiter_ = static_cast<ClientId>(asking - all.begin());
     return asking != all.end();
   }

@@ -184,9 +184,7 @@ std::optional<ClientId> Session::waiter_for_ever() {
   if (in_real_time() || next_due() != Instant::max()) return std::nullopt;
   for (const Link& link : proxy_.links()) {
     const Actor& actor = actors_[index(link.client)];
-    if (actor.client && actor.has_asked && actor.lanes.holders() == 0 &&
-        (link.asked || link.conversation.is_subscribed()))
-      return link.client;
+    if (actor.is_asking() && (link.asked || link.conversation.is_subscribed())) return link.client;
   }
   return std::nullopt;
 }
