@@ -78,7 +78,8 @@ static int lonely_listener(void) {
 static mqd_t queue_of_one(void) {
   char name[32];
   snprintf(name, sizeof name, "/waits-%d", getpid());
-  const mqd_t queue = mq_open(name, O_RDWR | O_CREAT, 0600, &(struct mq_attr){.mq_maxmsg = 1, .mq_msgsize = 1});
+  const mqd_t queue =
+      mq_open(name, O_RDWR | O_CREAT, 0600, &(struct mq_attr){.mq_maxmsg = 1, .mq_msgsize = 1});
   mq_unlink(name);
   return queue;
 }
@@ -156,8 +157,8 @@ static void wait_for_timer_file(void) {
   }
 }
 
-#define WAY(label, call)          \
-  if (!name) puts(label);         \
+#define WAY(label, call)  \
+  if (!name) puts(label); \
   if (name && !strcmp(name, label)) (void)!(long)(call)
 #define STEPS(label, call) WAY(label, (call, 0))
 
@@ -201,17 +202,21 @@ static void wait_by(const char* name) {
   WAY("mtx_timedlock", mtx_timedlock(&taken_in_c11, &end));
   STEPS("cnd_timedwait", wait_in_c11());
   WAY("FUTEX_WAIT", syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, &kSpan));
-  WAY("FUTEX_WAIT_BITSET", syscall(SYS_futex, &word, FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME, 0, &end, NULL, -1));
+  WAY("FUTEX_WAIT_BITSET",
+      syscall(SYS_futex, &word, FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME, 0, &end, NULL, -1));
   WAY("SYS_nanosleep", syscall(SYS_nanosleep, &kSpan, NULL));
   STEPS("alarm", wait_for_alarm());
   STEPS("ualarm", wait_for_ticks());
   STEPS("setitimer", wait_for_interval_timer());
   STEPS("timer_settime", wait_for_timer(NULL));
-  STEPS("SIGEV_THREAD", wait_for_timer(&(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = post}));
+  STEPS("SIGEV_THREAD",
+        wait_for_timer(&(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = post}));
   STEPS("timerfd_settime", wait_for_timer_file());
   WAY("refused:gai_suspend", gai_suspend(&(const struct gaicb*){NULL}, 1, &kSpan));
-  WAY("refused:recvmmsg", recvmmsg(silent_socket(), &(struct mmsghdr){.msg_len = 0}, 1, 0, &(struct timespec){1, 0}));
-  WAY("refused:syscall()", syscall(SYS_setitimer, ITIMER_REAL, &(struct itimerval){.it_value = {kSeconds, 0}}, NULL));
+  WAY("refused:recvmmsg",
+      recvmmsg(silent_socket(), &(struct mmsghdr){.msg_len = 0}, 1, 0, &(struct timespec){1, 0}));
+  WAY("refused:syscall()",
+      syscall(SYS_setitimer, ITIMER_REAL, &(struct itimerval){.it_value = {kSeconds, 0}}, NULL));
 }
 
 int main(int count, char** words) {

@@ -1,5 +1,5 @@
-// Tags what a thread prints with that thread's id. Streams reach the kernel by a way that cannot be overridden,
-// so their own functions are.
+// Tags what a thread prints with that thread's id. Streams reach the kernel by a way that cannot be
+// overridden, so their own functions are.
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -185,7 +185,8 @@ int getsockopt(int socket, int level, int option, void* value, socklen_t* size) 
   return REAL(getsockopt)(socket, level, option, value, size);
 }
 
-int getaddrinfo(const char* host, const char* service, const struct addrinfo* hints, struct addrinfo** found) {
+int getaddrinfo(const char* host, const char* service, const struct addrinfo* hints,
+                struct addrinfo** found) {
   if (page()) ADD(page()->busy, 1);
   const int error = REAL(getaddrinfo)(host, service, hints, found);
   if (page()) ADD(page()->busy, -1);

@@ -10,9 +10,9 @@
 #include "runtime.h"
 
 // For a function whose last arguments are a clock and a deadline.
-#define WAIT_UNTIL(name, clock, end, ...)                                                    \
-  (page() ? WAIT(at_most_far(when(clock, end)), REAL(name)(__VA_ARGS__, CLOCK_MONOTONIC, &wait_limit),    \
-                 REAL(name)(__VA_ARGS__, CLOCK_MONOTONIC, &kAtOnce))                         \
+#define WAIT_UNTIL(name, clock, end, ...)                                                              \
+  (page() ? WAIT(at_most_far(when(clock, end)), REAL(name)(__VA_ARGS__, CLOCK_MONOTONIC, &wait_limit), \
+                 REAL(name)(__VA_ARGS__, CLOCK_MONOTONIC, &kAtOnce))                                   \
           : REAL(name)(__VA_ARGS__, clock, end))
 
 // Such a call always has a real limit, which locklab must not take for one that escapes it.

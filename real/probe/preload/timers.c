@@ -115,9 +115,11 @@ static bool exchange(struct Name name, bool absolute, const struct itimerspec* s
   const sigset_t before = lock();
   struct Timer* timer = arms && name.kind != kPosix ? find_or_add(name) : find(name);
   const int64_t now = LOAD(page()->now);
-  if (old) *old = (struct itimerspec){span_of(timer ? timer->period : 0), span_of(timer ? timer->until - now : 0)};
+  if (old)
+    *old = (struct itimerspec){span_of(timer ? timer->period : 0), span_of(timer ? timer->until - now : 0)};
   if (timer && setting) {
-    const int64_t until = absolute ? when(clock_of(&wanted.it_value), &wanted.it_value) : after(&wanted.it_value);
+    const int64_t until =
+        absolute ? when(clock_of(&wanted.it_value), &wanted.it_value) : after(&wanted.it_value);
     timer->until = arms ? until : 0;
     timer->period = after(&wanted.it_interval) - now;
     sem_post(&kept.changed);
