@@ -66,6 +66,14 @@ struct Reply {
   static Reply text(std::string value) { return {.kind = Kind::text, .bytes = std::move(value)}; }
   static Reply status(std::string value) { return {.kind = Kind::status, .bytes = std::move(value)}; }
   static Reply array(std::vector<Reply> values) { return {.kind = Kind::array, .items = std::move(values)}; }
+  // A list in braces would copy each item.
+  template <class... Items>
+  static Reply array_of(Items&&... values) {
+    Reply list{.kind = Kind::array};
+    list.items.reserve(sizeof...(values));
+    (list.items.push_back(std::forward<Items>(values)), ...);
+    return list;
+  }
   static Reply error(std::string cause) { return {.kind = Kind::error, .bytes = std::move(cause)}; }
   static Reply failure(std::string cause) { return {.kind = Kind::failure, .bytes = std::move(cause)}; }
   static Reply texts(const Words& words) {

@@ -16,14 +16,15 @@ class Painter {
     for (std::size_t place = 0; place < kSightNames.size(); ++place) {
       if (context_.sights.has(static_cast<Sight>(place))) sights.emplace_back(kSightNames[place]);
     }
-    return Reply::array({state_.servers.shop().picture(), each(state_.monitors.double_hold.holds),
-                         each(state_.servers.nodes), each(state_.history.requests), background_threads(),
-                         Reply::texts(sights)});
+    return Reply::array_of(state_.servers.shop().picture(), each(state_.monitors.double_hold.holds),
+                           each(state_.servers.nodes), each(state_.history.requests), background_threads(),
+                           Reply::texts(sights));
   }
 
  private:
   Reply each(const auto& things) {
     Reply list = Reply::array({});
+    list.items.reserve(things.size());
     for (const auto& thing : things) list.items.push_back(of(thing));
     return list;
   }
@@ -32,16 +33,16 @@ class Painter {
   Reply of(RequestId request) { return Reply::integer(state_.history.number_of(request)); }
   Reply of(const Member& member) { return of(member.writer); }
   Reply of(const Hold& hold) {
-    return Reply::array(
-        {Reply::text(hold.key), flag(hold.shared), Reply::texts(hold.shown), of(hold.holder)});
+    return Reply::array_of(Reply::text(hold.key), flag(hold.shared), Reply::texts(hold.shown),
+                           of(hold.holder));
   }
 
   Reply of(const RequestRecord& record) {
     const Scenario& scenario = context_.scenario;
-    return Reply::array(
-        {Reply::text(std::string(1, letter(record.id.client))), Reply::integer(scenario.user_of(record.deal)),
-         Reply::integer(scenario.product_of(record.deal) + 1), Reply::integer(static_cast<int>(record.stage)),
-         flag(record.entered), Reply::text(record.error)});
+    return Reply::array_of(
+        Reply::text(std::string(1, letter(record.id.client))), Reply::integer(scenario.user_of(record.deal)),
+        Reply::integer(scenario.product_of(record.deal) + 1), Reply::integer(static_cast<int>(record.stage)),
+        flag(record.entered), Reply::text(record.error));
   }
 
   Reply of(const Node& node) {
@@ -50,12 +51,13 @@ class Painter {
       if (entry.expires && time_.passed(*entry.expires)) continue;
       const bool is_string = entry.type == KeyType::string;
       Reply& key = live.items.emplace_back(
-          Reply::array({Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),
-                        is_string ? Reply::text(entry.value) : Reply::texts(items_of(entry))}));
+          Reply::array_of(Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),
+                          is_string ? Reply::text(entry.value) : Reply::texts(items_of(entry))));
       if (context_.sights.empty()) continue;
+      key.items.reserve(2 * key.items.size());
       key.items.push_back(
           entry.expires && context_.sights.has(Sight::ttls) ? span(time_.now(), *entry.expires) : Reply{});
-      key.items.push_back(is_string ? Reply::array({of(entry.writer)}) : each(entry.members));
+      key.items.push_back(is_string ? Reply::array_of(of(entry.writer)) : each(entry.members));
       key.items.push_back(of(entry.toucher));
     }
     return live;
@@ -70,8 +72,8 @@ class Painter {
         const RequestRecord* record =
             state_.history.find({static_cast<ClientId>(client), threads[slot].request});
         if (!threads[slot].alive() || record == nullptr) continue;
-        all.items.push_back(Reply::array(
-            {of(record->id), record->ended_at ? span(*record->ended_at, time_.now()) : Reply::integer(0)}));
+        all.items.push_back(Reply::array_of(
+            of(record->id), record->ended_at ? span(*record->ended_at, time_.now()) : Reply::integer(0)));
       }
     }
     return all;

@@ -52,9 +52,9 @@ class Machines {
 // Appends the reply to a key, passing each text through `put`.
 template <class PutText>
 void put_reply(std::string& key, const Reply& reply, const PutText& put) {
-  put_number(key, static_cast<int>(reply.kind));
+  put_number(key, (2 * static_cast<int>(reply.kind)) + (reply.bytes.empty() ? 0 : 1));
   put_number(key, reply.kind == Reply::Kind::array ? std::ssize(reply.items) : reply.number);
-  put(key, reply.bytes);
+  if (!reply.bytes.empty()) put(key, reply.bytes);
   for (const Reply& item : reply.items) put_reply(key, item, put);
 }
 

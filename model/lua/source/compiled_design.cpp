@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include <mutex>
 #include "model/support/embedded.hpp"
 
 namespace locklab {
@@ -25,10 +26,17 @@ bool is_glue(Op op) {
          (op >= Op::mmbin && op <= Op::mmbink);
 }
 
+// It is many times the size of a design, and one command may compile hundreds of those.
+const CompiledRuntime& runtime_for(Values values) {
+  static std::mutex mutex;
+  static std::map<Values, CompiledRuntime> compiled;
+  const std::scoped_lock lock(mutex);
+  return compiled.try_emplace(values, values).first->second;
+}
+
 }  // namespace
 
-CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
-    : file(design.file), values(seen_as), instructions_left(design.instructions_left) {
+CompiledRuntime::CompiledRuntime(Values seen_as) : values(seen_as) {
   for (const EmbeddedFile& part : runtime_files()) {
     if (part.name.starts_with("open_") && !opens_times()) continue;
     runtime_chunks.push_back(values == Values::exact ? compile_stripped(part.text, "runtime")
@@ -36,12 +44,17 @@ CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
   }
   runtime_end = static_cast<int>(code.instructions.size());
   code.texts.clear();
+  if (values != Values::exact) add_frame_shapes(code, shapes);
+}
+
+CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
+    : CompiledRuntime(runtime_for(seen_as)), file(design.file), instructions_left(design.instructions_left) {
   if (design.harness) harness_chunk = code.add(*design.harness, "harness");
   design_address = static_cast<int>(code.instructions.size());
   design_chunk = code.add(without_mark(design.source), "design");
   texts = std::exchange(code.texts, {});
   names_wall_clock = std::ranges::count(texts, "now") > 0;
-  if (values != Values::exact) shapes = frame_shapes(code);
+  if (values != Values::exact) add_frame_shapes(code, shapes);
 }
 
 bool CompiledDesign::calls_acquire() const {

@@ -17,28 +17,34 @@ enum class Values : std::uint8_t {
   open_times_and_tokens,  // and its tokens are symbols too
 };
 
-struct CompiledDesign {
-  // A syntax error is a DesignMistake.
-  CompiledDesign(const Design& design, Values seen_as);
+struct CompiledRuntime {
+  explicit CompiledRuntime(Values seen_as);
 
   [[nodiscard]] bool opens_times() const { return values >= Values::open_times; }
   [[nodiscard]] bool renames_tokens() const { return values == Values::open_times_and_tokens; }
+
+  Values values;
+  Code code;
+  std::vector<std::string> runtime_chunks;
+  int runtime_end = 0;             // the runtime's instructions are those before this one
+  std::vector<FrameShape> shapes;  // unless values are exact
+};
+
+// Its code and shapes follow the runtime's.
+struct CompiledDesign : CompiledRuntime {
+  // A syntax error is a DesignMistake.
+  CompiledDesign(const Design& design, Values seen_as);
 
   // Whether the design's own code may call acquire(), and so take several locks in one request.
   [[nodiscard]] bool calls_acquire() const;
 
   std::string file;
-  Values values;
-  Code code;
-  std::vector<std::string> runtime_chunks;
   std::optional<std::string> harness_chunk;
   Allowance instructions_left;
-  int runtime_end = 0;     // the runtime's instructions are those before this one
   int design_address = 0;  // the design's instructions are this one and all later ones
   std::string design_chunk;
   std::vector<std::string> texts;  // the string constants of the design and of a harness
   bool names_wall_clock = false;   // `now` is among them
-  std::vector<FrameShape> shapes;  // unless values are exact
 };
 
 // The design's lines that do something, but none of whose instructions has run.

@@ -108,12 +108,13 @@ void shape_function(const Prototype& function, const Code& code, std::span<Frame
 
 }  // namespace
 
-std::vector<FrameShape> frame_shapes(const Code& code) {
-  std::vector<FrameShape> shapes(code.instructions.size());
+void add_frame_shapes(const Code& code, std::vector<FrameShape>& shapes) {
+  const auto known = std::ssize(shapes);
+  shapes.resize(code.instructions.size());
   for (const Prototype& function : code.prototypes) {
-    shape_function(function, code, std::span(shapes).subspan(function.address + 1, function.size));
+    if (function.address >= known)
+      shape_function(function, code, std::span(shapes).subspan(function.address + 1, function.size));
   }
-  return shapes;
 }
 
 }  // namespace locklab

@@ -15,7 +15,8 @@ struct FrameShape {
   Registers captured;  // some closure of this function may share it
 };
 
-// By the address of the instruction in which the frame waits.
-std::vector<FrameShape> frame_shapes(const Code& code);
+// By the address of the instruction in which the frame waits. Adds those of the code that came after the
+// last call.
+void add_frame_shapes(const Code& code, std::vector<FrameShape>& shapes);
 
 }  // namespace locklab

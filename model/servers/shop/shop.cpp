@@ -72,7 +72,7 @@ Reply Shop::picture() const {
   Reply all = Reply::array({});
   for (std::uint8_t product = 0; product < products.size(); ++product)
     all.items.push_back(
-        Reply::array({Reply::integer(products[product].stock), Reply::integer(orders_for(product))}));
+        Reply::array_of(Reply::integer(products[product].stock), Reply::integer(orders_for(product))));
   return all;
 }
 
