@@ -17,14 +17,13 @@ namespace {
 
 constexpr std::string_view kFolder = "locklab-demo";
 
-// Finds, proves and draws the design's flaw.
-Rung climb(const Design& design, int threads, const RealReplay& real, const Site& site) {
+// Finds and proves the design's flaw.
+Rung climb(const Design& design, int threads, const RealReplay& real) {
   Result result = find_flaw(design, threads);
   const Finding* violation = first_violation(result);
   if (violation == nullptr || !violation->counterexample) return {std::move(result), ""};
 
   confirm_if_possible(result, real);
-  site.add(design.name, *violation->counterexample, result);
   return {std::move(result), design.name + ".html"};
 }
 
@@ -33,16 +32,17 @@ ExitCode run_demo(const Arguments& arguments) {
   const bool json = arguments.has("--json");
   const MatrixOptions options = matrix_options(arguments);
   const RealReplay real(arguments.text("--server"));
-  const Site site(arguments, arguments.text("--html", kFolder));
+  Site site(arguments, arguments.text("--html", kFolder));
 
   const std::vector<Design> designs = ladder_designs();
   std::vector<Rung> rungs;
   Matrix matrix;
   try {
     for (const Design& design : designs) {
-      rungs.push_back(climb(design, options.jobs, real, site));
+      rungs.push_back(climb(design, options.jobs, real));
       if (!json) print(rung_text(rungs, spoken));
     }
+    site.add(rungs);
     if (!json) print(ladder_summary(rungs, spoken));
     matrix = search_with_progress(matrix_plan(designs, arguments), options, spoken);
     confirm_matrix(matrix, real);

@@ -51,12 +51,14 @@ Settings read_scenario_file(const std::string& path) {
 
 }  // namespace
 
-std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Driver driver) {
+std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Driver driver,
+                                           const Settings& own_defaults) {
   const std::string group = "Scenario (a design may have defaults of its own)";
   Settings defaults = settings_from_json(scenario_json(Scenario{}));
   defaults.insert({{"recovery", "none"}, {"wait-scope", "either"}});
   defaults["stock"] = "each from 0 to the number of requests";
   defaults["jump"] = "just past the design's own times, both ways";
+  for (const auto& [setting, value] : own_defaults) defaults[setting] = value;
   for (const SettingInfo& setting : setting_infos()) {
     const std::string help = fmt::format("{}{}({})", setting.help, setting.kind == "LIST" ? "\n" : " ",
                                          defaults.find(setting.name)->second);

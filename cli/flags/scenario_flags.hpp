@@ -8,7 +8,9 @@
 namespace locklab::cli {
 
 // `parameters`, and after them a flag for each setting and --scenario. Tab offers what the driver has.
-std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Driver driver = Driver::model);
+// `own_defaults` are for the help.
+std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Driver driver = Driver::model,
+                                           const Settings& own_defaults = {});
 
 // The --scenario file, with the flags laid over it.
 Settings given_settings(const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include "cli/flags/flags.hpp"
 #include "cli/io/outputs.hpp"
 #include "reports/matrix/notes.hpp"
+#include "reports/pages/navigation.hpp"
 #include "reports/pages/run_page.hpp"
 #include "reports/text/console.hpp"
 #include "reports/words/messages.hpp"
@@ -23,9 +24,19 @@ Site::Site(const Arguments& arguments, const std::string& folder)
 void Site::add(const std::string& name, const Trace& run, const Result& result) const {
   const OutputFile trace = file(name + ".json");
   trace.write(trace_text(run));
+  const Mends mends = mender_.mends_for(run);
   file(name + ".html")
-      .write(run_page(run, result, {.language = language(arguments_), .trace_file = trace.path()},
-                      mender_.mends_for(run)));
+      .write(run_page(run, result, {.language = language(arguments_), .trace_file = trace.path()}, mends,
+                      site_links(run.design, mends, ladder_)));
+}
+
+void Site::add(std::vector<Rung> ladder) {
+  ladder_ = std::move(ladder);
+  for (const Rung& rung : ladder_) {
+    const Finding* flaw = first_violation(rung.result);
+    if (flaw != nullptr && flaw->counterexample)
+      add(rung.result.design.name, *flaw->counterexample, rung.result);
+  }
 }
 
 void Site::add(const Matrix& matrix) const {

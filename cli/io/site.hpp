@@ -6,6 +6,7 @@
 #include "cli/io/files.hpp"
 #include "cli/parsing/command.hpp"
 #include "model/support/language.hpp"
+#include "reports/pages/ladder.hpp"
 #include "sim/studies/matrix.hpp"
 #include "sim/studies/mend.hpp"
 
@@ -16,8 +17,8 @@ class Site {
   // Makes the folder, and proves that it can be written: construct it before long work.
   Site(const Arguments& arguments, const std::string& folder);
 
-  // Writes NAME.html and NAME.json.
-  void add(const std::string& name, const Trace& run, const Result& result) const;
+  // These write a page and a trace for each counterexample. The pages link to the ladder, so it comes first.
+  void add(std::vector<Rung> ladder);
   void add(const Matrix& matrix) const;
   // Last, so that no index has a dead link.
   void finish(const std::string& index_page) const;
@@ -26,11 +27,13 @@ class Site {
   [[nodiscard]] std::string invitation() const;
 
  private:
+  void add(const std::string& name, const Trace& run, const Result& result) const;
   [[nodiscard]] OutputFile file(const std::string& name) const;
 
   Arguments arguments_;
   std::filesystem::path folder_;
   OutputFile index_;
+  std::vector<Rung> ladder_;
   mutable Mender mender_;
 };
 

@@ -1,8 +1,8 @@
 design = {
   title = { en = "A loser repairs a missing TTL", zh = "抢锁失败者补设过期时间" },
   lesson = {
-    en = "A crash between the two commands no longer blocks the lock, but one atomic SET is simpler.",
-    zh = "两条命令之间宕机不再导致死锁，不过一条原子的 SET 更简单。",
+    en = "A crash between the two commands no longer blocks the lock, but slow work still outlasts the lease.",
+    zh = "两条命令之间宕机不再导致死锁，但业务超时仍会让锁提前过期。",
   },
   mended_by = 'watchdog',
   claims = {

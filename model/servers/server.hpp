@@ -11,6 +11,7 @@
 //
 // A step of a server changes that server alone. All else goes out through its result and its ServerContext.
 #pragma once
+#include <map>
 #include "model/properties/observations.hpp"
 #include "model/servers/call.hpp"
 #include "model/spec/scenario.hpp"
@@ -119,10 +120,20 @@ struct Description {
   };
 
   NodeId server{};
-  std::vector<Lock> locks;            // all that may be one
-  std::vector<std::int64_t> figures;  // its words say what they count
-  std::vector<std::string> lines;     // everything, in English, for a graph of states
+  std::vector<Lock> locks;                   // all that may be one
+  std::vector<std::int64_t> figures;         // its words say what they count
+  std::map<int, std::vector<Lock>> lagging;  // the same, of each replica that has fallen behind
+  std::vector<std::string> lines;            // everything, in English, for a graph of states
 };
+
+// Makes the item of that name in `items` what it is in `from`, or absent. Gives the copy, which comes last.
+template <class Item>
+Item* copy_named(std::vector<Item>& items, const std::vector<Item>& from, std::string Item::* name,
+                 std::string_view wanted) {
+  std::erase_if(items, [&](const Item& item) { return item.*name == wanted; });
+  const auto found = std::ranges::find(from, wanted, name);
+  return found == from.end() ? nullptr : &items.emplace_back(*found);
+}
 
 struct ServerModel {
   void begin(const Scenario& /*scenario*/) {}
@@ -197,6 +208,9 @@ struct ServerModel {
 
   // Tells an event of Role::change for each thing that differs from `before`.
   void tell_changes(const auto& /*before*/, EventSink& /*events*/) const {}
+
+  // For a run that never was: the key becomes what it is in `from`, and does not expire before `alive_at`.
+  void copy_key(NodeId /*id*/, std::string_view /*key*/, const auto& /*from*/, Moment /*alive_at*/) {}
 
   bool operator==(const ServerModel&) const = default;
 };

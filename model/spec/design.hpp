@@ -67,6 +67,13 @@ Scenario scenario_for(const Design& design, Settings settings = {});
 // The scenario in which `design` is put to `claim`. It judges the properties that the claim names.
 Scenario claimed_scenario(const Design& design, const Claim& claim);
 
+// The failure that its lesson is about: the first claim of a violation. Null if it has none.
+inline const Claim* claim_of_lesson(const Design& design) {
+  const auto found =
+      std::ranges::find_if(design.claims, [](const Claim& it) { return !it.violated.empty(); });
+  return found != design.claims.end() ? &*found : nullptr;
+}
+
 // None unless the scenario judges the invariant.
 inline Sights sights_of(const Design& design, const Scenario& scenario) {
   return scenario.properties.has(Property::invariant) ? design.sights : Sights{};

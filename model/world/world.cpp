@@ -60,6 +60,15 @@ std::vector<Description> World::describe_servers() const {
 
 void World::tell_servers(EventRecorder& recorder) const { recorder.tell_changes(state_.servers); }
 
+void World::copy_key(NodeId server, std::string_view key, const World* from, Moment alive_at) {
+  Servers sources = from != nullptr ? from->state_.servers : Servers(scenario());
+  state_.servers.visit(node_of(server), [&]<class Server>(Server& target) {
+    sources.visit(node_of(server), [&]<class Source>(const Source& source) {
+      if constexpr (std::is_same_v<Server, Source>) target.copy_key(server, key, source, alive_at);
+    });
+  });
+}
+
 std::optional<Property> World::awaited() const {
   if (state_.phase == Phase::turns) return Property::no_progress;
   if (state_.phase == Phase::aftermath) return Property::stuck;

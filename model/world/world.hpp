@@ -68,6 +68,10 @@ class World {
   void tell_servers(EventRecorder& recorder) const;
   [[nodiscard]] const SymbolTable& symbols() const { return state_.symbols; }
 
+  // Not a step: it makes a world that never was, in which the key is as in `from`, or absent if that is null.
+  // The times of both must be known.
+  void copy_key(NodeId server, std::string_view key, const World* from, Moment alive_at);
+
   // ---- Liveness ----
 
   // The liveness property that a run from here violates, if it goes on for ever with time passing, takes no

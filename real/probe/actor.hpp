@@ -22,6 +22,7 @@ struct Actor {
   bool has_asked = false;                      // for the lock
 
   bool paused = false;
+  std::optional<Instant> resumed_at;
   unsigned cut_off = 0;        // a bit for each node
   unsigned on_old_master = 0;  // the same
   std::optional<Move> armed;   // a fault that strikes its next command

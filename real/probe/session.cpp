@@ -124,7 +124,12 @@ Instant Session::rested_at(const VainTries& tries) const {
 Instant Session::wake_time(ClientId id, const ClientClock::Timer& timer) const {
   const Actor& actor = actors_[index(id)];
   const Instant asked = std::max(timer.at, actor.dozes_until);
-  if (!may_oversleep_ || proxy_.has_messages_of(id)) return asked;
+  if (proxy_.has_messages_of(id)) {
+    // The pause has held up a call here, where a real network would have had the reply ready.
+    if (timer.at > actor.resumed_at) return asked;
+    return std::max(asked, actor.resumed_at.value_or(asked) + 2 * scenario_.latency + Millis{1});
+  }
+  if (!may_oversleep_) return asked;
   const Lane* lane = actor.lanes.find_thread(timer.thread);
   return std::max({asked, rested_at(actor.tries), lane != nullptr ? rested_at(lane->tries) : Instant{}});
 }

@@ -55,6 +55,7 @@ bool Session::strike_client(const Choice& choice) {
       return true;
     case Move::resume:
       if (!std::exchange(actor.paused, false)) return false;
+      actor.resumed_at = now_;
       actor.client->go_on();
       recorder_.tell(event::Resumed{id});
       return true;

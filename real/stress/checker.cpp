@@ -89,6 +89,7 @@ void SaleChecker::observe_statement(const Waiting& call, const Reply& reply, Mic
   for (int order = 0; order < orders; ++order) {
     order_times_.push_back(now);
     observe(observed::Ordered{by});
+    if (!oversold_at_ && violations_.contains(Property::oversell)) oversold_at_ = now;
   }
 }
 
@@ -131,6 +132,7 @@ void SaleChecker::client_died(int client, Micros now) {
 }
 
 void SaleChecker::close(StressResult& result) {
+  result.oversold_at = oversold_at_;
   for (const event::ShopChanged& row : shop_->products()) result.products.push_back({row.orders, row.stock});
   result.shop_file = shop_->file();
   result.database = shop_->name();

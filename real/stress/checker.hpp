@@ -56,6 +56,7 @@ class SaleChecker {
   std::map<std::int64_t, Waiting> waiting_;  // by connection
   std::map<TransactionId, Uncommitted> uncommitted_;
   std::vector<Micros> order_times_;
+  std::optional<Micros> oversold_at_;
   std::map<Property, std::int64_t> violations_;
 };
 

@@ -37,6 +37,7 @@ void add_timings(StressResult& result, std::span<const Timed> requests, std::spa
   result.latency = percentiles(std::move(all));
   for (std::size_t place = 0; place < by_interval.size(); ++place)
     result.series[place] = {std::ssize(by_interval[place]), 0, percentiles(by_interval[place])};
+  result.order_times.assign(orders.begin(), orders.end());
   for (const Micros at : orders) ++result.series.at(place_of(at)).orders;
 }
 

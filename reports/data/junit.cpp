@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/support/text.hpp"
-#include "reports/story/cause.hpp"
+#include "reports/cause/cause.hpp"
 #include "reports/text/summary.hpp"
 #include "reports/text/terminal.hpp"
 #include "reports/words/characters.hpp"
@@ -67,7 +67,7 @@ JunitSuite junit_suite(const Result& result, Language language) {
     JunitCase& one = suite.cases.emplace_back(JunitCase{std::string(name(finding.property))});
     if (finding.counterexample) {
       one.outcome = JunitCase::Outcome::failure;
-      one.message = unmarked(cause(*finding.counterexample), language);
+      one.message = unmarked(cause_of(*finding.counterexample).sentence, language);
       one.details = story_text(*finding.counterexample, language);
     } else {
       if (finding.verdict == Verdict::unknown) one.outcome = JunitCase::Outcome::error;

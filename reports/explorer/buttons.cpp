@@ -2,6 +2,7 @@
 
 #include "reports/words/calls.hpp"
 #include "reports/words/display_names.hpp"
+#include "reports/words/messages.hpp"
 
 namespace locklab {
 namespace msg {
@@ -40,6 +41,9 @@ constexpr Message<1> kMoveDisconnects{"drop the connection of {0} to ZooKeeper",
                                       "断开{0}与 ZooKeeper 的连接"};
 constexpr Message<> kMoveRemovesParent{"let ZooKeeper delete an empty parent", "让 ZooKeeper 删除空的父节点"};
 constexpr Message<1> kMoveDrops{"let the shop drop the connection of {0}", "让数据库断开{0}的连接"};
+constexpr Message<> kMoveTests{"end all faults, and send in new clients", "结束所有故障，让新的客户端来加锁"};
+constexpr Message<2> kCallTo{"{0} to {1}", "{0}给{1}"};
+constexpr Message<1> kOutcome{"outcome {0}", "第{0}种结果"};
 constexpr Message<1> kMovePasses{"let {0} pass", "让时间过去{0}"};
 constexpr Message<1> kMoveCancels{"the request of {0} is cancelled", "{0}的请求被取消"};
 constexpr Message<1> kMoveCutsReplica{"cut {0} off from its master", "切断{0}与主节点的联系"};
@@ -51,13 +55,17 @@ constexpr Message<1> kMoveDemotes{"{0} becomes a replica", "{0}降为从节点"}
 
 namespace {
 
-// The call that the turn's own thread gets to its server.
-std::optional<Phrase> call_in(const Game::Turn& turn, ThreadId thread) {
+// The call that the turn's own thread gets to its server, with that server if there are several nodes.
+std::optional<Phrase> call_in(const Game::Turn& turn, ThreadId thread, const Scenario& scenario) {
   for (const Event& event : turn.events) {
     const auto label = std::visit(
         [&]<class What>(const What& what) -> std::optional<Phrase> {
           if constexpr (requires { what.call; } && !std::is_same_v<What, event::Sent>) {
-            if (what.thread == thread) return code(call_label(what.call));
+            const Phrase call = code(call_label(what.call));
+            const NodeId server = what.call.server();
+            const bool is_one_of_several = is_redis(server) && (scenario.nodes > 1 || is_old_master(server));
+            if (what.thread == thread)
+              return is_one_of_several ? msg::kCallTo(call, DisplayNames(scenario).name(server)) : call;
           }
           return std::nullopt;
         },
@@ -67,18 +75,20 @@ std::optional<Phrase> call_in(const Game::Turn& turn, ThreadId thread) {
   return std::nullopt;
 }
 
-Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayNames& display) {
+Phrase choice_label(const Game::Turn& turn, const Choice& choice, const Scenario& scenario) {
+  const DisplayNames display(scenario);
   const Phrase thread = display.name(choice.thread);
   const Phrase client = DisplayNames::name(choice.thread.client);
   const Phrase node = display.name(choice.node);
-  const std::optional<Phrase> call = call_in(turn, choice.thread);
+  const std::optional<Phrase> call = call_in(turn, choice.thread, scenario);
+  const Phrase caller = call && scenario.nodes > 1 ? msg::kAside(thread, *call) : thread;
   // clang-format off
   switch (choice.move) {
     case Move::arrive: return call ? msg::kMoveArrivesSending(thread, *call) : msg::kMoveArrives(thread);
     case Move::execute:
     case Move::wake: return call ? msg::kMoveSends(thread, *call) : msg::kMoveWakes(thread);
     case Move::receive: return msg::kMoveReceives(thread);
-    case Move::time_out: return msg::kMoveTimesOut(thread);
+    case Move::time_out: return msg::kMoveTimesOut(caller);
     case Move::finish_work: return msg::kMoveFinishes(thread);
     case Move::slow_work: return msg::kMoveSlows(thread);
     case Move::raise: return msg::kMoveRaises(thread);
@@ -100,32 +110,33 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const DisplayN
     case Move::split: return msg::kMoveSplits(display.replica(choice.node, choice.replica));
     case Move::repoint: return msg::kMoveRepoints(display.name(old_master_of(choice.node)));
     case Move::demote: return msg::kMoveDemotes(display.name(old_master_of(choice.node)));
-    case Move::lose_reply: return msg::kMoveLosesReply(thread);
-    case Move::delay_reply: return msg::kMoveDelaysReply(thread);
-    case Move::delay_request: return msg::kMoveDelays(thread);
+    case Move::lose_reply: return msg::kMoveLosesReply(caller);
+    case Move::delay_reply: return msg::kMoveDelaysReply(caller);
+    case Move::delay_request: return msg::kMoveDelays(caller);
     case Move::deliver: return msg::kMoveDelivers();
     case Move::partition: return msg::kMovePartitions(client, node);
-    case Move::cut_reply: return msg::kMoveCutsReply(thread);
+    case Move::cut_reply: return msg::kMoveCutsReply(caller);
     case Move::heal: return msg::kMoveHeals(client);
     case Move::expire_session: return msg::kMoveExpires(client);
     case Move::drop_connection: return msg::kMoveDisconnects(client);
     case Move::remove_container: return msg::kMoveRemovesParent();
     case Move::close_connection: return msg::kMoveDrops(thread);
+    case Move::newcomer: return msg::kMoveTests();
     case Move::setup:
     case Move::look:
     case Move::recovery:
-    case Move::take_turns:
-    case Move::newcomer: break;
+    case Move::take_turns: break;
   }
   // clang-format on
-  broken("a game has no tests of liveness");
+  broken("a player makes no other move");
 }
 
 }  // namespace
 
 Phrase turn_label(const Game::Turn& turn, const Scenario& scenario) {
-  return capitalised(turn.choice ? choice_label(turn, *turn.choice, DisplayNames(scenario))
-                                 : msg::kMovePasses(turn.passes));
+  const Phrase label =
+      capitalised(turn.choice ? choice_label(turn, *turn.choice, scenario) : msg::kMovePasses(turn.passes));
+  return turn.outcome > 0 ? msg::kAside(label, msg::kOutcome(turn.outcome)) : label;
 }
 
 }  // namespace locklab

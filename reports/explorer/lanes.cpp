@@ -12,7 +12,8 @@ namespace locklab {
 namespace {
 
 LaneCell client_cell(const Game::Client& process, ClientId client) {
-  Phrase text = process.finished ? msg::kLaneGone() : msg::kLaneAway();
+  Phrase text = process.finished ? msg::kLaneFinished() : msg::kLaneAway();
+  if (process.crashed) text = msg::kLaneCrashed();
   if (process.running) text = !process.inside ? msg::kLaneTries() : msg::kLaneBelieves();
   return {.text = process.paused ? msg::kComma(text, msg::kLanePaused()) : text,
           .client = !process.inside ? std::nullopt : std::optional(client),
@@ -20,21 +21,31 @@ LaneCell client_cell(const Game::Client& process, ClientId client) {
 }
 
 // The first thing that a client wrote gives the cell its colour.
-void add_key(LaneCell& cell, std::string_view key, ClientId writer) {
-  const Phrase name = plain(word_text(key));
-  const Phrase owned = is_client(writer) ? msg::kColon(DisplayNames::tag(writer), name) : name;
-  cell.text = cell.text.empty() ? owned : msg::kSemicolon(cell.text, owned);
-  if (!cell.client && is_client(writer)) cell.client = writer;
+LaneCell keys_cell(const Phrase& figures, const std::vector<Description::Lock>& locks, NodeId server) {
+  LaneCell cell;
+  std::vector<Phrase> texts{figures};
+  std::vector<Phrase> lives;
+  for (const Description::Lock& lock : locks) {
+    const Phrase name = plain(word_text(lock.name));
+    Phrase text = is_client(lock.owner) ? msg::kColon(DisplayNames::tag(lock.owner), name) : name;
+    if (lock.on_old_master) text = msg::kAside(text, DisplayNames({}).name(old_master_of({})));
+    texts.push_back(is_redis(server) && !lock.expires ? msg::kComma(text, msg::kNoTtl()) : text);
+    if (!cell.client && is_client(lock.owner)) cell.client = lock.owner;
+    if (!lock.expires) continue;
+    const Phrase left = msg::kLaneLeft(std::max(Millis{0}, lock.expires->offset));
+    lives.push_back(locks.size() > 1 ? msg::kColon(name, left) : left);
+  }
+  cell.text = join(texts, msg::kSemicolon);
+  cell.detail = join(lives, msg::kSemicolon);
+  if (cell.text.empty()) cell.text = msg::kLaneEmpty();
+  return cell;
 }
 
-LaneCell server_cell(const Description& server) {
-  LaneCell cell{words_of(server.server).figures(server)};
-  for (const Description::Lock& lock : server.locks) {
-    add_key(cell, lock.name, lock.owner);
-    if (lock.on_old_master) cell.text = msg::kAside(cell.text, DisplayNames({}).name(old_master_of({})));
-    if (lock.expires && cell.detail.empty()) cell.detail = msg::kLaneLeft(lock.expires->offset);
-  }
-  if (cell.text.empty()) cell.text = msg::kLaneEmpty();
+LaneCell replica_cell(const Description& master, int replica) {
+  const auto behind = master.lagging.find(replica);
+  if (behind == master.lagging.end()) return {msg::kLaneInStep()};
+  LaneCell cell = keys_cell({}, behind->second, master.server);
+  cell.text = msg::kAside(cell.text, msg::kLaneBehind());
   return cell;
 }
 
@@ -43,16 +54,26 @@ LaneCell server_cell(const Description& server) {
 Lanes::Lanes(const Game& game) : scenario_(game.scenario) {
   for (const Game::Position& position : game.positions) {
     for (const Description& server : position.servers) {
-      if (is_redis(server.server) || !server.lines.empty()) servers_.insert(server.server);
+      if (!server.lines.empty()) servers_.insert(server.server);
     }
   }
+}
+
+int Lanes::replicas_of(NodeId server) const {
+  return is_redis(server) && scenario_.faults.meets({Fault::failover, Fault::split_brain})
+             ? scenario_.replicas
+             : 0;
 }
 
 std::vector<Phrase> Lanes::names() const {
   std::vector<Phrase> names;
   for (int client = 0; client < scenario_.clients; ++client)
     names.push_back(DisplayNames::name(static_cast<ClientId>(client)));
-  for (const NodeId server : servers_) names.push_back(DisplayNames(scenario_).name(server));
+  for (const NodeId server : servers_) {
+    names.push_back(DisplayNames(scenario_).heading(server));
+    for (int replica = 0; replica < replicas_of(server); ++replica)
+      names.push_back(msg::kReplicaLane(replica + 1));
+  }
   return names;
 }
 
@@ -61,7 +82,10 @@ std::vector<LaneCell> Lanes::cells(const Game::Position& position) const {
   for (const Game::Client& client : position.clients)
     cells.push_back(client_cell(client, static_cast<ClientId>(cells.size())));
   for (const Description& server : position.servers) {
-    if (servers_.contains(server.server)) cells.push_back(server_cell(server));
+    if (!servers_.contains(server.server)) continue;
+    cells.push_back(keys_cell(words_of(server.server).figures(server), server.locks, server.server));
+    for (int replica = 0; replica < replicas_of(server.server); ++replica)
+      cells.push_back(replica_cell(server, replica));
   }
   return cells;
 }

@@ -1,8 +1,8 @@
 // What the explorer says of a game's positions.
 #pragma once
 #include <optional>
-
 #include <set>
+
 #include "reports/words/phrase.hpp"
 #include "sim/studies/game.hpp"
 
@@ -25,6 +25,9 @@ class Lanes {
   [[nodiscard]] std::vector<LaneCell> cells(const Game::Position& position) const;
 
  private:
+  // Its replicas have lanes if one may take its place.
+  [[nodiscard]] int replicas_of(NodeId server) const;
+
   const Scenario& scenario_;
   std::set<NodeId> servers_;
 };

@@ -4,16 +4,18 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
+#include "reports/cause/cause.hpp"
 #include "reports/explorer/buttons.hpp"
 #include "reports/explorer/lanes.hpp"
 #include "reports/explorer/words.hpp"
+#include "reports/pages/listing.hpp"
 #include "reports/story/story.hpp"
+#include "reports/text/command.hpp"
 #include "reports/web/markup.hpp"
-#include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
-#include "sim/run/run.hpp"
+#include "reports/words/vocabulary.hpp"
+#include "sim/run/record.hpp"
 
 namespace locklab {
 namespace {
@@ -53,17 +55,20 @@ class Writer {
  public:
   explicit Writer(const Game& game) : game_(game), lanes_(game) {}
 
-  // [turns to win or -1, [cell...], [[button, story, next position]...]]
+  // [turns to win or -1, [cell...], [[button, story, next position, cause if it wins]...]]
   std::string position_json(std::size_t place) {
     const Game::Position& position = game_.positions[place];
     std::vector<std::size_t> cells;
     for (const LaneCell& cell : lanes_.cells(position)) cells.push_back(pieces.number_of(cell_markup(cell)));
     std::vector<std::string> turns;
-    const auto [way, now] = way_to(place);
+    const auto [way, now] = run_to(place);
     for (const Game::Turn& turn : position.turns) {
       const std::size_t button = pieces.number_of(button_markup(turn));
-      turns.push_back(
-          fmt::format("[{},{},{}]", button, pieces.number_of(story_markup(way, now, turn)), turn.to));
+      const std::size_t story = pieces.number_of(story_markup(way, now, turn));
+      const std::string cause = game_.positions[turn.to].won
+                                    ? fmt::format(",{}", pieces.number_of(cause_markup(way, now, turn)))
+                                    : "";
+      turns.push_back(fmt::format("[{},{},{}{}]", button, story, turn.to, cause));
     }
     return fmt::format("[{},[{}],[{}]]", position.to_win ? static_cast<int>(*position.to_win) : -1,
                        fmt::join(cells, ","), fmt::join(turns, ","));
@@ -80,21 +85,17 @@ class Writer {
 
   [[nodiscard]] std::string button_markup(const Game::Turn& turn) const {
     const bool of_client = turn.choice && is_thread_move(turn.choice->move);
-    const char* other = turn.choice ? "fault" : "time";
+    const char* other = turn.choice && turn.choice->move != Move::newcomer ? "fault" : "time";
     return fmt::format(R"(<button type="button" class="{}" data-kind="{}" data-passes="{}">{}</button>)",
                        of_client ? colour_class(turn.choice->thread.client) : "",
                        of_client ? "client" : other, turn.passes.count(),
                        html(turn_label(turn, game_.scenario)));
   }
 
-  [[nodiscard]] std::pair<Trace, Instant> way_to(std::size_t place) const {
-    std::vector<const Game::Turn*> turns;
-    for (; place != 0; place = game_.positions[place].parent)
-      turns.push_back(
-          &game_.positions[game_.positions[place].parent].turns[game_.positions[place].parents_turn]);
+  [[nodiscard]] std::pair<Trace, Instant> run_to(std::size_t place) const {
     Trace run{.scenario = game_.scenario, .events = game_.setup};
     Instant now{};
-    for (const Game::Turn* turn : std::views::reverse(turns)) append(run, now, *turn);
+    for (const Game::Turn* turn : way_to(game_, place)) append(run, now, *turn);
     return {std::move(run), now};
   }
 
@@ -103,9 +104,10 @@ class Writer {
     append(run, now, turn);
     std::vector<Phrase> sentences;
     if (!turn.choice) sentences.push_back(sentence(msg::kTimePassed(turn.passes)));
+    if (turn.choice == Choice{Move::newcomer})
+      sentences.push_back(sentence(turn.counterexample ? msg::kNewcomersFail() : msg::kNewcomersPass()));
     int design_line = 0;
-    for (const StoryLine& line : tell_in_full(run)) {
-      if (line.event < first) continue;
+    for (const StoryLine& line : tell_in_full(run, first)) {
       sentences.push_back(label_of(line).empty() ? line.text : msg::kTagged(label_of(line), line.text));
       if (design_line == 0) design_line = line.design_line;
     }
@@ -113,8 +115,27 @@ class Writer {
     return fmt::format(R"(<p data-line="{}">{}</p>)", design_line, html(join(sentences, msg::kNextSentence)));
   }
 
+  std::string cause_markup(Trace run, Instant now, const Game::Turn& turn) {
+    if (turn.counterexample) {
+      const auto [known, fresh] = causes_.try_emplace(turn.counterexample.get());
+      if (fresh) known->second = cause_markup(*turn.counterexample);
+      return known->second;
+    }
+    append(run, now, turn);
+    end_at_violation(run, game_.goal);
+    return cause_markup(run);
+  }
+
+  // The games that share a counterexample differ in how long a pause lasted.
+  [[nodiscard]] std::string cause_markup(const Trace& run) const {
+    const Cause cause = cause_of(run, Lengths::untold);
+    return fmt::format("<span>{}</span>", html(join(std::array{cause.sentence, blame(cause, game_.design)},
+                                                    msg::kNextSentence)));
+  }
+
   const Game& game_;
   Lanes lanes_;
+  std::map<const Trace*, std::string> causes_;
 };
 
 Phrase goal_of(const Game& game) {
@@ -123,6 +144,14 @@ Phrase goal_of(const Game& game) {
 }
 
 }  // namespace
+
+Phrase why_unwinnable(const Game& game) {
+  const auto& why = game.checked == Verdict::holds      ? msg::kGoalHolds
+                    : game.checked == Verdict::violated ? msg::kNeedsFinerTiming
+                                                        : msg::kGoalUnsettled;
+  return msg::kNextSentence(
+      msg::kCannotWin(), why(term(game.goal), code(scenario_command("check", game.design, game.scenario))));
+}
 
 std::string explorer_page(const Game& game, Language language) {
   Writer writer(game);
@@ -133,11 +162,9 @@ std::string explorer_page(const Game& game, Language language) {
   std::string lanes;
   for (const Phrase& name : Lanes(game).names())
     lanes += fmt::format(R"(<tr><th scope="row">{}</th></tr>)", html(capitalised(name)));
-  std::string source;
-  for (const std::string& line : printable_lines(game.design.source))
-    source += fmt::format("<li>{}</li>\n", html(plain(line)));
   std::vector<Fact> facts = size_facts(game.scenario);
-  facts.push_back(faults_fact(fault_names(game.scenario), game.scenario));
+  facts.push_back(faults_fact(game.scenario.faults.empty() ? msg::kNoFault() : fault_names(game.scenario),
+                              game.scenario));
   const std::string body =
       fill_template("explorer.html", {{"design", html(design_heading(game.design))},
                                       {"role", html(msg::kYouSchedule())},
@@ -156,17 +183,17 @@ std::string explorer_page(const Game& game, Language language) {
                                       {"hint", html(msg::kHint())},
                                       {"hinted", html(msg::kHinted())},
                                       {"undo_to_win", html(msg::kUndoToWin())},
-                                      {"cannot_win", html(msg::kCannotWin())},
+                                      {"cannot_win", game.can_be_won() ? "" : html(why_unwinnable(game))},
                                       {"won", html(msg::kYouWin())},
-                                      {"lesson", html(plain(game.design.lesson))},
-                                      {"over", html(msg::kGameOver())},
+                                      {"over", html(msg::kGameOver(meaning(game.goal)))},
                                       {"story_heading", html(msg::kSoFar())},
                                       {"source_heading", html(msg::kDesign())},
-                                      {"source", source},
+                                      {"source", listing(game.design)},
                                       {"facts", fact_items(facts)},
                                       {"pieces", writer.pieces.all()},
                                       {"positions", fmt::format("[{}]", fmt::join(positions, ","))}});
-  return page_html({design_heading(game.design), body, {"explorer.css"}, "explorer.js"}, language);
+  return page_html({design_heading(game.design), body, {"listing.css", "explorer.css"}, {"explorer.js"}},
+                   language);
 }
 
 }  // namespace locklab

@@ -3,9 +3,13 @@
 #include <string>
 
 #include "model/support/language.hpp"
+#include "reports/words/phrase.hpp"
 #include "sim/studies/game.hpp"
 
 namespace locklab {
+
+// Of a game that cannot be won.
+Phrase why_unwinnable(const Game& game);
 
 std::string explorer_page(const Game& game, Language language);
 

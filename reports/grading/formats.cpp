@@ -265,7 +265,7 @@ std::string grades_page(const Gradebook& book) {
                                                          {"skipped", html(msg::kSignSkipped())},
                                                          {"sort_help", html(msg::kSortHelp())},
                                                          {"rows", rows}});
-  return page_html({heading_of(book.lab), body, {"grades.css"}, "grades.js"}, book.language);
+  return page_html({heading_of(book.lab), body, {"grades.css"}, {"grades.js"}}, book.language);
 }
 
 }  // namespace locklab

@@ -4,10 +4,9 @@
 
 #include <fmt/core.h>
 #include "model/support/bytes.hpp"
+#include "reports/cause/cause.hpp"
 #include "reports/grading/words.hpp"
 #include "reports/pages/run_page.hpp"
-#include "reports/story/blame.hpp"
-#include "reports/story/cause.hpp"
 #include "reports/text/terminal.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/characters.hpp"
@@ -16,10 +15,12 @@
 namespace locklab {
 namespace {
 
-void add_blame(Sheet::Line& line, const Trace& run) {
+void add_cause(Sheet::Line& line, const Trace& run) {
   constexpr int kSourceRoom = 120;
   const std::vector<std::string_view> source = lines_of(run.design.source);
-  line.source_line = line_to_blame(run);
+  const Cause cause = cause_of(run);
+  line.reason = cause.sentence;
+  line.source_line = cause.line;
   if (line.source_line > 0 && std::cmp_less_equal(line.source_line, source.size()))
     line.source = shortened(one_line(as_utf8(source[line.source_line - 1])), kSourceRoom);
 }
@@ -46,10 +47,9 @@ Sheet::Line line_for(const Mark& mark, const std::string& file, Language languag
   if (mark.steps_to_mistake) line.story = story_text(*mark.steps_to_mistake, language);
   const Finding* finding = mark.result ? first_violation(*mark.result) : nullptr;
   if (finding != nullptr && finding->counterexample) {
-    line.reason = cause(*finding->counterexample);
     line.property = name(finding->property);
     line.story = story_text(*finding->counterexample, language);
-    add_blame(line, *finding->counterexample);
+    add_cause(line, *finding->counterexample);
   }
   return line;
 }

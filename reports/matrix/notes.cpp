@@ -6,6 +6,7 @@
 
 #include "reports/text/unknown_reason.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -24,8 +25,7 @@ Phrase confirmations(const Matrix& matrix) {
     found += violations;
     if (is_confirmed(cell.result)) confirmed += violations;
   }
-  return msg::kLadderTotals(matrix.plan.rows.size(), found, confirmed,
-                            plain(matrix.real.value_or(RealStats{}).name));
+  return msg::kLadderTotals(matrix.plan.rows.size(), found, confirmed);
 }
 
 // For each design, the properties that none of its cells put to the test.
@@ -42,7 +42,7 @@ std::vector<Phrase> untested_notes(const Matrix& matrix) {
         return is_vacuous(same, cell.result) || is_empty_proof(same);
       };
       if (!std::ranges::all_of(cells, is_untested)) continue;
-      const Phrase verdict = plain(fmt::format("{} {}", name(finding.property), name(finding.verdict)));
+      const Phrase verdict = msg::kNextSentence(term(finding.property), label(finding.verdict));
       clauses.push_back(msg::kAside(verdict, evidence(finding, first)));
     }
     if (!clauses.empty())
@@ -87,7 +87,9 @@ std::vector<Phrase> random_cell_notes(const Matrix& matrix) {
     if (!gave_up) continue;
     const Phrase searches = msg::kSemicolon(reason_clause(*gave_up, result.stats), runs_account(result));
     const Phrase note = msg::kFullStop(
-        msg::kColon(msg::kCellName(plain(result.design.name), plain(column_name(fault))), searches));
+        msg::kColon(msg::kCellName(plain(result.design.name),
+                                   fault ? term(*fault) : Phrase{std::string(column_name(fault)), "无"}),
+                    searches));
     notes.push_back(result.stats.cut_runs > 0 ? msg::kNextSentence(note, msg::kCutRuns(result.stats.cut_runs))
                                               : note);
   }

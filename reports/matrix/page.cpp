@@ -5,6 +5,7 @@
 #include "reports/matrix/notes.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -17,7 +18,7 @@ std::string element(std::string_view tag, const Phrase& text, std::string_view s
 std::vector<Phrase> properties_with(const Result& result, Verdict verdict) {
   std::vector<Phrase> names;
   for (const Finding& finding : result.findings) {
-    if (finding.verdict == verdict) names.push_back(plain(name(finding.property)));
+    if (finding.verdict == verdict) names.push_back(label(finding.property));
   }
   return names;
 }
@@ -28,7 +29,7 @@ std::string counterexample_links(const Cell& cell) {
     if (finding.verdict != Verdict::violated) continue;
     links += fmt::format(R"(<a href="{}">{}</a>)",
                          url_of_file(counterexample_name(cell, finding.property) + ".html"),
-                         name(finding.property));
+                         html(label(finding.property)));
   }
   return links;
 }
@@ -39,6 +40,8 @@ Phrase what_holds(const Result& result, const std::vector<Phrase>& holding) {
   if (properties_with(result, Verdict::not_found).empty()) return msg::kRestHold();
   return msg::kTheseHold(join(holding, msg::kListComma));
 }
+
+Phrase column_label(Column column) { return column ? label(*column) : msg::kNoFault(); }
 
 std::string cell_html(const Cell& cell) {
   const Result& result = cell.result;
@@ -58,13 +61,12 @@ std::string cell_html(const Cell& cell) {
                                           : msg::kCellExhaustive(result.stats.states));
   if (const std::size_t dead = lines_never_run(result).size(); dead > 0)
     markup += element("small", msg::kCellDeadLines(dead));
-  return fmt::format("<td class=\"{}\">{}</td>\n", kind, markup);
+  return fmt::format("<td class=\"{}\">{}{}</td>\n", kind, element("b", column_label(cell.fault)), markup);
 }
 
 std::string heading_cells(const MatrixPlan& plan) {
   std::string cells = element("th", msg::kDesignColumn());
-  for (const Column column : plan.columns())
-    cells += element("th", column ? plain(name(*column)) : msg::kNoFault());
+  for (const Column column : plan.columns()) cells += element("th", column_label(column));
   return cells;
 }
 
@@ -83,8 +85,15 @@ std::string table_rows(const Matrix& matrix) {
 std::string notes_html(const Matrix& matrix) {
   std::vector<Fact> meanings;
   for (const Property property : judged_properties(matrix.plan))
-    meanings.push_back({plain(name(property)), meaning(property)});
-  std::string markup = element("h3", msg::kPropertiesHeading()) + "<dl>" + fact_items(meanings) + "</dl>\n";
+    meanings.push_back({term(property), meaning(property)});
+  std::vector<Fact> effects;
+  for (const Column column : matrix.plan.columns()) {
+    if (column) effects.push_back({term(*column), effect(*column)});
+  }
+  std::string markup;
+  if (!effects.empty())
+    markup += element("h3", msg::kFaultsHeading()) + "<dl>" + fact_items(effects) + "</dl>\n";
+  markup += element("h3", msg::kPropertiesHeading()) + "<dl>" + fact_items(meanings) + "</dl>\n";
   markup += element("h3", msg::kBoundsHeading());
   for (const auto& [designs, facts] : matrix_bounds(matrix.plan))
     markup +=
@@ -99,16 +108,17 @@ std::string notes_html(const Matrix& matrix) {
 }  // namespace
 
 std::string matrix_html(const Matrix& matrix) {
-  return fill_template("matrix.html", {{"intro", html(msg::kMatrixIntro())},
-                                       {"headings", heading_cells(matrix.plan)},
-                                       {"rows", table_rows(matrix)},
-                                       {"notes", notes_html(matrix)}});
+  return fill_template("matrix.html",
+                       {{"intro", html(msg::kNextSentence(msg::kMatrixIntro(), msg::kMatrixKeys()))},
+                        {"headings", heading_cells(matrix.plan)},
+                        {"rows", table_rows(matrix)},
+                        {"notes", notes_html(matrix)}});
 }
 
 std::string matrix_page(const Matrix& matrix, Language language) {
   const std::string body = fill_template(
       "matrix-page.html", {{"title", html(msg::kMatrixTitle())}, {"matrix", matrix_html(matrix)}});
-  return page_html({msg::kMatrixTitle(), body, {"matrix.css"}}, language);
+  return page_html({msg::kMatrixTitle(), body, {"matrix.css"}, {"matrix.js"}}, language);
 }
 
 }  // namespace locklab

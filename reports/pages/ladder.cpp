@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include "model/support/error.hpp"
+#include "reports/cause/cause.hpp"
 #include "reports/matrix/page.hpp"
-#include "reports/story/cause.hpp"
+#include "reports/pages/listing.hpp"
 #include "reports/text/console.hpp"
 #include "reports/text/summary.hpp"
+#include "reports/timeline/svg.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/page_messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -25,7 +29,7 @@ Phrase verdicts(const Result& result) {
   std::vector<Phrase> violated;
   std::vector<std::pair<Phrase, std::vector<Phrase>>> others;  // properties by their evidence
   for (const Finding& finding : result.findings) {
-    const Phrase property = plain(name(finding.property));
+    const Phrase property = term(finding.property);
     if (finding.verdict == Verdict::violated) {
       violated.push_back(property);
       continue;
@@ -58,9 +62,7 @@ Phrase totals(std::span<const Rung> rungs) {
     ++counterexamples;
     if (is_confirmed(rung.result)) ++confirmed;
   }
-  const auto compared = std::ranges::find_if(rungs, is_confirmed, &Rung::result);
-  const std::string server = compared != rungs.end() ? compared->result.real->name : RealStats{}.name;
-  const Phrase counts = msg::kLadderTotals(rungs.size(), counterexamples, confirmed, plain(server));
+  const Phrase counts = msg::kLadderTotals(rungs.size(), counterexamples, confirmed);
   return any_not_found ? msg::kNextSentence(counts, msg::kNotSeenIsNoProof()) : counts;
 }
 
@@ -71,16 +73,30 @@ std::string rung_html(const Rung& rung) {
     links = fmt::format(R"(<a href="{}">{} →</a> )", url_of_file(rung.page),
                         html(msg::kSeeTheRun(count_steps(run->events))));
   }
-  if (run != nullptr) links += real_badge(rung.result);
-  const std::array sentences{run != nullptr ? cause(*run) : Phrase{}, cut_runs(rung.result)};
+  if (run != nullptr) links += real_badge(rung.result, *run);
+  const Cause cause = run != nullptr ? cause_of(*run) : Cause{};
   const Design& design = rung.result.design;
-  return fill_template("rung.html", {{"title", html(plain(design.title))},
-                                     {"name", html(plain(design.name))},
-                                     {"lesson", html(plain(design.lesson))},
-                                     {"kind", run != nullptr ? "broken" : "unbroken"},
-                                     {"verdicts", html(verdicts(rung.result))},
-                                     {"cause", html(join(sentences, msg::kNextSentence))},
-                                     {"links", links}});
+  return fill_template(
+      "rung.html",
+      {{"title", html(plain(design.title))},
+       {"id", url_of_file(design.name)},
+       {"name", html(plain(design.name))},
+       {"code", line_list(lock_lines(design), cause.line)},
+       {"lesson", html(plain(design.lesson))},
+       {"kind", run != nullptr ? "broken" : "unbroken"},
+       {"verdicts", html(verdicts(rung.result))},
+       {"cause", html(join(std::array{cause.sentence, cut_runs(rung.result)}, msg::kNextSentence))},
+       {"picture", run != nullptr ? chart::svg(chart::make_chart(*run, tell(*run))) : ""},
+       {"links", links}});
+}
+
+std::string glossary() {
+  return fact_items({{msg::kKeyWord(), msg::kKeyMeans()},
+                     {code("SETNX"), msg::kSetnxMeans()},
+                     {plain("TTL"), msg::kTtlMeans()},
+                     {code("EVAL"), msg::kEvalMeans()},
+                     {msg::kTokenWord(), msg::kTokenMeans()},
+                     {msg::kReplicaWord(), msg::kReplicaMeans()}});
 }
 
 }  // namespace
@@ -94,9 +110,9 @@ std::string rung_text(std::span<const Rung> climbed, Language language) {
   console.write(kIndent, verdicts(result));
   if (result.stats.cut_runs > 0) console.write(kIndent, cut_runs(result));
   if (const Trace* run = counterexample(result)) {
-    console.write(kIndent, cause(*run));
+    console.write(kIndent, cause_of(*run).sentence);
     const Phrase proof =
-        capitalised(msg::kComma(msg::kInSteps(count_steps(run->events)), real_status(result)));
+        capitalised(msg::kComma(msg::kInSteps(count_steps(run->events)), real_status(result, run)));
     console.write(kIndent, page.empty() ? sentence(proof) : msg::kColon(proof, plain(page)));
   }
   return console.text();
@@ -117,10 +133,17 @@ std::string ladder_page(std::span<const Rung> rungs, const Matrix& matrix, Langu
                                                          {"intro", html(msg::kLadderIntro())},
                                                          {"totals", html(totals(rungs))},
                                                          {"matrix_link", html(msg::kMatrixLink())},
+                                                         {"words_link", html(msg::kWordsLink())},
+                                                         {"words_heading", html(msg::kWordsHeading())},
+                                                         {"words", glossary()},
                                                          {"designs", designs},
                                                          {"matrix_title", html(msg::kMatrixTitle())},
                                                          {"matrix", matrix_html(matrix)}});
-  return page_html({msg::kLadderTitle(), body, {"ladder.css", "matrix.css"}}, language);
+  return page_html({msg::kLadderTitle(),
+                    body,
+                    {"timeline.css", "picture.css", "listing.css", "ladder.css", "matrix.css"},
+                    {"picture.js", "matrix.js"}},
+                   language);
 }
 
 }  // namespace locklab

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "reports/pages/listing.hpp"
 #include "reports/text/command.hpp"
 #include "reports/web/markup.hpp"
-#include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
 
@@ -15,10 +15,8 @@ namespace {
 
 // Without the `design` table, whose title and claims always differ and explain nothing.
 std::vector<std::string> code_lines(const Design& design) {
-  std::vector<std::string> lines = printable_lines(design.source);
-  const auto begin = std::ranges::find(lines, "design = {");
-  if (const auto end = std::find(begin, lines.end(), "}"); end != lines.end()) lines.erase(begin, end + 1);
-  lines.erase(lines.begin(), std::ranges::find_if_not(lines, &std::string::empty));
+  std::vector<std::string> lines;
+  for (ListedLine& line : lock_lines(design)) lines.push_back(std::move(line.markup));
   return lines;
 }
 
@@ -36,12 +34,12 @@ std::string diff_lines(const Design& broken, const Design& mended) {
   for (std::size_t i = 0, j = 0; i < old.size() || j < fresh.size();) {
     const bool both = i < old.size() && j < fresh.size();
     if (both && old[i] == fresh[j]) {
-      markup += "<span>" + html(plain(old[i++])) + "</span>";
+      markup += "<span>" + old[i++] + "</span>";
       ++j;
     } else if (both ? common[i + 1][j] >= common[i][j + 1] : i < old.size()) {
-      markup += "<del>" + html(plain(old[i++])) + "</del>";
+      markup += "<del>" + old[i++] + "</del>";
     } else {
-      markup += "<ins>" + html(plain(fresh[j++])) + "</ins>";
+      markup += "<ins>" + fresh[j++] + "</ins>";
     }
   }
   return markup;

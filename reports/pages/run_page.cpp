@@ -2,21 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "reports/cause/cause.hpp"
+#include "reports/pages/listing.hpp"
 #include "reports/pages/mend_section.hpp"
 #include "reports/pages/states.hpp"
 #include "reports/servers/server_words.hpp"
-#include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/text/command.hpp"
 #include "reports/text/summary.hpp"
 #include "reports/timeline/svg.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/calls.hpp"
-#include "reports/words/characters.hpp"
 #include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
 #include "reports/words/probe.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -41,9 +42,9 @@ std::string key_chips(const RunView& view, const Scenario& scenario) {
   for (const auto& [owned, nodes] : nodes_with) {
     const auto& [key, writer] = owned;
     const Phrase where = join(nodes, msg::kListComma);
-    Phrase label = plain(word_text(key));
-    if (writer) label = msg::kColon(DisplayNames::tag(*writer), label);
-    chips += chip(writer, where.empty() ? label : msg::kAside(label, msg::kOnNodes(where)));
+    Phrase text = plain(word_text(key));
+    if (writer) text = msg::kColon(DisplayNames::tag(*writer), text);
+    chips += chip(writer, where.empty() ? text : msg::kAside(text, msg::kOnNodes(where)));
   }
   return chips;
 }
@@ -85,7 +86,7 @@ std::string story_rows(const Story& story, const ServerStates& states, const Tra
   const StoryLine* loop = loop_start(story, run);
   std::string rows;
   for (const StoryLine& line : story) {
-    const Phrase label = &line == loop ? msg::kLoopLabel() : label_of(line);
+    const Phrase tag = &line == loop ? msg::kLoopLabel() : label_of(line);
     rows += fill_template("step.html",
                           {{"kind", std::string(row_class(line.kind))},
                            {"design_line", std::to_string(line.design_line)},
@@ -93,27 +94,26 @@ std::string story_rows(const Story& story, const ServerStates& states, const Tra
                            {"replies", both_replies(line, run, result)},
                            {"number", line.number > 0 ? std::to_string(line.number) : ""},
                            {"time", html(as_phrase(line.at))},
-                           {"text", (label.empty() ? "" : "<b>" + html(label) + "</b> ") + html(line.text)},
+                           {"text", (tag.empty() ? "" : "<b>" + html(tag) + "</b> ") + html(line.text)},
                            {"beliefs", belief_chips(line.after, DisplayNames(scenario))},
                            {"keys", key_chips(line.after, scenario)}});
   }
   return rows;
 }
 
-std::string source_lines(std::string_view source) {
-  std::string items;
-  for (const std::string& line : printable_lines(source)) {
-    const std::size_t indent = line.find_first_not_of(' ');
-    const bool comment = indent != std::string::npos && line.compare(indent, 2, "--") == 0;
-    items += fmt::format("<li{}>{}</li>\n", comment ? R"( class="comment")" : "", html(plain(line)));
-  }
-  return items;
-}
-
 std::string verdict_badge(const Trace& run) {
   if (!run.property) return "";
-  return fmt::format(R"(<span class="badge bad">✗ {}</span>)",
-                     html(msg::kColon(plain(name(*run.property)), meaning(*run.property))));
+  const Phrase said{msg::kColon(label(*run.property), meaning(*run.property)).en,
+                    msg::kAside(meaning(*run.property), plain(name(*run.property))).zh};
+  return fmt::format(R"(<span class="badge bad">✗ {}</span>)", html(said));
+}
+
+// Without a claim, nothing says which failure it is about.
+std::string lesson_markup(const Trace& run, const Cause& cause) {
+  const bool is_general = claim_of_lesson(run.design) == nullptr;
+  if (run.design.lesson.en.empty() || (!is_general && !fits_lesson(cause, run))) return "";
+  return fmt::format("<b>{}</b> {}", html(is_general ? msg::kAuthorsNote() : msg::kLesson()),
+                     html(plain(run.design.lesson)));
 }
 
 }  // namespace
@@ -123,12 +123,11 @@ std::vector<Fact> page_facts(const Result& result) {
   for (const Finding& finding : result.findings) {
     const bool empty =
         result.method == Method::test && (is_vacuous(finding, result) || is_empty_proof(finding));
-    if (finding.repeats || empty) facts.push_back({plain(name(finding.property)), evidence(finding, result)});
+    if (finding.repeats || empty) facts.push_back({term(finding.property), evidence(finding, result)});
   }
   if (result.method != Method::check) return facts;
   for (const Finding& finding : result.findings) {
-    facts.push_back({plain(name(finding.property)),
-                     msg::kColon(plain(name(finding.verdict)), evidence(finding, result))});
+    facts.push_back({term(finding.property), msg::kColon(label(finding.verdict), evidence(finding, result))});
   }
   for (const Phrase& caveat : caveats(result)) facts.push_back({msg::kCaveats(), caveat});
   for (const SourceLine& line : lines_never_run(result))
@@ -140,20 +139,20 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                      const std::string& preface) {
   const Story story = tell(run);
   const ServerStates states = server_states(run, story);
-  const Phrase why = cause(run);
-  const Phrase lesson = plain(run.design.lesson);
+  const Cause cause = cause_of(run);
   const std::optional<ClientProgram>& program = run.design.program;
   const std::string body = fill_template(
       "run.html", {{"design", html(design_heading(run.design))},
-                   {"cause", html(why.empty() ? msg::kNothingViolated() : why)},
+                   {"cause", html(cause.sentence.empty() ? msg::kNothingViolated() : cause.sentence)},
+                   {"blame", html(blame(cause, run.design))},
                    {"verdict", verdict_badge(run)},
-                   {"real_badge", real_badge(result)},
+                   {"real_badge", real_badge(result, run)},
                    {"timeline_heading", html(msg::kTimeline())},
                    {"timeline_help", html(msg::kTimelineHelp())},
                    {"timeline", chart::svg(chart::make_chart(run, story))},
                    {"previous", html(msg::kPrevious())},
                    {"next", html(msg::kNext())},
-                   {"lesson", lesson.empty() ? "" : "<b>" + html(msg::kLesson()) + "</b> " + html(lesson)},
+                   {"lesson", lesson_markup(run, cause)},
                    {"steps_heading", html(msg::kStepByStep())},
                    {"step_column", html(msg::kStepColumn())},
                    {"time_column", html(msg::kTimeColumn())},
@@ -169,12 +168,17 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                    {"save_timeline", html(msg::kSaveTimeline())},
                    {"trace", trace_to_save(run)},
                    {"source_heading", html(program ? msg::kTheProgram() : msg::kDesign())},
-                   {"source", source_lines(program ? shell_line(program->command) : run.design.source)},
+                   {"source", program ? line_list({{1, html(plain(shell_line(program->command)))}})
+                                      : listing(run.design, cause.line)},
+                   {"plain_style", verbatim(chart::plain_style())},
                    {"reproduce_heading", html(msg::kReproduce())},
                    {"command", html(plain(reproducing_command(run, result, options)))},
-                   {"real_account", html(real_account(result))},
+                   {"real_account", html(real_account(result, &run))},
                    {"facts", fact_items(page_facts(result))}});
-  return page_html({design_heading(run.design), preface + body, {"run.css", "margin.css"}, "run.js"},
+  return page_html({design_heading(run.design),
+                    preface + body,
+                    {"timeline.css", "picture.css", "listing.css", "run.css", "margin.css"},
+                    {"picture.js", "run.js"}},
                    options.language);
 }
 

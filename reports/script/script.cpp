@@ -4,8 +4,8 @@
 
 #include "model/support/embedded.hpp"
 #include "model/support/text.hpp"
+#include "reports/cause/cause.hpp"
 #include "reports/script/script_emitter.hpp"
-#include "reports/story/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/text/console.hpp"
 #include "reports/text/summary.hpp"
@@ -46,8 +46,8 @@ std::string tools_in(Language language) {
 
 std::string opening(const Trace& run, Language language) {
   std::string text = "#!/usr/bin/env bash\n";
-  for (const Phrase& paragraph :
-       {design_heading(run.design), cause(run), msg::kScriptDoes(), msg::kScriptTime(), msg::kScriptEnds()}) {
+  for (const Phrase& paragraph : {design_heading(run.design), cause_of(run).sentence, msg::kScriptDoes(),
+                                  msg::kScriptTime(), msg::kScriptEnds()}) {
     if (!paragraph.empty()) text += marked_lines("##", "", paragraph, language) + "##\n";
   }
   return text;

@@ -3,6 +3,7 @@
 #include "reports/servers/server_words.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 
@@ -22,7 +23,7 @@ Phrase answered_clause(const event::Answered& answered, const DisplayNames& disp
   if (delayed) return msg::kArrivesLate(who, text, server, reply);
   if (Phrase own = words_of(call.server()).answered_clause(who, answered, server); !own.empty()) return own;
   if (answered.reply.kind == Reply::Kind::failure || answered.reply.kind == Reply::Kind::error)
-    return msg::kCallRefused(who, text, server, plain(answer));
+    return msg::kCallRefused(who, text, server, with_errors_translated(plain(answer)));
   if (answered.was_blocked) return msg::kWaitEnds(who, text, reply);
   return answer.empty() ? msg::kCalls(who, text) : msg::kCallsWithAnswer(who, text, reply);
 }

@@ -30,7 +30,6 @@ constexpr Message<2> kJumpsAhead{"the clock of {0} jumps ahead by {1}", "{0}的�
 constexpr Message<2> kJumpsBack{"the clock of {0} jumps back by {1}", "{0}的时钟回拨了{1}"};
 constexpr Message<1> kWasSlow{"{0}'s work was slow", "{0}的业务超时"};
 constexpr Message<1> kCrashed{"{0} crashed", "{0}宕机"};
-constexpr Message<1> kWasPaused{"{0} was paused", "{0}发生 GC 停顿"};
 constexpr Message<2> kWasPausedFor{"{0} was paused for {1}", "{0}停顿了{1}"};
 constexpr Message<2> kJumpedAhead{"the clock of {0} jumped ahead by {1}", "{0}的时钟向前跳了{1}"};
 constexpr Message<2> kJumpedBack{"the clock of {0} jumped back by {1}", "{0}的时钟回拨了{1}"};

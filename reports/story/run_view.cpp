@@ -107,16 +107,27 @@ std::optional<ThreadId> RunView::unseen_writer(const event::Answered& read) cons
 
 void RunView::note(const event::Arrived& arrived) {
   purchases_[arrived.thread] = {arrived.user, arrived.product};
+  yet_to_ask_.insert(arrived.thread);
+}
+
+// A library may send a thread's call from another thread.
+void RunView::note(const event::Sent& sent) {
+  std::erase_if(yet_to_ask_, [&](ThreadId thread) { return thread.client == sent.thread.client; });
+}
+
+Belief RunView::belief_of(const event::Entered& entered) const {
+  return {entered.thread, entered.key, entered.shared, !yet_to_ask_.contains(entered.thread)};
 }
 
 void RunView::note(const event::Spawned& spawned) {
   purchases_[spawned.thread] = purchase_of(spawned.parent);
+  if (yet_to_ask_.contains(spawned.parent)) yet_to_ask_.insert(spawned.thread);
 }
 
 void RunView::note(const event::Entered& entered) {
   std::erase_if(beliefs_,
                 [&](const Belief& at) { return at.thread == entered.thread && at.key == entered.key; });
-  beliefs_.push_back({entered.thread, entered.key, entered.shared});
+  beliefs_.push_back(belief_of(entered));
 }
 
 // A spawned thread may release what its request acquired.
@@ -169,6 +180,12 @@ void RunView::note(const event::Answered& answered) {
   if (open == transactions_.end() || !writes_to_shop(answered)) return;
   open->second.wrote = true;
   if (!shop::is_any<shop::InsertLock, shop::DeleteLock>(statement)) open->second.sold = true;
+}
+
+void RunView::note(const event::ServerClockJumped& jump) {
+  for (StoredKey& stored : keys_) {
+    if (stored.expires && node_of(stored.node) == jump.node) *stored.expires -= jump.amount;
+  }
 }
 
 void RunView::note(const event::KeyExpired& expired) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "model/properties/double_hold.hpp"
 #include "model/spec/scenario.hpp"
 #include "model/trace/event.hpp"
@@ -17,6 +18,7 @@ struct Belief {
   ThreadId thread;
   std::string key;
   bool shared = false;
+  bool asked = true;  // its client has called a server since the request began
 };
 
 // A client's part in a key: a string's value, or one element of a collection.
@@ -69,6 +71,8 @@ class RunView {
 
   std::vector<Loss> apply(const Event& event);
 
+  // That which the event would add.
+  [[nodiscard]] Belief belief_of(const event::Entered& entered) const;
   [[nodiscard]] const std::vector<Belief>& beliefs() const { return beliefs_; }
   // The others who are inside with the same key.
   [[nodiscard]] std::vector<Belief> company_of(const Belief& belief) const;
@@ -98,6 +102,8 @@ class RunView {
  private:
   void note(const event::Arrived& arrived);
   void note(const event::Spawned& spawned);
+  void note(const event::Sent& sent);
+  void note(const event::ServerClockJumped& jump);
   void note(const event::Entered& entered);
   void note(const event::Left& left);
   void note(const event::Refused& refused) { stop_counting(refused.thread.client); }
@@ -124,6 +130,7 @@ class RunView {
 
   std::vector<Belief> beliefs_;  // in the order of entry
   std::vector<StoredKey> keys_;  // by node, then key
+  std::set<ThreadId> yet_to_ask_;
   std::vector<Loss> losses_;
   std::vector<Loss> just_lost_;
   std::optional<ClientId> actor_;

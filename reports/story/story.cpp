@@ -7,13 +7,14 @@
 #include "model/servers/shop/calls.hpp"
 #include "reports/story/ahead.hpp"
 #include "reports/story/call_clauses.hpp"
-#include "reports/story/cause.hpp"
 #include "reports/story/incidents.hpp"
+#include "reports/story/outcome.hpp"
 #include "reports/story/repeats.hpp"
 #include "reports/words/calls.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace msg {
@@ -35,7 +36,14 @@ class StoryBuilder {
   explicit StoryBuilder(const Trace& run)
       : run_(run), display_(run.scenario), before_(run.scenario), view_(run.scenario) {}
 
-  Story tell() && {
+  Story tell(std::size_t first) && {
+    for (; index_ < first; ++index_) {
+      const Event& event = run_.events[index_];
+      if (is_step(event)) ++steps_;
+      view_.apply(event);
+      if (const auto* held = std::get_if<event::RequestDelayed>(&event.what)) delayed_.insert(held->thread);
+      if (const auto* sent = std::get_if<event::Sent>(&event.what)) hear(*sent);
+    }
     for (; index_ < run_.events.size(); ++index_) {
       const Event& event = run_.events[index_];
       if (is_step(event)) ++steps_;
@@ -102,7 +110,7 @@ class StoryBuilder {
         std::ranges::any_of(view_.beliefs(), [&](const Belief& at) { return at.thread.client == client; });
     if (follows<event::Left>() && !inside) add_key_left_by(client);
     if (!ended.error.empty()) {
-      begin(Kind::note, msg::kEndsInError(who, quoted(ended.error)));
+      begin(Kind::note, msg::kEndsInError(who, with_errors_translated(quoted(ended.error))));
     } else if (inside && !display_.serves_requests(ended.thread)) {
       begin(Kind::note, msg::kThreadEnds(who));
     }
@@ -187,7 +195,7 @@ class StoryBuilder {
     answered_at_[failed.thread] = now();
     begin(Kind::step,
           msg::kCallFails(display_.name(failed.thread), code(call_text(failed.call)),
-                          display_.name(failed.call.server()), plain(failed.cause)),
+                          display_.name(failed.call.server()), with_errors_translated(plain(failed.cause))),
           failed.line);
   }
   void hear(const event::Received& received) {
@@ -195,8 +203,10 @@ class StoryBuilder {
     if (now() - answered_at_[received.thread] <= run_.scenario.latency + jitter) return;
     const Call* call = call_under_way(run_.events, index_, received.thread);
     const std::string answer = call != nullptr ? answer_text(*call, received.reply) : "";
-    begin(Kind::note, msg::kLateReply(display_.name(received.thread),
-                                      code(answer.empty() ? reply_text(received.reply) : answer)));
+    begin(
+        Kind::note,
+        msg::kLateReply(display_.name(received.thread),
+                        with_errors_translated(code(answer.empty() ? reply_text(received.reply) : answer))));
   }
   void hear(const event::TimedOut& late) {
     begin(Kind::note, msg::kTimesOut(display_.name(late.thread), code(call_name(late.call))), late.line);
@@ -214,7 +224,7 @@ class StoryBuilder {
   void tell_removal(const StoredKey& gone) {
     const Phrase key = before_.describe(gone.node, gone.key);
     if (view_.actor() || !is_redis(gone.node)) return add(msg::kKeyDeleted(key));
-    if (std::holds_alternative<event::Split>(run_.events[story_.back().event].what))
+    if (!story_.empty() && std::holds_alternative<event::Split>(run_.events[story_.back().event].what))
       return add(msg::kHeirLacks(key));
     if (!view_.outlives_old_master(gone)) add(msg::kKeyLost(key));
   }
@@ -319,7 +329,7 @@ class StoryBuilder {
 
   void hear(const event::Violated& violated) {
     begin(Kind::violation, outcome(violated, run_.scenario, view_));
-    story_.back().text = msg::kColon(plain(name(violated.property)), story_.back().text);
+    story_.back().text = msg::kColon(label(violated.property), story_.back().text);
   }
 
   const Trace& run_;
@@ -337,7 +347,7 @@ class StoryBuilder {
 
 }  // namespace
 
-Story tell_in_full(const Trace& run) { return StoryBuilder(run).tell(); }
+Story tell_in_full(const Trace& run, std::size_t first) { return StoryBuilder(run).tell(first); }
 
 // A loop is folded apart from its path, which may end in the same steps.
 Story tell(const Trace& run) {

@@ -25,8 +25,8 @@ struct StoryLine {
 using Story = std::vector<StoryLine>;
 
 Story tell(const Trace& run);
-// With no rounds folded into a repeat.
-Story tell_in_full(const Trace& run);
+// With no rounds folded into a repeat, and from that event on.
+Story tell_in_full(const Trace& run, std::size_t first = 0);
 
 // A stuck lock is a path and then a loop, which begins at this line, with the newcomer. Null for other runs.
 const StoryLine* loop_start(const Story& story, const Trace& run);

@@ -13,6 +13,7 @@
 #include "reports/web/markup.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -26,7 +27,7 @@ Phrase setting_flag(const Margin& margin, std::int64_t value) {
 Phrase properties_with(Verdict verdict, const Result& result, const Message<2>& before_last) {
   std::vector<Phrase> names;
   for (const Finding& finding : result.findings) {
-    if (finding.verdict == verdict) names.push_back(plain(name(finding.property)));
+    if (finding.verdict == verdict) names.push_back(term(finding.property));
   }
   return join(names, msg::kListComma, before_last);
 }
@@ -47,7 +48,7 @@ Phrase margin_answer(const Margin& margin) {
   }
   if (margin.blocked()) return msg::kMarginUnknown(setting);
   return msg::kNoFlip(setting, setting_value(margin, margin.from), setting_value(margin, margin.to),
-                      plain(name(margin.shown().verdict)));
+                      label(margin.shown().verdict));
 }
 
 // A row for each stretch of values with one verdict.
@@ -94,6 +95,7 @@ std::string probe_rows(const Margin& margin) {
     const bool flips = margin.flip && probe.value == std::max(margin.flip->holds, margin.flip->violated);
     const char* sign = probe.verdict == Verdict::holds ? "✓" : probe.verdict == Verdict::violated ? "✗" : "?";
     rows += fill_template("probe.html", {{"verdict", std::string(name(probe.verdict))},
+                                         {"word", html(label(probe.verdict))},
                                          {"flip", flips ? " flip" : ""},
                                          {"sign", sign},
                                          {"value", html(setting_value(margin, probe.value))},
@@ -139,7 +141,7 @@ std::string margin_page(const Margin& margin, const Result& shown, const ReportO
   if (const Finding* first = first_violation(shown); first != nullptr && first->counterexample)
     return run_page(*first->counterexample, shown, options, mends, chart);
   const std::string facts = fmt::format("<dl>\n{}</dl>\n", fact_items(page_facts(shown)));
-  return page_html({design_heading(shown.design), chart + facts, {"run.css", "margin.css"}, ""},
+  return page_html({design_heading(shown.design), chart + facts, {"run.css", "margin.css"}},
                    options.language);
 }
 

@@ -14,6 +14,7 @@
 #include "reports/words/messages.hpp"
 #include "reports/words/page_messages.hpp"
 #include "reports/words/stress.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -31,7 +32,7 @@ Phrase strikes_of(const StressResult& result) {
   if (fault_names(scenario).empty()) return msg::kNoFault();
   std::vector<Phrase> parts;
   for (const StressResult::Strike& strike : result.strikes) {
-    const Phrase fault = plain(name(strike.fault));
+    const Phrase fault = label(strike.fault);
     parts.push_back(strike.client ? msg::sale::kStruckClient(
                                         fault, plain(std::string(1, letter(*strike.client))), strike.at)
                                   : msg::sale::kStruckNode(fault, index(strike.node.value()) + 1, strike.at));
@@ -172,7 +173,7 @@ std::string stress_text(const StressResult& result, Language language) {
 std::string stress_page(const StressResult& result, Language language) {
   std::string verdicts;
   for (const StressResult::Judgement& judgement : result.judgements) {
-    const Phrase said = msg::kColon(plain(name(judgement.property)), sale_evidence(judgement));
+    const Phrase said = msg::kColon(term(judgement.property), sale_evidence(judgement));
     verdicts += fmt::format(R"(<span class="badge{}{}</span> )",
                             judgement.violations > 0 ? R"( bad">✗ )" : R"(">)", html(said));
   }
@@ -190,7 +191,7 @@ std::string stress_page(const StressResult& result, Language language) {
                                   {"facts", fact_items(terms_of_sale(result)) + fact_items(figures)},
                                   {"advice", html(join(advice, msg::kNextSentence))},
                                   {"command", html(plain(search_after(result)))}});
-  return page_html({design_heading(result.design), body, {"run.css", "sale.css"}, ""}, language);
+  return page_html({design_heading(result.design), body, {"run.css", "sale.css"}}, language);
 }
 
 std::string stress_json(const StressResult& result) {

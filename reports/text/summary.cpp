@@ -11,16 +11,14 @@
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
 #include "reports/words/probe.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace msg {
 
 constexpr Message<1> kWaitScopeIs{"scope of WAIT {0}", "WAIT 的范围为{0}"};
-
-}  // namespace msg
-
-namespace msg {
-
+constexpr Message<> kNoServerTookPart{"this run calls no server, so no real one could confirm it",
+                                      "这次运行没有调用任何服务器，所以无从在真实的服务器上确认"};
 constexpr Message<1> kOtherOrder{"not confirmed: it needs an order of children that real {0} did not give",
                                  "未能确认：它依赖的子节点顺序与真实的{0}这次给出的不同"};
 constexpr Message<2> kOtherOrderAccount{
@@ -89,6 +87,20 @@ Phrase stocks_account(const Scenario& scenario) {
   return join(stocks, msg::kListComma);
 }
 
+// In the run, or else in any.
+Phrase servers_that_took_part(const RealStats& real, const Trace* run) {
+  if (run == nullptr) return server_names(real);
+  std::vector<Phrase> names;
+  for (const WordedServer& server : kWordedServers) {
+    const bool answered = std::ranges::any_of(run->events, [&](const Event& event) {
+      const auto* it = std::get_if<event::Answered>(&event.what);
+      return it != nullptr && &words_of(it->call.server()) == &server.words();
+    });
+    if (answered) names.push_back(plain(one_line(server.words().real_name(real))));
+  }
+  return join(names, msg::kListComma, msg::kListAnd);
+}
+
 // Where the search chose it, and it is not the usual one.
 Phrase chosen_stock(const Trace& run, const Result& result) {
   const bool chosen = result.scenario.any_stock && run.scenario.stock != result.scenario.stock;
@@ -152,7 +164,7 @@ std::vector<Fact> search_facts(const Result& result) {
 Phrase property_names(Properties properties) {
   std::vector<Phrase> names;
   for (const Property property : kProperties) {
-    if (properties.has(property)) names.push_back(plain(name(property)));
+    if (properties.has(property)) names.push_back(term(property));
   }
   return join(names, msg::kListComma);
 }
@@ -164,7 +176,7 @@ Phrase runs_account(const Result& result) {
 Phrase fault_names(const Scenario& scenario) {
   std::vector<Phrase> names;
   for (const Fault fault : kFaults) {
-    if (scenario.budget > 0 && scenario.faults.has(fault)) names.push_back(plain(name(fault)));
+    if (scenario.budget > 0 && scenario.faults.has(fault)) names.push_back(term(fault));
   }
   return join(names, msg::kListComma);
 }
@@ -277,16 +289,17 @@ Phrase server_names(const RealStats& real) {
               msg::kListComma, msg::kListAnd);
 }
 
-Phrase real_status(const Result& result) {
+Phrase real_status(const Result& result, const Trace* run) {
   if (!result.real || result.real->runs + result.real->mismatches == 0) return msg::kNotReplayed();
-  const Phrase server = server_names(*result.real);
+  const Phrase server = servers_that_took_part(*result.real, run);
+  if (server.empty()) return msg::kNoServerTookPart();
   if (result.design.program) return msg::kRanOn(server);
   if (result.real->mismatches == 0 && !is_confirmed(result)) return msg::kOtherOrder(server);
   return is_confirmed(result) ? msg::kConfirmed(server)
                               : msg::kRealDisagreed(server, result.real->mismatches);
 }
 
-Phrase real_account(const Result& result) {
+Phrase real_account(const Result& result, const Trace* run) {
   if (!result.real) return msg::kHowToConfirm(code("--real"));
   if (result.design.program) return msg::kProgramRan(server_names(*result.real));
   if (result.method == Method::check && first_violation(result) == nullptr && result.real->mismatches == 0)
@@ -298,9 +311,11 @@ Phrase real_account(const Result& result) {
   if (result.real->mismatches == 0 && !unconfirmed.empty())
     return msg::kOtherOrderAccount(server_names(*result.real),
                                    join(unconfirmed, msg::kListComma, msg::kListAnd));
-  if (!is_confirmed(result)) return sentence(real_status(result));
+  if (!is_confirmed(result)) return sentence(real_status(result, nullptr));
   const RealStats& real = *result.real;
-  Phrase agreed = msg::kRealAgreed(server_names(real), real.runs, real.commands);
+  const Phrase servers = servers_that_took_part(real, run);
+  if (servers.empty()) return sentence(msg::kNoServerTookPart());
+  Phrase agreed = msg::kRealAgreed(servers, real.runs, real.commands);
   if (!real.sentinel) return agreed;
   return msg::kNextSentence(agreed, msg::kSentinelPromoted(real.sentinel->failover, result.scenario.lease,
                                                            real.sentinel->saved_lease));

@@ -59,8 +59,9 @@ bool is_confirmed(const Result& result);
 bool needs_other_order(const Finding& finding);
 // "Valkey 9.1.0", or "Redis 7.0.15 and ZooKeeper 3.8.0".
 Phrase server_names(const RealStats& real);
-// Whether real servers agreed, in a few words and at length.
-Phrase real_status(const Result& result);
-Phrase real_account(const Result& result);
+// Whether real servers agreed, in a few words and at length. Given a run, they name the servers that it
+// called.
+Phrase real_status(const Result& result, const Trace* run);
+Phrase real_account(const Result& result, const Trace* run);
 
 }  // namespace locklab

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
-#include "reports/story/cause.hpp"
+#include "reports/cause/cause.hpp"
 #include "reports/story/story.hpp"
 #include "reports/text/command.hpp"
 #include "reports/text/console.hpp"
 #include "reports/text/summary.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab {
 namespace {
@@ -62,8 +63,10 @@ void write_dead_lines(Console& console, const Result& result) {
 
 void write_counterexample(Console& console, Property property, const Trace& run) {
   console.line();
-  console.write(msg::kCounterexample(plain(name(property)), count_steps(run.events)));
-  console.write(cause(run));
+  console.write(msg::kCounterexample(term(property), count_steps(run.events)));
+  const Cause cause = cause_of(run);
+  console.write(cause.sentence);
+  if (const Phrase line = blame(cause, run.design); !line.empty()) console.write(line);
   console.line();
   write_story(console, run);
 }
@@ -84,7 +87,7 @@ std::string result_text(const Result& result, const ReportOptions& options) {
   if (run != nullptr) write_counterexample(console, first->property, *run);
   if (run != nullptr || result.real) {
     console.line();
-    console.write(real_account(result));
+    console.write(real_account(result, run));
   }
   if (run == nullptr) return console.text();
 

@@ -12,6 +12,7 @@
 #include "reports/words/characters.hpp"
 #include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
+#include "reports/words/vocabulary.hpp"
 
 namespace locklab::chart {
 namespace {
@@ -160,7 +161,11 @@ class ChartBuilder {
 
   void draw(const event::Answered& answered) {
     const std::string answer = answer_text(answered.call, answered.reply);
-    const Phrase detail = answer.empty() ? Phrase{} : plain("→ " + shortened(answer, kDetailRoom));
+    const Phrase whole = with_errors_translated(plain(answer));
+    const auto cut = [](const std::string& text) {
+      return text.empty() ? "" : "→ " + shortened(text, kDetailRoom);
+    };
+    const Phrase detail{cut(whole.en), cut(whole.zh)};
     call(answered.thread, answered.call, detail, "call", answered.message);
   }
   void draw(const event::Failed& failed) { call(failed.thread, failed.call, msg::kFailsMark(), "failed"); }
@@ -221,7 +226,7 @@ class ChartBuilder {
           {id, here(), until(&event::Recovered::node, restarted.node), msg::kAwayBar(), "trouble"});
   }
   void draw(const event::Violated& violated) {
-    chart_.banners.push_back({here(), plain("✗ " + std::string(name(violated.property))), "violation"});
+    chart_.banners.push_back({here(), msg::kCrossed(locklab::label(violated.property)), "violation"});
   }
   // The others are a mark alone, or end a bar, or add_states() draws what they change.
   void draw(const auto& /*event*/) {}
@@ -234,7 +239,7 @@ class ChartBuilder {
       bars[fmt::format("{} {} {} {}", style, id.owner, id.part, more)] = {id,    from,  end(),
                                                                           label, style, client};
     };
-    for (const auto& [thread, key, shared] : view.beliefs()) {
+    for (const auto& [thread, key, shared, asked] : view.beliefs()) {
       const bool stale = view.is_misled(thread.client);
       const auto& sound = shared ? msg::kSharedBar : msg::kBeliefBar;
       add(fmt::format("{} {}", shared, key), lane(thread),

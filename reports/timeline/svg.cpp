@@ -17,21 +17,21 @@ constexpr int kBaseline = 4;  // below the middle of a line of text
 
 class SvgWriter {
  public:
-  explicit SvgWriter(const Chart& chart) : chart_(chart), layout_(lay_out(chart)) {}
+  SvgWriter(const Chart& chart, std::optional<Language> language)
+      : chart_(chart), layout_(lay_out(chart)), language_(language) {}
 
-  std::string paint(std::optional<Language> language) && {
-    const std::string shown =
-        language ? fmt::format(R"( data-lang="{}")", language == Language::zh ? "zh" : "en") : "";
-    out_ = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" class="timeline" aria-hidden="true" )"
-        R"(viewBox="0 0 {0} {1}" width="{0}" height="{1}" style="--aspect:calc({0}/{1});--width:{0}px"{4}><style>{2}{3}</style>)",
-        layout_.width, layout_.height, web_file("colours.css"), web_file("timeline.css"), shown);
-    out_ += R"(<defs><pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse">)"
-            R"(<path d="M-2 2L2-2M0 8L8 0M6 10L10 6"/></pattern></defs>)";
+  std::string paint() && {
+    out_ = fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" class="timeline" viewBox="0 0 {0} {1}" )"
+                       R"(width="{0}" height="{1}")",
+                       layout_.width, layout_.height);
+    out_ += language_ ? fmt::format("><style>{}</style>", plain_style())
+                      : fmt::format(R"( aria-hidden="true" style="--aspect:calc({0}/{1});--width:{0}px">)",
+                                    layout_.width, layout_.height);
     backdrop();
     for (const Stop& stop : chart_.stops) draw(stop);
     for (const Banner& banner : chart_.banners) draw(banner);
-    for (std::size_t line = 0; line < chart_.lines.size(); ++line) column(line);
+    for (std::size_t line = 0; line < chart_.lines.size() && !language_; ++line)
+      rect("column", layout_.places.at(chart_.lines[line]), {1, layout_.height - 1});
     for (const Exchange& exchange : chart_.exchanges) draw(exchange);
     for (const Bar& bar : chart_.bars) draw(bar);
     for (const Mark& mark : chart_.marks) draw(mark);
@@ -41,14 +41,14 @@ class SvgWriter {
 
  private:
   void rect(std::string_view style, Extent x, Extent y, int radius = 0) {
-    out_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}" rx="{}"/>)", style, x.from,
-                        y.from, x.size(), y.size(), radius);
+    out_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}"{}/>)", style, x.from, y.from,
+                        x.size(), y.size(), radius > 0 ? fmt::format(R"( rx="{}")", radius) : "");
   }
 
   void text(std::string_view style, int x, int middle, const Phrase& label) {
     if (label.empty()) return;
     out_ += fmt::format(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, x, middle + kBaseline,
-                        svg_text(label));
+                        svg_text(label, language_));
   }
 
   void open_group(std::string_view style, std::optional<ClientId> client = {}) {
@@ -66,16 +66,11 @@ class SvgWriter {
       rect("rule", {0, layout_.width}, {box.y.from, box.y.from + 1});
   }
 
-  void column(std::size_t line) {
-    const Extent x = layout_.places.at(chart_.lines[line]);
-    out_ += fmt::format(R"(<rect class="column" data-line="{}" x="{}" y="1" width="{}" height="{}" rx="4"/>)",
-                        line, x.from, x.size(), layout_.height - 2);
-  }
-
   void draw(const Stop& stop) {
     for (const auto& [id, box] : layout_.lanes) {
       if (id.group != LaneId::Group::client || id.owner != index(stop.client)) continue;
-      rect("stopped", {layout_.x(stop.from), layout_.x(stop.to)}, box.y);
+      out_ += fmt::format(R"(<path class="stopped" d="M{} {}H{}" stroke-width="{}"/>)", layout_.x(stop.from),
+                          box.y.middle(), layout_.x(stop.to), box.y.size());
     }
   }
 
@@ -162,13 +157,16 @@ class SvgWriter {
 
   const Chart& chart_;
   Layout layout_;
+  std::optional<Language> language_;
   std::string out_;
 };
 
 }  // namespace
 
 std::string svg(const Chart& chart, std::optional<Language> language) {
-  return SvgWriter(chart).paint(language);
+  return SvgWriter(chart, language).paint();
 }
+
+std::string plain_style() { return with_plain_colours(web_file("timeline.css")); }
 
 }  // namespace locklab::chart

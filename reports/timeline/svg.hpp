@@ -1,7 +1,7 @@
-// Draws a chart as one SVG element that carries its own style, and needs neither a script nor a browser.
+// Draws a chart as one SVG element.
 //
-// It has its labels in every language, and shows those of the nearest `data-lang` around it, or English.
-// The column of line N of the story has `data-line="N"`, and the lanes' names are the group "names".
+// For a page it has its labels in every language, a "column" for each line of the story, and the lanes' names
+// in the group "names". The page must have timeline.css.
 #pragma once
 #include <string>
 
@@ -9,7 +9,10 @@
 
 namespace locklab::chart {
 
-// A picture that stands alone is given its `language`.
+// A picture that stands alone is given its `language`. It carries its style, and needs no browser.
 std::string svg(const Chart& chart, std::optional<Language> language = {});
+
+// That style.
+std::string plain_style();
 
 }  // namespace locklab::chart

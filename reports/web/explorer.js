@@ -1,6 +1,6 @@
 // Walks the game that the page embeds. It knows no rule: every position and every word is locklab's.
 
-/** @typedef {[button: number, story: number, next: number]} Turn */
+/** @typedef {[button: number, story: number, next: number, cause?: number]} Turn */
 /** @typedef {[toWin: number, cells: number[], turns: Turn[]]} Position */
 
 /** @param {string} selector */
@@ -54,7 +54,7 @@ function drawStory() {
   const latest = played.slice(-1).map(([, story]) => piece(story));
   one('#latest').replaceChildren(...latest);
   document.querySelector('#code [aria-current]')?.removeAttribute('aria-current');
-  one('#code').children[Number(latest[0]?.dataset.line) - 1]?.setAttribute('aria-current', 'step');
+  document.querySelector(`#code li[value="${Number(latest[0]?.dataset.line)}"]`)?.setAttribute('aria-current', 'step');
 }
 
 function drawMoves() {
@@ -63,10 +63,13 @@ function drawMoves() {
   for (const turn of turns) {
     const button = piece(turn[0]);
     button.dataset.toWin = String(positions[turn[2]][0]);
-    button.addEventListener('click', () => {
+    button.addEventListener('click', (event) => {
+      // The second click of a double click lands on a move of the next turn.
+      if (event.detail > 1) return;
       played.push(turn);
       draw();
       (document.querySelector('#moves button') ? one('#moves button') : one('#undo')).focus({ preventScroll: true });
+      document.querySelector('#won:not([hidden]), #over:not([hidden])')?.scrollIntoView({ block: 'nearest' });
     });
     one(`[data-for="${button.dataset.kind}"]`).append(button);
   }
@@ -74,6 +77,8 @@ function drawMoves() {
   one('#time-stands').hidden = one('[data-for="time"]').childElementCount > 0;
   for (const id of ['#undo', '#restart']) one(id).toggleAttribute('disabled', played.length === 0);
   one('#hint').toggleAttribute('disabled', toWin === 0);
+  const cause = played[played.length - 1]?.[3];
+  one('#cause').replaceChildren(...cause === undefined ? [] : [piece(cause)]);
   if (turns.length === 0) notify(toWin === 0 ? 'won' : 'over');
 }
 
@@ -88,10 +93,22 @@ function notify(id, count) {
 }
 
 function draw() {
-  notify('');
+  notify(positions[0][0] < 0 ? 'cannot-win' : '');
   drawLanes();
   drawStory();
   drawMoves();
+  const places = played.map((turn, number) => visited()[number][2].indexOf(turn));
+  history.replaceState(null, '', places.length > 0 ? `#turns-${places.join('.')}` : '#');
+}
+
+function playFromAddress() {
+  played.length = 0;
+  for (const place of /^#turns-([\d.]+)$/.exec(location.hash)?.[1].split('.') ?? []) {
+    const turn = here()[2][Number(place)];
+    if (!turn) break;
+    played.push(turn);
+  }
+  draw();
 }
 
 function hint() {
@@ -99,8 +116,10 @@ function hint() {
   const toUndo = backwards.findIndex((toWin) => toWin >= 0);
   if (toUndo < 0) return notify('cannot-win');
   if (toUndo > 0) return notify('undo-to-win', toUndo);
-  one(`#moves [data-to-win="${backwards[0] - 1}"]`).classList.add('hinted');
-  return notify('hinted', backwards[0]);
+  notify('hinted', backwards[0]);
+  const move = one(`#moves [data-to-win="${backwards[0] - 1}"]`);
+  move.classList.add('hinted');
+  return move.scrollIntoView({ block: 'nearest' });
 }
 
 one('#hint').addEventListener('click', hint);
@@ -112,6 +131,7 @@ one('#restart').addEventListener('click', () => {
   played.length = 0;
   draw();
 });
-draw();
+window.addEventListener('hashchange', playFromAddress);
+playFromAddress();
 
 export {};

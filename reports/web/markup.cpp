@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include <algorithm>
 #include "model/support/embedded.hpp"
 #include "model/support/error.hpp"
 #include "reports/words/display_names.hpp"
@@ -65,7 +66,8 @@ std::string html(const Phrase& phrase) {
   return in_both("span", escaped(phrase.en, "<code>", "</code>"), escaped(phrase.zh, "<code>", "</code>"));
 }
 
-std::string svg_text(const Phrase& phrase) {
+std::string svg_text(const Phrase& phrase, std::optional<Language> only) {
+  if (only) return escaped(phrase.in(*only), "‘", "’");
   return in_both("tspan", escaped(phrase.en, "‘", "’"), escaped(phrase.zh, "‘", "’"));
 }
 
@@ -77,6 +79,21 @@ std::string url_of_file(std::string_view name) {
     url += as_it_is ? std::string(1, letter) : fmt::format("%{:02X}", byte);
   }
   return url;
+}
+
+std::string with_plain_colours(std::string_view style) {
+  constexpr std::string_view kUse = "var(";
+  const std::string_view colours = web_file("colours.css");
+  std::string plain_style;
+  for (std::size_t at = style.find(kUse); at != std::string_view::npos; at = style.find(kUse)) {
+    const std::size_t end = style.find(')', at);
+    const std::string definition =
+        fmt::format("{}: ", style.substr(at + kUse.size(), end - at - kUse.size()));
+    const std::string_view colour = colours.substr(colours.find(definition) + definition.size());
+    plain_style.append(style.substr(0, at)).append(colour.substr(0, colour.find(';')));
+    style.remove_prefix(end + 1);
+  }
+  return plain_style.append(style);
 }
 
 std::string colour_class(std::optional<ClientId> client) {
@@ -93,9 +110,11 @@ std::string verbatim(std::string_view text) {
   return markup;
 }
 
-std::string real_badge(const Result& result) {
-  return fmt::format(R"(<span class="badge{}">{}</span>)", is_confirmed(result) ? " confirmed" : "",
-                     html(capitalised(real_status(result))));
+std::string real_badge(const Result& result, const Trace& run) {
+  const bool called = std::ranges::any_of(
+      run.events, [](const Event& event) { return std::holds_alternative<event::Answered>(event.what); });
+  return fmt::format(R"(<span class="badge{}">{}</span>)", is_confirmed(result) && called ? " confirmed" : "",
+                     html(capitalised(real_status(result, &run))));
 }
 
 std::string fact_items(const std::vector<Fact>& facts) {
@@ -122,9 +141,11 @@ std::string page_html(const Page& page, Language language) {
   std::string style = fmt::format("{}{}", web_file("colours.css"), web_file("page.css"));
   for (const std::string_view file : page.styles) style += web_file(file);
   std::string scripts;
-  for (const std::string_view script : {std::string_view("page.js"), page.script}) {
-    if (!script.empty()) scripts += fmt::format("<script type=\"module\">\n{}</script>\n", web_file(script));
-  }
+  const auto add_script = [&](std::string_view file) {
+    scripts += fmt::format("<script type=\"module\">\n{}</script>\n", web_file(file));
+  };
+  add_script("page.js");
+  std::ranges::for_each(page.scripts, add_script);
   return fill_template("page.html", {{"language", language == Language::zh ? "zh" : "en"},
                                      {"title", escaped(page.title.in(language))},
                                      {"title_en", escaped(page.title.en)},

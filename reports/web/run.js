@@ -9,11 +9,23 @@ const [caption] = all('#caption');
 const [names] = all('.timeline .names');
 const rows = all('#steps tbody tr');
 const columns = all('.timeline .column');
-const sourceLines = all('#source li');
+const sourceLines = new Map(all('#source li').map((line) => [Number(line.getAttribute('value')), line]));
 const stateRows = /** @type {HTMLTemplateElement} */ (all('#state-rows')[0]).content.children;
 const [excerpt] = all('#excerpt ol');
 
 const LINES_AROUND = 2;
+const STEP_BY_KEY = new Map([['ArrowLeft', -1], ['PageUp', -1], ['ArrowRight', 1], ['PageDown', 1]]);
+
+/** A step's address is its number. The notes that follow step 3 are 3.1, 3.2 and so on. */
+const addresses = (() => {
+  let step = '0';
+  let notes = 0;
+  return rows.map((row) => {
+    const number = row.children[0].textContent;
+    [step, notes] = number ? [number, 0] : [step, notes + 1];
+    return `#at-${step}${notes > 0 ? `.${notes}` : ''}`;
+  });
+})();
 
 let current = -1;
 
@@ -39,10 +51,8 @@ function showState(row) {
 
 /** @param {number} designLine from 1; 0 if no line acted */
 function showExcerpt(designLine) {
-  const first = Math.max(1, designLine - LINES_AROUND);
-  const lines = designLine > 0 ? sourceLines.slice(first - 1, designLine + LINES_AROUND) : [];
-  excerpt.setAttribute('start', String(first));
-  excerpt.replaceChildren(...lines.map((line) => line.cloneNode(true)));
+  const near = [...sourceLines].filter(([number]) => designLine > 0 && Math.abs(number - designLine) <= LINES_AROUND);
+  excerpt.replaceChildren(...near.map(([, line]) => line.cloneNode(true)));
   all('#excerpt [aria-current]').forEach((line) => line.parentElement?.parentElement?.scrollTo(0, line.offsetTop - 40));
 }
 
@@ -60,7 +70,7 @@ function choose(line) {
   if (!row) return;
   current = line;
   for (const element of all('[aria-current]')) element.removeAttribute('aria-current');
-  for (const element of [row, columns[line], sourceLines[Number(row.dataset.designLine) - 1]]) {
+  for (const element of [row, columns[line], sourceLines.get(Number(row.dataset.designLine))]) {
     element?.setAttribute('aria-current', 'step');
   }
   all('#inspector')[0].hidden = false;
@@ -68,17 +78,22 @@ function choose(line) {
   showState(row);
   showExcerpt(Number(row.dataset.designLine));
   scrollIntoTimeline(columns[line]);
-  history.replaceState(null, '', `#at-${line + 1}`);
+  history.replaceState(null, '', addresses[line]);
 }
 
+/** One who steps while reading the table stays there. @param {number} direction */
+function step(direction) {
+  const [picture] = all('.picture');
+  const was = picture.getBoundingClientRect();
+  choose(current + direction);
+  if (was.bottom > 0 && picture.offsetHeight <= innerHeight) picture.scrollIntoView({ block: 'nearest' });
+}
+
+/** A step that is folded into a repeat leads to the last that is shown before it. */
 function chooseFromAddress() {
-  choose(Number(/^#at-(\d+)$/.exec(location.hash)?.[1]) - 1);
-}
-
-function keepNamesInView() {
-  const picture = /** @type {SVGSVGElement} */ (scroller.firstElementChild);
-  const scale = picture.getBoundingClientRect().width / picture.viewBox.baseVal.width;
-  names.setAttribute('transform', `translate(${scroller.scrollLeft / scale})`);
+  const asked = Number(/^#at-(\d+)$/.exec(location.hash)?.[1]);
+  const line = addresses.indexOf(location.hash);
+  choose(line >= 0 ? line : addresses.map((address) => Number(address.slice(4)) <= asked).lastIndexOf(true));
 }
 
 /** @param {string} name @param {string} type @param {string} text */
@@ -91,9 +106,13 @@ function save(name, type, text) {
 
 function timelineFile() {
   const picture = /** @type {SVGSVGElement} */ (all('.timeline')[0].cloneNode(true));
-  picture.dataset.lang = document.documentElement.lang;
-  picture.querySelector('[aria-current]')?.removeAttribute('aria-current');
-  picture.querySelector('.names')?.removeAttribute('transform');
+  for (const part of picture.querySelectorAll(`.column, tspan:not(.${document.documentElement.lang})`)) part.remove();
+  for (const part of picture.querySelectorAll('tspan')) part.replaceWith(...part.childNodes);
+  for (const part of picture.querySelectorAll('[transform]')) part.removeAttribute('transform');
+  for (const name of ['style', 'aria-hidden']) picture.removeAttribute(name);
+  const style = document.createElementNS(picture.namespaceURI, 'style');
+  style.textContent = all('#plain-style')[0].textContent;
+  picture.prepend(style);
   return `${new XMLSerializer().serializeToString(picture)}\n`;
 }
 
@@ -102,15 +121,17 @@ all('#save-timeline')[0].addEventListener('click', () => save('timeline.svg', 'i
 for (const [line, row] of rows.entries()) {
   for (const element of [row, columns[line]]) element.addEventListener('click', () => choose(line));
 }
-all('#previous')[0].addEventListener('click', () => choose(current - 1));
-all('#next')[0].addEventListener('click', () => choose(current + 1));
+all('#previous')[0].addEventListener('click', () => step(-1));
+all('#next')[0].addEventListener('click', () => step(1));
 document.addEventListener('keydown', (event) => {
-  const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const direction = STEP_BY_KEY.get(event.key);
   if (!direction || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // Past either end a remote goes on to scroll the page, and a listing scrolls sideways.
+  const inListing = event.key.startsWith('Arrow') && document.activeElement?.matches('.listing');
+  if (inListing || !rows[current + direction]) return;
   event.preventDefault();
-  choose(current + direction);
+  step(direction);
 });
-scroller.addEventListener('scroll', keepNamesInView);
 window.addEventListener('hashchange', chooseFromAddress);
 chooseFromAddress();
 

@@ -21,6 +21,7 @@ inline constexpr Message<2> kColon{"{0}: {1}", "{0}：{1}"};
 inline constexpr Message<2> kAside{"{0} ({1})", "{0}（{1}）"};
 
 inline constexpr Message<2> kTagged{"[{0}] {1}", "【{0}】{1}"};
+inline constexpr Message<1> kCrossed{"✗ {0}", "✗ {0}"};
 inline constexpr Message<1> kIntroduces{"{0}:", "{0}："};
 
 // ---- Who is who ----
@@ -135,31 +136,17 @@ inline constexpr Message<3> kNotesRepeat{"the last {0} line{0s} again, {1} more 
 
 // ---- The story: faults ----
 
+inline constexpr Message<1> kWasPaused{"{0} was paused", "{0}发生 GC 停顿"};
 inline constexpr Message<1> kResumes{"{0} runs on, unaware of the pause", "{0}恢复运行，并不知道自己停顿过"};
 inline constexpr Message<1> kRecovers{"{0} is back", "{0}恢复服务"};
 inline constexpr Message<3> kRequestIsCut{"{0} sends {1}, but the partition keeps it from {2}",
                                           "{0}发送{1}，但由于网络分区，请求到不了{2}"};
 inline constexpr Message<1> kHeals{"{0}'s partition ends", "{0}的网络恢复"};
 
-// ---- The cause ----
+// ---- Violations ----
 
-inline constexpr Message<1> kWithNoFault{"with no fault at all, {0}", "没有发生任何故障，{0}"};
-inline constexpr Message<1> kRanAbandoned{"it ran after {0} had given up on it", "在{0}放弃之后才执行"};
-inline constexpr Message<1> kUnlockedEarly{"{0} released the lock before its commit",
-                                           "{0}先解锁、后提交事务"};
-inline constexpr Message<2> kReadTooEarly{"{0} read the shop without seeing {1}'s write",
-                                          "{0}查询时看不到{1}的写入"};
-inline constexpr Message<2> kWentBack{"{0} went back to {1}", "{0}回退为{1}"};
-inline constexpr Message<2> kOwnersKey{"{0}'s {1}", "{0}的{1}"};
-inline constexpr Message<2> kOwnersKeyOn{"{0}'s key on {1}", "{0}在{1}上的键"};
-inline constexpr Message<1> kExpired{"{0} expired", "{0}过期"};
-inline constexpr Message<1> kWasLost{"{0} was lost", "{0}丢失"};
-inline constexpr Message<2> kDeletedBy{"{1} deleted {0}", "{1}删除了{0}"};
-inline constexpr Message<2> kOverwrittenBy{"{1} overwrote {0}", "{1}覆盖了{0}"};
-inline constexpr Message<1> kLeftForEver{"{0} stayed with no expiry", "{0}没有过期时间，一直留着"};
-
-inline constexpr Message<1> kLeftBehind{"{0} was left behind", "{0}没有被释放"};
-inline constexpr Message<1> kKeptAlive{"{0} was renewed again and again", "{0}被不断续期"};
+inline constexpr Message<2> kWentInUnasked{"{0} joined {1} in the critical section without asking any server",
+                                           "{0}没有询问任何服务器，就与{1}同时进入了临界区"};
 inline constexpr Message<2> kDoubleHold{"{0} took the lock while {1} was still inside",
                                         "{0}在{1}还没离开临界区时拿到了锁"};
 inline constexpr Message<2> kDoubleHoldMany{"{0} took the lock while {1} were still inside",
@@ -204,7 +191,7 @@ inline constexpr Message<1> kInNoState{"no violation in {0} state{0s}, within th
                                        "上述范围内的{0}个状态均不违反"};
 inline constexpr Message<> kNoProof{
     "not-found is no proof: a run that was not tried may still break the lock.",
-    "not-found 不是证明：没有试过的运行仍可能让锁失效。"};
+    "“未发现”（not-found）不是证明：没有试过的运行仍可能让锁失效。"};
 inline constexpr Message<1> kCutRuns{
     "{0} run{0s} reached the limit on a run's length: what would have happened after it was not judged.",
     "有{0}次运行达到长度上限而被截断，其后会发生什么未作判断。"};
@@ -255,7 +242,7 @@ inline constexpr Message<> kNoMonotonicError{"a monotonic clock that errs", "有
 inline constexpr Message<> kHoldsMeans{
     "holds covers every order of events and every timing in whole milliseconds, within the bounds above. "
     "It says nothing of more clients, attempts or faults, or of other times.",
-    "holds 涵盖上述范围内的所有事件顺序，以及精确到毫秒的所有时序；"
+    "“成立”（holds）涵盖上述范围内的所有事件顺序，以及精确到毫秒的所有时序；"
     "客户端、尝试次数或故障更多，或时间参数不同时，结论未必成立。"};
 inline constexpr Message<> kCaveats{"Note", "说明"};
 inline constexpr Message<1> kNeverRan{"The verdicts say nothing of {0} line{0s} of the design that never ran",
@@ -298,7 +285,7 @@ inline constexpr Message<1> kNeverReleases{"only because no run makes a call fro
 inline constexpr Message<2> kSettled{"settled: {0} {1}", "已有结论：{0} {1}"};
 inline constexpr Message<> kUnknownIsNoProof{
     "unknown is no proof: what was not searched may still break the lock.",
-    "unknown 不是证明：没有搜索到的部分仍可能让锁失效。"};
+    "“未知”（unknown）不是证明：没有搜索到的部分仍可能让锁失效。"};
 inline constexpr Message<6> kRaiseOrNarrow{
     "Raise {0}, or ask less: fewer {1} or {2}, or one of {3} or {4} at a time. {5} searches any size at "
     "random.",
@@ -317,13 +304,13 @@ inline constexpr Message<2> kSearchedAtRandom{
 inline constexpr Message<2> kMarginIs{"The margin of {0} is {1}.", "{0}的临界值是{1}。"};
 inline constexpr Message<3> kMarginBetween{
     "The margin of {0} lies between {1} and {2}: an unknown verdict keeps it from being narrowed.",
-    "{0}的临界值在{1}和{2}之间：其间有取值的结论为 unknown，无法继续缩小。"};
+    "{0}的临界值在{1}和{2}之间：其间有取值的结论未知，无法继续缩小。"};
 inline constexpr Message<4> kFlipSides{
     "With {0} no schedule violates {1}. With {2} there is a counterexample to {3}.",
     "取{0}时，任何调度都不违反{1}；取{2}时，{3}存在反例。"};
 inline constexpr Message<1> kMarginUnknown{
     "The margin of {0} is not known: an unknown verdict stands in the way.",
-    "未能确定{0}的临界值：有取值的结论为 unknown。"};
+    "未能确定{0}的临界值：有取值的结论未知。"};
 inline constexpr Message<4> kNoFlip{
     "No flip was found for {0} from {1} to {2}: at every value checked, the verdict is {3}.",
     "{0}从{1}到{2}未发现结论翻转：检查过的取值，结论都是{3}。"};
@@ -341,7 +328,7 @@ inline constexpr Message<1> kWorkStayed{"The work stayed at up to {0}, whatever 
                                         "无论过期时间取多少，业务最长都保持{0}。"};
 inline constexpr Message<1> kAnyPropertyCounts{
     "A value counts as violated if any property is: add {0} for the margin of one.",
-    "只要有一条性质被违反，该取值就记为 violated；要看单条性质的临界值，请加上{0}。"};
+    "只要有一条性质被违反，该取值就记为“违反”；要看单条性质的临界值，请加上{0}。"};
 inline constexpr Message<2> kUnknownAt{"With {0}, {1}.", "取{0}时，{1}。"};
 inline constexpr Message<1> kPastTheMargin{"Past the margin, with {0}:", "越过临界值，取{0}时："};
 inline constexpr Message<1> kAtTheStart{"At the first value checked, {0}:", "最先检查的取值{0}："};
@@ -406,8 +393,9 @@ inline constexpr Message<> kViolatedLabel{"VIOLATED", "违反"};
 inline constexpr Message<> kLesson{"Lesson", "要点"};
 inline constexpr Message<> kTimeline{"Timeline", "时间线"};
 inline constexpr Message<> kTimelineHelp{
-    "Time passes only in the shaded columns, which are not to scale. Click a step, or use the arrow keys.",
-    "时间只在灰色竖条中流逝，宽度不按比例。点击某一步，或用左右方向键逐步查看。"};
+    "Time passes only in the shaded columns, which are not to scale. Click a step, or use the arrow keys or "
+    "PageDown.",
+    "时间只在灰色竖条中流逝，宽度不按比例。点击某一步，或用左右方向键、翻页键逐步查看。"};
 inline constexpr Message<> kStepByStep{"Step by step", "逐步经过"};
 inline constexpr Message<> kDesign{"The design", "锁的代码"};
 inline constexpr Message<> kStepColumn{"Step", "步"};
@@ -476,6 +464,9 @@ inline constexpr Message<> kMarkRandom{
     "该格还做了随机搜索；其余各格均为穷举搜索"};
 inline constexpr Message<> kMarksAre{"A cell has one mark for each property. A letter is a violation",
                                      "每格中每条性质占一个符号，字母表示该性质被违反"};
+inline constexpr Message<> kMatrixKeys{"The arrow keys move from link to link.",
+                                       "可用方向键在链接之间移动。"};
+inline constexpr Message<> kFaultsHeading{"The faults", "各种故障"};
 inline constexpr Message<> kPropertiesHeading{"The properties", "各条性质"};
 inline constexpr Message<> kBoundsHeading{"The bounds", "搜索范围"};
 inline constexpr Message<1> kBoundsOf{"For {0}", "{0}的范围"};
@@ -517,9 +508,9 @@ inline constexpr Message<1> kUnder{"under {0}", "故障为{0}时"};
 inline constexpr Message<> kUnderNoFault{"with no fault", "无故障时"};
 inline constexpr Message<1> kFound{"found {0}", "发现{0}"};
 inline constexpr Message<1> kSeeTheRun{"See the run, in {0} step{0s}", "查看反例（共{0}步）"};
-inline constexpr Message<4> kLadderTotals{
-    "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real {3}.",
-    "共{0}种设计、{1}个反例，其中{2}个已在真实的{3}上确认。"};
+inline constexpr Message<3> kLadderTotals{
+    "{0} design{0s}, {1} counterexample{1s}, {2} confirmed on real servers.",
+    "共{0}种设计、{1}个反例，其中{2}个已在真实的服务器上确认。"};
 inline constexpr Message<> kNotSeenIsNoProof{"What a random search has not seen may still happen.",
                                              "随机搜索未发现，不等于不会发生。"};
 inline constexpr Message<1> kOpenIndex{"Open {0} in a browser.", "请用浏览器打开{0}。"};

@@ -9,14 +9,6 @@ constexpr std::size_t kMostExtraSteps = 2'000;
 
 bool reached(const Run& run, std::optional<Property> goal) { return goal && run.violated().has(*goal); }
 
-bool serves_request(const Run& run) {
-  const auto slots = static_cast<std::size_t>(run.world().scenario().threads);
-  return run.world().any_client([&](const ClientView& client) {
-    return client.any_slot(
-        [&](std::size_t slot) { return slot < slots && client.wait_of(slot) != Wait::nothing; });
-  });
-}
-
 // Lets time reach `at`, by taking the choices that must come before it. It stops at `wanted`.
 void catch_up(Run& run, const Choice& wanted, Instant at, std::size_t last_step) {
   while (run.deadline() < at && run.schedule().size() < last_step) {
@@ -68,6 +60,14 @@ void hurry(Run& run, const Choice& wanted, ClientId client, std::size_t last_ste
 
 }  // namespace
 
+bool serves_request(const Run& run) {
+  const auto slots = static_cast<std::size_t>(run.world().scenario().threads);
+  return run.world().any_client([&](const ClientView& client) {
+    return client.any_slot(
+        [&](std::size_t slot) { return slot < slots && client.wait_of(slot) != Wait::nothing; });
+  });
+}
+
 int follow(Run& run, const Schedule& schedule, std::optional<Property> goal) {
   const std::size_t last_step = run.schedule().size() + schedule.size() + kMostExtraSteps;
   int skipped = 0;
@@ -89,7 +89,7 @@ void follow_polling(Run& run, const Schedule& schedule, std::optional<Property> 
 }
 
 int follow_loosely(Run& run, const Schedule& schedule, std::optional<Property> goal) {
-  const std::size_t last_step = schedule.size() + kMostExtraSteps;
+  const std::size_t last_step = run.schedule().size() + schedule.size() + kMostExtraSteps;
   int skipped = 0;
   for (const TimedChoice& step : schedule) {
     const Move move = step.choice.move;

@@ -4,6 +4,9 @@
 
 namespace locklab {
 
+// Whether a request has begun and not ended.
+bool serves_request(const Run& run);
+
 // Takes each choice that is open, as near its time as the world allows; choices whose time would run out
 // first are taken on the way. Stops early once `goal` is violated. Gives the number of choices skipped.
 int follow(Run& run, const Schedule& schedule, std::optional<Property> goal);

@@ -49,8 +49,10 @@ Replay replay_with(const Trace& saved, const Design& design, ConformanceCheck* c
                    const std::function<void(Run&)>& drive) {
   const auto start = std::chrono::steady_clock::now();
   const Recording recording = record_run(design, saved.scenario, conformance, drive, opening_of(saved));
-  Replay replay{.trace = recording.trace,
-                .result = {.method = Method::replay, .design = design, .scenario = saved.scenario}};
+  Replay replay{
+      .trace = recording.trace,
+      .result = {
+          .method = Method::replay, .design = design, .scenario = saved.scenario, .claimed = saved.property}};
   for (const Property property : kProperties) {
     if (!saved.scenario.properties.has(property)) continue;
     Finding& finding = replay.result.findings.emplace_back(Finding{property, Verdict::not_found});

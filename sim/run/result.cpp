@@ -48,10 +48,12 @@ bool is_vacuous(const Finding& finding, const Result& result) {
 }
 
 const Finding* first_violation(const Result& result) {
+  const Finding* first = nullptr;
   for (const Finding& finding : result.findings) {
-    if (finding.verdict == Verdict::violated) return &finding;
+    if (finding.verdict == Verdict::violated && (first == nullptr || finding.property == result.claimed))
+      first = &finding;
   }
-  return nullptr;
+  return first;
 }
 
 }  // namespace locklab

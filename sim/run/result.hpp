@@ -112,7 +112,8 @@ struct Result {
   std::optional<StateGraph> graph;
   ClientErrors client_errors;
   Millis longest_compared{};  // of the spans with which an exhaustive search saw two clock readings compared
-  Properties exercised;       // some run made the call that the property is about: an order, say
+  std::optional<Property> claimed;  // by the trace that was replayed
+  Properties exercised;             // some run made the call that the property is about: an order, say
 };
 
 // Whether it is unknown only because nothing put it to the test.
@@ -121,7 +122,7 @@ bool is_empty_proof(const Finding& finding);
 // Whether it holds, or was not found, only because no run made the call that it is about.
 bool is_vacuous(const Finding& finding, const Result& result);
 
-// The finding of the first violated property, or null.
+// The finding of the claimed property if that is violated, or else of the first that is; or null.
 const Finding* first_violation(const Result& result);
 
 }  // namespace locklab

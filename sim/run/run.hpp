@@ -60,6 +60,11 @@ class Run {
 
   // For a proof that a loop repeats: goes on from another state and time, and lists how moments compare.
   void restore(const Packed& packed, std::span<const Moment> moments, Instant at);
+  // See World::copy_key.
+  void copy_key(NodeId server, std::string_view key, const World* from, Millis least_ttl) {
+    world_.copy_key(server, key, from, time_.now() + least_ttl);
+    world_.enabled(options_);
+  }
   void list_comparisons(std::vector<bool>* answers) { time_.compared = answers; }
 
  private:

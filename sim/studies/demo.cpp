@@ -10,9 +10,8 @@ constexpr std::uint64_t kFewRuns = 2'000;
 
 // The first violation that the design claims. One that claims none is searched in its own scenario.
 Scenario flawed_scenario(const Design& design) {
-  const auto claim =
-      std::ranges::find_if(design.claims, [](const Claim& it) { return !it.violated.empty(); });
-  if (claim == design.claims.end()) return scenario_for(design);
+  const Claim* claim = claim_of_lesson(design);
+  if (claim == nullptr) return scenario_for(design);
   return claimed_scenario(design, {claim->settings, claim->violated});
 }
 

@@ -82,6 +82,8 @@ struct StressResult {
   std::int64_t jammed = 0;  // requests that could not get the lock, since it was blocked for good
   Micros duration{};
   std::optional<Latency> latency;
+  std::vector<Micros> order_times;
+  std::optional<Micros> oversold_at;
   Millis interval{};
   std::vector<Interval> series;  // one after another, from the start of the sale
 

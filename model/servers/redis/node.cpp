@@ -22,6 +22,11 @@ bool any_writer(const Entry& entry, const auto& test) {
 
 bool has_expired(const Entry& entry, Timeline& time) { return entry.expires && time.passed(*entry.expires); }
 
+Description::Lock lock_in(const Entry& entry, bool on_old_master) {
+  const RequestId writer = entry.members.empty() ? entry.writer : entry.members.front().writer;
+  return {entry.key, writer.client, entry.expires, on_old_master};
+}
+
 }  // namespace
 
 bool Node::on_release(RequestId request) {
@@ -112,17 +117,30 @@ void Node::sort_clients(const ClientOrder& order) {
   order.sort(connections.used, owner);
 }
 
+void Node::copy_key(NodeId id, std::string_view key, const Node& from, Moment alive_at) {
+  const bool old = is_old_master(id);
+  if (old && !old_master) return;
+  std::vector<Entry>& entries = (old ? old_master->keys : keys).entries;
+  const Keyspace& source = old && from.old_master ? from.old_master->keys : from.keys;
+  Entry* copy = copy_named(entries, source.entries, &Entry::key, key);
+  if (copy != nullptr && copy->expires && copy->expires->offset < alive_at.offset) copy->expires = alive_at;
+  std::ranges::sort(entries, {}, &Entry::key);
+}
+
 Description Node::describe(NodeId id) const {
   Description described{id};
   each_master(*this, id, [&](const Keyspace& space, const ServerMemory&, NodeId master) {
     const char* role = is_old_master(master) ? "old " : "";
     for (const Entry& entry : space.entries) {
-      const RequestId writer = entry.members.empty() ? entry.writer : entry.members.front().writer;
-      described.locks.push_back({entry.key, writer.client, entry.expires, is_old_master(master)});
+      described.locks.push_back(lock_in(entry, is_old_master(master)));
       described.lines.push_back(
           fmt::format("{}node {}: {} = {}", role, index(id) + 1, entry.key, contents_text(entry)));
     }
   });
+  for (const LaggingReplica& behind : lagging) {
+    std::vector<Description::Lock>& locks = described.lagging[behind.replica];
+    for (const Entry& entry : behind.keys.entries) locks.push_back(lock_in(entry, false));
+  }
   return described;
 }
 

@@ -89,6 +89,7 @@ struct Node : ServerModel {
   void canonicalize(const Canonicalizer& canonicalizer);
   void mention_clients(ClientMentions& mentions) const;
   void sort_clients(const ClientOrder& order);
+  void copy_key(NodeId id, std::string_view key, const Node& from, Moment alive_at);
   [[nodiscard]] Description describe(NodeId id) const;
 
   static void layout(auto& self, auto& way) {

@@ -111,6 +111,10 @@ struct Shop : ServerModel {
   void canonicalize(const Canonicalizer& canonicalizer);
   void sort_clients(const ClientOrder& order);
   void tell_changes(const Shop& before, EventSink& events) const;
+  void copy_key(NodeId /*id*/, std::string_view key, const Shop& from, Moment /*alive_at*/) {
+    copy_named(locks, from.locks, &LockRow::key, key);
+    std::ranges::sort(locks, {}, &LockRow::key);
+  }
   // Its figures are the stock and the orders, of all products.
   [[nodiscard]] Description describe(NodeId id) const;
   [[nodiscard]] Reply picture() const;

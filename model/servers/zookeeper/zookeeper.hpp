@@ -88,6 +88,9 @@ struct ZooKeeper : ServerModel {
   void mention_clients(ClientMentions& mentions) const;
   void sort_clients(const ClientOrder& order);
   void tell_changes(const ZooKeeper& before, EventSink& events) const;
+  void copy_key(NodeId /*id*/, std::string_view path, const ZooKeeper& from, Moment /*alive_at*/) {
+    copy_named(znodes, from.znodes, &Znode::path, path);
+  }
   [[nodiscard]] Description describe(NodeId id) const;
 
   static void layout(auto& self, auto& way) { way(self.znodes, self.sessions, self.watches); }

@@ -1,8 +1,8 @@
 #include "reports/story/story.hpp"
 
 #include "model/spec/catalogue.hpp"
+#include "reports/cause/cause.hpp"
 #include "reports/pages/run_page.hpp"
-#include "reports/story/cause.hpp"
 #include "reports/text/console.hpp"
 #include "reports/text/terminal.hpp"
 #include "sim/random/random_search.hpp"
@@ -99,7 +99,7 @@ TEST(Story, FoldsNeitherTwoRoundsNorDifferentReplies) {
 
 TEST(Cause, JoinsTheFaultTheLostKeyAndTheViolation) {
   EXPECT_EQ(
-      cause(paused_holder()),
+      cause_of(paused_holder()).sentence,
       (Phrase{
           "Client A was paused, A's key expired, and client B took the lock while client A was still inside.",
           "客户端 A 发生 GC 停顿，A 的键过期，客户端 B 在客户端 A 还没离开临界区时拿到了锁。"}));
@@ -109,14 +109,15 @@ TEST(Cause, TellsAKeyThatWasLostBeforeItsWriterEntered) {
   RunWriter writer;
   writer.then(event::ReplicaLagged{}).set(kA).then(event::Promoted{}).then(event::KeyChanged{{}, "lock"});
   writer.enter(kA).take(kB).then(event::Violated{Property::double_hold, kB, kA.client});
-  EXPECT_TRUE(contains(cause(writer.run()).en, "Redis failed over to a replica, A's key was lost, and"));
+  EXPECT_TRUE(
+      contains(cause_of(writer.run()).sentence.en, "Redis failed over to a replica, A's key was lost, and"));
 }
 
 TEST(Cause, BlamesNoKeyThatItsOwnerDeleted) {
   RunWriter writer;
   writer.take(kA).call(kA, {"DEL", "lock"}, Reply::integer(1)).then(event::KeyChanged{{}, "lock"});
   writer.take(kB).then(event::Violated{Property::double_hold, kB, kA.client});
-  EXPECT_EQ(cause(writer.run()).en,
+  EXPECT_EQ(cause_of(writer.run()).sentence.en,
             "With no fault at all, client B took the lock while client A was still inside.");
 }
 
@@ -127,7 +128,7 @@ TEST(Cause, NamesEveryNodeThatLostTheKey) {
       .then(event::KeyExpired{NodeId{2}, "lock", kA.client});
   Trace run = writer.take(kB).then(event::Violated{Property::double_hold, kB, kA.client}).run();
   run.scenario.nodes = 3;
-  EXPECT_TRUE(contains(cause(run).en, "A's key on Redis 1 and Redis 3 expired"));
+  EXPECT_TRUE(contains(cause_of(run).sentence.en, "A's key on Redis 1 and Redis 3 expired"));
 }
 
 TEST(Cause, NamesBothThreadsOfOneClient) {
@@ -138,14 +139,15 @@ TEST(Cause, NamesBothThreadsOfOneClient) {
                   .then(event::Violated{Property::double_hold, kSecond, kA.client})
                   .run();
   run.scenario.threads = 2;
-  EXPECT_TRUE(contains(cause(run).en, "thread A2 took the lock while thread A1 was still inside"));
+  EXPECT_TRUE(
+      contains(cause_of(run).sentence.en, "thread A2 took the lock while thread A1 was still inside"));
 }
 
 TEST(Cause, OfAnOversellSaysWhoGotIn) {
   RunWriter writer;
   writer.enter(kA).enter(kB).then(event::ShopChanged{0, 2}).then(event::Violated{Property::oversell, kA});
   EXPECT_TRUE(
-      contains(cause(writer.run()).en,
+      contains(cause_of(writer.run()).sentence.en,
                "client B took the lock while client A was still inside, and client A's sale made 2 orders"));
 }
 
@@ -154,7 +156,7 @@ TEST(Story, FollowsADelayedRequestPastItsTimeOut) {
   EXPECT_TRUE(contains(text, "`DEL` has timed out. The request is still on its way."));
   EXPECT_TRUE(contains(text, "goes to nobody. B's key `lock` is deleted. B still believes"));
   EXPECT_EQ(
-      with_backticks(cause(late_delete()).en),
+      with_backticks(cause_of(late_delete()).sentence.en),
       "`DEL` from client A was delayed, it ran after A had given up on it, and client A's release deleted "
       "client B's key.");
 }
@@ -169,7 +171,7 @@ TEST(Cause, NamesALostConnectionAndADeletedContainer) {
   RunWriter writer;
   writer.then(event::ConnectionDropped{kA.client}).then(event::ContainerRemoved{"/l"});
   writer.then(event::Violated{Property::oversell, kA});
-  EXPECT_TRUE(contains(with_backticks(cause(writer.run()).en),
+  EXPECT_TRUE(contains(with_backticks(cause_of(writer.run()).sentence.en),
                        "lost its connection to ZooKeeper, ZooKeeper deleted the empty container `/l`"));
   EXPECT_TRUE(contains(prose(writer.run()), "its sequence begins again at 0"));
 }
@@ -177,7 +179,7 @@ TEST(Cause, NamesALostConnectionAndADeletedContainer) {
 TEST(Story, CountsAZnodeAndALockRowAsTheLock) {
   EXPECT_TRUE(contains(prose(expired_session()), "A's znode `/l/a` is deleted. A still believes"));
   EXPECT_FALSE(contains(prose(expired_session()), "`/l`"));
-  EXPECT_TRUE(contains(cause(expired_session()).en,
+  EXPECT_TRUE(contains(cause_of(expired_session()).sentence.en,
                        "cut off from ZooKeeper, A's znode went with its ZooKeeper session"));
   RunWriter writer;
   writer.ask(Service::shop, kA, {"insert_lock", "lock", "a"}, Reply::integer(1));
@@ -218,9 +220,9 @@ TEST(Cause, NamesALateCommitOnlyIfTheLockWasReleasedFirst) {
     if (released) writer.then(event::Left{kA, "lock"});
     writer.ask(Service::shop, kB, {"stock"}, Reply::integer(1)).ask(Service::shop, kA, {"commit"});
     writer.ask(Service::shop, kB, {"sell", "0"}).then(event::Violated{Property::lost_update, kB, kA.client});
-    EXPECT_EQ(
-        static_cast<bool>(contains(cause(writer.run()).en, "client A released the lock before its commit")),
-        released);
+    EXPECT_EQ(static_cast<bool>(contains(cause_of(writer.run()).sentence.en,
+                                         "client A released the lock before its commit")),
+              released);
     const std::string text = prose(writer.run());
     EXPECT_TRUE(contains(text, "Client A sells one, and sets the stock to 0. This is not committed yet"));
     EXPECT_TRUE(contains(text, "B does not see A's write"));
@@ -232,7 +234,7 @@ TEST(Cause, BlamesNoHolderThatIsAllowedIn) {
   RunWriter writer;
   Trace run = writer.enter(kA).enter(kB).then(event::Violated{Property::oversell, kA}).run();
   run.scenario.holders = 2;
-  EXPECT_FALSE(contains(cause(run).en, "took the lock"));
+  EXPECT_FALSE(contains(cause_of(run).sentence.en, "took the lock"));
 }
 
 TEST(Cause, CountsTheOrdersOfTheProductThatWasOversold) {
@@ -242,13 +244,14 @@ TEST(Cause, CountsTheOrdersOfTheProductThatWasOversold) {
       .then(event::ShopChanged{0, 1, 1});
   Trace run = writer.then(event::Violated{Property::oversell, kA}).run();
   run.scenario.products = 2;
-  EXPECT_TRUE(contains(cause(run).en, "made 2 orders from a stock of 1 (product 2)"));
+  EXPECT_TRUE(contains(cause_of(run).sentence.en, "made 2 orders from a stock of 1 (product 2)"));
 }
 
 TEST(Cause, GivesAnInvariantsMessageAndNoThread) {
   const Trace run =
       RunWriter().then(event::Violated{Property::invariant, {kNobody.client}, {}, "too many"}).run();
-  EXPECT_EQ(with_backticks(cause(run).en), "With no fault at all, the invariant broke: `too many`.");
+  EXPECT_EQ(with_backticks(cause_of(run).sentence.en),
+            "With no fault at all, the invariant broke: `too many`.");
 }
 
 void expect_well_told(const Trace& run) {
@@ -263,7 +266,7 @@ void expect_well_told(const Trace& run) {
   }
   EXPECT_EQ(told, count_steps(run.events));
   EXPECT_EQ(story.back().kind, StoryLine::Kind::violation);
-  EXPECT_FALSE(cause(run).empty());
+  EXPECT_FALSE(cause_of(run).sentence.empty());
   EXPECT_TRUE(contains(run_page(run, result_with(run), {}), "</svg>"));
 }
 

@@ -1,7 +1,8 @@
-#include "sim/studies/game.hpp"
+#include "sim/studies/game_plan.hpp"
 
 #include <gmock/gmock.h>
 
+#include "model/spec/catalogue.hpp"
 #include "sim/run/record.hpp"
 #include "tests/support/designs.hpp"
 
@@ -9,22 +10,14 @@ namespace locklab::testing {
 namespace {
 
 Game game_of(std::string_view name, const std::string& faults, Settings flags = {}) {
-  const Design design = built_in(name);
-  flags.insert({{"clients", "2"}, {"attempts", "1"}, {"faults", faults}});
-  return make_game(design, scenario_of(design, flags), Property::oversell);
+  flags.insert({{"clients", "2"}, {"attempts", "1"}, {"faults", faults}, {"property", "oversell"}});
+  return plan_game(built_in(name), flags);
 }
 
-// Takes a game's turn in a run at known times: its choice, and the messages that it delivered at once.
 void play_turn(locklab::Run& run, Instant& now, const Game::Turn& turn) {
   now += turn.passes;
   if (!turn.choice) return;
-  const ThreadId thread = turn.choice->thread;
-  run.take(*turn.choice, now);
-  if (turn.choice->move == Move::arrive || turn.choice->move == Move::wake) {
-    if (run.find({Move::execute, thread}) != nullptr) run.take({Move::execute, thread}, now);
-  }
-  if (is_thread_move(turn.choice->move) && run.find({Move::receive, thread}) != nullptr)
-    run.take({Move::receive, thread}, now);
+  for (const TimedChoice& step : turn.choices) run.take(step.choice, now, step.draws);
 }
 
 TEST(Game, TheHintsLeadToARunThatOversellsFromScratch) {
@@ -48,8 +41,31 @@ TEST(Game, TheHintsLeadToARunThatOversellsFromScratch) {
 }
 
 TEST(Game, ALockThatHoldsCannotBeBeaten) {
-  EXPECT_EQ(game_of("watchdog", "slow-work").positions.front().to_win, std::nullopt);
-  EXPECT_EQ(game_of("fencing", "pause").positions.front().to_win, std::nullopt);
+  for (const Game& game :
+       {game_of("watchdog", "slow-work"), game_of("fencing", "pause"), game_of("spin-lock", "none")}) {
+    EXPECT_FALSE(game.can_be_won());
+    EXPECT_EQ(game.checked, Verdict::holds);
+  }
+}
+
+TEST(Game, OfEveryDesignWithAFlawCanBeWonByThatFlaw) {
+  for (const BuiltIn& entry : catalogue()) {
+    const Design design = built_in(entry.name);
+    const Claim* lesson = claim_of_lesson(design);
+    const Game game = plan_game(design, {});
+    if (lesson == nullptr) continue;
+    EXPECT_TRUE(lesson->violated.has(game.goal)) << entry.name;
+    EXPECT_TRUE(game.can_be_won()) << entry.name;
+  }
+}
+
+TEST(Game, TheGoalIsTheFirstPropertyAndMessagesTakeTheLatency) {
+  const Game game =
+      game_of("token-lua", "none", {{"property", "foreign-release,oversell"}, {"latency", "5ms"}});
+  EXPECT_EQ(game.goal, Property::foreign_release);
+  EXPECT_TRUE(std::ranges::any_of(game.positions, [](const Game::Position& position) {
+    return std::ranges::count(position.turns, Millis{5}, &Game::Turn::passes) > 0;
+  }));
 }
 
 TEST(Game, ItsEventsHaveTheWordsOfEachCall) {
