@@ -53,7 +53,9 @@ class Explanation {
       if (fault && factor.kind == Factor::Kind::fault) cause.faults.add(*fault);
     }
     const Phrase chain = join(clauses, msg::kComma, msg::kCommaAnd);
-    cause.sentence = sentence(faults_in(run_).empty() ? msg::kWithNoFault(chain) : chain);
+    const bool had_fault =
+        std::ranges::any_of(run_.events, [](const Event& it) { return fault_of(it).has_value(); });
+    cause.sentence = sentence(had_fault ? chain : msg::kWithNoFault(chain));
     cause.factors = std::move(factors_);
     return cause;
   }

@@ -83,7 +83,9 @@ class Sifter {
         return it->kind == Factor::Kind::loss && it->event > fault->event &&
                trials_.choice_of(it->event) == trials_.choice_of(fault->event);
       });
-      const bool can_be_tried = !fewer.dropped.empty() && !made_a_loss;
+      // A short run in which somebody still waits does not show that it would wait for ever.
+      const bool of_safety = run_.property != Property::stuck && run_.property != Property::no_progress;
+      const bool can_be_tried = of_safety && !fewer.dropped.empty() && !made_a_loss;
       fewer.dropped.insert(needless.dropped.begin(), needless.dropped.end());
       if (can_be_tried && trials_.ask(fewer) == Answer::still_violated) {
         needless = fewer;

@@ -87,16 +87,19 @@ Phrase stocks_account(const Scenario& scenario) {
   return join(stocks, msg::kListComma);
 }
 
+bool took_part(const ServerWords& server, const Trace& run) {
+  return std::ranges::any_of(run.events, [&](const Event& event) {
+    const auto* answered = std::get_if<event::Answered>(&event.what);
+    return answered != nullptr && &words_of(answered->call.server()) == &server;
+  });
+}
+
 // In the run, or else in any.
 Phrase servers_that_took_part(const RealStats& real, const Trace* run) {
   if (run == nullptr) return server_names(real);
   std::vector<Phrase> names;
   for (const WordedServer& server : kWordedServers) {
-    const bool answered = std::ranges::any_of(run->events, [&](const Event& event) {
-      const auto* it = std::get_if<event::Answered>(&event.what);
-      return it != nullptr && &words_of(it->call.server()) == &server.words();
-    });
-    if (answered) names.push_back(plain(one_line(server.words().real_name(real))));
+    if (took_part(server.words(), *run)) names.push_back(plain(one_line(server.words().real_name(real))));
   }
   return join(names, msg::kListComma, msg::kListAnd);
 }
@@ -313,7 +316,9 @@ Phrase real_account(const Result& result, const Trace* run) {
                                    join(unconfirmed, msg::kListComma, msg::kListAnd));
   if (!is_confirmed(result)) return sentence(real_status(result, nullptr));
   const RealStats& real = *result.real;
-  const Phrase servers = servers_that_took_part(real, run);
+  // Other runs may have called more servers, but none calls Redis if its counterexample does not.
+  const bool one_run_tells = run != nullptr && (real.runs == 1 || !took_part(redis_words(), *run));
+  const Phrase servers = servers_that_took_part(real, one_run_tells ? run : nullptr);
   if (servers.empty()) return sentence(msg::kNoServerTookPart());
   Phrase agreed = msg::kRealAgreed(servers, real.runs, real.commands);
   if (!real.sentinel) return agreed;

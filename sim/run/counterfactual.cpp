@@ -32,6 +32,7 @@ std::unique_ptr<Counterfactuals> Counterfactuals::of(const Trace& run) {
   } catch (const OutOfInstructions&) {
     return nullptr;
   }
+  made->winds_down_ = made->ask({}) == Answer::still_violated;
   // No answer means anything unless the run as it was gives the violation.
   if (made->choice_of_.size() < run.events.size() - 1 || made->ask({}) != Answer::still_violated)
     return nullptr;
@@ -81,7 +82,7 @@ void Counterfactuals::follow_altered(Run& run, const Alteration& alteration) {
         run.copy_key(edit.server, edit.key, &*unedited, -least_ttl);
     }
   }
-  if (run_.property && run.violated().has(*run_.property)) return;
+  if (!winds_down_ || (run_.property && run.violated().has(*run_.property))) return;
   wind_down(run);
   // The schedule's newcomers may have met a holder who has left since.
   const auto next =

@@ -57,6 +57,7 @@ class Counterfactuals {
   std::vector<std::size_t> choice_of_;
   std::map<std::size_t, World> worlds_before_;
   std::ptrdiff_t entries_ = 0;  // into the critical section, with nothing altered
+  bool winds_down_ = true;      // not where it takes the run's own pace to keep a waiter out
   std::int64_t steps_left_ = 400'000;
 };
 

@@ -40,7 +40,7 @@ class GameTimeline final : public Timeline {
   }
   std::int64_t draw(std::int64_t low, std::int64_t high) override {
     constexpr std::int64_t kMostOutcomes = 3;
-    if (high == low || high - low >= kMostOutcomes) return drawn.emplace_back(low);
+    if (!forks || high == low || high - low >= kMostOutcomes) return drawn.emplace_back(low);
     if (forks_met_ == forks_.size()) forks_.push_back({low, high});
     return drawn.emplace_back(forks_[forks_met_++].first);
   }
@@ -57,11 +57,8 @@ class GameTimeline final : public Timeline {
     if (!forks_.empty()) ++forks_.back().first;
     return !forks_.empty();
   }
-  void forget_draws() {
-    forks_.clear();
-    forks_met_ = 0;
-  }
 
+  bool forks = false;
   Millis passed_since_position{};
   std::vector<std::int64_t> drawn;
 
@@ -150,9 +147,9 @@ struct GameTooLarge {};
 
 class GameMaker {
  public:
-  GameMaker(Game& game, Approximation approximation, std::size_t most_positions)
+  GameMaker(Game& game, Approximation approximation, GameLimits limits)
       : game_(game),
-        most_positions_(most_positions),
+        limits_(limits),
         compiled_(game.design, Values::open_times),
         programs_(compiled_, game.scenario, registry_, sights_of(game.design, game.scenario)),
         context_(game.design, programs_, game.scenario, std::move(approximation)),
@@ -163,7 +160,7 @@ class GameMaker {
     EventRecorder recorder(game_.scenario, setup);
     World world(context_, time_, &recorder);
     if (game_.goal == Property::no_progress) world.apply({Move::take_turns}, time_, &recorder);
-    time_.forget_draws();
+    time_.forks = limits_.offers_outcomes;
     game_.setup = std::move(setup.events);
     place_of(world, {}, false, 0);
     for (std::size_t place = 0; place < game_.positions.size(); ++place) {
@@ -330,7 +327,7 @@ class GameMaker {
     }
     const auto [known, fresh] = places_.try_emplace(std::move(key), game_.positions.size());
     if (!fresh) return known->second;
-    if (game_.positions.size() == most_positions_ || past.turns > kMostTurns) throw GameTooLarge{};
+    if (game_.positions.size() == limits_.positions || past.turns > kMostTurns) throw GameTooLarge{};
     const std::size_t parents_turn = game_.positions.empty() ? 0 : game_.positions[parent].turns.size();
     world.unpack(packed_, moments);
     game_.positions.push_back({.clients = clients_of(world, past),
@@ -346,7 +343,7 @@ class GameMaker {
   static constexpr Faults kOfMessages{Fault::lost_reply, Fault::delay, Fault::partition};
 
   Game& game_;
-  std::size_t most_positions_;
+  GameLimits limits_;
   CompiledDesign compiled_;
   checking::Registry registry_;
   MergedPrograms programs_;
@@ -394,7 +391,7 @@ std::optional<Game> make_game(const Design& design, Scenario scenario, Property 
   if (limits.oversleeps) approximation.oversleeps = Approximation::Oversleep::if_idle;
   while (game.positions.empty()) {
     try {
-      GameMaker(game, approximation, limits.positions).make();
+      GameMaker(game, approximation, limits).make();
     } catch (const GameTooLarge&) {
       return std::nullopt;
     } catch (const DesignMistake& mistake) {

@@ -2,7 +2,7 @@
 // it.
 //
 // It is coarser than an exhaustive search, so that it can be played and embedded in a page: time passes up to
-// the next instant at which something is due or expires, and a draw among many gives its least.
+// the next instant at which something is due or expires, and chance mostly gives its least.
 #pragma once
 #include <optional>
 #include <vector>
@@ -63,7 +63,8 @@ std::vector<const Game::Turn*> way_to(const Game& game, std::size_t place);
 
 struct GameLimits {
   std::size_t positions = 0;
-  bool oversleeps = false;  // time does not stop for the sleep of a request that holds nothing
+  bool offers_outcomes = false;  // of a draw among two or three
+  bool oversleeps = false;       // time does not stop for the sleep of a request that holds nothing
 };
 
 // The goal is to violate `goal`. None if the game is past its limits. Throws an InputError for a design whose

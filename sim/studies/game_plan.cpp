@@ -58,15 +58,27 @@ std::vector<Scenario> scenarios_for(const Design& design, Settings settings, Pro
 }
 
 // With `more` faults to choose from, if that stays small.
-std::optional<Game> smallest_game(const Design& design, const Scenario& scenario, Property goal,
-                                  Faults more) {
+std::optional<Game> smallest_game(const Design& design, const Scenario& scenario, Property goal, Faults more,
+                                  bool offers_outcomes) {
   Scenario wider = scenario;
   wider.faults |= more;
   if (wider.faults != scenario.faults) {
-    if (auto game = make_game(design, wider, goal, {kPreferredPositions})) return game;
+    if (auto game = make_game(design, wider, goal, {kPreferredPositions, offers_outcomes})) return game;
   }
-  if (auto game = make_game(design, scenario, goal, {kPreferredPositions})) return game;
-  return make_game(design, scenario, goal, {kMostPositions, true});
+  if (auto game = make_game(design, scenario, goal, {kPreferredPositions, offers_outcomes})) return game;
+  return make_game(design, scenario, goal, {kMostPositions, offers_outcomes, true});
+}
+
+// If nothing was found, the player gets no more faults than were checked.
+std::optional<Game> game_after(const Finding& found, const Design& design, const Scenario& scenario,
+                               Faults more) {
+  if (!found.counterexample)
+    return smallest_game(design, scenario.with_stock(scenario.stock), found.property, {}, false);
+  const Scenario stocked = scenario.with_stock(found.counterexample->scenario.stock);
+  std::optional<Game> game = smallest_game(design, stocked, found.property, more, false);
+  if (!game || game->can_be_won()) return game;
+  std::optional<Game> by_chance = smallest_game(design, stocked, found.property, more, true);
+  return by_chance && by_chance->can_be_won() ? std::move(by_chance) : std::move(game);
 }
 
 }  // namespace
@@ -80,10 +92,7 @@ Game plan_game(const Design& design, const Settings& given) {
     const Finding found =
         check(design, scenario, {.max_states = kMostGuidingStates, .random_fallback = false}).findings.at(0);
     if (first && found.verdict != Verdict::violated) continue;
-    const int stock = found.counterexample ? found.counterexample->scenario.stock : scenario.stock;
-    // What was checked is then all that the player can do.
-    std::optional<Game> game =
-        smallest_game(design, scenario.with_stock(stock), goal, found.counterexample ? more : Faults{});
+    std::optional<Game> game = game_after(found, design, scenario, more);
     if (!game) break;
     game->checked = found.verdict;
     if (game->can_be_won()) return std::move(*game);

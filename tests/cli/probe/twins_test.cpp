@@ -5,10 +5,11 @@ namespace locklab::cli {
 namespace {
 
 TEST_F(Probing, ATwinShowsNothingThatCheckMisses) {
-  EXPECT_TRUE(exits(0,
-                    shell("/usr/bin/python3 '" LOCKLAB_SOURCE_DIR "/tests/twins/compare.py' locklab 12 "
-                          "setnx:crash token-wait:failover"),
-                    {"setnx crash: found ['stuck']", "token-wait failover: found []"}));
+  EXPECT_TRUE(
+      exits(0,
+            shell("/usr/bin/python3 '" LOCKLAB_SOURCE_DIR "/tests/twins/compare.py' locklab 12 "
+                  "setnx:crash setnx:pause token-wait:failover"),
+            {"setnx crash: found ['stuck']", "setnx pause: found []", "token-wait failover: found []"}));
 }
 
 }  // namespace

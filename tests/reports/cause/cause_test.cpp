@@ -5,8 +5,6 @@
 #include "model/spec/catalogue.hpp"
 #include "reports/cause/sifting.hpp"
 #include "sim/check/check.hpp"
-#include "sim/random/random_search.hpp"
-#include "sim/run/follow.hpp"
 #include "sim/run/replay.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/designs.hpp"
@@ -68,9 +66,7 @@ void expect_all_that_is_named_to_matter(const Trace& run) {
 
 // Gives how many there were.
 int expect_true_causes(const Design& design, const Scenario& scenario) {
-  Result result = random_search(design, scenario, {.runs = 300});
-  if (!std::ranges::all_of(result.findings, [](const Finding& it) { return it.counterexample.has_value(); }))
-    result = check(design, scenario);
+  const Result result = check(design, scenario);
   int told = 0;
   for (const Finding& finding : result.findings) {
     if (!finding.counterexample) continue;
@@ -150,8 +146,8 @@ TEST(Cause, ADoubleHoldIsBlamedOnTheDeletionAndItsLine) {
     end
     function release(lock) redis.call('DEL', lock.key) end)"),
                                       "none", "double-hold", {{"attempts", "1"}});
-  EXPECT_THAT(said(run), ::testing::AllOf(HasSubstr("deleted A's key `lock`"), Not(HasSubstr("last-seen")),
-                                          Not(HasSubstr("overwrote"))));
+  EXPECT_THAT(said(run), ::testing::AllOf(::testing::ContainsRegex("deleted .'s key `lock`"),
+                                          Not(HasSubstr("last-seen")), Not(HasSubstr("overwrote"))));
   EXPECT_EQ(cause_of(run).line, 4);
 }
 

@@ -127,7 +127,7 @@ TEST(RunPage, ShowsAMendOnlyIfItHolds) {
   for (const Verdict verdict : {Verdict::holds, Verdict::violated, Verdict::unknown}) {
     const Mend mend{.design = {.name = "other", .source = "-- a lock\nmore()\n"}, .verdict = verdict};
     const std::string page = run_page(run, result_with(run), {}, {mend});
-    EXPECT_EQ(contains(page, "<span>-- a lock</span><ins>more()</ins>"), verdict == Verdict::holds);
+    EXPECT_EQ(contains(page, "-- a lock</span></span><ins>more()</ins>"), verdict == Verdict::holds);
     EXPECT_EQ(contains(page, "No built-in design"), verdict != Verdict::holds);
   }
 }

@@ -98,19 +98,20 @@ TEST(Story, FoldsNeitherTwoRoundsNorDifferentReplies) {
 }
 
 TEST(Cause, JoinsTheFaultTheLostKeyAndTheViolation) {
-  EXPECT_EQ(
-      cause_of(paused_holder()).sentence,
-      (Phrase{
-          "Client A was paused, A's key expired, and client B took the lock while client A was still inside.",
-          "客户端 A 发生 GC 停顿，A 的键过期，客户端 B 在客户端 A 还没离开临界区时拿到了锁。"}));
+  const Phrase cause = cause_of(paused_holder()).sentence;
+  EXPECT_EQ(unmarked(cause, Language::en),
+            "Client A was paused, A's key `lock` expired, and client B took the lock while client A was "
+            "still inside.");
+  EXPECT_EQ(unmarked(cause, Language::zh),
+            "客户端 A 发生 GC 停顿，A 的键 `lock` 过期，客户端 B 在客户端 A 还没离开临界区时拿到了锁。");
 }
 
 TEST(Cause, TellsAKeyThatWasLostBeforeItsWriterEntered) {
   RunWriter writer;
   writer.then(event::ReplicaLagged{}).set(kA).then(event::Promoted{}).then(event::KeyChanged{{}, "lock"});
   writer.enter(kA).take(kB).then(event::Violated{Property::double_hold, kB, kA.client});
-  EXPECT_TRUE(
-      contains(cause_of(writer.run()).sentence.en, "Redis failed over to a replica, A's key was lost, and"));
+  EXPECT_TRUE(contains(with_backticks(cause_of(writer.run()).sentence.en),
+                       "Redis failed over to a replica, A's key `lock` was lost, and"));
 }
 
 TEST(Cause, BlamesNoKeyThatItsOwnerDeleted) {
@@ -128,7 +129,8 @@ TEST(Cause, NamesEveryNodeThatLostTheKey) {
       .then(event::KeyExpired{NodeId{2}, "lock", kA.client});
   Trace run = writer.take(kB).then(event::Violated{Property::double_hold, kB, kA.client}).run();
   run.scenario.nodes = 3;
-  EXPECT_TRUE(contains(cause_of(run).sentence.en, "A's key on Redis 1 and Redis 3 expired"));
+  EXPECT_TRUE(
+      contains(with_backticks(cause_of(run).sentence.en), "A's key `lock` on Redis 1 and Redis 3 expired"));
 }
 
 TEST(Cause, NamesBothThreadsOfOneClient) {
@@ -155,10 +157,10 @@ TEST(Story, FollowsADelayedRequestPastItsTimeOut) {
   const std::string text = prose(late_delete());
   EXPECT_TRUE(contains(text, "`DEL` has timed out. The request is still on its way."));
   EXPECT_TRUE(contains(text, "goes to nobody. B's key `lock` is deleted. B still believes"));
-  EXPECT_EQ(
-      with_backticks(cause_of(late_delete()).sentence.en),
-      "`DEL` from client A was delayed, it ran after A had given up on it, and client A's release deleted "
-      "client B's key.");
+  EXPECT_EQ(with_backticks(cause_of(late_delete()).sentence.en),
+            "`DEL` from client A was delayed, that `DEL` ran after A had given up on it, and client A's "
+            "release deleted "
+            "client B's key.");
 }
 
 TEST(Story, SaysThatACallWhoseAnswerWasLostRan) {
