@@ -20,13 +20,14 @@ class Highlighter {
     std::optional<ScriptTokens::Place> table_end;
     for (ScriptTokens::Place at = 0; at < tokens.size(); ++at) {
       add_gap_until(static_cast<std::size_t>(tokens[at].data() - text_.data()));
-      if (!table_end && lines_.back().markup.empty() && tokens[at] == "design" && tokens[at + 1] == "=" &&
+      const bool begins_line = lines_.back().markup.find_first_not_of(' ') == std::string::npos;
+      if (!table_end && begins_line && tokens[at] == "design" && tokens[at + 1] == "=" &&
           tokens[at + 2] == "{") {
         table_end = tokens.partner(at + 2);
         table_.first = lines_.size() - 1;
       }
       // A line that the table shares with code stays in view.
-      if (at - 1 == table_end && !lines_.back().markup.empty()) table_ = {};
+      if (at - 1 == table_end && !begins_line) table_ = {};
       add(tokens[at], style_of(tokens, at));
       if (at == table_end) table_.second = lines_.size();
     }

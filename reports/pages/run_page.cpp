@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include "reports/cause/cause.hpp"
 #include "reports/pages/listing.hpp"
 #include "reports/pages/mend_section.hpp"
@@ -43,7 +44,7 @@ std::string key_chips(const RunView& view, const Scenario& scenario) {
     const auto& [key, writer] = owned;
     const Phrase where = join(nodes, msg::kListComma);
     Phrase text = plain(word_text(key));
-    if (writer) text = msg::kColon(DisplayNames::tag(*writer), text);
+    if (writer) text = plain(DisplayNames::tag(*writer).en + ": " + text.en);
     chips += chip(writer, where.empty() ? text : msg::kAside(text, msg::kOnNodes(where)));
   }
   return chips;
@@ -52,7 +53,7 @@ std::string key_chips(const RunView& view, const Scenario& scenario) {
 std::string_view row_class(StoryLine::Kind kind) {
   switch (kind) {
     case StoryLine::Kind::step:
-      return "step";
+      return "";
     case StoryLine::Kind::fault:
       return "fault";
     case StoryLine::Kind::violation:
@@ -77,7 +78,7 @@ std::string both_replies(const StoryLine& line, const Trace& run, const Result& 
 // The events are most of a trace's bytes, and for a design they follow from the rest.
 std::string trace_to_save(Trace run) {
   if (!run.design.program) run.events.clear();
-  return verbatim(trace_text(run));
+  return verbatim(nlohmann::ordered_json::parse(trace_text(run)).dump() + '\n');
 }
 
 std::string story_rows(const Story& story, const ServerStates& states, const Trace& run,
@@ -162,6 +163,9 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
                    {"steps", story_rows(story, states, run, result)},
                    {"state_heading", html(msg::kServersHave())},
                    {"state_rows", states.rows},
+                   {"is_new", html(msg::kIsNew())},
+                   {"is_changed", html(msg::kIsChanged())},
+                   {"is_gone", html(msg::kIsGone())},
                    {"no_line", html(program ? msg::kNoProgramLine() : msg::kNoDesignLine())},
                    {"mend", mend_section(run, mends)},
                    {"save_trace", html(msg::kSaveTrace())},

@@ -18,13 +18,8 @@ namespace {
 
 constexpr int kStoredValueRoom = 70;
 
+// run.js knows them by their numbers.
 enum class Change : std::uint8_t { none, added, changed, gone };
-
-std::string change_mark(Change change) {
-  if (change == Change::none) return "";
-  if (change == Change::added) return html(msg::kIsNew());
-  return html(change == Change::gone ? msg::kIsGone() : msg::kIsChanged());
-}
 
 Change change_of(const StoredKey& key, const StoredKey* old) {
   if (old == nullptr) return Change::added;
@@ -87,17 +82,15 @@ class StateWriter {
     if (may_expire) text += key.expires ? R"( TTL <span class="ttl"></span>)" : " " + html(msg::kNoTtl());
     add_row(key.node, text, change);
     if (may_expire && key.expires)
-      listed_.back() += "=" + duration_text(std::max(Millis{0}, *key.expires - now));
+      listed_.back() += ":" + duration_text(std::max(Millis{0}, *key.expires - now));
   }
 
   void add_row(NodeId server, const std::string& text, Change change) {
-    const char* style = change == Change::none ? "same" : change == Change::gone ? "changed gone" : "changed";
     const std::string row =
-        fmt::format("<tr class=\"{}\"><th scope=\"row\">{}</th><td>{}</td><td>{}</td></tr>\n", style,
-                    html(display_.heading(server)), text, change_mark(change));
+        fmt::format("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", html(display_.heading(server)), text);
     const auto [known, is_new] = places_.try_emplace(row, places_.size());
     if (is_new) states_.rows += row;
-    listed_.push_back(std::to_string(known->second));
+    listed_.push_back(fmt::format("{}:{}", known->second, static_cast<int>(change)));
   }
 
   DisplayNames display_;

@@ -11,7 +11,8 @@ namespace locklab {
 
 struct ServerStates {
   std::string rows;  // <tr> elements
-  // For each line, as in "0=30s,4": rows by their place, each with the time left to its key if it has a TTL.
+  // For each line, as in "0:1:30s,4:0": rows by their place, each with what the line did to it (nothing,
+  // added, changed, removed), and the time left to its key if it has a TTL.
   std::vector<std::string> shown;
 };
 

@@ -40,15 +40,28 @@ class SvgWriter {
   }
 
  private:
+  // A page, unlike a file of XML, needs no quotes round a word or a number, and a long run has thousands.
+  void attribute(std::string_view name, const auto& value) {
+    out_ += fmt::format(" {0}={1}{2}{1}", name, language_ ? "\"" : "", value);
+  }
+
   void rect(std::string_view style, Extent x, Extent y, int radius = 0) {
-    out_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}"{}/>)", style, x.from, y.from,
-                        x.size(), y.size(), radius > 0 ? fmt::format(R"( rx="{}")", radius) : "");
+    out_ += "<rect";
+    attribute("x", x.from);
+    attribute("y", y.from);
+    attribute("width", x.size());
+    attribute("height", y.size());
+    if (radius > 0) attribute("rx", radius);
+    out_ += fmt::format(R"( class="{}"/>)", style);
   }
 
   void text(std::string_view style, int x, int middle, const Phrase& label) {
     if (label.empty()) return;
-    out_ += fmt::format(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, x, middle + kBaseline,
-                        svg_text(label, language_));
+    out_ += "<text";
+    if (!style.empty()) attribute("class", style);
+    attribute("x", x);
+    attribute("y", middle + kBaseline);
+    out_ += fmt::format(">{}</text>", svg_text(label, language_));
   }
 
   void open_group(std::string_view style, std::optional<ClientId> client = {}) {
@@ -95,20 +108,21 @@ class SvgWriter {
     open_group("exchange", exchange.thread.client);
     const int start = x(exchange.sent, -kArrowOffset);
     const int arrival = x(exchange.answered, -kArrowOffset);
-    out_ += fmt::format(R"(<path d="M{} {}V{}H{}V{}"/><circle cx="{}" cy="{}" r="3"/>)", start, client, foot,
-                        arrival, server - kHead, start, client + 1);
-    head(arrival, server, -2 * kHead);
+    out_ += fmt::format(R"(<path d="M{} {}V{}H{}V{}"/>)", start, client, foot, arrival, server - kHead);
+    std::string tips =
+        fmt::format("M{} {}a3 3 0 1 0 1 0", start, client - 2) + head(arrival, server, -2 * kHead);
     if (exchange.received) {
       const int back = x(*exchange.received, kArrowOffset);
       out_ += fmt::format(R"(<path class="reply" d="M{} {}V{}H{}V{}"/>)", x(exchange.answered, kArrowOffset),
                           server, foot, back, client + kHead);
-      head(back, client, 2 * kHead);
+      tips += head(back, client, 2 * kHead);
     }
+    out_ += fmt::format(R"(<path class="tip" d="{}"/>)", tips);
     close_group();
   }
 
-  void head(int x, int tip, int length) {
-    out_ += fmt::format(R"(<path class="tip" d="M{} {}l{} {}h{}z"/>)", x, tip, -kHead, length, 2 * kHead);
+  static std::string head(int x, int tip, int length) {
+    return fmt::format("M{} {}l{} {}h{}z", x, tip, -kHead, length, 2 * kHead);
   }
 
   void draw(const Bar& bar) {
@@ -130,14 +144,15 @@ class SvgWriter {
     open_group(fmt::format("mark {}", mark.style), mark.client);
     rect("box", x, y, 6);
     text("title", middle, y.middle() - half_line, mark.title);
-    text("detail", middle, y.middle() + half_line, mark.detail);
+    text("", middle, y.middle() + half_line, mark.detail);
     if (mark.number > 0) disc(x.from, top, std::to_string(mark.number));
     close_group();
   }
 
   void disc(int x, int y, const std::string& number) {
-    const int reach = std::max(kNumberRadius, kHalfDigit * static_cast<int>(number.size()) + 2);
-    rect("disc", {x - reach, x + reach}, {y - kNumberRadius, y + kNumberRadius}, kNumberRadius);
+    // A line with round ends, which is a dot for one digit.
+    const int reach = std::max(0, kHalfDigit * static_cast<int>(number.size()) + 2 - kNumberRadius);
+    out_ += fmt::format(R"(<path class="disc" d="M{} {}h{}.1"/>)", x - reach, y, 2 * reach);
     text("number", x, y, plain(number));
   }
 

@@ -10,7 +10,7 @@ const [names] = all('.timeline .names');
 const rows = all('#steps tbody tr');
 const columns = all('.timeline .column');
 const sourceLines = new Map(all('#source li').map((line) => [Number(line.getAttribute('value')), line]));
-const stateRows = /** @type {HTMLTemplateElement} */ (all('#state-rows')[0]).content.children;
+const [stateRows, changes] = ['#state-rows', '#changes'].map((id) => /** @type {HTMLTemplateElement} */ (all(id)[0]).content.children);
 const [excerpt] = all('#excerpt ol');
 
 const LINES_AROUND = 2;
@@ -41,9 +41,11 @@ function showCaption(row) {
 /** @param {HTMLElement} row */
 function showState(row) {
   all('#state')[0].replaceChildren(...(row.dataset.state ?? '').split(',').map((entry) => {
-    const [place, timeLeft] = entry.split('=');
+    const [place, change, timeLeft] = entry.split(':');
     const copy = /** @type {HTMLElement} */ (stateRows[Number(place)].cloneNode(true));
     copy.querySelector('.ttl')?.append(timeLeft);
+    const mark = /** @type {HTMLElement} */ (copy.appendChild(changes[Number(change)].cloneNode(true)));
+    [copy.className, mark.className] = [mark.className, ''];
     return copy;
   }));
   all('#servers')[0].scrollTop = all('#state .changed')[0]?.offsetTop ?? 0;
@@ -70,13 +72,13 @@ function choose(line) {
   if (!row) return;
   current = line;
   for (const element of all('[aria-current]')) element.removeAttribute('aria-current');
-  for (const element of [row, columns[line], sourceLines.get(Number(row.dataset.designLine))]) {
+  for (const element of [row, columns[line], sourceLines.get(Number(row.dataset.line))]) {
     element?.setAttribute('aria-current', 'step');
   }
   all('#inspector')[0].hidden = false;
   showCaption(row);
   showState(row);
-  showExcerpt(Number(row.dataset.designLine));
+  showExcerpt(Number(row.dataset.line));
   scrollIntoTimeline(columns[line]);
   history.replaceState(null, '', addresses[line]);
 }

@@ -1,7 +1,7 @@
 // Makes pages with the built program, and opens them in the system's Chromium.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, afterEach } from 'node:test';
@@ -58,6 +58,20 @@ export async function open(file, viewport = PROJECTOR) {
   });
   await page.goto(site + file);
   return page;
+}
+
+/**
+ * The page on A4, as a reader of PDF sees it: its text, where that stands, and its smallest size in points.
+ * @param {import('playwright-core').Page} page
+ */
+export async function printed(page) {
+  const ZOOM = 3; // sizes are given as whole numbers, and this is the most
+  const pdf = join(folder, 'printed.pdf');
+  await page.pdf({ path: pdf, format: 'A4', margin: { left: '1cm', right: '1cm' } });
+  execFileSync('pdftohtml', ['-xml', '-i', '-q', '-zoom', String(ZOOM), pdf]);
+  const layout = readFileSync(join(folder, 'printed.xml'), 'utf8');
+  const sizes = [...layout.matchAll(/<fontspec [^>]*size="(\d+)"/g)].map(([, size]) => Number(size) / ZOOM);
+  return { layout, text: layout.replace(/<[^>]*>/g, ''), smallest: Math.min(...sizes) };
 }
 
 /**

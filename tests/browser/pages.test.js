@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { PHONE, PROJECTOR, accessFlaws, folder, layoutFlaws, locklab, open } from './lab.js';
+import { PHONE, PROJECTOR, accessFlaws, folder, layoutFlaws, locklab, open, printed } from './lab.js';
 
 const PAUSE = ['--faults', 'pause', '--property', 'double-hold', '--seed', '1'];
 const MARGIN = ['--faults', 'none', '--clients', '2', '--work', '20s', '--property', 'double-hold', '--vary', 'lease'];
@@ -72,8 +73,87 @@ test('the page saves a trace that gives the same picture, and that picture', asy
     await download.saveAs(join(folder, file));
   }
   locklab(0, 'report', 'saved.json', '--svg', 'drawn.svg', '--lang', 'zh');
-  assert.equal(readFileSync(join(folder, 'saved.svg'), 'utf8'), readFileSync(join(folder, 'drawn.svg'), 'utf8'));
+  const [saved, drawn] = ['saved', 'drawn'].map((name) => execFileSync('rsvg-convert', [`${name}.svg`], { cwd: folder }));
+  assert.ok(saved.equals(drawn));
   assert.ok(await (await open('drawn.svg')).getByText('客户端 A', { exact: true }).isVisible());
+});
+
+test('a program that is no browser draws the timeline in its colours', async () => {
+  locklab(0, 'report', 'run.json', '--svg', 'plain.svg');
+  const bytes = [...execFileSync('rsvg-convert', ['plain.svg'], { cwd: folder })];
+  const shares = await (await open('run.html')).evaluate(async (png) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(png)]));
+    const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(image.width, image.height).getContext('2d'));
+    canvas.drawImage(image, 0, 0);
+    const pixels = new DataView(canvas.getImageData(0, 0, image.width, image.height).data.buffer);
+    const all = Array.from({ length: pixels.byteLength / 4 }, (_, at) => pixels.getUint32(4 * at) >>> 8);
+    return [0xffffff, 0x1c5fc4, 0xbd1f35, 0].map((colour) => all.filter((it) => it === colour).length / all.length);
+  }, bytes);
+  const [paper, clientA, violation, black] = shares;
+  assert.ok(paper > 0.4 && clientA > 0.005 && violation > 0.002 && black === 0, shares.join());
+});
+
+test('a long timeline prints in rows, and the matrix whole, at 7 pt or more', async () => {
+  for (const [file, wanted] of [['redlock.html', /Client B/], ['index.html', /cancel/], ['index.html?lang=zh', /请求取消/]]) {
+    const { smallest, text } = await printed(await open(`site/${file}`));
+    assert.ok(smallest >= 7, `${file}: ${smallest} pt`);
+    assert.ok(text.split(wanted).length > 3, String(file));
+  }
+});
+
+test('a page prints the same after stepping', async () => {
+  const page = await open('site/redlock.html', { width: 900, height: 720 });
+  const before = await printed(page);
+  await page.locator('tr.violation').click();
+  await page.waitForFunction(() => /translate\([1-9]/.test(document.querySelector('.names')?.getAttribute('transform') ?? ''));
+  assert.equal((await printed(page)).layout, before.layout);
+});
+
+test("Redlock's lanes are clear of the panel on a projector, and a remote steps", async () => {
+  const page = await open('site/redlock.html');
+  for (let step = 0; step < 3; ++step) await page.keyboard.press('PageDown');
+  await page.keyboard.press('PageUp');
+  assert.match(await page.innerText('#caption'), /^#2 /);
+  const [picture, desk] = await Promise.all(['.timeline', '.desk'].map((part) => page.locator(part).boundingBox()));
+  assert.ok(picture && desk && picture.y >= 0 && picture.y + picture.height <= desk.y + 1);
+  assert.ok(desk.y + desk.height <= PROJECTOR.height + 1);
+});
+
+test('the language outlasts Back and a reload, and is in the address', async () => {
+  const page = await open('site/index.html');
+  const language = () => page.getAttribute('html', 'lang');
+  await page.locator('.ladder a').first().click();
+  await page.getByRole('button', { name: '中文' }).click();
+  await page.reload();
+  assert.equal(await language(), 'zh');
+  assert.equal(await (await open(`site/${page.url().split('/').pop()}`)).getAttribute('html', 'lang'), 'zh');
+  await page.goBack();
+  await page.waitForSelector('[data-lang=zh] .ladder');
+  assert.doesNotMatch(await page.locator('.matrix td, .matrix thead').allInnerTexts().then(String), /[a-z]/);
+});
+
+test('a counterexample leads to the next rung, and has its lesson only for that failure', async () => {
+  const page = await open('site/setnx.html?lang=zh');
+  await page.locator('nav a').last().click();
+  await page.waitForURL(/setnx-expire.html\?lang=zh/);
+  assert.ok(await page.locator('.lesson').isVisible());
+  assert.match(await page.locator('#source li').first().innerText(), /^function acquire/);
+  assert.ok(await page.locator('#source details li').first().isHidden());
+  assert.ok(await (await open('site/setnx-expire.pause.double-hold.html')).locator('.lesson').isHidden());
+  assert.match(await (await open('site/none.html')).innerText('.badge.confirmed'), /real SQLite$/);
+});
+
+test('a key has no time left once its server has jumped past its expiry', async () => {
+  const page = await open('site/token-wait.server-clock.double-hold.html');
+  await page.click('tr.fault');
+  assert.match(await page.innerText('#state'), /TTL 0s/);
+});
+
+test('the matrix is a few keys away, and is one stop for Tab', async () => {
+  const page = await open('site/index.html');
+  for (const key of ['Tab', 'Tab', 'Enter', 'Tab', 'ArrowRight', 'ArrowDown']) await page.keyboard.press(key);
+  assert.match(await page.getAttribute('.matrix :focus', 'href') ?? '', /^none.slow-work.oversell/);
+  assert.equal(await page.locator('.matrix [tabindex="0"]').count(), 1);
 });
 
 test("a margin's page charts its probes, with or without a counterexample", async () => {
@@ -90,9 +170,19 @@ test("a sale's page charts its orders, and shows the design's text as text", asy
   locklab(0, 'stress', 'shop.lua', '--requests', '30', '--concurrency', '1', '--clients', '1', '--html', 'sale.html');
   const page = await open('sale.html', PHONE);
   assert.equal(await page.innerText('h1'), '20 orders; final stock 0');
-  assert.match(await page.locator('.area').first().getAttribute('d') ?? '', /V0.0H100.00V100z$/);
+  assert.match(await page.locator('.area').first().getAttribute('d') ?? '', /^M0 100.0H[\d.]+V95.0H.*V0.0H[\d.]+V100.0z$/);
+  assert.equal(await page.locator('.marker span').count(), 0);
   assert.match(await page.innerText('.kicker'), /<img src=x>/);
   assert.deepEqual([...await layoutFlaws(page), ...await accessFlaws(page)], []);
+});
+
+test("a sale's chart marks and states when the stock was oversold", async () => {
+  locklab(1, 'stress', 'none', '--requests', '300', '--concurrency', '30', '--html', 'oversold.html');
+  const page = await open('oversold.html');
+  assert.match(await page.locator('figcaption').first().innerText(), /oversold [\d.]+m?s into the sale/);
+  assert.ok(await page.locator('.marker span').isVisible());
+  assert.notEqual(await page.locator('.excess').first().getAttribute('d'), '');
+  assert.ok(await page.locator('.axis.along').first().locator('> span').count() > 2);
 });
 
 test('axe-core finds nothing serious on any kind of page, light or dark', async () => {
@@ -113,6 +203,7 @@ test('the address keeps the step', async () => {
   await page.click('tr.fault');
   const again = await open(`run.html${new URL(page.url()).hash}`);
   assert.match(await again.innerText('#caption'), /is paused/);
+  assert.match(await (await open('run.html#at-3')).innerText('#caption'), /^#3 /);
 });
 
 test('on a phone the timeline follows the step, and the names of the lanes stay in view', async () => {
@@ -122,12 +213,16 @@ test('on a phone the timeline follows the step, and the names of the lanes stay 
     const [names, column] = ['.names', '.column[aria-current]'].map((s) => document.querySelector(s)?.getBoundingClientRect());
     return names && column && names.left >= 0 && names.right <= column.left && column.right <= innerWidth;
   }, null, { timeout: 10_000 });
+  await page.waitForFunction(() => {
+    const clear = document.querySelector('.names')?.getBoundingClientRect().right ?? 0;
+    return (document.querySelector('.shop .label')?.getBoundingClientRect().left ?? 0) >= clear;
+  }, null, { timeout: 10_000 });
 });
 
 test('--lang chooses the language, and the reader can change it', async () => {
   locklab(1, 'test', 'token-lua', ...PAUSE, '--lang', 'zh', '--html', 'zh.html');
   const page = await open('zh.html');
-  assert.match(await page.innerText('h1'), /^客户端 A[^a-r]*$/);
+  assert.match(await page.innerText('h1'), /^客户端 A[^a-z]*lock[^a-z]*$/);
   await page.getByRole('button', { name: 'English' }).click();
   assert.match(await page.innerText('h1'), /^Client A was paused[ -~]*$/);
 });
@@ -140,6 +235,7 @@ test('markup and broken bytes in a design are shown as text', async () => {
   writeFileSync(join(folder, 'odd.lua'), source, 'latin1');
   locklab(1, 'test', 'odd.lua', ...PAUSE, '--html', 'odd.html');
   const page = await open('odd.html#at-2');
+  await page.click('summary');
   for (const part of ['.kicker', '.lesson', '#source', '#steps']) assert.ok((await page.innerText(part)).includes(markup), part);
   assert.ok((await page.title()).includes(markup));
   assert.match(await page.innerText('#state'), /<i> = <\/svg>/);
@@ -166,7 +262,7 @@ test('the index leads to a confirmed counterexample, in the language that the re
 
 test('the index has the matrix, whose cells lead to counterexamples or state their bounds', async () => {
   const page = await open('site/index.html?lang=zh');
-  await page.click('header a');
+  await page.locator('header a').first().click();
   assert.ok(await page.locator('#matrix').evaluate((heading) => heading.getBoundingClientRect().top < innerHeight));
   await page.getByRole('button', { name: 'English' }).click();
 
@@ -193,6 +289,7 @@ test('on a phone the matrix scrolls, and the names of its rows stay in view', as
   await link.scrollIntoViewIfNeeded();
   assert.ok(await page.locator('.matrix').evaluate((frame) => frame.scrollLeft > 0));
   assert.ok(await page.getByRole('rowheader', { name: '<i> #1' }).evaluate((name) => name.getBoundingClientRect().left >= 0));
+  assert.ok((await link.boundingBox())?.height >= 44);
   await link.click();
   await page.waitForSelector('[data-lang=zh] #steps');
 });
@@ -217,7 +314,7 @@ test('a run on ZooKeeper has its lane, its partition and its znodes, and no Redi
   assert.match(await page.innerText('tr.violation td:last-child'), /^[AB]: \/lock\/[AB]01-uuid-0+1\s*$/);
 });
 
-test('no label overlaps or is cut off, and only the page of 200 steps reaches 300 KB', async () => {
+test('no label overlaps or is cut off, and a page of 200 steps is under 300 KB', async () => {
   locklab(1, 'test', 'redlock', '--nodes', '5', ...PAUSE, '--html', 'five.html');
   writeFileSync(join(folder, 'long.lua'), `function acquire(lock)
       for i = 1, 100 do redis.call(i % 2 == 0 and 'DEL' or 'INCR', 'n' .. (i - 1) // 2) end
@@ -232,7 +329,7 @@ test('no label overlaps or is cut off, and only the page of 200 steps reaches 30
   const pages = files.filter((file) => /^([^.]*|site\/token-wait\.(restart|server-clock)\.double-hold)\.html$/.test(file));
   assert.ok(pages.length > 12);
   for (const file of pages) {
-    assert.ok(statSync(join(folder, file)).size < (file === 'long.html' ? 400_000 : 300_000), file);
+    assert.ok(statSync(join(folder, file)).size < (file === 'site/index.html' ? 400_000 : 300_000), file);
     const page = await open(`${file}#at-1`);
     for (const viewport of [PROJECTOR, PHONE]) {
       await page.setViewportSize(viewport);
