@@ -47,6 +47,7 @@ ExitCode run_demo(const Arguments& arguments) {
     matrix = search_with_progress(matrix_plan(designs, arguments), options, spoken);
     confirm_matrix(matrix, real);
   } catch (const Mismatch&) {
+    if (rungs.size() < designs.size()) site.add(rungs);  // the terminal has named their pages
     if (json) print(demo_json(rungs, nullptr, real.stats()));
     throw;
   }

@@ -17,7 +17,7 @@ bool is_own_page(const std::filesystem::directory_entry& entry) {
     return false;
   std::ifstream file(entry.path());
   for (std::string line; std::getline(file, line);) {
-    if (line.find(R"("harness": [)") != std::string::npos) return true;
+    if (line.find(R"("harness":)") != std::string::npos) return true;
   }
   return false;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <ranges>
+#include "reports/cause/entry.hpp"
 #include "reports/cause/sifting.hpp"
 #include "reports/cause/words.hpp"
 #include "reports/story/ahead.hpp"
@@ -28,6 +29,15 @@ class Explanation {
         trials_(Counterfactuals::of(run)) {
     const Factors candidates = factors_for(run, history_, violated_.property);
     factors_ = trials_ ? sift(candidates, run, *trials_) : sift_untried(candidates);
+    for (const Factor& candidate : candidates) {
+      if (trials_ && candidate.kind == Factor::Kind::loss) tried_keys_.insert(candidate.key);
+    }
+    // One write is not told twice.
+    if (const Factor* read = first(Factor::Kind::stale_read)) {
+      std::erase_if(factors_, [write = read->undoings.front().as_at](const Factor& it) {
+        return it.kind == Factor::Kind::loss && it.event == write;
+      });
+    }
   }
 
   Cause cause(Lengths lengths) && {
@@ -37,11 +47,10 @@ class Explanation {
         factor.clause = msg::kWasPaused(DisplayNames::name(pause->client));
     }
     if (const Factor* obstacle = first(Factor::Kind::obstacle)) say_why_it_stayed(Factor(*obstacle));
-    if (violated_.property == Property::double_hold) {
-      say_who_got_ahead();
-      say_what_let_it_in();
-    }
-    Cause cause{.line = line_to_blame()};
+    if (violated_.property == Property::double_hold) say_who_got_ahead();
+    say_who_changed_masters();
+    say_what_let_it_in();
+    Cause cause{.line = line_to_blame(), .harmless = harmless_keys()};
     RunView view(run_.scenario);
     for (const Event& event : run_.events) view.apply(event);
     factors_.push_back({Factor::Kind::link, end_, outcome(violated_, run_.scenario, view)});
@@ -139,18 +148,43 @@ class Explanation {
     }
   }
 
-  // Where no key's fate explains the entry, the design has misread an answer.
+  void say_who_changed_masters() {
+    const auto is_split = [this](const Factor& it) {
+      return std::holds_alternative<event::Split>(run_.events[it.event].what);
+    };
+    if (violated_.property != Property::foreign_release || std::ranges::none_of(factors_, is_split)) return;
+    std::set<bool> masters;
+    for (const KeyChange& change : history_) {
+      if (change.call && change.by == violated_.thread) masters.insert(is_old_master(change.server));
+    }
+    if (masters.size() > 1)
+      factors_.push_back({Factor::Kind::link, end_, msg::kChangedMasters(display_.name(violated_.thread))});
+  }
+
   void say_what_let_it_in() {
-    const auto call = last_event(run_.events, end_, &event::Answered::thread, violated_.thread);
-    if (!trials_ || !factors_.empty() || !call ||
-        call < last_event(run_.events, end_, &event::Arrived::thread, violated_.thread))
-      return;
-    const event::Answered& last = answered_at(run_, *call);
-    const std::string answer = answer_text(last.call, last.reply);
-    if (answer.empty()) return;
-    factors_.push_back(
-        {Factor::Kind::link, *call,
-         msg::kTookForGrant(display_.name(last.thread), code(call_name(last.call)), code(answer))});
+    std::optional<std::size_t> entry;
+    if (violated_.property == Property::double_hold)
+      entry = last_event(run_.events, end_, &event::Entered::thread, violated_.thread);
+    for (const Factor& factor : factors_) {
+      const Event& event = run_.events[factor.event];
+      if (!entry && std::holds_alternative<event::Entered>(event.what)) entry = factor.event;
+      // A key's fate, what a server did by itself, or a second master has said it.
+      const bool by_server =
+          factor.kind == Factor::Kind::fault && (!fault_of(event) || fault_of(event) == Fault::split_brain);
+      if (!factor.key.empty() || by_server) return;
+    }
+    if (trials_ && entry)
+      std::ranges::move(entry_factors(run_, history_, *trials_, *entry), std::back_inserter(factors_));
+  }
+
+  // The lock's own key is never one, since its loss may only have been overtaken by another flaw.
+  [[nodiscard]] std::set<std::string> harmless_keys() const {
+    std::set<std::string> keys = tried_keys_;
+    for (const Factor& factor : factors_) keys.erase(factor.key);
+    for (const Event& event : run_.events) {
+      if (const auto* entered = std::get_if<event::Entered>(&event.what)) keys.erase(entered->key);
+    }
+    return keys;
   }
 
   // Of the thread, or of anybody.
@@ -176,13 +210,15 @@ class Explanation {
     };
     if (const auto harm = std::ranges::find_if(factors_, is_by_command); harm != factors_.end())
       return harm->line;
-    for (const Factor::Kind kind : {stale_read, takeover, obstacle, loss, link}) {
+    if (const auto worst = std::ranges::find_if(factors_, &Factor::is_to_blame); worst != factors_.end())
+      return worst->line;
+    for (const Factor::Kind kind : {stale_read, takeover, answer, obstacle, loss, link}) {
       for (const Factor& factor : factors_) {
         if (factor.kind == kind && factor.line > 0) return factor.line;
       }
     }
     const int own = violated_.property == Property::invariant ? 0 : last_line(violated_.thread);
-    return own > 0 ? own : last_line({});
+    return own > 0 || violated_.property == Property::double_hold ? own : last_line({});
   }
 
   const Trace& run_;
@@ -192,6 +228,7 @@ class Explanation {
   KeyHistory history_;
   std::unique_ptr<Counterfactuals> trials_;
   Factors factors_;
+  std::set<std::string> tried_keys_;
 };
 
 }  // namespace

@@ -9,8 +9,9 @@ namespace locklab {
 struct Cause {
   Factors factors;  // in their order; the last is the violation
   Phrase sentence;
-  int line = 0;   // of the design, where it went wrong; 0 if none is to blame
-  Faults faults;  // those that it needed
+  int line = 0;                    // of the design, where it went wrong; 0 if none is to blame
+  Faults faults;                   // those that it needed
+  std::set<std::string> harmless;  // keys that somebody lost to no effect
 };
 
 // Whether it says how long a pause lasted.

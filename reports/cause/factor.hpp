@@ -11,6 +11,7 @@ struct Factor {
     stale_read,  // a thread acted on a key that had changed since it looked
     takeover,    // a client overwrote a key that it had seen
     obstacle,    // a key kept a waiter out
+    answer,      // a client got in by it, or in spite of it
     link,        // it joins the others to the violation, and is not put to a test
   };
 
@@ -28,8 +29,9 @@ struct Factor {
   Phrase clause;
   std::string key;
   std::vector<Undoing> undoings;
-  int line = 0;           // of the design, if one is to blame
-  bool plausible = true;  // enough to be named where nothing can be tested
+  int line = 0;              // of the design, if one is to blame
+  bool plausible = true;     // enough to be named where nothing can be tested
+  bool is_to_blame = false;  // before any but a command that did harm
 };
 
 using Factors = std::vector<Factor>;

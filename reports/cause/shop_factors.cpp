@@ -28,6 +28,7 @@ class Sales {
     std::int64_t value = 0;
     bool of_orders = false;
     int line = 0;
+    bool fenced = false;
     std::optional<ThreadId> overtaken_by;
   };
 
@@ -72,11 +73,12 @@ class Sales {
     const shop::Statement statement = shop::statement_of(answered.call.words);
     if (const auto* sell = std::get_if<shop::Sell>(&statement); sell != nullptr && sell->fence)
       fences_[caller_] = *sell->fence;
+    const auto* read = std::get_if<shop::ReadStock>(&statement);
     const bool counts = shop::is_any<shop::CountOrders>(statement);
     const bool bears_on_it =
         run_.property == Property::duplicate_order ? counts : shop::is_any<shop::ReadStock>(statement);
     if (bears_on_it && answered.reply.kind == Reply::Kind::integer)
-      readings_[caller_] = {answered.reply.number, counts, answered.line};
+      readings_[caller_] = {answered.reply.number, counts, answered.line, read != nullptr && read->fence};
     if (writes_to_shop(answered) && readings_.contains(caller_)) act_on(readings_.at(caller_));
   }
 
@@ -87,7 +89,10 @@ class Sales {
         display_.name(rival), display_.tag(caller_), plain(std::to_string(reading.value)));
     if (fences_.contains(caller_) && fences_.contains(rival) && fences_[caller_] == fences_[rival])
       clause = msg::kAside(clause, msg::kSameFence(plain(std::to_string(fences_[rival]))));
-    tell(told_reading_, clause, reading.line);
+    const bool forgot_fence =
+        fences_.contains(caller_) && !reading.fenced && !reading.of_orders && !told_reading_;
+    tell(told_reading_, forgot_fence ? msg::kAside(clause, msg::kUnfencedRead()) : clause, reading.line);
+    if (forgot_fence) factors_.back().is_to_blame = reading.line > 0;
   }
 
   void follow(const auto& /*other*/) {}

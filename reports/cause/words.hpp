@@ -25,8 +25,13 @@ inline constexpr Message<5> kWroteBetween{"{0} wrote {1} between {2}'s {3} and {
                                           "在{2}的{3}和{4}之间，{0}写入了{1}"};
 inline constexpr Message<4> kWroteAfter{"{0} wrote {1} after {2} had checked it with {3}",
                                         "{2}用{3}检查过之后，{0}才写入{1}"};
-inline constexpr Message<3> kTookForGrant{"{0} took the answer {2} to its {1} for a grant",
-                                          "{0}把{1}的应答{2}当成了加锁成功"};
+inline constexpr Message<3> kWentByAnswer{"{0} went by the answer {2} to its {1}", "{0}依据的是{1}的应答{2}"};
+inline constexpr Message<2> kWentOnAfterFailure{"{0} went in though its {1} had failed",
+                                                "{0}的{1}失败了，它却照样进入临界区"};
+inline constexpr Message<3> kChangedUnentitled{"{0}, which did not hold the lock, changed {2} with {1}",
+                                               "没有持有锁的{0}用{1}改动了{2}"};
+inline constexpr Message<2> kCallOn{"{0} on {1}", "{1}上的{0}"};
+inline constexpr Message<1> kChangedMasters{"{0} went from one to the other", "{0}先后用了这两个主节点"};
 inline constexpr Message<1> kTookLock{"{0} took the lock", "{0}拿到了锁"};
 inline constexpr Message<2> kUsedOtherMasters{"{0} and {1} used different ones", "{0}和{1}各用了一个"};
 
@@ -51,6 +56,7 @@ inline constexpr Message<3> kSoldAfterRead{"{0} sold after {1} had read a stock 
                                            "{1}读到库存为{2}之后，{0}先下了单"};
 inline constexpr Message<3> kOrderedAfterCount{"{0} ordered after {1} had counted {2} order{2s}",
                                                "{1}查到订单数为{2}之后，{0}先下了单"};
+inline constexpr Message<> kUnfencedRead{"that read showed no fencing token", "那次读取没有带 fencing token"};
 inline constexpr Message<1> kSameFence{"both had the fencing token {0}", "两者的 fencing token 都是{0}"};
 inline constexpr Message<1> kWasVictim{"the shop rolled back {0}'s transaction to end a deadlock",
                                        "数据库为解除死锁回滚了{0}的事务"};

@@ -6,7 +6,7 @@ namespace locklab::msg {
 
 inline constexpr Message<> kYouSchedule{"You are the scheduler", "你来当调度器"};
 inline constexpr Message<> kSellTwice{"Sell the last item twice", "把最后一件商品卖出两次"};
-inline constexpr Message<1> kBringAbout{"Bring this about: {0}", "让这种情况发生：{0}"};
+inline constexpr Message<1> kBringAbout{"Make this happen: {0}", "让这种情况发生：{0}"};
 inline constexpr Message<> kHowToPlay{
     "Choose what happens next. Time can pass only while nobody has a step that is due, so a pause is what "
     "stops a client for long.",

@@ -86,7 +86,7 @@ std::string rung_html(const Rung& rung) {
        {"kind", run != nullptr ? "broken" : "unbroken"},
        {"verdicts", html(verdicts(rung.result))},
        {"cause", html(join(std::array{cause.sentence, cut_runs(rung.result)}, msg::kNextSentence))},
-       {"picture", run != nullptr ? chart::svg(chart::make_chart(*run, tell(*run))) : ""},
+       {"picture", run != nullptr ? chart::svg(chart::make_chart(*run, tell(*run, cause.harmless))) : ""},
        {"links", links}});
 }
 

@@ -138,9 +138,9 @@ std::vector<Fact> page_facts(const Result& result) {
 
 std::string run_page(const Trace& run, const Result& result, const ReportOptions& options, const Mends& mends,
                      const std::string& preface) {
-  const Story story = tell(run);
-  const ServerStates states = server_states(run, story);
   const Cause cause = cause_of(run);
+  const Story story = tell(run, cause.harmless);
+  const ServerStates states = server_states(run, story);
   const std::optional<ClientProgram>& program = run.design.program;
   const std::string body = fill_template(
       "run.html", {{"design", html(design_heading(run.design))},
@@ -187,7 +187,7 @@ std::string run_page(const Trace& run, const Result& result, const ReportOptions
 }
 
 std::string run_svg(const Trace& run, Language language) {
-  return chart::svg(chart::make_chart(run, tell(run)), language) + '\n';
+  return chart::svg(chart::make_chart(run, tell(run, cause_of(run).harmless)), language) + '\n';
 }
 
 }  // namespace locklab

@@ -28,7 +28,8 @@ bool writes_to_shop(const event::Answered& answered) {
          shop::has_written(shop::statement_of(answered.call.words), answered.reply);
 }
 
-RunView::RunView(const Scenario& scenario) : threads_(scenario.threads) {
+RunView::RunView(const Scenario& scenario, std::set<std::string> harmless)
+    : threads_(scenario.threads), harmless_(std::move(harmless)) {
   for (int product = 1; product <= scenario.products; ++product)
     products_.push_back({scenario.stock, 0, product});
 }
@@ -247,7 +248,7 @@ void RunView::remove(NodeId node, const std::string& key, Loss::Kind kind,
                return now.writer == owner && now.element == ownership.element;
              });
     };
-    if (kind == Loss::Kind::vanished && outlives_old_master(*old)) continue;
+    if (harmless_.contains(key) || (kind == Loss::Kind::vanished && outlives_old_master(*old))) continue;
     if ((owner == actor_ && !abandoned_) || std::ranges::none_of(old->ownerships, is_lost)) continue;
     just_lost_.push_back(losses_.emplace_back(Loss{kind, owner, node, key, actor_.value_or(ClientId{})}));
   }

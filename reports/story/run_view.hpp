@@ -67,7 +67,9 @@ bool writes_to_shop(const event::Answered& answered);
 
 class RunView {
  public:
-  explicit RunView(const Scenario& scenario);
+  // To lose one of the `harmless` keys is no Loss.
+  explicit RunView(const Scenario& scenario, std::set<std::string> harmless = {});
+  [[nodiscard]] const std::set<std::string>& harmless() const { return harmless_; }
 
   std::vector<Loss> apply(const Event& event);
 
@@ -140,6 +142,7 @@ class RunView {
   std::map<ThreadId, Purchase> purchases_;
   std::map<ThreadId, OpenTransaction> transactions_;
   int threads_;
+  std::set<std::string> harmless_;
 };
 
 }  // namespace locklab

@@ -33,8 +33,8 @@ constexpr int kValueRoom = 70;
 // Words each event, given how things stood before and after it.
 class StoryBuilder {
  public:
-  explicit StoryBuilder(const Trace& run)
-      : run_(run), display_(run.scenario), before_(run.scenario), view_(run.scenario) {}
+  StoryBuilder(const Trace& run, const std::set<std::string>& harmless)
+      : run_(run), display_(run.scenario), before_(run.scenario), view_(run.scenario, harmless) {}
 
   Story tell(std::size_t first) && {
     for (; index_ < first; ++index_) {
@@ -347,11 +347,11 @@ class StoryBuilder {
 
 }  // namespace
 
-Story tell_in_full(const Trace& run, std::size_t first) { return StoryBuilder(run).tell(first); }
+Story tell_in_full(const Trace& run, std::size_t first) { return StoryBuilder(run, {}).tell(first); }
 
 // A loop is folded apart from its path, which may end in the same steps.
-Story tell(const Trace& run) {
-  const Story full = tell_in_full(run);
+Story tell(const Trace& run, const std::set<std::string>& harmless) {
+  const Story full = StoryBuilder(run, harmless).tell(0);
   const StoryLine* loop = run.loop ? loop_start(full, run) : nullptr;
   const auto turn = loop != nullptr ? full.begin() + (loop - full.data()) : full.end();
   Story story = fold_repeats({full.begin(), turn}, run.events);

@@ -24,7 +24,8 @@ struct StoryLine {
 
 using Story = std::vector<StoryLine>;
 
-Story tell(const Trace& run);
+// `harmless` is that of the run's Cause.
+Story tell(const Trace& run, const std::set<std::string>& harmless = {});
 // With no rounds folded into a repeat, and from that event on.
 Story tell_in_full(const Trace& run, std::size_t first = 0);
 

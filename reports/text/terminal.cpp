@@ -25,8 +25,8 @@ Phrase labelled(const StoryLine& line) {
 }
 
 // A note shows its time only if time has passed.
-void write_story(Console& console, const Trace& run) {
-  const Story story = tell(run);
+void write_story(Console& console, const Trace& run, const Cause& cause = {}) {
+  const Story story = tell(run, cause.harmless);
   std::size_t time_width = 0;
   for (const StoryLine& line : story) time_width = std::max(time_width, as_phrase(line.at).en.size());
   std::optional<Instant> shown;
@@ -68,7 +68,7 @@ void write_counterexample(Console& console, Property property, const Trace& run)
   console.write(cause.sentence);
   if (const Phrase line = blame(cause, run.design); !line.empty()) console.write(line);
   console.line();
-  write_story(console, run);
+  write_story(console, run, cause);
 }
 
 }  // namespace

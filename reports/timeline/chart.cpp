@@ -269,7 +269,7 @@ class ChartBuilder {
   }
 
   void add_states() {
-    RunView view(run_.scenario);
+    RunView view(run_.scenario, story_.empty() ? std::set<std::string>() : story_.front().after.harmless());
     std::map<std::string, Bar> open = states(view, 0, Instant{});
     for (std::size_t i = 0; i < run_.events.size(); ++i) {
       view.apply(run_.events[i]);

@@ -101,6 +101,7 @@ bool Counterfactuals::still_violates(const Run& run) const {
 Counterfactuals::Answer Counterfactuals::ask(const Alteration& alteration) {
   if (steps_left_ < 0) return Answer::unknown;
   log_.events.clear();
+  log_.replies = alteration.replies;
   try {
     context_.programs.trim();
     Run run(context_, &log_, setup_dice(run_.choices));

@@ -21,6 +21,7 @@ struct KeyEdit {
 struct Alteration {
   std::set<std::size_t> dropped;  // choices; a fault that strikes a call leaves the call
   std::vector<KeyEdit> edits;
+  std::map<std::size_t, Reply> replies;  // that the design gets, by the place of their Answered event
 };
 
 class Counterfactuals {
@@ -43,7 +44,12 @@ class Counterfactuals {
  private:
   struct Log final : Observer {
     void see(const Event& event) override { events.push_back(event); }
+    Reply answer(Instant /*at*/, const event::Answered& modelled) override {
+      const auto other = replies.find(events.size());
+      return other != replies.end() ? other->second : modelled.reply;
+    }
     std::vector<Event> events;
+    std::map<std::size_t, Reply> replies;
   };
 
   void retrace();

@@ -189,7 +189,7 @@ TEST_F(CheckCommand, BadInputIsRefusedWithItsCure) {
 TEST_F(CheckCommand, TheCauseNamesTheStockThatWentBackAndNotTheLock) {
   EXPECT_TRUE(
       exits(1, locklab("check stock-in-redis --clients 1 --rounds 2 --faults failover --property oversell"),
-            {"replica, A's key was lost, the key `stock` went back to `1`"}));
+            {"replica, the key `stock` went back to `1`"}));
 }
 
 TEST_F(CheckCommand, AStaleSnapshotIsNamedAndHappensOnEitherDatabase) {

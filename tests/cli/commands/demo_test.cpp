@@ -50,7 +50,8 @@ TEST_F(DemoCommand, EveryDesignGetsACounterexampleThatRealRedisConfirmedAndARowO
     EXPECT_GE(search["real"]["runs"], 1);
     EXPECT_EQ(search["real"]["mismatches"], 0);
     EXPECT_TRUE(contains(index, {"href=\"" + design + ".html"}));
-    EXPECT_TRUE(contains(read("locklab-demo/" + design + ".html"), {"<svg", "Real Redis"}));
+    EXPECT_TRUE(contains(read("locklab-demo/" + design + ".html"),
+                         {"<svg", design == "none" ? "Real SQLite" : "Real Redis"}));
     EXPECT_TRUE(exits(1, locklab("replay locklab-demo/" + design + ".json")));
   }
   EXPECT_EQ(shown["none"], "none oversell");

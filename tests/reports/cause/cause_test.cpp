@@ -151,6 +151,44 @@ TEST(Cause, ADoubleHoldIsBlamedOnTheDeletionAndItsLine) {
   EXPECT_EQ(cause_of(run).line, 4);
 }
 
+TEST(Cause, AnEntryIsBlamedOnTheAnswerThatDecidedIt) {
+  const Design design = design_of(R"(function acquire(lock)
+      redis.call('SET', lock.key, thread_id(), 'NX', 'PX', lock.ttl)
+      if redis.call('GET', lock.key) ~= tostring(thread_id()) then return false end
+      redis.call('INCR', 'grants')
+      return true
+    end
+    function release(lock) redis.call('DEL', lock.key) end)");
+  for (const char* property : {"double-hold", "oversell"}) {
+    const Trace run = counterexample_of(design, "none", property, {{"clients", "2"}});
+    EXPECT_THAT(said(run), HasSubstr("to its `GET`"));
+    EXPECT_EQ(cause_of(run).line, 3);
+    EXPECT_THAT(cause_of(run).harmless, ::testing::ElementsAre("grants"));
+  }
+}
+
+TEST(Cause, NamesAFailureThatWasTakenForAGrant) {
+  const Trace run = counterexample_of(design_of(R"(function acquire(lock)
+      local ok, failure = redis.try('SET', lock.key, 1, 'NX', 'PX', lock.ttl)
+      redis.try('INCR', 'tries')
+      return ok or failure
+    end
+    function release(lock) redis.try('DEL', lock.key) end)"),
+                                      "partition", "double-hold", {{"clients", "2"}});
+  EXPECT_THAT(said(run), HasSubstr("went in though its `SET NX PX` had failed"));
+  EXPECT_EQ(cause_of(run).line, 2);
+}
+
+TEST(Cause, NamesAReleaseByOneWhoWasRefused) {
+  const Trace run = counterexample_of(design_of(R"(function setup() redis.call('RPUSH', 'permits', 1) end
+    function acquire() return redis.call('LPOP', 'permits') end
+    function release() redis.call('RPUSH', 'permits', 1) end
+    function request(lock) if acquire(lock) then work() end release(lock) end)"),
+                                      "none", "double-hold");
+  EXPECT_THAT(said(run), HasSubstr("did not hold the lock, changed the key `permits` with `RPUSH`"));
+  EXPECT_EQ(cause_of(run).line, 3);
+}
+
 TEST(Cause, AFaultThatDidNothingIsNotNamed) {
   Trace run = counterexample_of(built_in("none"), "none", "double-hold");
   run.scenario.faults = {Fault::restart};
