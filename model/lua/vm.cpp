@@ -134,6 +134,9 @@ std::vector<Action> Vm::resume(int slot, const Reply& input, Answerer& answerer)
     throw out_of_memory(host_.line);
   } catch (DesignMistake& mistake) {
     if (mistake.line == 0) mistake.line = host_.line;
+    // A survey goes on after a mistake, and must not meet an endless loop again and again for free.
+    if (const Allowance& left = host_.design.instructions_left)
+      *left -= kMostInstructions - host_.instructions_left;
     throw;
   } catch (Unrepresentable& refusal) {
     refusal.line = host_.line;

@@ -10,6 +10,7 @@
 #include "sim/random/sampling.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/survey/endless.hpp"
+#include "sim/survey/source_uses.hpp"
 #include "sim/survey/survey.hpp"
 
 namespace locklab::err {
@@ -73,11 +74,17 @@ Result search_at_random(const Design& design, const Scenario& scenario, std::uin
 
 Mark mark(const LabCheck& asked, const Design& design) {
   const std::optional<Diagnostic> endless = endless_request(design, asked.scenario);
-  const Scenario scenario = fit_to_design(design, asked.scenario);
+  // A survey costs more than many a proof, and a proof needs it only for the jumps and the stocks.
+  Scenario scenario = asked.scenario;
+  scenario.fitted = !scenario.faults.meets({Fault::client_clock, Fault::server_clock}) &&
+                    !(scenario.any_stock && handles_stock(design));
   std::optional<Result> result =
       search_every_state(design, scenario, endless ? kStatesIfEndless : kGradingStates);
   const bool is_proved = result.has_value();
-  if (!result) result = search_at_random(design, scenario, endless ? kRunsIfEndless : kGradingRuns);
+  if (!result) {
+    result = search_at_random(design, fit_to_design(design, asked.scenario),
+                              endless ? kRunsIfEndless : kGradingRuns);
+  }
 
   const bool violated = first_violation(*result) != nullptr;
   if (asked.reaches) return {violated ? Mark::Outcome::passed : Mark::Outcome::unreached};
