@@ -25,7 +25,6 @@ window.addEventListener('pageshow', ({ persisted }) => {
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   if (persisted || visit.type === 'back_forward') show(sessionStorage.getItem(STORED));
 });
-window.addEventListener('popstate', () => location.search === `?lang=${root.lang}` || show(sessionStorage.getItem(STORED)));
 
 show(new URLSearchParams(location.search).get('lang'));
 
