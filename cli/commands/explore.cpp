@@ -7,7 +7,7 @@
 #include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
 #include "reports/explorer/page.hpp"
-#include "sim/studies/game_plan.hpp"
+#include "sim/studies/game/plan.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -1,7 +1,7 @@
 // What the explorer says of a turn, on its button.
 #pragma once
 #include "reports/words/phrase.hpp"
-#include "sim/studies/game.hpp"
+#include "sim/studies/game/game.hpp"
 
 namespace locklab {
 

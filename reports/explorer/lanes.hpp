@@ -4,7 +4,7 @@
 #include <set>
 
 #include "reports/words/phrase.hpp"
-#include "sim/studies/game.hpp"
+#include "sim/studies/game/game.hpp"
 
 namespace locklab {
 

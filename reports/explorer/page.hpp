@@ -4,7 +4,7 @@
 
 #include "model/support/language.hpp"
 #include "reports/words/phrase.hpp"
-#include "sim/studies/game.hpp"
+#include "sim/studies/game/game.hpp"
 
 namespace locklab {
 

@@ -13,19 +13,15 @@ function show(language) {
     /** @type {HTMLAnchorElement} */ (link).search = `lang=${language}`;
   }
   history.replaceState(null, '', `?lang=${language}${location.hash}`);
+  sessionStorage.setItem(STORED, language);
 }
 
-document.getElementById('language')?.addEventListener('click', () => {
-  show(root.lang === 'zh' ? 'en' : 'zh');
-  sessionStorage.setItem(STORED, root.lang);
-});
+document.getElementById('language')?.addEventListener('click', () => show(root.lang === 'zh' ? 'en' : 'zh'));
 
-// Back leads to an address from before the choice.
-window.addEventListener('pageshow', ({ persisted }) => {
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
-  if (persisted || visit.type === 'back_forward') show(sessionStorage.getItem(STORED));
-});
-
-show(new URLSearchParams(location.search).get('lang'));
+// Back may lead to an address from before the choice.
+const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+const chosen = visit.type === 'navigate' ? null : sessionStorage.getItem(STORED);
+show(chosen ?? new URLSearchParams(location.search).get('lang'));
+window.addEventListener('pageshow', ({ persisted }) => persisted && show(sessionStorage.getItem(STORED)));
 
 export {};

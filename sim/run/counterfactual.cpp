@@ -60,28 +60,30 @@ void Counterfactuals::retrace() {
   }
 }
 
-void Counterfactuals::follow_altered(Run& run, const Alteration& alteration) {
+void Counterfactuals::take_altered(Run& run, std::size_t choice, const Alteration& alteration) const {
   // A key that is put back must not go a second time.
   const Millis least_ttl = std::chrono::days{30};
-  for (std::size_t choice = 0; choice < run_.choices.size(); ++choice) {
-    std::optional<World> unedited;
-    for (const KeyEdit& edit : alteration.edits) {
-      if (edit.choice != choice) continue;
-      if (!unedited) unedited = run.world();
-      const auto source = edit.as_before ? worlds_before_.find(*edit.as_before) : worlds_before_.end();
-      run.copy_key(edit.server, edit.key, source != worlds_before_.end() ? &source->second : nullptr,
-                   least_ttl);
-    }
-    TimedChoice step = run_.choices[choice];
-    const bool dropped = alteration.dropped.contains(choice);
-    const bool leaves_call = is_stroke(step.choice.move) && form_of(step.choice.move).runs_call;
-    if (dropped && leaves_call) step.choice = {Move::execute, step.choice.thread};
-    if (!dropped || leaves_call) follow_loosely(run, {step}, run_.property);
-    for (const KeyEdit& edit : alteration.edits) {
-      if (edit.choice == choice && !edit.lasts && unedited)
-        run.copy_key(edit.server, edit.key, &*unedited, -least_ttl);
-    }
+  std::optional<World> unedited;
+  for (const KeyEdit& edit : alteration.edits) {
+    if (edit.choice != choice) continue;
+    if (!unedited) unedited = run.world();
+    const auto source = edit.as_before ? worlds_before_.find(*edit.as_before) : worlds_before_.end();
+    run.copy_key(edit.server, edit.key, source != worlds_before_.end() ? &source->second : nullptr,
+                 least_ttl);
   }
+  TimedChoice step = run_.choices[choice];
+  const bool dropped = alteration.dropped.contains(choice);
+  const bool leaves_call = is_stroke(step.choice.move) && form_of(step.choice.move).runs_call;
+  if (dropped && leaves_call) step.choice = {Move::execute, step.choice.thread};
+  if (!dropped || leaves_call) follow_loosely(run, {step}, run_.property);
+  for (const KeyEdit& edit : alteration.edits) {
+    if (edit.choice == choice && !edit.lasts && unedited)
+      run.copy_key(edit.server, edit.key, &*unedited, -least_ttl);
+  }
+}
+
+void Counterfactuals::follow_altered(Run& run, const Alteration& alteration) {
+  for (std::size_t choice = 0; choice < run_.choices.size(); ++choice) take_altered(run, choice, alteration);
   if (!winds_down_ || (run_.property && run.violated().has(*run_.property))) return;
   wind_down(run);
   // The schedule's newcomers may have met a holder who has left since.

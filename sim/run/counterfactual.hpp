@@ -53,6 +53,7 @@ class Counterfactuals {
   };
 
   void retrace();
+  void take_altered(Run& run, std::size_t choice, const Alteration& alteration) const;
   void follow_altered(Run& run, const Alteration& alteration);
   [[nodiscard]] bool still_violates(const Run& run) const;
 

@@ -289,7 +289,7 @@ test('on a phone the matrix scrolls, and the names of its rows stay in view', as
   await link.scrollIntoViewIfNeeded();
   assert.ok(await page.locator('.matrix').evaluate((frame) => frame.scrollLeft > 0));
   assert.ok(await page.getByRole('rowheader', { name: '<i> #1' }).evaluate((name) => name.getBoundingClientRect().left >= 0));
-  assert.ok((await link.boundingBox())?.height >= 44);
+  assert.ok(await link.evaluate((it) => it.getBoundingClientRect().height >= 44));
   await link.click();
   await page.waitForSelector('[data-lang=zh] #steps');
 });

@@ -1,4 +1,4 @@
-#include "sim/studies/game_plan.hpp"
+#include "sim/studies/game/plan.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 // Chooses what the user has left open of a game, so that it is small and can be won (docs/explorer.md).
 #pragma once
-#include "sim/studies/game.hpp"
+#include "sim/studies/game/game.hpp"
 
 namespace locklab {
 

@@ -1,4 +1,4 @@
-#include "sim/studies/game_plan.hpp"
+#include "sim/studies/game/plan.hpp"
 
 #include "sim/check/check.hpp"
 #include "sim/survey/survey.hpp"

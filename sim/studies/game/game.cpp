@@ -1,4 +1,4 @@
-#include "sim/studies/game.hpp"
+#include "sim/studies/game/game.hpp"
 
 #include <fmt/format.h>
 
@@ -6,16 +6,15 @@
 #include <deque>
 #include <unordered_map>
 
-#include <limits>
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 #include "model/trace/event_recorder.hpp"
-#include "model/world/answers.hpp"
 #include "model/world/pack.hpp"
 #include "model/world/world.hpp"
 #include "sim/check/registry.hpp"
 #include "sim/run/confirm.hpp"
 #include "sim/run/record.hpp"
+#include "sim/studies/game/timeline.hpp"
 
 namespace locklab::err {
 
@@ -27,85 +26,10 @@ constexpr DiagnosticId<2> kGameCannotFollow{"{0} {1}, which a game cannot follow
 namespace locklab {
 namespace {
 
-// Known times that count from the present position, so that no date can be told.
-class GameTimeline final : public Timeline {
- public:
-  static constexpr Moment in(Millis span) { return {1, span}; }
-
-  [[nodiscard]] Moment now() const override { return in(passed_since_position); }
-  bool in_order(Moment first, Moment second) override { return between(first, second) >= Millis{0}; }
-  Millis between(Moment from, Moment to) override {
-    if (from.anchor != to.anchor) throw Unrepresentable{.obstacle = Obstacle::server_clock};
-    return to.offset - from.offset;
-  }
-  std::int64_t draw(std::int64_t low, std::int64_t high) override {
-    constexpr std::int64_t kMostOutcomes = 3;
-    if (!forks || high == low || high - low >= kMostOutcomes) return drawn.emplace_back(low);
-    if (forks_met_ == forks_.size()) forks_.push_back({low, high});
-    return drawn.emplace_back(forks_[forks_met_++].first);
-  }
-  Moment somewhere(Moment earliest, Moment /*latest*/) override {
-    drawn.push_back(std::numeric_limits<std::int64_t>::min());
-    return earliest;
-  }
-  Moment later_by(Moment base, Moment from, Moment to) override { return base + between(from, to); }
-
-  // Makes the same draws fall another way when they are made again. Gives false once all have been tried.
-  bool next_outcome() {
-    forks_met_ = 0;
-    while (!forks_.empty() && forks_.back().first == forks_.back().second) forks_.pop_back();
-    if (!forks_.empty()) ++forks_.back().first;
-    return !forks_.empty();
-  }
-
-  bool forks = false;
-  Millis passed_since_position{};
-  std::vector<std::int64_t> drawn;
-
- private:
-  std::vector<std::pair<std::int64_t, std::int64_t>> forks_;  // the value that each has now, and its last
-  std::size_t forks_met_ = 0;
-};
-
 struct EventList final : Observer {
   void see(const Event& event) override { events.push_back(event); }
   std::vector<Event> events;
 };
-
-// A clock reading is a symbol here. A reader sees it as "now+30s".
-void spell_times(std::string& text, const SymbolTable& symbols) {
-  for (SymbolPlace place = find_symbol(text, 0, false); place; place = find_symbol(text, 0, false)) {
-    const auto known_time = std::ranges::find(symbols.times, place.symbol, &SymbolicTime::symbol);
-    const Millis ahead = known_time != symbols.times.end() ? known_time->moment.offset : Millis{};
-    text.replace(place.offset, place.end() - place.offset,
-                 fmt::format("now{}{}", ahead < Millis{0} ? '-' : '+', duration_text(abs(ahead))));
-  }
-}
-
-void spell_times(Reply& reply, const SymbolTable& symbols) {
-  if (reply.is_span()) {
-    const OpenSpan span = open_span(reply.bytes);
-    reply = Reply::integer((symbols.moment_of(span.to).offset - symbols.moment_of(span.from).offset).count());
-  }
-  spell_times(reply.bytes, symbols);
-  for (Reply& item : reply.items) spell_times(item, symbols);
-}
-
-void spell_times(std::vector<Event>& events, const SymbolTable& symbols) {
-  for (Event& event : events) {
-    std::visit(
-        [&](auto& what) {
-          if constexpr (requires { what.call; }) {
-            for (std::string& word : what.call.words) spell_times(word, symbols);
-          }
-          if constexpr (requires { what.reply; }) spell_times(what.reply, symbols);
-          if constexpr (requires { what.value; }) {
-            if (what.value) spell_times(*what.value, symbols);
-          }
-        },
-        event.what);
-  }
-}
 
 // What a cause may name of the way to a position. Ways that differ in it lead to different positions.
 struct Past {
