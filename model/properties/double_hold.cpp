@@ -37,10 +37,6 @@ std::span<const Hold> DoubleHold::holds_of(ClientId client) const {
   return std::ranges::equal_range(holds, client, {}, client_of);
 }
 
-bool DoubleHold::is_inside(RequestId request) const {
-  return std::ranges::count(holds, request, &Hold::holder) > 0;
-}
-
 void DoubleHold::sort_clients(const ClientOrder& order) { order.sort(holds, client_of); }
 
 }  // namespace locklab

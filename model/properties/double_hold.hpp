@@ -19,7 +19,6 @@ struct DoubleHold {
   // The violation that it would be for this hold to begin now.
   [[nodiscard]] std::optional<Violation> judge(const Hold& entrant, const Scenario& scenario) const;
   [[nodiscard]] std::span<const Hold> holds_of(ClientId client) const;
-  [[nodiscard]] bool is_inside(RequestId request) const;
 
   void sort_clients(const ClientOrder& order);
   static void layout(auto& self, auto& way) { way(self.holds); }

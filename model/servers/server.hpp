@@ -106,7 +106,7 @@ struct CallContext : ServerContext {
 struct FaultScope {
   const Scenario& scenario;
   Faults may_begin;             // none, once the budget is spent
-  bool unvisited = false;       // no request has arrived
+  bool unvisited = false;       // a clock may go wrong, and no request has arrived
   bool counts_replicas = true;  // the design may send WAIT
 };
 
@@ -148,7 +148,9 @@ struct ServerModel {
   // The time that the call may block for, if that is bounded.
   static std::optional<Millis> blocking_limit(const Call& /*call*/) { return std::nullopt; }
 
-  // ---- What becomes of its clients ----
+  // ---- What becomes of its clients. A server that does not name the client in its layout() must have
+  // nothing to do
+  // in on_thread_end(), on_silence(), on_exit() and on_release(), since a search does not tell it. ----
 
   // It is asked of each live thread after a Struck that says so. Gives whether that thread's connection is
   // lost.

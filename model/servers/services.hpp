@@ -12,6 +12,7 @@ namespace locklab {
 // Numbered after the Redis nodes, up to 15. Reports list servers in this order.
 inline constexpr NodeId kZooKeeper{kMaxNodes};
 inline constexpr NodeId kShop{kMaxNodes + 1};
+inline constexpr int kMostServers = kMaxNodes + 2;
 
 // In the order of the table. `channel` is a subscription's connection to a Redis node.
 enum class Service : std::uint8_t { redis, shop, channel, zookeeper };

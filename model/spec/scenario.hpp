@@ -56,6 +56,7 @@ struct Scenario {
   bool any_jump = true;
   std::vector<int> larger_stocks;  // at which the design is known to change its ways
   std::vector<Millis> durations;   // the TTLs, deadlines and sleeps that the design is known to use
+  std::vector<Millis> thresholds;  // those with which it compares a clock
   bool lease_is_read = true;
   bool fitted = false;
 

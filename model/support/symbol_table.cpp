@@ -18,6 +18,7 @@ Symbol SymbolTable::add() {
 }
 
 Symbol SymbolTable::add_time(Moment moment, bool spelt) {
+  ++times_added;
   return times.emplace_back(SymbolicTime{add(), moment, spelt}).symbol;
 }
 

@@ -27,6 +27,13 @@ OpenSpan open_span(std::string_view text);
 struct SymbolTable {
   Symbol made = 0;
   std::vector<SymbolicTime> times;
+  int times_added = 0;  // since the world was unpacked
+
+  void clear() {
+    made = 0;
+    times.clear();
+    times_added = 0;
+  }
 
   // These two throw Unrepresentable once the symbols are used up.
   Symbol add();

@@ -25,16 +25,17 @@ void EventRecorder::tell_clock_jump(NodeId node, Millis amount) {
 }
 
 void EventRecorder::tell_changes(const Servers& servers) {
-  for (std::size_t place = 0; place < servers.nodes.size(); ++place) {
+  for (std::size_t place = 0; place < servers.nodes().size(); ++place) {
     const auto id = static_cast<NodeId>(place);
-    const Node& node = servers.nodes[place];
+    const Node& node = servers.nodes()[place];
     tell_changes(id, node.keys);
     tell_changes(old_master_of(id), node.old_master ? node.old_master->keys : Keyspace{});
   }
-  servers.each_single([this]<class Server>(NodeId /*id*/, const Server& server) {
+  const auto tell_changes_of = [this]<class Server>(const Server& server) {
     server.tell_changes(std::get<Server>(told_), *this);
-  });
-  told_ = servers.singles;
+  };
+  std::apply([&](const auto&... server) { (tell_changes_of(server), ...); }, servers.singles());
+  told_ = servers.singles();
 }
 
 }  // namespace locklab

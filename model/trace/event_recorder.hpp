@@ -11,7 +11,7 @@ namespace locklab {
 class EventRecorder final : public EventSink {
  public:
   EventRecorder(const Scenario& scenario, Observer& observer)
-      : observer_(observer), told_(Servers(scenario).singles) {}
+      : observer_(observer), told_(Servers(scenario).singles()) {}
 
   // Tells of the keys that expire on the way.
   void move_to(Instant at);

@@ -64,6 +64,7 @@ std::int64_t Answers::read_wall_clock() const {
 
 // Texts are compared as texts, so equal times must be spelt alike.
 Symbol Answers::spell(Moment moment) {
+  state_.access().need_those_that_have(Trait::spells_time, kAllParts);
   for (const SymbolicTime& known : state_.symbols.times) {
     if (known.spelt && time_.in_order(moment, known.moment) && time_.in_order(known.moment, moment))
       return known.symbol;

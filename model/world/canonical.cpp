@@ -13,10 +13,7 @@ class WorldCanonicalizer final : public Canonicalizer {
     if (request.client == kSetupClient) return false;
     if (request.is(kNobody)) return true;
     if (state_.history.number_of(request) > 0) return false;  // an invariant can tell it from the others
-    const auto serves_it = [&](const Thread& thread) {
-      return thread.alive() && thread.request == request.serial;
-    };
-    return std::ranges::none_of(state_.processes[index(request.client)].threads, serves_it) &&
+    return !state_.is_alive(request) &&
            std::ranges::none_of(state_.in_flight,
                                 [&](const RequestInFlight& it) { return it.request.is(request); });
   }
@@ -25,7 +22,41 @@ class WorldCanonicalizer final : public Canonicalizer {
   const State& state_;
 };
 
-std::uint64_t hash_of_process(const Process& process, std::uint64_t of_program) {
+// The serials of ended requests can be used again, unless they have become users or have records.
+void free_serials(State& state, ClientId client) {
+  Process& process = state.process(client);
+  const std::uint16_t begun = process.requests_begun;
+  if (!state.users_seen && state.in_flight.empty() && state.history.requests.empty())
+    process.requests_begun = 0;
+  for (const Thread& thread : process.threads) {
+    if (thread.alive())
+      process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);
+  }
+  // Nothing may be left that has a freed one.
+  if (process.requests_begun < begun) state.access().need_those_that_have(names(client), kAllParts);
+}
+
+}  // namespace
+
+void World::canonicalize(Timeline& time) {
+  const PartAccess& access = state_.access();
+  each_part(first_processes(clients()) & ~access.missing(kProcessParts),
+            [this](Part part) { free_serials(state_, client_in(part)); });
+  const WorldCanonicalizer canonicalizer(state_, time, has_faults_left() ? scenario().faults : Faults{});
+  state_.servers.each_loaded([&](NodeId /*id*/, auto& server) { server.canonicalize(canonicalizer); });
+  if (!access.is_loaded(Part::monitors)) return;
+  state_.monitors().keep_only(scenario().properties);
+  state_.monitors().canonicalize(canonicalizer);
+}
+
+void World::tidy(Timeline& time) {
+  for (Node& node : state_.servers.nodes()) node.drop_expired_keys(time);
+  state_.monitors().keep_only(scenario().properties);
+  if (state_.phase == Phase::fresh) state_.phase = Phase::open;
+}
+
+std::uint64_t World::hash_of(ClientId client, std::uint64_t of_program) const {
+  const Process& process = state_.process(client);
   std::uint64_t hash =
       mix(of_program, 4096 * process.skew.count() + 2 * process.cut_off + (process.paused ? 1 : 0));
   for (const Thread& thread : process.threads) {
@@ -37,73 +68,21 @@ std::uint64_t hash_of_process(const Process& process, std::uint64_t of_program) 
   return hash;
 }
 
-// Among clients that look the same, the one whose times are earlier comes first.
-std::int64_t lateness_of(const Process& process, const State& state,
-                         const std::function<std::int64_t(Moment, Moment)>& lateness, Moment now) {
-  std::int64_t late = 0;
-  for (const Thread& thread : process.threads) {
-    if (timing_of(thread, process.paused) == Timing::none) continue;
-    late += lateness(thread.due, now);
-    for (const Process& rival : state.processes) {
-      for (const Thread& other : rival.threads) {
-        if (timing_of(other, rival.paused) != Timing::none) late += lateness(thread.due, other.due);
-      }
-    }
-  }
-  return late;
-}
-
-}  // namespace
-
-void World::canonicalize(Timeline& time) {
-  const WorldCanonicalizer canonicalizer(state_, time, has_faults_left() ? scenario().faults : Faults{});
-  state_.servers.each([&](NodeId /*id*/, auto& server) { server.canonicalize(canonicalizer); });
-  state_.monitors.keep_only(scenario().properties);
-  state_.monitors.canonicalize(canonicalizer);
-  for (Process& process : state_.processes) {
-    // The serials of ended requests can be used again, unless they have become users or have records.
-    if (!state_.users_seen && state_.in_flight.empty() && state_.history.requests.empty())
-      process.requests_begun = 0;
-    for (const Thread& thread : process.threads) {
-      if (thread.alive())
-        process.requests_begun = std::max<std::uint16_t>(process.requests_begun, thread.request + 1);
-    }
+void World::mention_clients(Part part, ClientMentions& mentions) const {
+  if (is_server(part)) {
+    state_.servers.visit(server_in(part), [&](const auto& server) { server.mention_clients(mentions); });
+  } else if (part == Part::monitors) {
+    state_.monitors().mention_clients(mentions);
+  } else if (part == Part::head) {
+    for (const ThreadId blocked : state_.blocked) mentions.add(blocked.client);
+    for (const RequestInFlight& late : state_.in_flight) mentions.add(late.request.client);
   }
 }
 
-void World::tidy(Timeline& time) {
-  for (Node& node : state_.servers.nodes) node.drop_expired_keys(time);
-  state_.monitors.keep_only(scenario().properties);
-  if (state_.phase == Phase::fresh) state_.phase = Phase::open;
-}
-
-void World::order_clients(const std::function<std::uint64_t(std::uint32_t)>& hash_of,
-                          const std::function<std::int64_t(Moment, Moment)>& lateness, Moment now,
-                          std::vector<ClientId>& order) {
-  const auto count = static_cast<std::size_t>(scenario().clients);
-  std::array<std::uint64_t, kMaxClients> hashes{};
-  for (std::size_t place = 0; place < count; ++place)
-    hashes[place] = hash_of_process(state_.processes[place], hash_of(state_.processes[place].program.node));
-  ClientMentions mentions({hashes.data(), count});
-  for (const Node& node : state_.servers.nodes) node.mention_clients(mentions);
-  for (const ThreadId blocked : state_.blocked) mentions.add(blocked.client);
-  state_.servers.each_single([&](NodeId /*id*/, const auto& server) { server.mention_clients(mentions); });
-  for (const RequestInFlight& late : state_.in_flight) mentions.add(late.request.client);
-  state_.monitors.mention_clients(mentions);
-
-  const auto before = [&](ClientId first, ClientId second) {
-    if (hashes[index(first)] != hashes[index(second)]) return hashes[index(first)] < hashes[index(second)];
-    return lateness_of(state_.processes[index(first)], state_, lateness, now) <
-           lateness_of(state_.processes[index(second)], state_, lateness, now);
-  };
-  order.clear();
-  for (std::size_t place = 0; place < count; ++place) {
-    const auto id = static_cast<ClientId>(place);
-    order.insert(std::ranges::upper_bound(order, id, before), id);
-  }
-  const ClientOrder chosen{order};
-  state_.servers.each([&](NodeId /*id*/, auto& server) { server.sort_clients(chosen); });
-  state_.monitors.sort_clients(chosen);
+void World::sort_clients(Part part, const ClientOrder& order) {
+  if (is_server(part))
+    state_.servers.visit(server_in(part), [&](auto& server) { server.sort_clients(order); });
+  if (part == Part::monitors) state_.monitors().sort_clients(order);
 }
 
 }  // namespace locklab

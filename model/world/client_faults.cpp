@@ -107,8 +107,7 @@ void list_client_faults(const Listing& listing, ClientId client) {
   list_partitions(listing, client);
   if (listing.state.faults_left == 0 || process.finished()) return;
   // To crash or pause between requests is only to arrive late, or never, unless a session can expire.
-  if (process.running() ||
-      listing.state.servers.any([&](const auto& server) { return server.has_session(client); })) {
+  if (process.running() || listing.state.servers.any_has_session(client)) {
     if (listing.may_strike(Fault::crash)) offer(options, {Move::crash, id});
     if (listing.may_strike(Fault::pause) && !process.paused) offer(options, {Move::pause, id});
   }

@@ -138,23 +138,28 @@ bool Transition::may_oversleep(ThreadId id, const Action& sleep) {
     return other.alive() && other.request == request.serial;
   };
   if (id.slot >= scenario_.threads || std::ranges::count_if(client.threads, serves_request) > 1) return false;
-  return !holds_lock(id) &&
-         !state_.servers.any([&](const auto& server) { return server.keeps_for(id, request, time_); });
+  if (holds_lock(id)) return false;
+  bool has_something = false;
+  ask_about(id.client, [&](auto& server, auto&) {
+    has_something = has_something || server.keeps_for(id, request, time_);
+  });
+  return !has_something;
 }
 
 // From here on, what the request wrote belongs to nobody.
 void Transition::begin_release(ThreadId id) {
   if (id.client == kSetupClient || !scenario_.properties.has(Property::foreign_release)) return;
-  ask_all([&](auto& server, auto&) { step_.release = server.on_release(request_of(id)) || step_.release; });
+  ask_about(id.client,
+            [&](auto& server, auto&) { step_.release = server.on_release(request_of(id)) || step_.release; });
 }
 
 void Transition::close_connections(ThreadId id) {
-  ask_all([&](auto& server, ServerContext& context) { server.on_thread_end(id, context); });
+  ask_about(id.client, [&](auto& server, ServerContext& context) { server.on_thread_end(id, context); });
   judge_servers(id);
 }
 
 void Transition::tell_servers_of_silence(ClientId client) {
-  ask_all([&](auto& server, ServerContext& context) {
+  ask_about(client, [&](auto& server, ServerContext& context) {
     server.on_silence(client, process(client).is_silent_to(context.id), context);
   });
 }
@@ -167,7 +172,7 @@ void Transition::retire(ClientId client, bool crashed) {
       record.stage = RequestRecord::Stage::crashed;
   }
   observe(observed::Exited{client}, {client});
-  ask_all([&](auto& server, ServerContext& context) { server.on_exit(client, crashed, context); });
+  ask_about(client, [&](auto& server, ServerContext& context) { server.on_exit(client, crashed, context); });
 }
 
 void Transition::end_thread(ThreadId id, const std::string& error) {

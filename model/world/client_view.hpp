@@ -2,27 +2,21 @@
 #pragma once
 #include <span>
 
-#include "model/properties/double_hold.hpp"
-#include "model/world/process.hpp"
+#include "model/world/state.hpp"
 
 namespace locklab {
 
 class ClientView {
  public:
-  ClientView(ClientId id, const Process& process, const DoubleHold& inside)
-      : id_(id), process_(process), inside_(inside) {}
+  ClientView(ClientId id, const State& state) : id_(id), process_(state.process(id)), state_(state) {}
 
   [[nodiscard]] bool is_running() const { return process_.running(); }
   [[nodiscard]] bool has_finished() const { return process_.finished(); }
   [[nodiscard]] bool is_paused() const { return process_.paused; }
   [[nodiscard]] bool is_cut_off() const { return process_.cut_off != 0; }
   [[nodiscard]] bool reaches(NodeId server) const { return process_.reaches(server); }
-  [[nodiscard]] std::span<const Hold> holds() const { return inside_.holds_of(id_); }
+  [[nodiscard]] std::span<const Hold> holds() const { return state_.holds_of(id_); }
   [[nodiscard]] const ProgramState& program() const { return process_.program; }
-  // Nothing but its name tells it from the other.
-  [[nodiscard]] bool is_twin_of(const ClientView& other) const {
-    return process_ == other.process_ && holds().empty() && other.holds().empty();
-  }
 
   // A process that has exited has none.
   [[nodiscard]] std::size_t slots() const { return process_.threads.size(); }
@@ -32,6 +26,7 @@ class ClientView {
   }
   [[nodiscard]] bool is_calling(std::size_t slot) const { return process_.threads[slot].calling(); }
   [[nodiscard]] NodeId server_of(std::size_t slot) const { return process_.threads[slot].server; }
+  [[nodiscard]] Moment due_of(std::size_t slot) const { return process_.threads[slot].due; }
   [[nodiscard]] const Reply& reply_of(std::size_t slot) const { return process_.threads[slot].reply; }
   [[nodiscard]] bool has_requests_left(std::size_t slot) const {
     return process_.threads[slot].rounds_left > 0;
@@ -48,7 +43,7 @@ class ClientView {
  private:
   ClientId id_;
   const Process& process_;
-  const DoubleHold& inside_;
+  const State& state_;
 };
 
 }  // namespace locklab

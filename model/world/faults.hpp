@@ -13,7 +13,7 @@ struct Listing {
   const Approximation& approximation;
 
   [[nodiscard]] bool may_strike(Fault fault) const { return state.may_strike(fault, scenario); }
-  [[nodiscard]] const Process& process(ClientId client) const { return state.processes[index(client)]; }
+  [[nodiscard]] const Process& process(ClientId client) const { return state.process(client); }
 };
 
 // client_faults.cpp
@@ -33,7 +33,7 @@ void abandon_call(Transition& step, ThreadId id);
 void leave_call_running(Transition& step, ThreadId id);
 
 // server_faults.cpp. Each server has its own, and this is what follows for its clients.
-void list_server_faults(const Listing& listing);
+void list_server_faults(const Listing& listing, NodeId id);
 void take_server_choice(Transition& step, const Choice& choice);
 
 }  // namespace locklab

@@ -8,7 +8,7 @@ namespace locklab {
 
 void Transition::observe(const Observation& observation, ThreadId by) {
   std::vector<Violation> found;
-  state_.monitors.see(observation, scenario_, found);
+  state_.monitors().see(observation, scenario_, found);
   for (const Violation& violation : found) violate(violation, by);
 }
 
@@ -16,7 +16,7 @@ void Transition::judge_servers(ThreadId by) {
   std::vector<Violation> found;
   for (const Observation& observation : servers_.observations) {
     context_.exercised |= exercised_by(observation);
-    state_.monitors.see(observation, scenario_, found);
+    state_.monitors().see(observation, scenario_, found);
   }
   servers_.observations.clear();
   if (found.size() > 1) std::ranges::stable_sort(found, {}, &Violation::property);
@@ -25,21 +25,19 @@ void Transition::judge_servers(ThreadId by) {
 
 void Transition::violate(const Violation& violation, ThreadId by, const std::string& message) {
   // The newcomer is one client more than the scenario has, so nothing but its own fate is judged.
-  if (!scenario_.properties.has(violation.property) || std::ssize(state_.processes) > scenario_.clients)
-    return;
+  if (!scenario_.properties.has(violation.property) || has_newcomer()) return;
   if (by.client == kSetupClient) return;
   violated_.add(violation.property);
   if (recorder_ != nullptr) recorder_->tell_violation({violation.property, by, violation.other, message});
 }
 
 void Transition::judge_invariant() {
-  if (std::ssize(state_.processes) > scenario_.clients) {  // the newcomer has come
+  if (has_newcomer()) {  // the newcomer has come
     state_.history = {};
     return;
   }
   for (RequestRecord& record : state_.history.requests) {
-    const auto outlives_it = [&](const Thread& it) { return it.alive() && it.request == record.id.serial; };
-    if (std::ranges::none_of(process(record.id.client).threads, outlives_it)) record.ended_at.reset();
+    if (!state_.is_alive(record.id)) record.ended_at.reset();
   }
   Process judge;
   Answers answers(state_, scenario_, judge, kSetupClient, time_);

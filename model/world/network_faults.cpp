@@ -87,10 +87,11 @@ void list_partitions(const Listing& listing, ClientId client) {
   if (process.cut_off != 0) offer(listing.options, {Move::heal, {client}});
   // Most designs never call a server that is no Redis node, so it is hidden only from a client that is using
   // it.
-  listing.state.servers.each([&](NodeId id, const auto& server) {
+  const Servers& servers = listing.state.servers;
+  servers.each_id([&](NodeId id) {
     const bool matters =
         is_redis(id) ? process.running()
-                     : !process.finished() && (server.has_session(client) ||
+                     : !process.finished() && (servers.any_has_session(client, set_of(part_of(id))) ||
                                                std::ranges::count(process.threads, id, &Thread::server) > 0);
     if (matters && process.reaches(id)) offer(listing.options, {Move::partition, {client}, id});
   });

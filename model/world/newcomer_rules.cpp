@@ -7,7 +7,7 @@ namespace locklab {
 void Transition::end_faults(Phase test) {
   state_.phase = test;
   state_.faults_left = 0;
-  for (std::size_t place = 0; place < state_.processes.size(); ++place) {
+  for (std::size_t place = 0; place < state_.clients(); ++place) {
     const auto client = static_cast<ClientId>(place);
     if (process(client).cut_off != 0) take_network_fault(*this, {Move::heal, {client}});
     for (Thread& slot : process(client).threads) {
@@ -17,7 +17,7 @@ void Transition::end_faults(Phase test) {
     // One that has crashed has no threads, but may have a session that has yet to expire.
     if (!process(client).threads.empty() && process(client).finished()) retire(client);
   }
-  state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
+  state_.set_clients(state_.clients() + 1, {.threads = std::vector<Thread>(scenario_.threads)});
   thread(newcomer()).rounds_left = 1;
   if (scenario_.deals() > 1) thread(newcomer()).deal = time_.draw(0, scenario_.deals() - 1);
 }
@@ -56,7 +56,7 @@ void Transition::replace_newcomer() {
   guest.monotonic_origin.reset();
   state_.newcomer.steps_left_over = 0;
   state_.newcomer.wrote =
-      state_.newcomer.wrote || std::ranges::any_of(state_.servers.nodes, [this](const Node& node) {
+      state_.newcomer.wrote || std::ranges::any_of(state_.servers.nodes(), [this](const Node& node) {
         return node.has_keys_of(newcomer().client);
       });
   if (!state_.newcomer.wrote) guest.tokens_made = guest.requests_begun = 0;

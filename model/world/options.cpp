@@ -35,8 +35,9 @@ bool admits_newcomer(const State& state) {
   const auto is_over = [](const Thread& thread) {
     return !thread.alive() || thread.wait == Wait::sibling || thread.wait == Wait::blocked_for_ever;
   };
-  return !state.somebody_wants_lock() && (state.newcomer.steps_left_over == kMostStepsLeftOver ||
-                                          std::ranges::all_of(state.processes.back().threads, is_over));
+  return !state.any_process(Trait::wants_lock) &&
+         (state.newcomer.steps_left_over == kMostStepsLeftOver ||
+          std::ranges::all_of(state.process(state.last_client()).threads, is_over));
 }
 
 void list_tests(const Listing& listing) {
@@ -46,18 +47,13 @@ void list_tests(const Listing& listing) {
   if (!asked.has(Property::stuck) || !state.calm()) return;
   offer(options, {Move::newcomer});
   // To lose a race with a rival is not to find the lock blocked.
-  const auto is_racing = [](const Process& process) {
-    return process.wants_lock() && std::ranges::any_of(process.threads, [](const Thread& thread) {
-             return thread.wait == Wait::sending || thread.wait == Wait::receiving;
-           });
-  };
-  if (state.monitors.stuck.recovered_at && std::ranges::none_of(state.processes, is_racing))
-    offer(options, {Move::recovery}).earliest = state.monitors.stuck.recovered_at;
+  if (scenario.recovery && state.monitors().stuck.recovered_at && !state.any_process(Trait::racing))
+    offer(options, {Move::recovery}).earliest = state.monitors().stuck.recovered_at;
 }
 
 void list_thread(const Listing& listing, ThreadId id) {
   const auto& [state, scenario, options, programs, approximation] = listing;
-  const Process& process = state.processes[index(id.client)];
+  const Process& process = state.process(id.client);
   const Thread& thread = process.threads[id.slot];
   if (!thread.alive()) {
     if (thread.rounds_left == 0 || process.paused || (state.phase == Phase::turns && !state.next_turn))
@@ -81,26 +77,45 @@ void list_thread(const Listing& listing, ThreadId id) {
   list_call_faults(listing, id);
 }
 
+void list_steps(const Listing& listing, Part part) {
+  const State& state = listing.state;
+  if (is_process(part)) {
+    for (std::size_t slot = 0; slot < state.process(client_in(part)).threads.size(); ++slot)
+      list_thread(listing, {client_in(part), static_cast<std::uint8_t>(slot)});
+  } else if (is_server(part)) {
+    state.servers.visit(server_in(part),
+                        [&](const auto& it) { it.list_timers(server_in(part), listing.options); });
+  } else if (state.phase == Phase::recovery) {
+    if (const auto& until = state.monitors().stuck.rivals_until)
+      listing.options.push_back({{Move::look}, until, until});
+  }
+}
+
+void list_faults_and_tests(const Listing& listing, Part part) {
+  if (is_process(part)) return list_client_faults(listing, client_in(part));
+  if (is_server(part)) return list_server_faults(listing, server_in(part));
+  for (const RequestInFlight& late : listing.state.in_flight)
+    offer(listing.options, {.move = Move::deliver, .message = late.message}).latest = late.due;
+  if (listing.scenario.properties.has(Property::invariant)) offer(listing.options, {Move::look});
+  list_tests(listing);
+}
+
 }  // namespace
 
-void World::enabled(std::vector<Option>& options) const {
+void World::list(Stage stage, Part part, std::vector<Option>& options) const {
+  const Listing listing{state_, scenario(), options, context_->programs, context_->approximation};
+  if (stage == Stage::steps && state_.phase != Phase::served) list_steps(listing, part);
+  if (stage == Stage::faults && state_.phase <= Phase::open) list_faults_and_tests(listing, part);
+}
+
+// A run at known times lists them after every step.
+[[gnu::flatten]] void World::enabled(std::vector<Option>& options) const {
   options.clear();
   if (state_.phase == Phase::served) return;
   const Listing listing{state_, scenario(), options, context_->programs, context_->approximation};
-  for (std::size_t place = 0; place < state_.processes.size(); ++place) {
-    for (std::size_t slot = 0; slot < state_.processes[place].threads.size(); ++slot)
-      list_thread(listing, {static_cast<ClientId>(place), static_cast<std::uint8_t>(slot)});
-  }
-  state_.servers.each([&](NodeId id, const auto& server) { server.list_timers(id, options); });
-  if (const auto& until = state_.monitors.stuck.rivals_until) options.push_back({{Move::look}, until, until});
-  if (state_.phase != Phase::fresh && state_.phase != Phase::open) return;
-  for (int place = 0; place < scenario().clients; ++place)
-    list_client_faults(listing, static_cast<ClientId>(place));
-  list_server_faults(listing);
-  for (const RequestInFlight& late : state_.in_flight)
-    offer(options, {.move = Move::deliver, .message = late.message}).latest = late.due;
-  if (scenario().properties.has(Property::invariant)) offer(options, {Move::look});
-  list_tests(listing);
+  each_lister(state_.clients(), [&](Part part) { list_steps(listing, part); });
+  if (state_.phase <= Phase::open)
+    each_lister(state_.clients(), [&](Part part) { list_faults_and_tests(listing, part); });
 }
 
 }  // namespace locklab

@@ -57,26 +57,24 @@ class Writer {
     for (const T& item : list) lay_out(item);
   }
   void sorted(const auto& list, auto /*key*/) { put(list); }
-  void symbols(const std::vector<Symbol>& names) {
-    each(names, [this](Symbol name) { put(renamed(name)); });
+  void symbols(const std::vector<Symbol>& list) {
+    each(list, [this](Symbol name) { put(renamed(name)); });
   }
 
-  void processes(const std::vector<Process>& all) {
-    put(all.size());
-    for (std::size_t place = 0; place < all.size(); ++place)
-      put(all[place < renaming_.order.size() ? index(renaming_.order[place]) : place]);
-  }
-  void begin_servers() { packed_.servers_at = written(); }
+  void clients(const State& state) { put(state.clients()); }
 
-  void finish(const SymbolTable& table) {
+  // Gives the traits that it has come across.
+  Traits finish(const SymbolTable& table) {
     put(met_.size());
     for (std::size_t name = 0; name < met_.size() && !table.times.empty(); ++name) {
       const auto known = std::ranges::find(table.times, met_[name], &SymbolicTime::symbol);
       if (known == table.times.end()) continue;
       put(2 * name + (known->spelt ? 1 : 0));
+      if (known->spelt) traits_ |= set_of(Trait::spells_time);
       moment(known->moment, Timing::measured);
     }
     packed_.bytes.resize(written());
+    return traits_;
   }
 
  private:
@@ -90,7 +88,10 @@ class Writer {
     }
   }
   [[gnu::always_inline]] void put(ClientId id) {
-    put(index(id) < new_names_.size() ? new_names_[index(id)] : static_cast<std::uint8_t>(id));
+    const std::uint8_t name =
+        index(id) < new_names_.size() ? new_names_[index(id)] : static_cast<std::uint8_t>(id);
+    traits_ |= set_of(names(ClientId{name}));
+    put(name);
   }
   void put(Millis value) { put(value.count()); }
   void put(const std::string& value) {
@@ -141,17 +142,17 @@ class Writer {
   char* next_;
   char* end_;
   std::array<std::uint8_t, kMaxClients> new_names_{};
+  Traits traits_ = 0;
 };
 
 class Reader {
  public:
-  Reader(std::string_view clients, std::string_view servers, std::span<const Moment> moments)
-      : bytes_(clients), servers_(servers), moments_(moments) {}
+  explicit Reader(const StoredPart& stored) : stored_(stored), bytes_(stored.bytes) {}
 
   [[gnu::always_inline]] void operator()(auto&... values) { (take(values), ...); }
 
   void moment(Moment& value, Timing timing) {
-    value = timing == Timing::none ? Moment{} : moments_[moments_read_++];
+    value = timing == Timing::none ? Moment{} : stored_.moments[moments_read_++];
   }
   void moment(std::optional<Moment>& value, Timing timing) {
     value.reset();
@@ -170,18 +171,23 @@ class Reader {
     take(list);
     std::ranges::sort(list, {}, key);
   }
-  void symbols(std::vector<Symbol>& names) { take(names); }
+  void symbols(std::vector<Symbol>& list) {
+    take(list);
+    for (Symbol& symbol : list) symbol = renamed(symbol);
+  }
+  void clients(State& state) { state.set_clients(static_cast<std::size_t>(take_number(bytes_))); }
 
-  void processes(std::vector<Process>& all) { take(all); }
-  void begin_servers() { bytes_ = servers_; }
-
-  void finish(SymbolTable& table) {
-    take(table.made);
-    table.times.clear();
+  // Gives how many symbols there were.
+  Symbol finish(SymbolTable& table) {
+    const auto count = static_cast<Symbol>(take_number(bytes_));
     while (!bytes_.empty()) {
       const std::int64_t code = take_number(bytes_);
-      table.times.push_back({static_cast<Symbol>(code / 2), moments_[moments_read_++], code % 2 != 0});
+      const SymbolicTime time{renamed(static_cast<Symbol>(code / 2)), stored_.moments[moments_read_++],
+                              code % 2 != 0};
+      if (std::ranges::count(table.times, time.symbol, &SymbolicTime::symbol) == 0)
+        table.times.push_back(time);
     }
+    return count;
   }
 
  private:
@@ -197,7 +203,11 @@ class Reader {
     }
   }
   void take(Millis& value) { value = Millis{take_number(bytes_)}; }
-  void take(std::string& value) { value = take_text(bytes_); }
+  void take(std::string& value) {
+    value = take_text(bytes_);
+    if (!stored_.symbols.empty())
+      rename_symbols(value, 0, stored_.renames_tokens, [this](Symbol name) { return renamed(name); });
+  }
   template <class T>
   void take(std::vector<T>& list) {
     each(list, [this](T& item) { take(item); });
@@ -214,44 +224,69 @@ class Reader {
     return set;
   }
 
+  [[nodiscard]] Symbol renamed(Symbol name) const {
+    return stored_.symbols.empty() ? name : stored_.symbols[name];
+  }
+
+  const StoredPart& stored_;
   std::string_view bytes_;
-  std::string_view servers_;
-  std::span<const Moment> moments_;
   std::size_t moments_read_ = 0;
 };
 
+template <class Whole>
+void lay_out_part(Whole& state, Part part, auto& way) {
+  if (part == Part::head) {
+    way.clients(state);
+    Head::layout(state, way);
+  } else if (part == Part::monitors) {
+    way(state.monitors());
+  } else if (is_process(part)) {
+    way(state.process(client_in(part)));
+  } else {
+    state.servers.visit(server_in(part), [&](auto& server) { way(server); });
+  }
+}
+
 void lay_out_state(auto& state, auto& way) {
-  const auto singles = [&](bool with_clients) {
-    std::apply(
-        [&](auto&... server) { ((server.kPackedWithClients == with_clients ? way(server) : void()), ...); },
-        state.servers.singles);
-  };
-  way(state.phase, state.users_seen);
-  way(state.faults_left, state.newcomer);
-  way.moment(state.next_turn, Timing::deadline);
-  singles(true);
-  way.processes(state.processes);
-  way(state.monitors, state.blocked, state.history);
-  way.begin_servers();
-  way(state.servers.nodes, state.in_flight);
-  singles(false);
-  way.finish(state.symbols);
+  const auto lay_out = [&](Part part) { lay_out_part(state, part, way); };
+  lay_out(Part::head);
+  each_part(first_processes(state.clients()), lay_out);
+  lay_out(Part::monitors);
+  state.servers.each_id([&](NodeId id) { lay_out(part_of(id)); });
 }
 
 }  // namespace
 
-void pack(const State& state, Packed& packed, const Renaming& renaming) {
+void pack(const State& state, Packed& packed, bool renames_tokens) {
   thread_local std::vector<Symbol> met;  // kept for its memory
   met.clear();
   packed.moments.clear();
+  const Renaming renaming{.tokens = renames_tokens};
   Writer writer(packed, renaming, met);
   lay_out_state(state, writer);
+  writer.finish(state.symbols);
 }
 
-void unpack(std::string_view clients, std::string_view servers, std::span<const Moment> moments,
-            State& state) {
-  Reader reader(clients, servers, moments);
+void unpack(std::string_view bytes, std::span<const Moment> moments, State& state) {
+  const StoredPart stored{bytes, moments};
+  Reader reader(stored);
   lay_out_state(state, reader);
+  state.symbols.clear();
+  state.symbols.made = reader.finish(state.symbols);
+}
+
+void pack(const State& state, Part part, PackedPart& packed, const Renaming& renaming) {
+  packed.symbols.clear();
+  packed.moments.clear();
+  Writer writer(packed, renaming, packed.symbols);
+  lay_out_part(state, part, writer);
+  packed.traits = writer.finish(state.symbols);
+}
+
+void unpack(const StoredPart& stored, Part part, State& state) {
+  Reader reader(stored);
+  lay_out_part(state, part, reader);
+  reader.finish(state.symbols);
 }
 
 }  // namespace locklab

@@ -16,8 +16,8 @@ class Painter {
     for (std::size_t place = 0; place < kSightNames.size(); ++place) {
       if (context_.sights.has(static_cast<Sight>(place))) sights.emplace_back(kSightNames[place]);
     }
-    return Reply::array_of(state_.servers.shop().picture(), each(state_.monitors.double_hold.holds),
-                           each(state_.servers.nodes), each(state_.history.requests), background_threads(),
+    return Reply::array_of(state_.servers.shop().picture(), each(state_.monitors().double_hold.holds),
+                           each(state_.servers.nodes()), each(state_.history.requests), background_threads(),
                            Reply::texts(sights));
   }
 
@@ -65,9 +65,8 @@ class Painter {
 
   Reply background_threads() {
     Reply all = Reply::array({});
-    for (std::size_t client = 0; context_.sights.has(Sight::threads) && client < state_.processes.size();
-         ++client) {
-      const std::vector<Thread>& threads = state_.processes[client].threads;
+    for (std::size_t client = 0; context_.sights.has(Sight::threads) && client < state_.clients(); ++client) {
+      const std::vector<Thread>& threads = state_.processes()[client].threads;
       for (auto slot = static_cast<std::size_t>(context_.scenario.threads); slot < threads.size(); ++slot) {
         const RequestRecord* record =
             state_.history.find({static_cast<ClientId>(client), threads[slot].request});

@@ -6,6 +6,7 @@
 
 #include "model/lua/programs/programs.hpp"
 #include "model/support/timeline.hpp"
+#include "model/world/parts.hpp"
 
 namespace locklab {
 
@@ -55,6 +56,10 @@ struct Thread {
   [[nodiscard]] bool calling() const {
     return wait == Wait::sending || wait == Wait::request_delayed || blocked();
   }
+  [[nodiscard]] bool struck() const {
+    return wait == Wait::working_slowly || wait == Wait::request_delayed || wait == Wait::reply_delayed ||
+           wait == Wait::lost;
+  }
   bool operator==(const Thread&) const = default;
 };
 
@@ -103,6 +108,29 @@ struct Process {
   // It will never run again.
   [[nodiscard]] bool finished() const {
     return std::ranges::none_of(threads, [](const Thread& it) { return it.alive() || it.rounds_left > 0; });
+  }
+  [[nodiscard]] bool acts_for(std::uint32_t serial) const {
+    return std::ranges::any_of(threads, [&](const Thread& it) { return it.alive() && it.request == serial; });
+  }
+  [[nodiscard, gnu::always_inline]] bool has(Trait trait) const {
+    switch (trait) {
+      case Trait::running:
+        return running();
+      case Trait::wants_lock:
+        return wants_lock();
+      case Trait::racing:  // for the lock
+        return wants_lock() && std::ranges::any_of(threads, [](const Thread& it) {
+                 return it.wait == Wait::sending || it.wait == Wait::receiving;
+               });
+      case Trait::cut_off:
+        return cut_off != 0;
+      case Trait::visited:  // by a request
+        return program.node != 0 || finished();
+      case Trait::troubled:  // by a fault that is no partition
+        return paused || std::ranges::any_of(threads, &Thread::struck);
+      default:
+        return false;
+    }
   }
   [[nodiscard]] bool is_silent_to(NodeId server) const { return paused || !reaches(server); }
   [[nodiscard]] bool reaches(NodeId server) const { return (cut_off >> index(server) & 1U) == 0; }

@@ -4,9 +4,7 @@
 namespace locklab {
 
 void Transition::time_recovery(Move move) {
-  const bool busy =
-      !state_.monitors.double_hold.holds.empty() ||
-      std::ranges::any_of(state_.processes, [](const Process& client) { return client.cut_off != 0; });
+  const bool busy = !state_.monitors().double_hold.holds.empty() || state_.any_process(Trait::cut_off);
   std::optional<Moment>& recovered_at = stuck().recovered_at;
   if (state_.phase != Phase::open || !state_.calm() || busy) {
     recovered_at.reset();
@@ -27,8 +25,7 @@ void Transition::note_effort(ThreadId id, Effort more) {
 void Transition::turn_newcomer_away() {
   if (state_.phase != Phase::recovery || stuck().is_late()) return;
   stuck().find_late(time_.now(), context_.idle_cost.value_or(IdleCost{}));
-  if (std::ranges::none_of(std::span(state_.processes).first(scenario_.clients), &Process::wants_lock))
-    judge_late_newcomer();
+  if (!state_.any_process(Trait::wants_lock, scenario_.clients)) judge_late_newcomer();
 }
 
 void Transition::judge_late_newcomer() {

@@ -8,8 +8,7 @@ namespace {
 void break_connections(Transition& step, NodeId dead) {
   step.each_thread([&](ThreadId id) {
     Thread& caller = step.thread(id);
-    if (!caller.alive() || !step.ask(dead, [&](auto& server, auto&) { return server.break_connection(id); }))
-      return;
+    if (!step.ask(dead, [&](auto& server, auto&) { return server.break_connection(id); })) return;
     if (!caller.calling() || caller.server != dead) return;
     caller.orphaned = caller.wait == Wait::sending;
     if (caller.orphaned) return;
@@ -46,22 +45,26 @@ void shift_blocked_calls(Transition& step, NodeId server, Millis gained) {
 
 }  // namespace
 
-void list_server_faults(const Listing& listing) {
+void list_server_faults(const Listing& listing, NodeId id) {
   const State& state = listing.state;
-  const auto is_new = [](const Process& process) { return process.program.node == 0 && !process.finished(); };
+  if (is_redis(id) && state.faults_left == 0 &&
+      !state.servers.visit(id, [](const auto& node) { return node.is_troubled(); }))
+    return;
   const FaultScope scope{listing.scenario, state.faults_left > 0 ? listing.scenario.faults : Faults{},
-                         std::ranges::all_of(state.processes, is_new), listing.approximation.tracks_writes};
-  state.servers.each([&](NodeId id, const auto& server) { server.list_faults(id, scope, listing.options); });
+                         listing.may_strike(Fault::server_clock) && !state.any_process(Trait::visited),
+                         listing.approximation.tracks_writes};
+  state.servers.visit(id, [&](const auto& server) { server.list_faults(id, scope, listing.options); });
 }
 
 void take_server_choice(Transition& step, const Choice& choice) {
   std::optional<Struck> struck;
   NodeId taker{};
-  step.ask_all([&](auto& server, ServerContext& context) {
+  const auto offer_it = [&](auto& server, ServerContext& context) {
     if (struck) return;
     struck = server.take(choice, context);
     taker = context.id;
-  });
+  };
+  form_of(choice.move).node ? step.ask(choice.node, offer_it) : step.ask_singles(offer_it);
   if (!struck) broken("some server takes each choice that one has offered");
   if (struck->new_fault) step.spend_fault();
   if (struck->clock_gained != Millis{0}) shift_blocked_calls(step, taker, struck->clock_gained);

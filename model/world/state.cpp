@@ -1,18 +1,17 @@
 #include "model/world/state.hpp"
 
-#include <algorithm>
-
 namespace locklab {
 
-bool State::calm() const {
-  const auto is_struck = [](const Thread& thread) {
-    return thread.wait == Wait::working_slowly || thread.wait == Wait::request_delayed ||
-           thread.wait == Wait::reply_delayed || thread.wait == Wait::lost;
-  };
-  const auto is_troubled = [&](const Process& process) {
-    return process.paused || std::ranges::any_of(process.threads, is_struck);
-  };
-  return std::ranges::none_of(processes, is_troubled) && !has_troubled_server() && in_flight.empty();
+bool State::is_alive(RequestId request) const {
+  const Part part = part_of(request.client);
+  if (access_.is_loaded(part) || request.serial >= kSerialTraits)
+    return process(request.client).acts_for(request.serial);
+  return access_.any_missing_has(serves(request.serial), set_of(part));
+}
+
+std::span<const Hold> State::holds_of(ClientId client) const {
+  access_.need_those_that_have(names(client), set_of(Part::monitors));
+  return access_.is_loaded(Part::monitors) ? monitors_.double_hold.holds_of(client) : std::span<const Hold>();
 }
 
 }  // namespace locklab

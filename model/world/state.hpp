@@ -49,19 +49,16 @@ struct RequestInFlight {
   bool operator==(const RequestInFlight&) const = default;
 };
 
-struct State {
+// What belongs to no one process, server or monitor. It is always loaded.
+struct Head {
   Phase phase = Phase::fresh;
   int faults_left = 0;
-  std::vector<Process> processes;  // the clients, and after them the newcomer
-  Servers servers;
-  Monitors monitors;
   std::vector<ThreadId> blocked;  // whose calls wait for some other call, the earliest first
   std::vector<RequestInFlight> in_flight;
   std::optional<Moment> next_turn;  // turns: when the next request must arrive
   Newcomer newcomer;
   bool users_seen = false;  // a design has read lock.user, which tells clients apart
   RequestHistory history;
-  SymbolTable symbols;
 
   [[nodiscard]] bool may_strike(Fault fault, const Scenario& scenario) const {
     return faults_left > 0 && scenario.faults.has(fault);
@@ -70,19 +67,84 @@ struct State {
   [[nodiscard]] bool may_cut_off(const Process& process, const Scenario& scenario) const {
     return process.cut_off != 0 || may_strike(Fault::partition, scenario);
   }
-  [[nodiscard]] bool somebody_wants_lock() const {
-    return std::ranges::any_of(processes, &Process::wants_lock);
-  }
-  [[nodiscard]] bool has_troubled_server() const {
-    return servers.any([](const auto& server) { return server.is_troubled(); });
-  }
   [[nodiscard]] bool has_earlier_call(ThreadId id) const {
     return std::ranges::any_of(in_flight,
                                [&](const RequestInFlight& it) { return it.due && it.thread == id; });
   }
+  [[nodiscard]] bool has_pending_calls() const { return !blocked.empty() || !in_flight.empty(); }
+
+  static void layout(auto& self, auto& way) {
+    way(self.phase, self.users_seen);
+    way(self.faults_left, self.newcomer, self.blocked, self.in_flight, self.history);
+    way.moment(self.next_turn, Timing::deadline);
+  }
+  bool operator==(const Head&) const = default;
+};
+
+// To get at a part is to load it (parts.hpp), so a rule should ask for no more than it needs.
+class State : public Head {
+ public:
+  Servers servers;
+  SymbolTable symbols;  // those of the parts that are loaded
+
+  void load_with(PartLoader* loader) {
+    access_.loader = loader;
+    servers.load_with(loader);
+  }
+  [[nodiscard]] const PartAccess& access() const { return access_; }
+
+  // The scenario's, and after them the newcomer.
+  [[nodiscard]] std::size_t clients() const { return processes_.size(); }
+  void set_clients(std::size_t count, const Process& fresh = {}) { processes_.resize(count, fresh); }
+  [[nodiscard]] ClientId last_client() const { return static_cast<ClientId>(clients() - 1); }
+  Process& process(ClientId client) {
+    access_.need(part_of(client));
+    return processes_[index(client)];
+  }
+  [[nodiscard]] const Process& process(ClientId client) const {
+    access_.need(part_of(client));
+    return processes_[index(client)];
+  }
+  std::span<Process> processes() {
+    access_.need(kProcessParts);
+    return processes_;
+  }
+  [[nodiscard]] std::span<const Process> processes() const {
+    access_.need(kProcessParts);
+    return processes_;
+  }
+  // Whether any of the first so many has it.
+  [[nodiscard]] bool any_process(Trait trait, std::size_t count) const {
+    for (std::size_t place = 0; place < count; ++place) {
+      if (access_.is_loaded(part_of(static_cast<ClientId>(place))) && processes_[place].has(trait))
+        return true;
+    }
+    return access_.any_missing_has(trait, first_processes(count));
+  }
+  [[nodiscard]] bool any_process(Trait trait) const { return any_process(trait, clients()); }
+  // Some thread acts in its name.
+  [[nodiscard]] bool is_alive(RequestId request) const;
+
+  Monitors& monitors() {
+    access_.need(Part::monitors);
+    return monitors_;
+  }
+  [[nodiscard]] const Monitors& monitors() const {
+    access_.need(Part::monitors);
+    return monitors_;
+  }
+  [[nodiscard]] std::span<const Hold> holds_of(ClientId client) const;
+
   // No fault is in progress, unless it is a partition.
-  [[nodiscard]] bool calm() const;
+  [[nodiscard]] bool calm() const {
+    return in_flight.empty() && !any_process(Trait::troubled) && !servers.any_is_troubled();
+  }
   bool operator==(const State&) const = default;
+
+ private:
+  std::vector<Process> processes_;
+  Monitors monitors_;
+  PartAccess access_;
 };
 
 }  // namespace locklab

@@ -51,7 +51,7 @@ void Transition::take_judges_move(Move move) {
 void Transition::run_setup() {
   constexpr int kMostSteps = 2'000;
   const ThreadId first{kSetupClient};
-  state_.processes.push_back({.threads = std::vector<Thread>(scenario_.threads)});
+  state_.set_clients(1, {.threads = std::vector<Thread>(scenario_.threads)});
   resume(first, start_setup());
   for (int step = 0; thread(first).alive(); ++step) {
     if (step == kMostSteps) throw DesignMistake(err::kSetupEndless(kMostSteps));
@@ -64,7 +64,7 @@ void Transition::run_setup() {
     if (wait == Wait::sleeping || wait == Wait::dozing || wait == Wait::working) resume(id, {});
   }
   retire(kSetupClient);
-  state_.processes.clear();
+  state_.set_clients(0);
 }
 
 }  // namespace locklab

@@ -32,15 +32,20 @@ class Transition {
   Timeline& time() { return time_; }
   void spend_fault() { --state_.faults_left; }
 
-  Process& process(ClientId client) {
-    return client == kSetupClient ? state_.processes.back() : state_.processes[index(client)];
+  [[gnu::always_inline]] Process& process(ClientId client) {
+    return state_.process(client == kSetupClient ? state_.last_client() : client);
   }
-  Thread& thread(ThreadId id) { return process(id.client).threads[id.slot]; }
+  [[gnu::always_inline]] Thread& thread(ThreadId id) { return process(id.client).threads[id.slot]; }
+  // Each that is alive.
   template <class Visit>
   void each_thread(const Visit& visit) {
-    for (std::size_t client = 0; client < state_.processes.size(); ++client) {
-      for (std::size_t slot = 0; slot < state_.processes[client].threads.size(); ++slot)
-        visit(ThreadId{static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)});
+    state_.access().need_those_that_have(Trait::running, kProcessParts);
+    for (std::size_t place = 0; place < state_.clients(); ++place) {
+      const auto client = static_cast<ClientId>(place);
+      for (std::uint8_t slot = 0;
+           state_.access().is_loaded(part_of(client)) && slot < process(client).threads.size(); ++slot) {
+        if (thread({client, slot}).alive()) visit(ThreadId{client, slot});
+      }
     }
   }
   // It lasts until the next call of this.
@@ -52,17 +57,14 @@ class Transition {
   }
   Sender sender_of(ThreadId id, const Action& action);
 
-  // Calls use(server, context), on one server or on all.
+  // Calls use(server, context): on one server, on those that may care about the client, or on all but the
+  // nodes.
   auto ask(NodeId id, const auto& use) {
     servers_.id = id;
     return state_.servers.visit(id, [&](auto& server) { return use(server, servers_); });
   }
-  void ask_all(const auto& use) {
-    state_.servers.each([&](NodeId id, auto& server) {
-      servers_.id = id;
-      use(server, servers_);
-    });
-  }
+  void ask_about(ClientId client, const auto& use) { state_.servers.each_naming(client, in_context(use)); }
+  void ask_singles(const auto& use) { state_.servers.each_single(in_context(use)); }
 
   // Builds the event only if somebody listens.
   template <class What, class... Fields>
@@ -93,6 +95,13 @@ class Transition {
   bool has_given_up(ThreadId id);
 
  private:
+  auto in_context(const auto& use) {
+    return [this, &use](NodeId id, auto& server) {
+      servers_.id = id;
+      use(server, servers_);
+    };
+  }
+
   // client_rules.cpp
   void take_thread_move(const Choice& choice);
   void arrive(ThreadId id);
@@ -148,8 +157,11 @@ class Transition {
   void take_judges_move(Move move);
 
   RequestId request_of(ThreadId id) { return {id.client, thread(id).request}; }
-  bool holds_lock(ThreadId id) { return state_.monitors.double_hold.is_inside(request_of(id)); }
-  Stuck& stuck() { return state_.monitors.stuck; }
+  bool holds_lock(ThreadId id) {
+    return std::ranges::count(state_.holds_of(id.client), request_of(id), &Hold::holder) > 0;
+  }
+  [[nodiscard]] bool has_newcomer() const { return std::cmp_greater(state_.clients(), scenario_.clients); }
+  Stuck& stuck() { return state_.monitors().stuck; }
   [[nodiscard]] ThreadId newcomer() const { return {static_cast<ClientId>(scenario_.clients)}; }
   [[nodiscard]] bool is_newcomer(ClientId client) const {
     return client == static_cast<ClientId>(scenario_.clients);

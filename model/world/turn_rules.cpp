@@ -11,7 +11,6 @@ void Transition::take_turns() {
 
 bool Transition::uses_lock(ThreadId id) {
   const Thread& it = thread(id);
-  if (!it.alive()) return false;
   return id.slot < scenario_.threads || it.want != Want::nothing || holds_lock(id) ||
          ((it.calling() || it.wait == Wait::receiving) && call_of(id).releasing);
 }
@@ -21,7 +20,7 @@ void Transition::pass_turn() {
   bool in_use = state_.next_turn.has_value();
   each_thread([&](ThreadId id) { in_use = in_use || uses_lock(id); });
   if (in_use) return;
-  const bool more = std::ranges::any_of(state_.processes, [](const Process& client) {
+  const bool more = std::ranges::any_of(state_.processes(), [](const Process& client) {
     return std::ranges::any_of(client.threads, [](const Thread& slot) { return slot.rounds_left > 0; });
   });
   if (more) {

@@ -56,8 +56,8 @@ void Transition::note_call(ThreadId id, const Served& served) {
       violate(*violation, id);
   } else if (is_newcomer(id.client)) {
     // What it writes to Redis with nobody else about is looked for when its request ends.
-    const auto others = std::span(state_.processes).first(scenario_.clients);
-    if (served.wrote && (!is_redis(thread(id).server) || std::ranges::any_of(others, &Process::running)))
+    if (served.wrote &&
+        (!is_redis(thread(id).server) || state_.any_process(Trait::running, scenario_.clients)))
       state_.newcomer.wrote = true;
     if (thread(id).server == kShop) note_business(id);
     note_effort(id, {.setbacks = served.reply ? 0 : 1, .calls = 1});

@@ -11,13 +11,17 @@ World::World(ModelContext& context, Timeline& time, EventRecorder* recorder) : c
   state_.servers = Servers(bounds);
   Transition(state_, context, time, recorder).run_setup();
   const Thread request_slot{.rounds_left = static_cast<std::uint16_t>(bounds.rounds)};
-  state_.processes.assign(bounds.clients,
-                          Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
-  for (int dealt = 0; Process & process : state_.processes) {
+  state_.set_clients(bounds.clients, Process{.threads = std::vector<Thread>(bounds.threads, request_slot)});
+  for (int dealt = 0; Process & process : state_.processes()) {
     for (Thread& slot : process.threads) slot.deal = dealt++ % bounds.deals();
   }
   if (context.idle_cost && bounds.recovery)
-    state_.monitors.stuck.recovered_at = time.now() + *bounds.recovery;
+    state_.monitors().stuck.recovered_at = time.now() + *bounds.recovery;
+}
+
+World::World(ModelContext& context) : context_(&context) {
+  state_.servers = Servers(context.scenario);
+  state_.set_clients(context.scenario.clients + 1);
 }
 
 Properties World::apply(const Choice& choice, Timeline& time, EventRecorder* recorder) {
@@ -29,23 +33,20 @@ Properties World::apply(const Choice& choice, Timeline& time, EventRecorder* rec
 
 bool World::widens_fault(const Choice& choice) const {
   if (choice.move == Move::lag || choice.move == Move::cut_replica)
-    return !state_.servers.nodes[index(choice.node)].lagging.empty();
-  if (choice.move == Move::restart) return state_.servers.nodes[index(choice.node)].disk.has_value();
+    return !state_.servers.nodes()[index(choice.node)].lagging.empty();
+  if (choice.move == Move::restart) return state_.servers.nodes()[index(choice.node)].disk.has_value();
   return choice.move == Move::partition && client(choice.thread.client).is_cut_off();
 }
 
-bool World::node_may_die() const {
+bool World::node_may_die(PartSet among) const {
   return may_strike(Fault::failover) || may_strike(Fault::restart) || may_strike(Fault::split_brain) ||
-         state_.has_troubled_server();
+         state_.servers.any_is_troubled(among);
 }
 
-bool World::is_entangled() const {
-  return !state_.blocked.empty() || !state_.in_flight.empty() ||
-         state_.servers.any([](const auto& server) { return server.is_entangled(); });
-}
+bool World::is_entangled() const { return state_.has_pending_calls() || state_.servers.any_is_entangled(); }
 
 std::vector<std::optional<Moment>> World::key_expiries(NodeId node) const {
-  const std::vector<Entry>& entries = state_.servers.nodes[index(node)].keys.entries;
+  const std::vector<Entry>& entries = state_.servers.nodes()[index(node)].keys.entries;
   std::vector<std::optional<Moment>> expiries(entries.size());
   std::ranges::transform(entries, expiries.begin(), &Entry::expires);
   return expiries;
@@ -84,26 +85,23 @@ bool World::keeps_waiting() const {
       last_step_, somebody_wants_lock());
 }
 
-bool World::is_deadlocked(std::span<const Option> options) const {
-  return std::ranges::all_of(options, is_optional) && awaited() &&
-         (state_.phase == Phase::turns || state_.somebody_wants_lock());
-}
+bool World::must_move() const { return awaited() && (state_.phase == Phase::turns || somebody_wants_lock()); }
 
 ThreadId World::waiter() const {
-  for (std::size_t place = 0; place < state_.processes.size(); ++place) {
-    const std::vector<Thread>& threads = state_.processes[place].threads;
+  for (std::size_t place = 0; place < state_.clients(); ++place) {
+    const std::vector<Thread>& threads = state_.processes()[place].threads;
     for (std::uint8_t slot = 0; slot < threads.size(); ++slot) {
       const bool has_turn = slot < scenario().threads && threads[slot].alive();
       if ((state_.phase == Phase::turns && has_turn) || threads[slot].want != Want::nothing)
         return {static_cast<ClientId>(place), slot};
     }
   }
-  return {static_cast<ClientId>(state_.processes.size() - 1)};
+  return {static_cast<ClientId>(state_.clients() - 1)};
 }
 
 bool World::is_untouched_by_newcomers() const {
-  return state_.newcomer == Newcomer{} && state_.monitors.stuck == Stuck{} &&
-         !state_.processes.back().running();
+  return state_.newcomer == Newcomer{} && state_.monitors().stuck == Stuck{} &&
+         !state_.process(state_.last_client()).running();
 }
 
 }  // namespace locklab

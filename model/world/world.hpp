@@ -3,7 +3,6 @@
 // A World is a small value. It lists the choices that are open, each with the times at which it may be
 // taken, and applies one. It keeps no clock: the driver's Timeline says when the choice is taken.
 #pragma once
-#include <functional>
 
 #include "model/world/client_view.hpp"
 #include "model/world/model_context.hpp"
@@ -19,8 +18,19 @@ class World {
   // The world once setup() has run. It and apply() throw DesignMistake.
   World(ModelContext& context, Timeline& time, EventRecorder* recorder = nullptr);
 
+  // One to unpack into.
+  explicit World(ModelContext& context);
+
   // Replaces the contents of `options`.
   void enabled(std::vector<Option>& options) const;
+  // The same, piece by piece: each stage in turn, and in it each part of each_lister(). It adds to `options`.
+  enum class Stage : std::uint8_t { steps, faults };
+  void list(Stage stage, Part part, std::vector<Option>& options) const;
+  void each_lister(std::size_t clients, const auto& visit) const {
+    each_part(first_processes(clients), visit);
+    state_.servers.each_id([&](NodeId id) { visit(part_of(id)); });
+    visit(Part::head);
+  }
 
   // Takes an open choice at time.now(), and gives the properties that this very step violates.
   Properties apply(const Choice& choice, Timeline& time, EventRecorder* recorder = nullptr);
@@ -34,10 +44,8 @@ class World {
   [[nodiscard]] observed::Step last_step() const { return last_step_; }
 
   // The scenario's, and the newcomer once it has come.
-  [[nodiscard]] std::size_t clients() const { return state_.processes.size(); }
-  [[nodiscard]] ClientView client(ClientId id) const {
-    return {id, state_.processes[index(id)], state_.monitors.double_hold};
-  }
+  [[nodiscard]] std::size_t clients() const { return state_.clients(); }
+  [[nodiscard]] ClientView client(ClientId id) const { return {id, state_}; }
   // Whether test(ClientView) is true of any.
   [[nodiscard]] bool any_client(const auto& test) const {
     for (std::size_t place = 0; place < clients(); ++place) {
@@ -49,14 +57,16 @@ class World {
   [[nodiscard]] bool has_faults_left() const { return state_.faults_left > 0; }
   [[nodiscard]] bool may_strike(Fault fault) const { return state_.may_strike(fault, scenario()); }
   [[nodiscard]] bool may_cut_off(ClientId id) const {
-    return state_.may_cut_off(state_.processes[index(id)], scenario());
+    return state_.may_cut_off(state_.process(id), scenario());
   }
   // Whether the choice only widens a fault that has struck, and so costs nothing of the budget.
   [[nodiscard]] bool widens_fault(const Choice& choice) const;
   // Whether a call that the thread left running must come before its next.
   [[nodiscard]] bool has_earlier_call(ThreadId id) const { return state_.has_earlier_call(id); }
+  // Whether a call is blocked, or on its way with nobody waiting for it.
+  [[nodiscard]] bool has_pending_calls() const { return state_.has_pending_calls(); }
   // Whether a node may yet die, and take calls and connections with it.
-  [[nodiscard]] bool node_may_die() const;
+  [[nodiscard]] bool node_may_die(PartSet among = kServerParts) const;
   // Whether a server keeps something for a client, so that the client's end or crash is felt there.
   [[nodiscard]] bool is_entangled() const;
 
@@ -79,42 +89,64 @@ class World {
   [[nodiscard]] std::optional<Property> awaited() const;
   [[nodiscard]] bool makes_progress() const;  // of the last step
   [[nodiscard]] bool keeps_waiting() const;   // of the last step, and the state that it left
+  // Somebody would wait for ever if nothing more happened.
+  [[nodiscard]] bool must_move() const;
   // Nothing has to happen ever again, and somebody waits. `options` are the open ones.
-  [[nodiscard]] bool is_deadlocked(std::span<const Option> options) const;
+  [[nodiscard]] bool is_deadlocked(std::span<const Option> options) const {
+    return std::ranges::all_of(options, is_optional) && must_move();
+  }
   // Who is kept waiting.
   [[nodiscard]] ThreadId waiter() const;
 
-  [[nodiscard]] bool somebody_wants_lock() const { return state_.somebody_wants_lock(); }
+  [[nodiscard]] bool somebody_wants_lock() const { return state_.any_process(Trait::wants_lock); }
   // The newcomer is not there now, and no earlier one has left a mark.
   [[nodiscard]] bool is_untouched_by_newcomers() const;
-  [[nodiscard]] Effort newcomers_effort() const { return state_.monitors.stuck.effort; }
+  [[nodiscard]] Effort newcomers_effort() const { return state_.monitors().stuck.effort; }
 
   // ---- Storing it ----
 
   // A design has read lock.user, so no two clients are alike.
   [[nodiscard]] bool tells_clients_apart() const { return state_.users_seen; }
-  // Clears what no later step can notice.
+  // Clears what no later step can notice, in the parts that are loaded.
   void canonicalize(Timeline& time);
   // Less, for a driver that shows who wrote what: only expired keys, and what no judged property needs.
   void tidy(Timeline& time);
 
-  // Gives an order of the clients that does not depend on their names, except among some that look the same,
-  // and sorts the state's sets by it. Any order is sound; a good one saves states. `hash_of` is of a
-  // process's program, and `lateness` says by how much one moment tends to be after another.
-  void order_clients(const std::function<std::uint64_t(std::uint32_t program)>& hash_of,
-                     const std::function<std::int64_t(Moment, Moment)>& lateness, Moment now,
-                     std::vector<ClientId>& order);
-
-  void pack(Packed& packed, const Renaming& renaming = {}) const { locklab::pack(state_, packed, renaming); }
-  // Reuses its memory.
-  void unpack(std::string_view clients, std::string_view servers, std::span<const Moment> moments) {
-    locklab::unpack(clients, servers, moments, state_);
+  void pack(Packed& packed, bool renames_tokens = false) const {
+    locklab::pack(state_, packed, renames_tokens);
   }
-  // With other moments.
+  // With other moments. It reuses its memory.
   void unpack(const Packed& packed, std::span<const Moment> moments) {
-    const std::string_view bytes = packed.bytes;
-    unpack(bytes.substr(0, packed.servers_at), bytes.substr(packed.servers_at), moments);
+    locklab::unpack(packed.bytes, moments, state_);
   }
+
+  // ---- Storing it part by part (parts.hpp) ----
+
+  // Forgets all symbols. From now on it asks `loader` for the parts that it needs, if that is not null.
+  void load_with(PartLoader* loader) {
+    state_.load_with(loader);
+    state_.symbols.clear();
+  }
+  Symbol add_symbol() { return state_.symbols.add(); }
+  void pack(Part part, PackedPart& packed, const Renaming& renaming) const {
+    locklab::pack(state_, part, packed, renaming);
+  }
+  void unpack(Part part, const StoredPart& stored) { locklab::unpack(stored, part, state_); }
+  // Those that do not come of its packing.
+  [[nodiscard]] Traits traits_of(Part part) const;
+  // Its state follows the clients' so closely that the two are best stored as one.
+  [[nodiscard]] bool follows_clients(Part part) const;
+  // Requests that have ended may have to be told apart for as long as this is not zero.
+  [[nodiscard]] std::size_t requests_on_record() const {
+    return state_.in_flight.size() + state_.history.requests.size();
+  }
+
+  // For the symmetry reduction. Hashes say in which order to put the clients: any is sound, and one that does
+  // not depend on their names saves states.
+  [[nodiscard]] std::uint64_t hash_of(ClientId client, std::uint64_t of_program) const;
+  void mention_clients(Part part, ClientMentions& mentions) const;
+  // Sorts the part's sets.
+  void sort_clients(Part part, const ClientOrder& order);
 
  private:
   // The tests' own checker has its own notion of equal states.

@@ -1,7 +1,5 @@
 #include "sim/check/breadth_first_search.hpp"
 
-#include <cstring>
-
 #include "sim/run/workers.hpp"
 
 namespace locklab::checking {
@@ -9,17 +7,17 @@ namespace {
 
 constexpr std::size_t kBatch = 2048;
 constexpr std::size_t kShare = 32;             // states that a thread takes at a time
+constexpr int kSharesAhead = 8;                // of the store, for each thread
 constexpr std::ptrdiff_t kCandidatesEach = 8;  // of one kind in one level
-
-constexpr std::size_t words_for(std::size_t bytes) { return (bytes + sizeof(Bound) - 1) / sizeof(Bound); }
 
 }  // namespace
 
 BreadthFirstSearch::BreadthFirstSearch(const Design& design, const CompiledDesign& compiled,
                                        const Scenario& scenario, const Precision& precision, int jobs)
-    : successors_(kBatch / kShare) {
+    : successors_(jobs == 1 ? 1 : kSharesAhead * jobs) {
   for (int job = 0; job < jobs; ++job)
-    expanders_.push_back(std::make_unique<Expander>(design, compiled, scenario, precision, registry_));
+    expanders_.push_back(
+        std::make_unique<Expander>(design, compiled, scenario, precision, registry_, shapes_));
 }
 
 // Latency can shift one loop against another by a millisecond a turn, almost without end. Hence the widening.
@@ -32,8 +30,8 @@ Store::Match BreadthFirstSearch::match(bool keep_edges) const {
 std::vector<StateId> BreadthFirstSearch::start() {
   std::vector<StateId> roots;
   expander().start([&](const Successor& first) {
-    roots.push_back(
-        store_.add(store_.complete({}, first.state), first.state.zone, kNone, false, Store::Match::equal));
+    const Store::Key key = store_.intern(first.state, Store::Hashes::of(first.state));
+    roots.push_back(store_.add(key, store_.latest(key), first.state.zone, kNone, false, Store::Match::equal));
   });
   return roots;
 }
@@ -43,22 +41,19 @@ bool BreadthFirstSearch::explore(const Task& task) {
   candidates_.clear();
   level_.clear();
   next_level_.clear();
-  std::vector<Queued> batch;
-  for (const StateId root : task.roots) batch.push_back({root});
-  if (!task.first_move) level_.assign(batch.begin(), batch.end());
-  for (std::size_t at = 0; task.first_move && at < batch.size(); at += kBatch) {
-    expand_batch(std::span(batch).subspan(at, std::min(kBatch, batch.size() - at)), task.first_move,
-                 task.keep_edges);
+  if (!task.first_move) {
+    for (const StateId root : task.roots) level_.push_back({root});
+  }
+  for (std::size_t at = 0; task.first_move && at < task.roots.size();) {
+    for (batch_.clear(); at < task.roots.size() && batch_.size() < kBatch; ++at)
+      batch_.push_back({store_.texts(task.roots[at]), task.roots[at]});
+    expand_batch(task.first_move, task.keep_edges);
     if (!task.after_batch()) return false;
   }
   if (level_.empty()) return task.after_level(std::exchange(candidates_, {}));
   while (!level_.empty()) {
-    for (batch.clear(); !level_.empty() && batch.size() < kBatch; level_.pop_front()) {
-      if (store_.status(level_.front().id) == Store::Status::superseded) continue;
-      store_.set_status(level_.front().id, Store::Status::expanded);
-      batch.push_back(level_.front());
-    }
-    expand_batch(batch, std::nullopt, task.keep_edges);
+    take_batch();
+    expand_batch(std::nullopt, task.keep_edges);
     const bool go_on = task.after_batch();
     if (go_on && !level_.empty()) continue;
     if (!task.after_level(std::exchange(candidates_, {})) || !go_on) return false;
@@ -70,100 +65,117 @@ bool BreadthFirstSearch::explore(const Task& task) {
   return true;
 }
 
-void BreadthFirstSearch::expand_batch(std::span<const Queued> batch, std::optional<Move> only,
-                                      bool keep_edges) {
-  const std::size_t shares = (batch.size() + kShare - 1) / kShare;
-  std::atomic<std::size_t> next_share = 0;
-  std::atomic<bool> stopped = false;
-  // A thread costs more to start than a few shares take.
-  run_workers(static_cast<int>(std::clamp<std::size_t>(shares / 4, 1, expanders_.size())), stopped,
-              [&](int worker) {
-                for (std::size_t share = next_share++; share < shares; share = next_share++) {
-                  SuccessorBatch& successors = successors_[share];
-                  StateId parent = kNone;
-                  const Expander::Visit visit = [&](const Successor& next) {
-                    note(parent, next, keep_edges, successors);
-                  };
-                  try {
-                    for (const auto& [id, sleep_set, zone] :
-                         batch.subspan(share * kShare, std::min(kShare, batch.size() - share * kShare))) {
-                      expanders_[worker]->expand(store_[parent = id], only, visit,
-                                                 zone == store_.zone_number(id) ? sleep_set : SleepSet{});
-                    }
-                  } catch (...) {
-                    // Thrown in its turn, so that the first failure is the same for any number of threads.
-                    successors.failure = std::current_exception();
-                    return;
-                  }
-                }
-              });
-  for (SuccessorBatch& successors : std::span(successors_).first(shares)) merge(successors, keep_edges);
-}
-
-void BreadthFirstSearch::note(StateId parent, const Successor& next, bool keep_edges,
-                              SuccessorBatch& successors) const {
-  if (next.mistaken || !next.violated.empty())
-    successors.candidates.push_back({parent, next.counts, next.violated, next.mistaken, next.deadlocked});
-  if (!next.has_state() || next.served) return;
-  const Store::Key key = store_.find(next.state);
-  const StateId cover = store_.cover(key, next.state.zone, next.counts || keep_edges, match(keep_edges));
-  const std::size_t edge = next.label.empty() ? SIZE_MAX : successors.edges.size();
-  if (!next.label.empty()) successors.edges.push_back({{parent, cover, next.ordinal}, next.label});
-  if (cover != kNone) return;
-  const std::array parts{key.clients == kNone ? next.state.clients : "",
-                         key.servers == kNone ? next.state.servers : "", next.state.zone};
-  successors.found.push_back({parent,
-                              key,
-                              next.counts,
-                              edge,
-                              keep_edges ? SleepSet{} : next.sleep_set,
-                              successors.words.size(),
-                              {parts[0].size(), parts[1].size(), parts[2].size()}});
-  for (const std::string_view part : parts) {
-    const std::size_t start = successors.words.size();
-    successors.words.resize(start + words_for(part.size()));
-    part.copy(reinterpret_cast<char*>(successors.words.data() + start), part.size());
+void BreadthFirstSearch::take_batch() {
+  for (batch_.clear(); !level_.empty() && batch_.size() < kBatch; level_.pop_front()) {
+    const auto& [id, sleep_set, zone] = level_.front();
+    if (store_.status(id) == Store::Status::superseded) continue;
+    store_.set_status(id, Store::Status::expanded);
+    batch_.push_back({store_.texts(id), id, zone == store_.zone_number(id) ? sleep_set : SleepSet{}});
   }
 }
 
+void BreadthFirstSearch::expand_batch(std::optional<Move> only, bool keep_edges) {
+  const std::size_t shares = (batch_.size() + kShare - 1) / kShare;
+  const auto expand = [&](int worker, std::size_t share) {
+    SuccessorBatch& successors = successors_[share % successors_.size()];
+    StateId parent = kNone;
+    const Expander::Visit visit = [&](const Successor& next) { successors.add(parent, next); };
+    try {
+      for (const Input& input :
+           std::span(batch_).subspan(share * kShare, std::min(kShare, batch_.size() - share * kShare))) {
+        if (&input != &batch_.back()) (&input)[1].state.prefetch();
+        parent = input.id;
+        expanders_[worker]->expand(input.state.bytes(), only, visit, input.sleep_set);
+      }
+    } catch (...) {
+      // Thrown in its turn, so that the first failure is the same for any number of threads.
+      successors.failure = std::current_exception();
+    }
+  };
+  // A thread costs more to start than a few shares take.
+  run_pipeline(static_cast<int>(std::clamp<std::size_t>(shares / 4, 1, expanders_.size())), shares,
+               successors_.size(), expand,
+               [&](std::size_t share) { merge(successors_[share % successors_.size()], keep_edges); });
+}
+
+void BreadthFirstSearch::SuccessorBatch::add(StateId parent, const Successor& next) {
+  if (next.mistaken || !next.violated.empty())
+    candidates.push_back({parent, next.counts, next.violated, next.mistaken, next.deadlocked});
+  if (!next.has_state() || next.served) return;
+  Found& one = found.emplace_back();
+  one.hashes = Store::Hashes::of(next.state);
+  one.parent = parent;
+  one.ordinal = next.ordinal;
+  one.sleep_set = next.sleep_set;
+  one.counts = next.counts;
+  one.start = static_cast<std::uint32_t>(bytes_used);
+  const std::array<std::string_view, 4> pieces{next.state.zone, next.state.clients, next.state.servers,
+                                               next.label};
+  bytes_used += pieces[0].size() + pieces[1].size() + pieces[2].size() + pieces[3].size();
+  if (bytes.size() < bytes_used) bytes.resize(2 * bytes_used);
+  char* out = &bytes[one.start];
+  for (std::size_t place = 0; place < pieces.size(); ++place) {
+    one.sizes[place] = static_cast<std::uint32_t>(pieces[place].size());
+    out += pieces[place].copy(out, pieces[place].size());
+  }
+}
+
+StateBytes BreadthFirstSearch::SuccessorBatch::state_of(const Found& one) const {
+  const char* zone = &bytes[one.start];
+  const char* clients = zone + one.sizes[0];
+  return {{clients, one.sizes[1]}, {clients + one.sizes[1], one.sizes[2]}, {zone, one.sizes[0]}};
+}
+
+// Each loop fetches what the next will look up.
 void BreadthFirstSearch::merge(SuccessorBatch& successors, bool keep_edges) {
   if (successors.failure) std::rethrow_exception(successors.failure);
+  const Store::Match how = match(keep_edges);
+  for (const SuccessorBatch::Found& found : successors.found) store_.prefetch_slots(found.hashes);
+  for (const SuccessorBatch::Found& found : successors.found) store_.prefetch_texts(found.hashes);
+  for (SuccessorBatch::Found& found : successors.found) {
+    found.key = store_.intern(successors.state_of(found), found.hashes);
+    store_.prefetch_slot(found.key);
+  }
+  for (const SuccessorBatch::Found& found : successors.found) store_.prefetch_zone(found.key);
   for (const SuccessorBatch::Found& found : successors.found) {
-    const Bound* at = successors.words.data() + found.start;
-    const auto take = [&at](std::size_t size) {
-      return std::string_view(reinterpret_cast<const char*>(std::exchange(at, at + words_for(size))), size);
-    };
-    const StateBytes state{take(found.sizes[0]), take(found.sizes[1]), take(found.sizes[2])};
-    const Store::Key key = store_.complete(found.key, state);
-    StateId id = store_.cover(key, state.zone, found.counts || keep_edges, match(keep_edges));
+    const StateBytes state = successors.state_of(found);
+    const StateId latest = store_.latest(found.key);
+    StateId id = store_.cover(latest, state.zone, found.counts || keep_edges, how);
     if (const StateId fresh = store_.size(); id == kNone) {
-      id = store_.add(key, state.zone, found.parent, found.counts, match(keep_edges));
-      if (id == fresh) {
-        const std::uint32_t zone = store_[id].zone == state.zone ? store_.zone_number(id) : kNone;
-        (found.counts ? next_level_ : level_).push_back({id, found.sleep_set, zone});
-      }
+      id = store_.add(found.key, latest, state.zone, found.parent, found.counts, how);
+      const bool is_widened =
+          how >= Store::Match::hull && latest != kNone && store_.zone_of(id) != state.zone;
+      if (id == fresh)
+        (found.counts ? next_level_ : level_)
+            .push_back({id, keep_edges || is_widened ? SleepSet{} : found.sleep_set, store_.zone_number(id)});
     }
-    if (found.edge != SIZE_MAX) successors.edges[found.edge].edge.to = id;
+    if (found.sizes[3] > 0)
+      graph_.add({found.parent, id, found.ordinal},
+                 {state.servers.data() + state.servers.size(), found.sizes[3]});
   }
-  for (const auto& [edge, label] : successors.edges) graph_.add(edge, label);
-  for (const CandidateViolation& candidate : successors.candidates) {
-    const auto is_alike = [&](const CandidateViolation& other) {
-      return other.violated == candidate.violated && other.mistaken == candidate.mistaken &&
-             other.counts == candidate.counts && other.deadlocked == candidate.deadlocked;
-    };
-    if (std::ranges::count_if(candidates_, is_alike) < kCandidatesEach) candidates_.push_back(candidate);
-  }
+  for (const CandidateViolation& candidate : successors.candidates) keep_candidate(candidate);
   successors.found.clear();
-  successors.words.clear();
-  successors.edges.clear();
+  successors.bytes_used = 0;
   successors.candidates.clear();
 }
 
+void BreadthFirstSearch::keep_candidate(const CandidateViolation& candidate) {
+  const auto is_alike = [&](const CandidateViolation& other) {
+    return other.violated == candidate.violated && other.mistaken == candidate.mistaken &&
+           other.counts == candidate.counts && other.deadlocked == candidate.deadlocked;
+  };
+  if (std::ranges::count_if(candidates_, is_alike) < kCandidatesEach) candidates_.push_back(candidate);
+}
+
 std::size_t BreadthFirstSearch::bytes() const {
-  std::size_t total = store_.bytes() + registry_.bytes() + graph_.bytes() +
+  std::size_t total = store_.bytes() + registry_.bytes() + shapes_.bytes() + graph_.bytes() +
                       (level_.size() + next_level_.size()) * sizeof(Queued);
-  for (const auto& expander : expanders_) total += expander->programs().bytes();
+  for (const auto& expander : expanders_) total += expander->bytes();
   return total;
+}
+
+bool BreadthFirstSearch::has_leaked_symbols() const {
+  return std::ranges::any_of(expanders_, [](const auto& expander) { return expander->has_leaked_symbols(); });
 }
 
 Millis BreadthFirstSearch::longest_span() const {

@@ -1,12 +1,13 @@
 // The one search loop: breadth first, by the number of commands and faults.
 //
-// Threads expand a batch of states while the store stands still, and then one thread adds what they found,
-// in order. So there are no locks, and the outcome is the same for any number of threads.
+// Threads expand a batch of states, and meanwhile one of them adds what they find to the store, in order. So
+// the outcome is the same for any number of threads.
 #pragma once
 #include <functional>
 #include <memory>
 
 #include "sim/check/cycles.hpp"
+#include "sim/check/expander.hpp"
 #include "sim/check/registry.hpp"
 
 namespace locklab::checking {
@@ -44,32 +45,35 @@ class BreadthFirstSearch {
   [[nodiscard]] const WaitGraph& graph() const { return graph_; }  // of the last task
   Expander& expander() { return *expanders_.front(); }
 
+  Shapes& shapes() { return shapes_; }
+
+  [[nodiscard]] bool has_leaked_symbols() const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Millis longest_span() const;
   [[nodiscard]] std::vector<bool> ran() const;
   [[nodiscard]] Properties exercised() const;
 
  private:
-  // What came of a run of states. Their bytes are in `words`.
-  struct SuccessorBatch {
+  // What came of a run of states. Their bytes are in `bytes`.
+  struct alignas(64) SuccessorBatch {
     struct Found {
-      StateId parent;
+      Store::Hashes hashes;
       Store::Key key;
-      bool counts;
-      std::size_t edge;  // that leads to it, if any does
+      StateId parent;
+      std::uint32_t ordinal;
       SleepSet sleep_set;
-      std::size_t start;
-      std::array<std::size_t, 3> sizes;
-    };
-    struct LabelledEdge {
-      Edge edge;
-      std::string label;
+      bool counts;
+      std::uint32_t start;
+      std::array<std::uint32_t, 4> sizes;  // of the zone, the clients, the servers and the label
     };
     std::vector<Found> found;
-    std::vector<Bound> words;
-    std::vector<LabelledEdge> edges;
+    std::vector<char> bytes;
+    std::size_t bytes_used = 0;
     std::vector<CandidateViolation> candidates;
     std::exception_ptr failure;
+
+    void add(StateId parent, const Successor& next);
+    [[nodiscard]] StateBytes state_of(const Found& one) const;
   };
 
   struct Queued {
@@ -78,19 +82,29 @@ class BreadthFirstSearch {
     std::uint32_t zone = kNone;  // `sleep_set` is true of this zone, and of no wider one
   };
 
-  void expand_batch(std::span<const Queued> batch, std::optional<Move> only, bool keep_edges);
-  void note(StateId parent, const Successor& next, bool keep_edges, SuccessorBatch& successors) const;
+  // All that a thread needs to expand a state, since it may not look into the store.
+  struct Input {
+    Store::Texts state;
+    StateId id = kNone;
+    SleepSet sleep_set;
+  };
+
+  void take_batch();
+  void expand_batch(std::optional<Move> only, bool keep_edges);
   void merge(SuccessorBatch& successors, bool keep_edges);
+  void keep_candidate(const CandidateViolation& candidate);
 
   [[nodiscard]] Store::Match match(bool keep_edges) const;
 
   Registry registry_;
+  Shapes shapes_;
   std::vector<std::unique_ptr<Expander>> expanders_;
   Store store_;
   WaitGraph graph_;
   std::deque<Queued> level_;
   std::deque<Queued> next_level_;
   std::vector<CandidateViolation> candidates_;
+  std::vector<Input> batch_;
   std::vector<SuccessorBatch> successors_;
 };
 

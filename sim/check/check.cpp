@@ -13,12 +13,15 @@
 namespace locklab {
 namespace {
 
+constexpr std::uint64_t kQuickTry = 40'000;  // states
+
 // Searches one stock after another, each for the properties that it can still change.
 //
 // Where only locklab's own purchase() has the stock, the stock decides just whether a request calls db.sell,
 // which may take no time. With an item for every request, every run of a smaller stock is therefore there
 // too, but for its oversell, and an oversell there needs a lost update. The smallest stock still comes first,
-// since it has the shortest counterexamples.
+// since it has the shortest counterexamples. If its search grows large, it is put off until the largest has
+// shown which properties are violated.
 class StockSearch {
  public:
   StockSearch(const Design& design, const Scenario& scenario, const CheckOptions& options)
@@ -34,6 +37,7 @@ class StockSearch {
     } catch (const std::bad_alloc&) {
       stopped_by_ = UnknownReason{Limit::memory};
       result_.stats.states += states_in_progress_;
+      settle_provisional();
       lose_dead_lines();
     }
     for (const Property property : kProperties) {
@@ -45,18 +49,25 @@ class StockSearch {
 
  private:
   void search_stocks() {
-    result_.scenario = fit_to_design(result_.design, result_.scenario);
+    if (needs_survey(result_.design, result_.scenario))
+      result_.scenario = fit_to_design(result_.design, result_.scenario);
     stocks_ = result_.scenario.stocks();
     if (stocks_.size() > 1 && !handles_stock(result_.design)) {
       largest_ = result_.scenario.requests();
       std::erase_if(stocks_, [this](int stock) { return stock == 0 || stock > largest_; });
       if (stocks_.size() > 2) std::rotate(stocks_.begin() + 1, stocks_.end() - 1, stocks_.end());
     }
-    for (const int stock : stocks_) {
-      if (open().empty() || stopped_by_) break;
-      search(stock);
+    for (std::size_t place = 0; place < stocks_.size() && !open().empty() && !stopped_by_; ++place) {
+      if (!search(stocks_[place], place == 0 && may_put_off())) {
+        std::swap(stocks_[0], stocks_[1]);
+        is_put_off_ = true;
+        search(stocks_[0]);
+      }
+      const int stock = stocks_[place];
+      if (place > 0) settle_provisional();
       covers_all_lines_ = covers_all_lines_ || stock == stocks_.back() || stock == largest_;
     }
+    settle_provisional();
     if (!covers_all_lines_) lose_dead_lines();
     const auto violated = std::ranges::find_if(
         settled_, [](const auto& entry) { return entry.second.counterexample.has_value(); });
@@ -72,7 +83,12 @@ class StockSearch {
     return rest;
   }
 
-  void search(int stock) {
+  [[nodiscard]] bool may_put_off() const {
+    return stocks_.size() > 1 && stocks_[1] == largest_ && !options_.graph && options_.max_states > kQuickTry;
+  }
+
+  // Gives false if it is `on_trial`, and has grown too large.
+  bool search(int stock, bool on_trial = false) {
     Scenario scenario = result_.scenario.with_stock(stock);
     scenario.properties = open();
     if (stock == largest_ && stock != stocks_.back() && scenario.properties.has(Property::oversell) &&
@@ -80,6 +96,7 @@ class StockSearch {
       scenario.properties.add(Property::lost_update);
     CheckOptions options = limits_left();
     options.graph = options_.graph && stock == stocks_.front();
+    if (on_trial) options.max_states = kQuickTry;
     options.settled = [&](const Finding& finding) { take(finding, stock); };
     Result found = checking::search(result_.design, scenario, options);
 
@@ -89,12 +106,17 @@ class StockSearch {
     result_.stats.cut_runs += found.stats.cut_runs;
     result_.stats.bytes = std::max(result_.stats.bytes, found.stats.bytes);
     result_.exercised |= found.exercised;
+    const auto is_cut_short = [](const Finding& it) {
+      return it.reason && it.reason->limit == Limit::states;
+    };
+    if (on_trial && std::ranges::any_of(found.findings, is_cut_short)) return false;
     if (options.graph) result_.graph = std::move(found.graph);
     if (!covers_all_lines_) take_dead_lines(std::move(found.dead_lines), stock == stocks_.front());
     for (const Finding& finding : found.findings) take(finding, stock);
     const auto lost_update = std::ranges::find(found.findings, Property::lost_update, &Finding::property);
     if (stock == largest_ && lost_update != found.findings.end() && lost_update->verdict == Verdict::holds)
       cover(Property::oversell);
+    return true;
   }
 
   [[nodiscard]] CheckOptions limits_left() {
@@ -113,6 +135,10 @@ class StockSearch {
     const Property property = finding.property;
     if (finding.reason && finding.reason->limit != Limit::timing) stopped_by_ = finding.reason;
     if (!open().has(property)) return;
+    if (finding.verdict == Verdict::violated && is_put_off_ && stock == largest_) {
+      provisional_.try_emplace(property, finding);
+      return;
+    }
     if (finding.verdict == Verdict::violated) return settle(finding);
     if (finding.reason) reasons_.try_emplace(property, *finding.reason);
     if (stock == stocks_.back() || (stock == largest_ && property != Property::oversell)) cover(property);
@@ -120,7 +146,7 @@ class StockSearch {
 
   // No stock is left that could violate it.
   void cover(Property property) {
-    if (!open().has(property)) return;
+    if (!open().has(property) || provisional_.contains(property)) return;
     if (!reasons_.contains(property)) {
       Result alone{
           .design = result_.design, .scenario = result_.scenario, .findings = {{property, Verdict::holds}}};
@@ -133,6 +159,12 @@ class StockSearch {
   void settle(const Finding& finding) {
     settled_.emplace(finding.property, finding);
     if (options_.settled && finding.verdict != Verdict::unknown) options_.settled(finding);
+  }
+
+  void settle_provisional() {
+    for (const auto& [property, finding] : std::exchange(provisional_, {})) {
+      if (!settled_.contains(property)) settle(finding);
+    }
   }
 
   [[nodiscard]] Finding final_finding(Property property) {
@@ -169,7 +201,9 @@ class StockSearch {
   Result result_;
   std::vector<int> stocks_;     // in the order of the search
   std::optional<int> largest_;  // the stock that has every run of the others, if one does
+  bool is_put_off_ = false;
   std::map<Property, Finding> settled_;
+  std::map<Property, Finding> provisional_;  // violated at the largest stock, and perhaps at the smallest too
   std::map<Property, UnknownReason>
       reasons_;  // some stock left it unknown, though another may yet violate it
   Properties covered_;

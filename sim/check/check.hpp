@@ -20,6 +20,8 @@ struct Reductions {
   bool tokens = true;         // tokens are renamed
   bool partial_order = true;  // a step that no other client can see joins its neighbour
   bool abstraction = true;    // a world that allows more timings, but has fewer states, is tried first
+  bool idle_calls = true;     // a call that can only find nothing to do joins the step before it
+  bool memo = true;  // a step looks only at the parts of a state that it needs, and is remembered by them
 };
 
 struct CheckProgress {

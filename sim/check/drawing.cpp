@@ -60,7 +60,7 @@ std::string state_label(const World& world, Programs& programs) {
 
 std::string step_label(const Successor& next) {
   std::string label;
-  for (const Successor::Step& step : next.steps) {
+  for (const Step& step : next.steps) {
     const Choice& choice = step.choice;
     label += label.empty() ? "" : ", ";
     if (names_client(choice.move)) label += fmt::format("{} ", letter(choice.thread.client));
@@ -73,15 +73,16 @@ std::string step_label(const Successor& next) {
 
 StateGraph draw_states(Expander& expander, const Store& store) {
   StateGraph graph;
+  expander.record_assumptions(true);
   std::vector<StateId> reached{0};
   std::map<StateId, std::size_t> places{{0, 0}};
   for (std::size_t place = 0; place < reached.size(); ++place) {
     const StateBytes state = store[reached[place]];
-    graph.states.push_back(state_label(expander.load(state), expander.programs()));
+    graph.states.push_back(state_label(expander.unpack(state), expander.programs()));
     const auto add_edge = [&](const Successor& next) {
       const StateId to = !next.has_state() ? kNone
-                                           : store.cover(store.find(next.state), next.state.zone, true,
-                                                         Store::Match::replace);
+                                           : store.cover(store.latest(store.find(next.state)),
+                                                         next.state.zone, true, Store::Match::replace);
       if (to == kNone) return;
       if (places.try_emplace(to, reached.size()).second) reached.push_back(to);
       graph.steps.push_back({place, places[to], step_label(next), next.violated});
@@ -90,6 +91,7 @@ StateGraph draw_states(Expander& expander, const Store& store) {
       expander.expand(state, only, add_edge);
     }
   }
+  expander.record_assumptions(false);
   return graph;
 }
 

@@ -1,5 +1,6 @@
 // The stored states of a small search, with labels for people.
 #pragma once
+#include "sim/check/expander.hpp"
 #include "sim/check/store.hpp"
 #include "sim/run/result.hpp"
 

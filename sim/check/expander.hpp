@@ -3,40 +3,14 @@
 #include <functional>
 #include <optional>
 
-#include "model/lua/programs/merged_programs.hpp"
-#include "model/world/world.hpp"
-#include "sim/check/check.hpp"
-#include "sim/check/reductions.hpp"
+#include "sim/check/projection.hpp"
+#include "sim/check/rules.hpp"
+#include "sim/check/sleep_set.hpp"
 
 namespace locklab::checking {
 
-// How one pass of the search sees the world.
-struct Precision {
-  Reductions reductions;
-  Millis horizon{};            // see Zone::elapse
-  bool scripts = false;        // it matters which scripts a server has loaded
-  bool waits = false;          // it matters what a connection has written
-  bool oversleeps = true;      // see Approximation
-  std::set<int> exact_sleeps;  // likewise
-  bool subsumes = true;        // a zone may stand for those that it includes, also in a graph for liveness
-};
-
-struct StateBytes {
-  std::string_view clients;
-  std::string_view servers;
-  std::string_view zone;
-  bool operator==(const StateBytes&) const = default;
-};
-
 struct Successor {
-  struct Step {
-    Choice choice;
-    Moment at;
-    std::size_t draws_end = 0;  // in `assumed`
-  };
-
   StateBytes state;
-  std::vector<Step> steps;
   bool counts = false;  // a reader would count it: it has a command or a fault
   bool served = false;
   Properties violated;
@@ -48,10 +22,11 @@ struct Successor {
 
   [[nodiscard]] bool has_state() const { return !mistaken && !deadlocked; }
 
-  // How it came about. `assumed` is filled only on request.
+  // How it came about. All but the last are filled only on request.
+  std::vector<Step> steps;
   Assumptions assumed;
-  Packed packed;                // its moments are in terms of the old zone
-  std::vector<ClientId> order;  // the new clients, by their old names; empty if unchanged
+  std::vector<StoredMoment> moments;  // in terms of the old zone
+  std::vector<ClientId> order;        // the new clients, by their old names; empty without symmetry
 };
 
 // Each value of `only` below.
@@ -63,62 +38,51 @@ class Expander {
   using Visit = std::function<void(const Successor&)>;
 
   Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
-           const Precision& precision, ProgramRegistry& registry);
+           const Precision& precision, ProgramRegistry& registry, Shapes& shapes);
 
   // These throw Unrepresentable. With `only`, that test of liveness is begun; otherwise none is.
   void start(const Visit& visit);
   void expand(const StateBytes& state, std::optional<Move> only, const Visit& visit, SleepSet sleep_set = {});
 
-  const World& load(const StateBytes& state);
+  // It lasts until the next call of any of these.
+  const StateVector& load(const StateBytes& state);
+  World unpack(const StateBytes& state);
+
   void record_assumptions(bool on) { recording_ = on; }
-  [[nodiscard]] const ModelContext& context() const { return context_; }
+  ModelContext& context() { return context_; }
+  [[nodiscard]] bool has_leaked_symbols() const { return rules_.has_leaked_symbols(); }
   [[nodiscard]] const Precision& precision() const { return precision_; }
   MergedPrograms& programs() { return programs_; }
+  [[nodiscard]] std::size_t bytes() const { return programs_.bytes() + shapes_.bytes() + rules_.bytes(); }
 
  private:
-  [[nodiscard]] bool repeats_a_twin(const Choice& choice) const;
-  [[nodiscard]] bool can_wait(const Choice& choice) const;
-  void try_option(const Option& option, const Visit& visit);
+  [[nodiscard]] bool is_redundant(const OpenChoice& open) const;
+  void try_choice(const OpenChoice& open, const Visit& visit);
   void begin();
-  bool take(const Option& option, bool deliver_reply);
-  void step(const Choice& choice);
-  [[nodiscard]] bool is_alone(ThreadId thread) const;
-  [[nodiscard]] bool may_be_disturbed(ClientId client) const;
-  [[nodiscard]] bool may_lose_reply(ClientId id) const;
-  [[nodiscard]] bool clock_was_safe_to_read(std::size_t times_before, bool ahead) const;
-  void split_at_once(Choice cut);
-  void feel_partition_at_once(const Choice& choice);
-  void run_call_at_once(const Option& option);
-  bool deliver_reply_at_once(ThreadId thread);
-  [[nodiscard]] bool is_watched() const;
-  [[nodiscard]] bool rejoins_open_states() const;
-  void label_edge();
-  void finish(const Visit& visit);
-  bool project();
+  const Taken* take(const OpenChoice& open, bool deliver_reply);
+  void finish(const OpenChoice& open, const Taken& taken);
+  void record(const Taken& taken);
+  void take_idle_calls(const Choice& after);
+  bool store();
+  void label_edge(const OpenChoice& open, bool waits);
 
   const Precision precision_;
   MergedPrograms programs_;
   ModelContext context_;
+  ShapeCache shapes_;
+  StateVector state_;
   OpenTimeline time_;
+  MemoizedRules rules_;
+  Projection projection_;
   bool recording_ = false;
 
   // The state being expanded.
-  std::optional<World> base_;
-  Zone base_zone_;
-  std::vector<Moment> base_moments_;
-  std::vector<Option> options_;
+
+  std::span<const std::uint8_t> base_instants_;
+  std::vector<OpenChoice> open_;
   bool base_entangled_ = false;
 
-  // The successor being made.
-  std::optional<World> world_;
   Successor next_;
-  const Option* option_ = nullptr;
-  int reached_ = 0;  // the rank of the server that it called
-  std::vector<Moment> instants_;
-  Zone zone_;
-  std::vector<Timing> timings_;
-  std::vector<std::uint8_t> instant_of_;
-  std::vector<Bound> zone_words_;
 };
 
 }  // namespace locklab::checking

@@ -1,13 +1,14 @@
 #include "sim/check/open_timeline.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab::checking {
 
-void OpenTimeline::begin(const Zone& zone, Assumptions* record) {
-  zone_ = zone;
+void OpenTimeline::begin(Assumptions* record) {
+  if (std::exchange(changed_, false)) zone_.assign(base_);
   depth_ = 0;
   ways_ = 1;
   free_draws_.clear();
@@ -30,18 +31,12 @@ std::int64_t OpenTimeline::branch(std::int64_t count, bool by_chance) {
 
 void OpenTimeline::refuse_dates() { throw Unrepresentable{.obstacle = Obstacle::server_clock}; }
 
-void OpenTimeline::project(std::span<const Moment> moments, Zone& zone) const {
-  zone.resize(moments.size());
-  for (std::size_t later = 0; later < moments.size(); ++later) {
-    for (std::size_t earlier = 0; earlier < moments.size(); ++earlier) {
-      zone.at(later, earlier) = lead(moments[later], moments[earlier]);
-    }
-  }
-}
-
 bool OpenTimeline::assume(Moment first, Moment second) {
   if (lead(second, first) < 0) return false;
-  zone_.tighten(first.anchor - 1, second.anchor - 1, (second.offset - first.offset).count());
+  if (lead(first, second) > 0) {
+    zone_.tighten(first.anchor - 1, second.anchor - 1, bound_of(second.offset - first.offset));
+    changed_ = true;
+  }
   if (record_ != nullptr) record_->orders.push_back({first, second});
   return true;
 }
@@ -73,7 +68,8 @@ Millis OpenTimeline::between(Moment from, Moment to) {
   if (longest - shortest >= kMostValues) {
     throw Unrepresentable{.obstacle = Obstacle::many_values};
   }
-  const Millis span{shortest + branch(longest - shortest + 1, is_up_to_chance(from, to))};
+  const Millis span =
+      span_of(shortest) + Millis{branch(span_of(longest - shortest).count() + 1, is_up_to_chance(from, to))};
   assume(from + span, to);
   assume(to, from + span);
   return span;
@@ -94,8 +90,19 @@ std::int64_t OpenTimeline::pick(std::int64_t count, std::int64_t /*usual*/) {
   return value;
 }
 
+Moment OpenTimeline::add_instant() {
+  changed_ = true;
+  return at_instant(zone_.add_instant());
+}
+
 Moment OpenTimeline::open_moment(Moment earliest, Moment latest) {
-  const Moment moment = at_instant(zone_.add_instant());
+  const bool has_one_anchor =
+      earliest.anchor == latest.anchor && earliest.anchor != 0 && earliest.offset <= latest.offset;
+  changed_ = true;
+  const Moment moment = has_one_anchor
+                            ? at_instant(zone_.add_instant(earliest.anchor - 1, bound_of(earliest.offset),
+                                                           bound_of(latest.offset)))
+                            : add_instant();
   assume(earliest, moment);
   assume(moment, latest);
   return moment;
@@ -111,7 +118,7 @@ Moment OpenTimeline::somewhere(Moment earliest, Moment latest) {
 // A zone cannot say that two spans are equal. It gets their common bounds, which allow all real timings.
 Moment OpenTimeline::later_by(Moment base, Moment from, Moment to) {
   if (lead(base, from) == -lead(from, base)) return to + between(from, base);
-  const Moment result = at_instant(zone_.add_instant());
+  const Moment result = add_instant();
   widened_ = true;
   bound_by(result, base, from, to);
   bound_by(result, to, from, base);
@@ -119,8 +126,8 @@ Moment OpenTimeline::later_by(Moment base, Moment from, Moment to) {
 }
 
 void OpenTimeline::bound_by(Moment result, Moment base, Moment from, Moment to) {
-  if (const Bound longest = lead(to, from); longest != kUnbounded) assume(result, base + Millis{longest});
-  if (const Bound back = lead(from, to); back != kUnbounded) assume(base - Millis{back}, result);
+  if (const Bound longest = lead(to, from); longest != kUnbounded) assume(result, base + span_of(longest));
+  if (const Bound back = lead(from, to); back != kUnbounded) assume(base - span_of(back), result);
 }
 
 }  // namespace locklab::checking

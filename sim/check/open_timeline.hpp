@@ -37,8 +37,13 @@ class OpenTimeline final : public Timeline {
     return {static_cast<std::uint32_t>(instant + 1), {}};
   }
 
+  // The zone from which each branch begins.
+  Zone& base() {
+    changed_ = true;
+    return base_;
+  }
   // Begins a branch.
-  void begin(const Zone& zone, Assumptions* record);
+  void begin(Assumptions* record);
   bool next_branch();
   [[nodiscard]] std::size_t depth() const { return depth_; }
   [[nodiscard]] std::span<const Branch> branches() const { return std::span(branches_).first(depth_); }
@@ -49,17 +54,18 @@ class OpenTimeline final : public Timeline {
   bool assume(Moment first, Moment second);
   bool surely_passed(Moment moment) override;
 
-  // Until come_back(), now is some time up to `most` later.
-  void run_ahead(Millis most) { now_ = open_moment(now_, now_ + most); }
+  // Until come_back(), now is some later time between the two.
+  void run_ahead(Moment earliest, Moment latest) {
+    now_ = earliest == latest ? earliest : open_moment(earliest, latest);
+  }
   void come_back() { now_ = at_instant(0); }
 
   // How much later `first` may be than `second`.
   [[nodiscard]] Bound lead(Moment first, Moment second) const {
     if (first.anchor == 0 || second.anchor == 0) refuse_dates();
-    return sum(zone_.at(first.anchor - 1, second.anchor - 1), (first.offset - second.offset).count());
+    return zone_.at(first.anchor - 1, second.anchor - 1) + bound_of(first.offset - second.offset);
   }
-  // Makes `zone` that of these moments.
-  void project(std::span<const Moment> moments, Zone& zone) const;
+  [[nodiscard]] const Zone& zone() const { return zone_; }
   // Whether this branch allows timings that no run has.
   [[nodiscard]] bool widened() const { return widened_; }
 
@@ -71,15 +77,19 @@ class OpenTimeline final : public Timeline {
   Moment somewhere(Moment earliest, Moment latest) override;
   Moment later_by(Moment base, Moment from, Moment to) override;
 
- private:
   [[noreturn]] static void refuse_dates();
+
+ private:
   std::int64_t branch(std::int64_t count, bool by_chance = false);
   bool is_up_to_chance(Moment first, Moment second);
+  Moment add_instant();
   Moment open_moment(Moment earliest, Moment latest);
   void bound_by(Moment result, Moment base, Moment from, Moment to);
 
   Moment now_ = at_instant(0);
+  Zone base_;
   Zone zone_;
+  bool changed_ = true;  // they may differ
   Assumptions* record_ = nullptr;
   std::vector<Branch> branches_;
   std::int64_t ways_ = 1;                  // that this step's picks can go

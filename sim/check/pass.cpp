@@ -100,7 +100,7 @@ bool Pass::explore(std::vector<StateId> roots, std::optional<Move> first_move, P
       {std::move(roots), first_move, after_level != nullptr, [&] { return within_limits(); }, go_on});
 }
 
-bool Pass::within_limits() {
+void Pass::check_assumptions() {
   // Symbolic times must be remembered for as long as the design measures from them.
   if (const Millis needed = search_.longest_span() + farthest_setback(scenario_);
       needed > precision_.horizon) {
@@ -108,6 +108,18 @@ bool Pass::within_limits() {
     farther.horizon = std::max(needed, 2 * precision_.horizon);
     throw Refinement{farther};
   }
+  if (!precision_.reductions.idle_calls) return;
+  std::set<int> busy = idle_calls_.find_busy(search_.shapes(), search_.expander().context());
+  const bool leaks = idle_calls_.has_calls() && search_.has_leaked_symbols();
+  if (busy.empty() && !leaks) return;
+  Precision warier = precision_;
+  warier.busy_calls.merge(busy);
+  warier.reductions.idle_calls = !leaks;
+  throw Refinement{warier};
+}
+
+bool Pass::within_limits() {
+  check_assumptions();
   if (options_.graph && states() > kMostGraphStates) {
     throw InputError(err::kGraphTooLarge(kMostGraphStates));
   }
@@ -163,7 +175,8 @@ void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Propert
   int depth = 0;
   std::size_t examined = 0;
   const auto after_level = [&] {
-    const std::size_t stored = search_.store()[search_.store().size() - 1].servers.size();
+    const std::size_t stored =
+        search_.expander().load(search_.store()[search_.store().size() - 1]).size_of_servers();
     if (depth < kSettled) usually_stored = std::max(usually_stored, stored);
     const bool endless = ++depth > kDeepest || (depth > kDeep && states() > most_states) ||
                          stored > usually_stored + kMostGrowth;

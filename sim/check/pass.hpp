@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/check/breadth_first_search.hpp"
+#include "sim/check/idle_calls.hpp"
 #include "sim/check/timetable.hpp"
 #include "sim/run/confirm.hpp"
 
@@ -32,6 +33,8 @@ class Pass {
 
   // A property that was asked for and is not here has no verdict from this pass.
   [[nodiscard]] const std::map<Property, Finding>& findings() const { return findings_; }
+  // Those of which it has seen a violation that was not real.
+  [[nodiscard]] Properties unconfirmed() const { return unconfirmed_; }
   // The lines at which it overslept on the ways to a violation that turned out not to be real.
   [[nodiscard]] const std::set<int>& overslept() const { return overslept_; }
   [[nodiscard]] Millis longest_span() const { return search_.longest_span(); }
@@ -47,6 +50,7 @@ class Pass {
   bool explore(std::vector<StateId> roots, std::optional<Move> first_move, Properties sought,
                const std::function<void()>& after_level = {});
   [[nodiscard]] bool is_sought(Property property) const;
+  void check_assumptions();
   bool within_limits();
   void examine(const std::vector<CandidateViolation>& candidates, Properties sought);
   void test_stuck(std::vector<StateId> states);
@@ -65,6 +69,7 @@ class Pass {
   CompiledDesign compiled_;
   BreadthFirstSearch search_;
   Confirmer confirmer_;
+  IdleCallAudit idle_calls_;
 
   std::map<Property, Finding> findings_;
   Properties unconfirmed_;  // a way to a violation was seen, but has not been confirmed

@@ -27,15 +27,14 @@ std::vector<bool> looping_programs(const Registry& registry, int request_slots) 
 std::vector<StateId> resting_states(BreadthFirstSearch& search, std::vector<StateId> states,
                                     int request_slots) {
   const std::vector<bool> looping = looping_programs(search.registry(), request_slots);
-  const auto must_move_on = [&](const ClientView& client) {
-    return !looping[client.program().node] && client.any_slot([&](std::size_t slot) {
-      const Wait wait = client.wait_of(slot);
-      return std::cmp_less(slot, request_slots) && wait != Wait::nothing && wait != Wait::sibling &&
-             wait != Wait::blocked_for_ever;
-    });
-  };
   std::erase_if(states, [&](StateId id) {
-    return search.expander().load(search.store()[id]).any_client(must_move_on);
+    const StateVector& state = search.expander().load(search.store()[id]);
+    bool must_move_on = false;
+    each_part(first_processes(state.clients()), [&](Part part) {
+      const Shape& process = state.shape(part);
+      must_move_on = must_move_on || (process.has_request_under_way && !looping[process.program]);
+    });
+    return must_move_on;
   });
   return states;
 }

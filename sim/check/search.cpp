@@ -9,6 +9,8 @@
 namespace locklab::checking {
 namespace {
 
+constexpr std::uint64_t kLargePass = 10'000;  // states
+
 // Runs passes, each for the properties that are still open, until all are settled or a limit is reached.
 class Checker {
  public:
@@ -22,6 +24,10 @@ class Checker {
     // Such an invariant tells clients apart, and sees steps that no other client can.
     reductions.symmetry = reductions.symmetry && reductions.tokens && !sights.meets(kSightsOfRequests);
     reductions.partial_order = reductions.partial_order && sights.empty();
+    // On one node they are too rare to pay for the new start that a wrong guess costs.
+    reductions.idle_calls = reductions.idle_calls && reductions.partial_order && reductions.tokens &&
+                            scenario.nodes > 1 && !scenario.properties.has(Property::invariant) &&
+                            !scenario.recovery;
   }
 
   Result run() {
@@ -31,7 +37,7 @@ class Checker {
     for (const Property property : kProperties) {
       if (open_.has(property)) findings_[property] = {property, Verdict::unknown, std::nullopt, reason_};
     }
-    if (options_.random_fallback) search_at_random();
+    if (options_.random_fallback) search_undecided_at_random();
     for (auto& [property, finding] : findings_) result_.findings.push_back(std::move(finding));
     result_.stats.seconds = seconds_since(start_);
     return std::move(result_);
@@ -45,6 +51,9 @@ class Checker {
       if (options_.graph && !result_.graph) result_.graph = pass.graph();
       if (const std::optional<Limit> limit = pass.limit()) reason_ = {*limit};
       take_findings(pass);
+      if (options_.random_fallback && pass.states() > kLargePass &&
+          pass.limit().value_or(Limit::states) == Limit::states)
+        try_at_random(pass.unconfirmed());
       if (!open_.empty() && !reason_) refine(pass);
     } catch (const Pass::Refinement& refinement) {
       take_findings(pass);
@@ -97,7 +106,7 @@ class Checker {
         reason_ = {Limit::timing, refusal.obstacle, refusal.line};
         return;
       case Unrepresentable::Cause::tokens:
-        precision_.reductions.tokens = false;
+        precision_.reductions.tokens = precision_.reductions.idle_calls = false;
         [[fallthrough]];
       case Unrepresentable::Cause::users:
         precision_.reductions.symmetry = false;
@@ -111,32 +120,52 @@ class Checker {
     }
   }
 
-  // What cannot be proved may still be refuted.
-  void search_at_random() {
-    Scenario rest = result_.scenario.with_stock(result_.scenario.stock);
-    rest.properties = {};
-    for (const auto& [property, finding] : findings_) {
-      if (finding.reason && finding.reason->limit == Limit::timing) rest.properties.add(property);
+  // A finer pass would be many times as large, and a false alarm often has a real violation close by.
+  void try_at_random(Properties untried) {
+    constexpr std::uint64_t kRuns = 1'000;
+    untried &= open_;
+    for (const Property property : kProperties) {
+      if (tried_at_random_.has(property)) untried.remove(property);
     }
-    if (rest.properties.empty()) return;
+    tried_at_random_ |= untried;
+    search_at_random(untried, kRuns);
+  }
+
+  // What cannot be proved may still be refuted.
+  void search_undecided_at_random() {
+    Properties undecided;
+    for (const auto& [property, finding] : findings_) {
+      if (finding.reason && finding.reason->limit == Limit::timing) undecided.add(property);
+    }
+    const Stats stats = search_at_random(undecided, SearchOptions().runs);
+    result_.stats.runs = stats.runs;
+    result_.stats.cut_runs = stats.cut_runs;
+  }
+
+  Stats search_at_random(Properties properties, std::uint64_t runs) {
+    if (properties.empty()) return {};
+    Scenario rest = result_.scenario.with_stock(result_.scenario.stock);
+    rest.properties = properties;
     const auto should_stop = [this] {
       return (options_.interrupted != nullptr && *options_.interrupted) ||
              (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
     };
-    Result random = random_search(result_.design, rest, {.jobs = options_.jobs, .should_stop = should_stop});
-    result_.stats.runs = random.stats.runs;
-    result_.stats.cut_runs = random.stats.cut_runs;
+    Result random = random_search(result_.design, rest,
+                                  {.runs = runs, .jobs = options_.jobs, .should_stop = should_stop});
     for (Finding& finding : random.findings) {
       if (finding.verdict != Verdict::violated) continue;
       if (options_.settled) options_.settled(finding);
+      open_.remove(finding.property);
       findings_[finding.property] = std::move(finding);
     }
+    return random.stats;
   }
 
   const CheckOptions& options_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Result result_;
   Properties open_;
+  Properties tried_at_random_;
   Precision precision_;
   bool refined_horizon_ = false;
   std::map<Property, Finding> findings_;

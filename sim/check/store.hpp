@@ -1,87 +1,53 @@
 // The states that a search has reached. They are compared by their bytes: a hash only says where to look.
 //
-// A state is three numbers, for its clients, its servers and its zone, since each part recurs in many. Any
-// number of threads may read while none writes.
+// A state is a tree: three numbers, for its clients, its servers and its zone, of which the first two stand
+// for lists of the numbers of shapes. Only one thread may use the store at a time.
 #pragma once
-#include <boost/unordered/unordered_flat_set.hpp>
-#include <cstdint>
-#include <deque>
-#include <memory>
-#include <string_view>
 #include <unordered_map>
-#include <vector>
 
-#include "sim/check/expander.hpp"
+#include "sim/check/interner.hpp"
+#include "sim/check/packed_rows.hpp"
+#include "sim/check/state_vector.hpp"
 
 namespace locklab::checking {
 
 using StateId = std::uint32_t;
-inline constexpr std::uint32_t kNone = UINT32_MAX;
-
-// A set of numbers that is searched by their keys, which `Owner` keeps: a slot takes five bytes.
-template <class Owner, class Key>
-class Index {
- public:
-  explicit Index(const Owner& owner) : slots_(0, ByKey{&owner}, ByKey{&owner}) {}
-  Index(const Index&) = delete;
-  Index& operator=(const Index&) = delete;
-
-  [[nodiscard]] std::uint32_t find(const Key& key) const {
-    const auto slot = slots_.find(key);
-    return slot == slots_.end() ? kNone : slot->number;
-  }
-  // Takes the place of any number that has the same key.
-  void set(std::uint32_t number) { slots_.insert(Slot{number}).first->number = number; }
-  [[nodiscard]] std::size_t bytes() const { return slots_.bucket_count() * (sizeof(Slot) + 1); }
-
- private:
-  struct Slot {
-    mutable std::uint32_t number;
-  };
-  struct ByKey {
-    using is_transparent = void;
-    using is_avalanching = void;
-    const Owner* owner;
-
-    std::size_t operator()(const Key& key) const { return Owner::hash(key); }
-    std::size_t operator()(Slot slot) const { return Owner::hash(owner->key_of(slot.number)); }
-    bool operator()(const Key& key, Slot slot) const { return key == owner->key_of(slot.number); }
-    bool operator()(Slot first, Slot second) const { return (*this)(owner->key_of(first.number), second); }
-  };
-
-  boost::unordered_flat_set<Slot, ByKey, ByKey> slots_;
-};
-
-// Numbers byte strings, and keeps each once, aligned for a Bound.
-class Parts {
- public:
-  [[nodiscard]] std::uint32_t find(std::string_view part) const { return index_.find(part); }
-  std::uint32_t add(std::string_view part);
-  std::string_view operator[](std::uint32_t number) const { return key_of(number); }
-  [[nodiscard]] std::size_t bytes() const { return words_ * sizeof(Bound) + index_.bytes(); }
-
- private:
-  friend Index<Parts, std::string_view>;
-  static std::size_t hash(std::string_view part);
-  [[nodiscard]] std::string_view key_of(std::uint32_t number) const;
-
-  // A part's number is the place of its size in these. Its bytes follow.
-  std::vector<std::unique_ptr<Bound[]>> blocks_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page
-  std::size_t words_ = 0;
-  Index<Parts, std::string_view> index_{*this};
-};
 
 class Store {
  public:
+  // All of a state but its zone.
   struct Key {
     std::uint32_t clients = kNone;
     std::uint32_t servers = kNone;
-    bool operator==(const Key&) const = default;
+  };
+  // Any thread can work them out.
+  struct Hashes {
+    std::uint64_t clients = 0;
+    std::uint64_t servers = 0;
+
+    static Hashes of(const StateBytes& state) {
+      return {Interner::hash(state.clients), Interner::hash(state.servers)};
+    }
   };
 
   [[nodiscard]] Key find(const StateBytes& state) const;
-  // Fills in what find() did not know.
-  Key complete(Key key, const StateBytes& state);
+  Key intern(const StateBytes& state, Hashes hashes) {
+    return {clients_.add(state.clients, hashes.clients), servers_.add(state.servers, hashes.servers)};
+  }
+  // For the calls that will follow; see Interner.
+  void prefetch_slots(Hashes hashes) const {
+    clients_.prefetch_slot(hashes.clients);
+    servers_.prefetch_slot(hashes.servers);
+  }
+  void prefetch_texts(Hashes hashes) const {
+    clients_.prefetch_text(hashes.clients);
+    servers_.prefetch_text(hashes.servers);
+  }
+  void prefetch_slot(Key key) const { latest_.prefetch(hash(key)); }
+  void prefetch_zone(Key key) const {
+    if (const StateId id = latest_.guess(hash(key)); id != kNone)
+      zones_[zone_number(id)].prefetch(kZoneLines);
+  }
 
   // How a new state is matched with the stored ones that differ from it in their zones alone.
   enum class Match : std::uint8_t {
@@ -91,52 +57,81 @@ class Store {
     widen,    // and a bound of that zone which keeps growing is dropped
   };
 
+  // The last state with that key, or kNone.
+  [[nodiscard]] StateId latest(Key key) const {
+    return latest_.find(hash(key), [&](StateId id) {
+      return get(id, kClients) == key.clients && get(id, kServers) == key.servers;
+    });
+  }
+
   // A deferred state belongs to the next level of the search. It neither covers nor supersedes a state
   // that is due in this level, since that would make counterexamples longer.
-  [[nodiscard]] StateId cover(Key key, std::string_view zone, bool deferred, Match match) const;
+  [[nodiscard]] StateId cover(StateId latest, std::string_view zone, bool deferred, Match match) const;
 
   // The state itself, or one that has superseded it.
   [[nodiscard]] StateId heir(StateId id) const;
 
   // Gives an earlier state if that has yet to be expanded, and took the zone in.
-  StateId add(Key key, std::string_view zone, StateId parent, bool deferred, Match match);
+  StateId add(Key key, StateId latest, std::string_view zone, StateId parent, bool deferred, Match match);
 
   enum class Status : std::uint8_t { deferred, due, expanded, superseded };
-  [[nodiscard]] Status status(StateId id) const { return statuses_[id]; }
-  void set_status(StateId id, Status status) { statuses_[id] = status; }
+  [[nodiscard]] Status status(StateId id) const { return static_cast<Status>(get(id, kStatus)); }
+  void set_status(StateId id, Status status) { rows_.set(id, kStatus, static_cast<std::uint32_t>(status)); }
 
-  StateBytes operator[](StateId id) const;
-  [[nodiscard]] std::uint32_t zone_number(StateId id) const { return records_[id].zone; }
-  [[nodiscard]] StateId parent(StateId id) const { return records_[id].parent; }
-  [[nodiscard]] StateId size() const { return static_cast<StateId>(records_.size()); }
+  struct Texts {
+    Text clients;
+    Text servers;
+    Text zone;
+
+    [[nodiscard]] StateBytes bytes() const { return {clients.bytes(), servers.bytes(), zone.bytes()}; }
+    void prefetch() const {
+      clients.prefetch();
+      servers.prefetch();
+      zone.prefetch(kZoneLines);
+    }
+  };
+  [[nodiscard]] Texts texts(StateId id) const {
+    return {clients_[get(id, kClients)], servers_[get(id, kServers)], zones_[zone_number(id)]};
+  }
+  StateBytes operator[](StateId id) const { return texts(id).bytes(); }
+  [[nodiscard]] std::uint32_t zone_number(StateId id) const { return get(id, kZone); }
+  [[nodiscard]] std::string_view zone_of(StateId id) const { return zones_[zone_number(id)].bytes(); }
+  [[nodiscard]] StateId parent(StateId id) const { return get(id, kParent) - 1; }
+  [[nodiscard]] StateId size() const { return static_cast<StateId>(rows_.size()); }
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  struct Record {
-    Key key;
-    std::uint32_t zone = 0;
-    StateId parent = kNone;
-    StateId next = kNone;  // with the same key
-  };
+  static constexpr std::size_t kZoneLines = 4;  // of the cache, that a usual zone takes
 
-  friend Index<Store, Key>;
-  static std::size_t hash(Key key);
-  [[nodiscard]] Key key_of(StateId id) const { return records_[id].key; }
+  // A column that holds a state has its id plus one, so that kNone is zero. kNext is the one before it with
+  // the same key that is not superseded.
+  enum Column : std::uint8_t { kClients, kServers, kZone, kStatus, kIsLatest, kNext, kParent, kColumns };
+
+  static std::uint64_t hash(Key key) {
+    const std::uint64_t bits = std::bit_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15U;
+    return mix(bits, bits >> 32U);
+  }
+  [[nodiscard]] std::uint32_t get(StateId id, Column column) const { return rows_.get(id, column); }
+  [[nodiscard]] Key key_of(StateId id) const { return {get(id, kClients), get(id, kServers)}; }
+  [[nodiscard]] StateId next(StateId id) const { return get(id, kNext) - 1; }
+  std::uint32_t intern_zone(std::string_view zone) { return zones_.add(zone, Interner::hash(zone)); }
   std::string_view hull(std::string_view zone, StateId other, bool widened);
+  StateId supersede(StateId latest, std::string_view zone, bool deferred);
+  void make_room();
 
-  Parts clients_;
-  Parts servers_;
-  Parts zones_;
-  std::deque<Record> records_;
-  std::vector<Status> statuses_;
-  Index<Store, Key> latest_{*this};
+  Interner clients_;
+  Interner servers_;
+  Interner zones_;
+  PackedRows<kColumns> rows_{{0, 0, 1, static_cast<std::uint32_t>(Status::superseded), 1, 0, 0}};
+  Index latest_;
 
   std::unordered_map<StateId, int> growths_;  // how often a zone to be widened has grown
 
   // The hull being made.
   Zone hull_;
   std::vector<std::uint8_t> hull_instants_;
-  std::vector<Bound> hull_words_;
+  std::vector<Timing> hull_timings_;
+  std::vector<char> hull_bytes_;
 };
 
 }  // namespace locklab::checking

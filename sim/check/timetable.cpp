@@ -21,11 +21,11 @@ class Timetable {
     for (const auto& [first, second] : successor.assumed.orders)
       orders_.push_back({in_path(first), in_path(second)});
 
-    std::vector<Successor::Step> steps = successor.steps;
+    std::vector<Step> steps = successor.steps;
     if (steps.empty() && !successor.assumed.draws.empty())
       steps.push_back({{Move::setup}, OpenTimeline::at_instant(0), SIZE_MAX});
     std::size_t drawn = 0;
-    for (const Successor::Step& step : steps) {
+    for (const Step& step : steps) {
       Entry& entry = entries_.emplace_back(Entry{in_path(step.at), step.choice});
       ClientId& client = entry.choice.thread.client;
       if (names_client(step.choice.move)) client = static_cast<ClientId>(clients_.at(index(client)));
@@ -37,7 +37,7 @@ class Timetable {
     if (!successor.has_state()) return;
 
     moments_.clear();
-    for (const StoredMoment& stored : successor.packed.moments) moments_.push_back(in_path(stored.moment));
+    for (const StoredMoment& stored : successor.moments) moments_.push_back(in_path(stored.moment));
     const auto old_clients = clients_;
     for (std::size_t place = 0; place < successor.order.size(); ++place) {
       clients_.at(place) = old_clients.at(index(successor.order[place]));

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/check/cycles.hpp"
+#include "sim/check/expander.hpp"
 #include "sim/run/trial.hpp"
 
 namespace locklab::checking {

@@ -1,69 +1,207 @@
 #include "sim/check/zone.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 
 namespace locklab::checking {
 namespace {
 
-// A stored zone begins with two counts and then the instants, a byte each, padded to whole words.
-constexpr std::size_t kCounts = 2;
-constexpr std::size_t header_words(std::size_t moments) {
-  return (kCounts + moments + sizeof(Bound) - 1) / sizeof(Bound);
+// The loops go through a row two bounds at a time.
+using Pair = Bound __attribute__((vector_size(2 * sizeof(Bound))));
+using PairMask = decltype(Pair{} < Pair{});
+using NarrowPair = float __attribute__((vector_size(2 * sizeof(float))));
+using NarrowFour = float __attribute__((vector_size(4 * sizeof(float))));
+
+constexpr Pair kUnboundedPair{kUnbounded, kUnbounded};
+constexpr std::size_t kLongestRow = 256;
+
+template <class Lanes = Pair>
+Lanes lanes_at(const void* place) {
+  Lanes lanes;
+  std::memcpy(&lanes, place, sizeof lanes);
+  return lanes;
+}
+
+void put_lanes(void* place, auto lanes) { std::memcpy(place, &lanes, sizeof lanes); }
+// The compiler takes a memcpy to change anything, and this only bounds.
+void put_lanes(Bound* place, Pair lanes) {
+  using Unaligned = Bound __attribute__((vector_size(sizeof(Pair)), aligned(alignof(Bound))));
+  *reinterpret_cast<Unaligned*>(place) = lanes;
+}
+
+// Calls use(size), with a constant if it is small, so that the loops over it are unrolled.
+template <std::size_t kSize = 2>
+[[gnu::always_inline]] inline auto with_size(std::size_t size, const auto& use) {
+  constexpr std::size_t kMostUnrolled = 10;
+  if constexpr (kSize > kMostUnrolled) {
+    return use(size);
+  } else {
+    return size == kSize ? use(std::integral_constant<std::size_t, kSize>())
+                         : with_size<kSize + 1>(size, use);
+  }
+}
+
+// into = min(into, from + shift)
+[[gnu::always_inline]] inline void relax(Bound* into, const Bound* from, Bound shift, std::size_t size) {
+  for (std::size_t place = 0; place < size; place += 2) {
+    const Pair old = lanes_at(into + place);
+    const Pair other = lanes_at(from + place) + shift;
+    put_lanes(into + place, other < old ? other : old);
+  }
+}
+
+// into = from + shift
+[[gnu::always_inline]] inline void copy_shifted(Bound* into, const Bound* from, Bound shift,
+                                                std::size_t size) {
+  for (std::size_t place = 0; place < size; place += 2)
+    put_lanes(into + place, lanes_at(from + place) + shift);
+}
+
+[[gnu::always_inline]] inline void unbound(Bound* row, std::size_t size) {
+  for (std::size_t place = 0; place < size; place += 2) put_lanes(row + place, kUnboundedPair);
+}
+
+// Writes a matrix as floats, and gives whether that has lost nothing.
+bool narrow(const Bound* rows, std::size_t stride, auto size, char* out) {
+  PairMask inexact{};
+  for (std::size_t later = 0; later < size; ++later) {
+    for (std::size_t place = 0; place < size; place += 2) {
+      const Pair wide = lanes_at(rows + later * stride + place);
+      const auto floats = __builtin_convertvector(wide, NarrowPair);
+      inexact |= __builtin_convertvector(floats, Pair) != wide;
+      put_lanes(out + (later * size + place) * sizeof(float), floats);
+    }
+  }
+  return (inexact[0] | inexact[1]) == 0;
+}
+
+// The instants that the moments have in two zones, each pair once.
+struct InstantPairs {
+  std::array<std::array<std::uint8_t, 2>, kLongestRow> pairs;
+  std::size_t size = 1;
+
+  InstantPairs() { pairs[0] = {}; }  // NOLINT(*-member-init): the rest are set as they are added
+  std::uint8_t add(std::uint8_t first, std::uint8_t second) {
+    std::size_t place = 0;
+    pairs[size] = {first, second};
+    while (pairs[place][0] != first || pairs[place][1] != second) ++place;
+    size += place == size ? 1 : 0;
+    return static_cast<std::uint8_t>(place);
+  }
+};
+
+// All times that lie so far or more in the past are alike. This is what keeps the number of zones finite.
+Bound age_of_oblivion(Timing timing, Millis horizon) {
+  if (timing == Timing::not_before) return 0;
+  if (timing == Timing::compared) return 1;
+  return timing == Timing::measured ? bound_of(horizon) + 1 : kUnbounded;
 }
 
 }  // namespace
 
-ZoneView::ZoneView(std::string_view bytes) {
-  const auto* header = reinterpret_cast<const std::uint8_t*>(bytes.data());
-  instants_ = {header + kCounts, header[0]};
-  size_ = header[1];
-  bounds_ = reinterpret_cast<const Bound*>(bytes.data()) + header_words(instants_.size());
+bool ZoneView::is_laid_out_like(const ZoneView& other) const {
+  return std::memcmp(header_, other.header_, kCounts + header_[0]) == 0;
 }
 
 bool ZoneView::includes(const ZoneView& other) const {
-  if (std::ranges::equal(instants_, other.instants_)) {
-    return std::equal(bounds_, bounds_ + size_ * size_, other.bounds_, std::greater_equal<>());
+  const std::size_t count = size() * size();
+  if (count >= 4 && is_narrow() && is_laid_out_like(other)) {
+    const auto is_tighter = [&](std::size_t place) {
+      return lanes_at<NarrowFour>(bounds_ + place * sizeof(float)) <
+             lanes_at<NarrowFour>(other.bounds_ + place * sizeof(float));
+    };
+    auto tighter = is_tighter(count - 4);
+    for (std::size_t place = 0; place + 4 < count; place += 4) tighter |= is_tighter(place);
+    return (tighter[0] | tighter[1] | tighter[2] | tighter[3]) == 0;
   }
-  for (std::size_t first = 0; first < instants_.size(); ++first) {
-    const std::size_t mine = instants_[first];
-    const std::size_t theirs = other.instants_[first];
-    if (at(mine, 0) < other.at(theirs, 0) || at(0, mine) < other.at(0, theirs)) return false;
-    for (std::size_t second = 0; second < instants_.size(); ++second) {
-      if (at(mine, instants_[second]) < other.at(theirs, other.instants_[second])) return false;
+  InstantPairs both;
+  for (std::size_t moment = 0; moment < instants().size(); ++moment)
+    both.add(instants()[moment], other.instants()[moment]);
+  for (const auto& [mine, theirs] : std::span(both.pairs).first(both.size)) {
+    for (const auto& [my_second, their_second] : std::span(both.pairs).first(both.size)) {
+      if (at(mine, my_second) < other.at(theirs, their_second)) return false;
     }
   }
   return true;
 }
 
+void Zone::resize(std::size_t size) {
+  size_ = size;
+  stride_ = (size + 2) / 2 * 2;
+  if (bounds_.size() < stride_ * stride_) bounds_.resize(stride_ * stride_);
+}
+
 void Zone::assign(const ZoneView& stored) {
   resize(stored.size());
-  for (std::size_t later = 0; later < size_; ++later) {
-    for (std::size_t earlier = 0; earlier < size_; ++earlier) at(later, earlier) = stored.at(later, earlier);
-  }
+  with_size(size_, [&](auto size) {
+    const ZoneView from = stored;
+    const bool is_narrow = from.is_narrow();
+    for (std::size_t later = 0; later < size; ++later) {
+      Bound* bounds = row(later);
+      put_lanes(bounds + stride_ - 2, kUnboundedPair);
+      for (std::size_t earlier = 0; earlier < size; ++earlier)
+        bounds[earlier] =
+            is_narrow ? from.read<float>(later * size + earlier) : from.read<double>(later * size + earlier);
+    }
+  });
+}
+
+void Zone::assign(const Zone& other) {
+  size_ = other.size_;
+  stride_ = other.stride_;
+  if (bounds_.size() < other.bounds_.size()) bounds_.resize(other.bounds_.size());
+  std::copy_n(other.bounds_.begin(), size_ * stride_, bounds_.begin());
 }
 
 void Zone::assign_unbounded(std::size_t size) {
-  size_ = size;
-  bounds_.assign(size * size, kUnbounded);
-  for (std::size_t instant = 0; instant < size; ++instant) at(instant, instant) = 0;
+  resize(size);
+  for (std::size_t instant = 0; instant < size; ++instant) {
+    unbound(row(instant), stride_);
+    row(instant)[instant] = 0;
+  }
 }
 
-void Zone::assign_hull(const ZoneView& first, const ZoneView& second, std::vector<std::uint8_t>& instants) {
-  // Two moments share an instant only if they do in both.
-  std::vector<std::pair<std::size_t, std::size_t>> sources{{0, 0}};
-  instants.clear();
-  for (std::size_t moment = 0; moment < first.instants().size(); ++moment) {
-    const std::pair<std::size_t, std::size_t> source(first.instants()[moment], second.instants()[moment]);
-    instants.push_back(static_cast<std::uint8_t>(std::ranges::find(sources, source) - sources.begin()));
-    if (instants.back() == sources.size()) sources.push_back(source);
+void Zone::assign_projection(const Zone& other, std::span<const Moment> moments) {
+  resize(moments.size());
+  with_size(size_, [&](auto size) { project(other, moments.data(), size); });
+}
+
+void Zone::project(const Zone& other, const Moment* moments, auto size) {
+  std::array<Bound, kLongestRow> offsets;        // NOLINT(*-member-init): the first `size` are set
+  std::array<std::size_t, kLongestRow> sources;  // NOLINT(*-member-init): likewise
+  for (std::size_t place = 0; place < size; ++place) {
+    offsets[place] = bound_of(moments[place].offset);
+    sources[place] = moments[place].anchor - 1;
   }
-  resize(sources.size());
+  offsets[size] = -kUnbounded;
+  sources[size] = 0;
+  for (std::size_t later = 0; later < size; ++later) {
+    const Bound* from = other.row(sources[later]);
+    Bound* into = row(later);
+    put_lanes(into + stride_ - 2, kUnboundedPair);
+    for (std::size_t place = 0; place < size; place += 2)
+      put_lanes(into + place, Pair{from[sources[place]], from[sources[place + 1]]} +
+                                  (offsets[later] - lanes_at(&offsets[place])));
+  }
+}
+
+void Zone::assign_hull(const ZoneView& first, const ZoneView& second, std::vector<std::uint8_t>& instants,
+                       std::vector<Timing>& timings) {
+  // Two moments share an instant only if they do in both.
+  InstantPairs both;
+  instants.resize(first.instants().size());
+  for (std::size_t moment = 0; moment < instants.size(); ++moment)
+    instants[moment] = both.add(first.instants()[moment], second.instants()[moment]);
+  resize(both.size);
+  timings.resize(both.size);
   for (std::size_t later = 0; later < size_; ++later) {
-    for (std::size_t earlier = 0; earlier < size_; ++earlier) {
-      at(later, earlier) = std::max(first.at(sources[later].first, sources[earlier].first),
-                                    second.at(sources[later].second, sources[earlier].second));
-    }
+    const auto [in_first, in_second] = both.pairs[later];
+    timings[later] = first.timing(in_first);
+    Bound* bounds = row(later);
+    put_lanes(bounds + stride_ - 2, kUnboundedPair);
+    for (std::size_t earlier = 0; earlier < size_; ++earlier)
+      bounds[earlier] =
+          std::max(first.at(in_first, both.pairs[earlier][0]), second.at(in_second, both.pairs[earlier][1]));
   }
 }
 
@@ -71,99 +209,119 @@ void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants
   std::vector<std::size_t> was(size_);
   for (std::size_t moment = 0; moment < instants.size(); ++moment)
     was[instants[moment]] = earlier.instants()[moment];
-  for (std::size_t row = 0; row < size_; ++row) {
+  for (std::size_t later = 0; later < size_; ++later) {
     for (std::size_t column = 0; column < size_; ++column) {
+      Bound& bound = row(later)[column];
       // An order of two instants is kept, since that is how a deadline stays in force.
-      if (at(row, column) > earlier.at(was[row], was[column]))
-        at(row, column) = at(row, column) <= 0 ? 0 : kUnbounded;
+      if (bound > earlier.at(was[later], was[column])) bound = bound <= 0 ? 0 : kUnbounded;
     }
   }
   close();
 }
 
 void Zone::tighten(std::size_t later, std::size_t earlier, Bound bound) {
-  if (bound >= at(later, earlier)) return;
-  for (std::size_t row = 0; row < size_; ++row) {
-    const Bound to_earlier = sum(at(row, later), bound);
-    if (to_earlier >= at(row, earlier)) continue;
-    for (std::size_t column = 0; column < size_; ++column) {
-      at(row, column) = std::min(at(row, column), sum(to_earlier, at(earlier, column)));
-    }
+  const std::size_t size = size_;
+  const Bound* from = row(earlier);
+  for (std::size_t instant = 0; instant < size; ++instant) {
+    Bound* into = row(instant);
+    if (const Bound to_earlier = into[later] + bound; to_earlier < into[earlier])
+      relax(into, from, to_earlier, size);
   }
 }
 
-std::size_t Zone::add_instant() {
-  const std::size_t added = size_++;
-  bounds_.resize(size_ * size_);
-  for (std::size_t later = size_; later-- > 0;) {
-    for (std::size_t earlier = size_; earlier-- > 0;) {
-      at(later, earlier) = later == added || earlier == added ? kUnbounded : bounds_[later * added + earlier];
-    }
+std::size_t Zone::add_instant(std::size_t base, Bound least, Bound most) {
+  const std::size_t added = size_;
+  if (added == stride_) {
+    const Zone narrower = *this;
+    assign_unbounded(added + 1);
+    for (std::size_t later = 0; later < added; ++later) std::copy_n(narrower.row(later), added, row(later));
   }
-  at(added, added) = 0;
+  size_ = added + 1;
+  copy_shifted(row(added), row(base), most, stride_);
+  for (std::size_t later = 0; later < added; ++later) row(later)[added] = row(later)[base] - least;
+  row(added)[added] = 0;
   return added;
 }
 
 bool Zone::elapse(std::span<const Timing> timings, Millis horizon) {
-  for (std::size_t other = 1; other < size_; ++other) {
-    at(0, other) = kUnbounded;
-    for (std::size_t due = 1; due < size_; ++due) {
-      if (timings[due] == Timing::deadline || timings[due] == Timing::exact) {
-        at(0, other) = std::min(at(0, other), at(due, other));
+  return with_size(size_, [&](auto size) { return elapse(timings.data(), horizon, size); });
+}
+
+bool Zone::elapse(const Timing* timings, Millis horizon, auto size) {
+  // NOLINTBEGIN(*-member-init): the first `size` and one more are set
+  std::array<Bound, kLongestRow> ages;  // negative infinity where the instant is surely that old
+  std::array<std::int64_t, kLongestRow> is_deadline;
+  std::array<std::int64_t, kLongestRow> loosened;
+  // NOLINTEND(*-member-init)
+  unbound(row(0), size);
+  for (std::size_t instant = 0; instant <= size; ++instant) {
+    const Timing timing = instant < size ? timings[instant] : Timing::none;
+    if (timing == Timing::deadline || timing == Timing::exact) relax(row(0), row(instant), 0, size);
+    // An earlier deadline, or a later first chance, allows nothing new. Adding them makes zones alike.
+    if (timing == Timing::not_before) unbound(row(instant), size);
+    is_deadline[instant] = timing == Timing::deadline ? -1 : 0;
+    const Bound age = age_of_oblivion(timing, horizon);
+    ages[instant] = age != kUnbounded && at(instant, 0) <= -age ? -kUnbounded : age;
+    loosened[instant] = 0;
+  }
+  row(0)[0] = 0;
+  for (std::size_t instant = 0; instant < size; ++instant) {
+    Bound* bounds = row(instant);
+    if (ages[instant] == -kUnbounded) {
+      copy_shifted(bounds, row(0), -age_of_oblivion(timings[instant], horizon), size);
+    } else {
+      const Pair ahead{bounds[0], bounds[0]};
+      for (std::size_t place = 0; place < size; place += 2) {
+        const Pair old = lanes_at(bounds + place);
+        const PairMask too_old = old >= ahead + lanes_at(&ages[place]);
+        put_lanes(&loosened[place],
+                  lanes_at<PairMask>(&loosened[place]) | (too_old & (old < kUnboundedPair)));
+        put_lanes(bounds + place, lanes_at<PairMask>(&is_deadline[place]) != 0 ? ahead
+                                  : too_old                                    ? kUnboundedPair
+                                                                               : old);
       }
     }
+    bounds[instant] = 0;
   }
-  bool loosened = false;
+  bool must_close = false;
   bool forgot_time = false;
-  for (std::size_t instant = 1; instant < size_; ++instant) {
-    const Timing timing = timings[instant];
-    for (std::size_t other = 0; other < size_; ++other) {
-      // An earlier deadline, or a later first chance, allows nothing new. Adding them makes zones alike.
-      if (other != instant && timing == Timing::deadline) at(other, instant) = at(other, 0);
-      if (other != instant && timing == Timing::not_before) at(instant, other) = kUnbounded;
-    }
-    if (timing == Timing::not_before) loosened |= forget_past(instant, 0);
-    if (timing == Timing::compared) loosened |= forget_past(instant, 1);
-    if (timing == Timing::measured) forgot_time |= forget_past(instant, horizon.count() + 1);
+  for (std::size_t instant = 1; instant < size; ++instant) {
+    const bool is_past = ages[instant] == -kUnbounded;
+    must_close |= loosened[instant] != 0 && !is_past;
+    forgot_time |= (loosened[instant] != 0 || is_past) && timings[instant] == Timing::measured;
   }
-  if (loosened || forgot_time) close();
+  if (must_close) close();
   return !forgot_time;
 }
 
-// All times that lie `age` or more in the past are alike. This is what keeps the number of zones finite.
-bool Zone::forget_past(std::size_t instant, Bound age) {
-  const bool surely_past = at(instant, 0) <= -age;
-  bool loosened = surely_past;
-  for (std::size_t other = 0; other < size_; ++other) {
-    if (other == instant) continue;
-    Bound& how_early = at(other, instant);
-    if (how_early != kUnbounded && (surely_past || how_early >= sum(at(other, 0), age))) {
-      how_early = kUnbounded;
-      loosened = true;
-    }
-    if (surely_past) at(instant, other) = other == 0 ? -age : kUnbounded;
-  }
-  return loosened;
-}
-
 void Zone::close() {
-  for (std::size_t via = 0; via < size_; ++via) {
-    for (std::size_t row = 0; row < size_; ++row) {
-      const Bound to_via = at(row, via);
-      for (std::size_t column = 0; column < size_ && to_via != kUnbounded; ++column) {
-        at(row, column) = std::min(at(row, column), sum(to_via, at(via, column)));
-      }
+  with_size(size_, [this](auto size) {
+    for (std::size_t via = 0; via < size; ++via) {
+      const Bound* from = row(via);
+      for (std::size_t instant = 0; instant < size; ++instant)
+        relax(row(instant), from, at(instant, via), size);
     }
-  }
+  });
 }
 
-void Zone::store(std::span<const std::uint8_t> instants, std::vector<Bound>& words) const {
-  words.assign(header_words(instants.size()), 0);
-  auto* header = reinterpret_cast<std::uint8_t*>(words.data());
-  header[0] = static_cast<std::uint8_t>(instants.size());
-  header[1] = static_cast<std::uint8_t>(size_);
-  std::ranges::copy(instants, header + kCounts);
-  words.insert(words.end(), bounds_.begin(), bounds_.end());
+std::string_view Zone::store(std::span<const std::uint8_t> instants, std::span<const Timing> timings,
+                             std::vector<char>& buffer) const {
+  const std::size_t size = size_;
+  const std::size_t header = ZoneView::kCounts + instants.size() + size;
+  if (const std::size_t most = header + (size * size + 1) * sizeof(Bound); buffer.size() < most)
+    buffer.resize(most);
+  char* const start = buffer.data();
+  std::ranges::copy(instants, start + ZoneView::kCounts);
+  std::memcpy(start + header - size, timings.data(), size);
+  const bool fits =
+      with_size(size, [&](auto known) { return narrow(row(0), stride_, known, start + header); });
+  const std::size_t width = fits ? sizeof(float) : sizeof(Bound);
+  for (std::size_t later = 0; width == sizeof(Bound) && later < size; ++later)
+    std::memcpy(start + header + later * size * width, row(later), size * width);
+  start[0] = static_cast<char>(instants.size());
+  start[1] = static_cast<char>(size);
+  start[2] = static_cast<char>(width);
+  return {start, header + size * size * width};
 }
 
 }  // namespace locklab::checking

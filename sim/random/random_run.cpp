@@ -1,8 +1,6 @@
 #include "sim/random/random_run.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "sim/run/confirm.hpp"
 #include "sim/run/follow.hpp"
@@ -13,19 +11,29 @@ namespace {
 // Reads the tape round and round, stirring it anew each time.
 class Numbers {
  public:
-  explicit Numbers(const Tape& tape, std::size_t start = 0) : tape_(tape), read_(start) {}
+  explicit Numbers(const Tape& tape, std::size_t start = 0)
+      : tape_(tape),
+        place_(tape.empty() ? 0 : start % tape.size()),
+        round_(tape.empty() ? 0 : start / tape.size()) {}
 
   std::uint64_t next() {
     if (tape_.empty()) return 0;
-    std::uint64_t bits = tape_[read_ % tape_.size()] * (2 * (read_ / tape_.size()) + 1) * 0x9E3779B97F4A7C15U;
-    ++read_;
+    std::uint64_t bits = tape_[place_] * (2 * round_ + 1) * 0x9E3779B97F4A7C15U;
+    if (++place_ == tape_.size()) {
+      place_ = 0;
+      ++round_;
+    }
     bits = (bits ^ (bits >> 32U)) * 0xD6E8FEB86659FD93U;
     return bits ^ (bits >> 32U);
   }
-  std::int64_t below(std::int64_t bound) {
+  [[gnu::always_inline]] std::int64_t below(std::int64_t bound) {
     return static_cast<std::int64_t>(next() % static_cast<std::uint64_t>(bound));
   }
-  bool one_in(int odds) { return below(odds) == odds - 1; }
+  [[gnu::always_inline]] bool one_in(int odds) { return below(odds) == odds - 1; }
+  template <class Item>
+  Item among(const std::vector<Item>& items) {
+    return items[below(std::ssize(items))];
+  }
   Millis up_to(Millis longest) { return Millis{below(longest.count() + 1)}; }
 
   // The ends of a range are where designs go wrong.
@@ -39,7 +47,8 @@ class Numbers {
 
  private:
   const Tape& tape_;
-  std::size_t read_;
+  std::size_t place_;
+  std::size_t round_;
 };
 
 // When an open choice is to be taken: at a time, or as soon as so many choices have been made.
@@ -48,6 +57,7 @@ struct Plan {
   Instant at = Instant::max();
   std::size_t step = SIZE_MAX;
   std::int64_t rank = 0;  // decides among plans for one instant
+  bool is_aimed = false;  // at a threshold of the design
 };
 
 class Player {
@@ -58,6 +68,7 @@ class Player {
         numbers_(tape),
         request_steps_(8 + 4 * scenario_.nodes),
         most_steps_(std::size_t{400} * scenario_.nodes + std::size_t{40} * request_steps_ * requests()) {
+    plans_.reserve(2 * kMaxClients);
     run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
     // A server that goes the same way every time can keep a waiter out, as one that goes at random cannot.
     if (Numbers(tape, tape.size()).one_in(2)) run.pick_usual(Run::Usual::by_default);
@@ -71,13 +82,13 @@ class Player {
     // Each run has a temper of its own: how clients crowd, and whether messages are slow.
     crowding_ = numbers_.below(4);
     slow_messages_ = numbers_.below(3);
-    if (!scenario_.durations.empty() && !numbers_.one_in(4))
-      scale_ = scenario_.durations[numbers_.below(std::ssize(scenario_.durations))];
+    if (!scenario_.durations.empty() && !numbers_.one_in(4)) scale_ = numbers_.among(scenario_.durations);
     // A watchdog may give up only after many renewals.
     if (numbers_.one_in(16)) scale_ *= 2 + numbers_.below(15);
     // Only a loop that is gone through turn by turn can run out of tries.
     skips_polls_ = !numbers_.one_in(48);
     tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);
+    aims_ = !scenario_.thresholds.empty() && numbers_.one_in(4);
     plan_fault();
     plan_drift();
     // Rivals keep each other out for ever only at a steady pace, so some runs are left to one early.
@@ -100,6 +111,12 @@ class Player {
 
  private:
   [[nodiscard]] int requests() const { return scenario_.requests(); }
+
+  int& sleeps_of(ThreadId thread) {
+    const std::size_t place = std::size_t{thread.slot} * (kMaxClients + 1) + index(thread.client);
+    if (sleeps_.size() <= place) sleeps_.resize(place + kMaxClients + 1);
+    return sleeps_[place];
+  }
 
   void await_recovery() { follow(run_, {{run_.now(), {Move::recovery}}}, std::nullopt); }
 
@@ -165,12 +182,13 @@ class Player {
   Plan plan_for(const Option& option) {
     Plan plan{.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8)};
     const Move move = option.choice.move;
+    if (aim_at_threshold(option, plan)) return plan;
     if (is_message(move) && !option.latest) {
       plan_delayed(plan);
     } else if (option.latest) {
       const Millis slack = KnownTimeline::instant(*option.latest) - plan.at;
       if (!is_message(move)) {
-        plan.at += within(slack);
+        plan.at += works_longest_ ? slack : within(slack);
       } else if (slack > Millis{0} && slow_messages_ > 0) {
         plan.at += slow_messages_ == 2 && !numbers_.one_in(8) ? slack : within(slack);
       }
@@ -191,11 +209,49 @@ class Player {
     return plan;
   }
 
+  // A design that compares its clock with a threshold is most likely wrong where it only just passes. So a
+  // client that a fault holds up comes back just then, counted from when its attempt began or from some later
+  // step.
+  bool aim_at_threshold(const Option& option, Plan& plan) {
+    const Move move = option.choice.move;
+    const bool is_held_up = move == Move::resume || move == Move::heal ||
+                            (!option.latest && (is_message(move) || move == Move::finish_work));
+    if (scenario_.thresholds.empty() || !is_held_up || !(aims_ || numbers_.one_in(4))) return false;
+    const bool from_any_step = numbers_.one_in(2);
+    std::vector<Instant> origins;
+    for (const TimedChoice& step : run_.schedule()) {
+      const Move made = step.choice.move;
+      if (!is_thread_move(made) || step.choice.thread.client != option.choice.thread.client) continue;
+      if (made == Move::arrive || made == Move::wake) origins.clear();
+      if (origins.empty() || from_any_step) origins.push_back(step.at);
+    }
+    if (origins.empty()) return false;
+    // The clock may be read only some messages later.
+    const Millis early =
+        numbers_.one_in(2) ? Millis{0} : numbers_.up_to(2 * scenario_.nodes * scenario_.latency);
+    const Instant edge = numbers_.among(origins) + numbers_.among(scenario_.thresholds) +
+                         numbers_.up_to(Millis{2}) - Millis{1};
+    if (edge - early < plan.at) return false;
+    plan.at = edge - early;
+    plan.is_aimed = true;
+    return true;
+  }
+
+  // What it has left is then used up, and a rival comes as soon as its key has expired.
+  void follow_up_aim() {
+    works_longest_ = !numbers_.one_in(8);
+    const Instant expiry = run_.now() + until_expiry();
+    for (Plan& rival : plans_) {
+      if (rival.choice.move == Move::arrive && !numbers_.one_in(4))
+        rival = {.choice = rival.choice, .at = expiry, .rank = -8};
+    }
+  }
+
   // A request that polls skips whole turns of its loop, up to when something else happens.
   void plan_poll(Plan& plan) {
     constexpr int kExactSleeps = 3;
     const Millis period = plan.at - run_.now();
-    const int sleeps = ++sleeps_[plan.choice.thread];
+    const int sleeps = ++sleeps_of(plan.choice.thread);
     if (sleeps <= std::max(kExactSleeps, scenario_.attempts - 1) || period == Millis{0} || !skips_polls_)
       return;
     Instant next = numbers_.one_in(4) ? plan.at + gap(3) : Instant::max();
@@ -243,8 +299,11 @@ class Player {
   }
 
   void plan_arrival(Plan& plan) {
-    sleeps_.erase(plan.choice.thread);
-    if (numbers_.below(4) < crowding_) {
+    sleeps_of(plan.choice.thread) = 0;
+    if (aims_) {
+      // The first has the lock to itself until its fault has struck.
+      if (std::exchange(has_first_arrival_, true)) plan.at += scenario_.thresholds.back() + gap(6);
+    } else if (numbers_.below(4) < crowding_) {
       plan_late(plan, 3 * (2 + scenario_.budget));
     } else if (numbers_.one_in(2)) {
       plan.at += gap(6);
@@ -264,7 +323,7 @@ class Player {
   void plan_fault() {
     fault_step_ = SIZE_MAX;
     if (!run_.world().has_faults_left() || numbers_.below(12) == 0) return;
-    const int requests_before = 1 + static_cast<int>(numbers_.below(requests()));
+    const int requests_before = aims_ ? 1 : 1 + static_cast<int>(numbers_.below(requests()));
     fault_step_ = run_.schedule().size() + numbers_.below(request_steps_ * requests_before + 1);
     std::vector<Fault> kinds;
     std::ranges::copy_if(kFaults, std::back_inserter(kinds),
@@ -311,7 +370,7 @@ class Player {
     const auto concerns_request = [&](const Plan& plan) {
       if (!is_thread_move(plan.choice.move)) return !form_of(plan.choice.move).optional;
       const bool in_vain =
-          skips_polls_ && sleeps_[plan.choice.thread] > scenario_.attempts + kPollsInVain * requests();
+          skips_polls_ && sleeps_of(plan.choice.thread) > scenario_.attempts + kPollsInVain * requests();
       return plan.choice.thread.slot < scenario_.threads && !in_vain;
     };
     if (std::ranges::any_of(plans_, concerns_request)) background_steps_ = 0;
@@ -334,7 +393,7 @@ class Player {
     // A fault matters most if somebody comes straight after it.
     for (Plan& plan : plans_) {
       const bool can_hurry = plan.choice.move == Move::arrive || plan.choice.move == Move::wake;
-      if (can_hurry && numbers_.one_in(4)) plan.step = run_.schedule().size() + numbers_.below(3);
+      if (can_hurry && !aims_ && numbers_.one_in(4)) plan.step = run_.schedule().size() + numbers_.below(3);
     }
     plan_fault();
     return true;
@@ -362,6 +421,7 @@ class Player {
     for (Plan& passed_over : plans_)
       passed_over.rank -= passed_over.at == plan.at && numbers_.one_in(4) ? 1 : 0;
     take(plan.choice, plan.at);
+    if (plan.is_aimed) follow_up_aim();
     return true;
   }
 
@@ -385,8 +445,11 @@ class Player {
   std::size_t most_steps_;
   Millis scale_ = scenario_.lease;  // the lease, or some duration of the design's own
   bool skips_polls_ = false;
+  bool aims_ = false;  // the whole run is laid out for aim_at_threshold
+  bool has_first_arrival_ = false;
+  bool works_longest_ = false;
   bool tests_recovery_early_ = false;
-  std::map<ThreadId, int> sleeps_;  // of each request so far
+  std::vector<int> sleeps_;  // of each request so far, by its thread
   std::int64_t crowding_ = 0;
   std::int64_t slow_messages_ = 0;
   std::vector<Plan> plans_;

@@ -38,27 +38,21 @@ Run::Run(ModelContext& context, Observer* observer, Dice for_setup)
     : recorder_(recorder_for(context.scenario, observer)),
       world_(set_up(context, std::move(for_setup))),
       may_oversleep_(context.approximation.oversleeps != Approximation::Oversleep::never) {
+  constexpr std::size_t kUsualOptions = 16;
+  options_.reserve(kUsualOptions);
   world_.enabled(options_);
 }
 
 World Run::set_up(ModelContext& context, Dice dice) {
   constexpr std::size_t kUsualLength = 64;
   schedule_.reserve(kUsualLength);
+
   time_.dice = std::move(dice);
   time_.drawn = &schedule_.emplace_back(TimedChoice{.choice = {Move::setup}}).draws;
   World world(context, time_, recorder());
   time_.dice = {};
   if (schedule_.front().draws.empty()) schedule_.clear();
   return world;
-}
-
-const Option* Run::find(const Choice& choice) const {
-  const auto option = std::ranges::find(options_, choice, &Option::choice);
-  return option == options_.end() ? nullptr : &*option;
-}
-
-Instant Run::earliest(const Option& option) const {
-  return option.earliest ? std::max(now(), KnownTimeline::instant(*option.earliest)) : now();
 }
 
 const Option* Run::most_urgent() const {
@@ -95,7 +89,9 @@ std::set<Instant> Run::key_expiries() const {
 
 void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   ensure(allows(choice, at), "a driver takes only open choices, within their times");
-  if (may_oversleep_ && at > now() && !oversleepers(at).empty()) ++oversleeps_;
+  if (may_oversleep_ && at > now() &&
+      std::ranges::any_of(options_, [&](const Option& it) { return oversleeps_until(it, at); }))
+    ++oversleeps_;
   time_.move_to(at);
   if (recorder_) recorder_->move_to(at);
   time_.given = draws;
@@ -116,7 +112,7 @@ bool Run::take_all(std::span<const TimedChoice> choices, Millis shift) {
 std::vector<ThreadId> Run::oversleepers(Instant at) const {
   std::vector<ThreadId> late;
   for (const Option& option : options_) {
-    if (option.choice.move == Move::wake && earliest(option) < at) late.push_back(option.choice.thread);
+    if (oversleeps_until(option, at)) late.push_back(option.choice.thread);
   }
   return late;
 }

@@ -26,8 +26,15 @@ class Run {
   [[nodiscard]] Properties violated() const { return violated_; }
 
   [[nodiscard]] const std::vector<Option>& options() const { return options_; }
-  [[nodiscard]] const Option* find(const Choice& choice) const;
-  [[nodiscard]] Instant earliest(const Option& option) const;
+  [[nodiscard]] const Option* find(const Choice& choice) const {
+    for (const Option& option : options_) {
+      if (option.choice == choice) return &option;
+    }
+    return nullptr;
+  }
+  [[nodiscard]] Instant earliest(const Option& option) const {
+    return option.earliest ? std::max(now(), KnownTimeline::instant(*option.earliest)) : now();
+  }
   // The open choice whose time runs out first, if any does. Time cannot pass its `latest`.
   [[nodiscard]] const Option* most_urgent() const;
   [[nodiscard]] Instant deadline() const;
@@ -83,6 +90,9 @@ class Run {
     std::vector<std::int64_t>* drawn = nullptr;
   };
 
+  [[nodiscard]] bool oversleeps_until(const Option& option, Instant at) const {
+    return option.choice.move == Move::wake && earliest(option) < at;
+  }
   EventRecorder* recorder() { return recorder_ ? &*recorder_ : nullptr; }
 
   World set_up(ModelContext& context, Dice dice);

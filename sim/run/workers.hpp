@@ -9,4 +9,11 @@ namespace locklab {
 // `stopped` is set for the others to see, and the first exception is thrown here.
 void run_workers(int jobs, std::atomic<bool>& stopped, const std::function<void(int)>& work);
 
+// Calls produce(worker, item) for the items from 0 to `count` on so many threads, and meanwhile consume(item)
+// on this one, in order. No item is begun until the one `window` before it has been consumed. `produce` must
+// not throw.
+void run_pipeline(int jobs, std::size_t count, std::size_t window,
+                  const std::function<void(int, std::size_t)>& produce,
+                  const std::function<void(std::size_t)>& consume);
+
 }  // namespace locklab

@@ -22,8 +22,9 @@ constexpr std::uint64_t kSurveyEvents = 60'000;
 constexpr std::int64_t kSurveyInstructions = 10'000'000;
 
 struct DesignTimes {
-  std::set<Millis> lifetimes;  // TTLs and deadlines
-  std::set<Millis> waits;      // sleeps, and the limits of calls that block
+  std::set<Millis> lifetimes;   // TTLs and deadlines
+  std::set<Millis> thresholds;  // the deadlines that are no TTL
+  std::set<Millis> waits;       // sleeps, and the limits of calls that block
   bool operator==(const DesignTimes&) const = default;
 };
 
@@ -121,7 +122,8 @@ DesignTimes survey(const Design& design, const Scenario& scenario) {
   DesignTimes times = recorder.times();
   try {
     for (const Millis threshold : find_thresholds(with_allowance(design, kSurveyInstructions), scenario)) {
-      if (!times.waits.contains(threshold)) times.lifetimes.insert(threshold);
+      if (!times.waits.contains(threshold) && times.lifetimes.insert(threshold).second)
+        times.thresholds.insert(threshold);
     }
   } catch (const OutOfInstructions&) {
     return times;
@@ -189,8 +191,15 @@ Scenario fit_to_design(const Design& design, Scenario scenario) {
       times.lifetimes.insert(compared);
   }
   scenario.durations = all_durations(times);
+  scenario.thresholds.assign(times.thresholds.begin(), times.thresholds.end());
   if (scenario.any_jump) scenario.jumps = jumps_past(times, scenario.lease);
   return scenario;
+}
+
+bool needs_survey(const Design& design, const Scenario& scenario) {
+  return scenario.faults.meets({Fault::client_clock, Fault::server_clock}) ||
+         scenario.properties.meets({Property::stuck, Property::no_progress}) ||
+         lease_use(design) != LeaseUse::read || (scenario.any_stock && handles_stock(design));
 }
 
 }  // namespace locklab

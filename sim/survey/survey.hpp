@@ -11,4 +11,7 @@ namespace locklab {
 // stocks. A scenario that has been fitted stays as it is.
 Scenario fit_to_design(const Design& design, Scenario scenario);
 
+// Whether an exhaustive search, or what is said of it, has any use for that.
+bool needs_survey(const Design& design, const Scenario& scenario);
+
 }  // namespace locklab

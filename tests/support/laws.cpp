@@ -118,6 +118,8 @@ Comparison compare_without_reductions(const Result& checked, SearchSize size) {
   without("tokens", {.tokens = false});
   without("partial-order", {.partial_order = false});
   without("abstraction", {.abstraction = false});
+  without("memo", {.memo = false});
+  if (scenario.nodes > 1) without("idle-calls", {.idle_calls = false});
   return comparison;
 }
 

@@ -1,6 +1,7 @@
 #include "model/lua/programs/exact_programs.hpp"
 
-#include <deque>
+#include <algorithm>
+#include <array>
 #include <unordered_map>
 #include <variant>
 
@@ -18,10 +19,18 @@ std::size_t size_of(const Action& action) {
 class ExactPrograms final : public Programs {
  public:
   ExactPrograms(const Design& design, const Scenario& scenario)
-      : design_(design, Values::exact), machines_(design_, scenario), nodes_(1) {}
+      : design_(design, Values::exact), machines_(design_, scenario) {
+    nodes_.push_back(std::make_unique<HistoryNode>());
+  }
 
   const std::vector<Action>& resume(ProgramState& state, int slot, const Reply& input,
                                     Answerer& answerer) override {
+    for (const HistoryNode* next : nodes_[state.node]->plain_steps) {
+      if (next == nullptr) break;
+      if (next->step.slot != slot || next->step.input != input) continue;
+      state.node = next->number;
+      return next->actions;
+    }
     key_.clear();
     put_number(key_, state.node);
     put_number(key_, slot);
@@ -34,10 +43,12 @@ class ExactPrograms final : public Programs {
     }
     state.node =
         edge == edges_.end() ? run(state.node, slot, input, answerer) : std::get<std::uint32_t>(edge->second);
-    return nodes_[state.node].actions;
+    return nodes_[state.node]->actions;
   }
 
-  const Action& call(const ProgramState& state, int slot) override { return *nodes_[state.node].calls[slot]; }
+  const Action& call(const ProgramState& state, int slot) override {
+    return *nodes_[state.node]->calls[slot];
+  }
 
   [[nodiscard]] const CompiledDesign& design() const override { return design_; }
 
@@ -47,6 +58,7 @@ class ExactPrograms final : public Programs {
     bytes_ = 0;
     edges_.clear();
     nodes_.resize(1);
+    nodes_.front()->plain_steps = {};
     machines_.forget();
   }
 
@@ -55,12 +67,15 @@ class ExactPrograms final : public Programs {
     History step;
     std::vector<Action> actions;
     std::vector<const Action*> calls;  // by slot
+    std::uint32_t number = 0;
+    std::array<const HistoryNode*, 4>
+        plain_steps{};  // the first that asked nothing, which need no key to be found
   };
 
   std::uint32_t run(std::uint32_t from, int slot, const Reply& input, Answerer& answerer) {
     constexpr std::size_t kEdgeBytes = 128;
     HistoryNode next{
-        {from == 0 ? nullptr : &nodes_[from].step, slot, input, answers_}, {}, nodes_[from].calls};
+        {from == 0 ? nullptr : &nodes_[from]->step, slot, input, answers_}, {}, nodes_[from]->calls};
     const auto ask = [&](const Question& question) {
       edges_.emplace(key_, question);
       bytes_ += kEdgeBytes + key_.size();
@@ -70,7 +85,11 @@ class ExactPrograms final : public Programs {
     };
     machines_.run(next.step, ask, next.actions);
 
-    HistoryNode& node = nodes_.emplace_back(std::move(next));
+    HistoryNode& node = *nodes_.emplace_back(std::make_unique<HistoryNode>(std::move(next)));
+    node.number = static_cast<std::uint32_t>(nodes_.size() - 1);
+    auto& plain_steps = nodes_[from]->plain_steps;
+    if (node.step.answers.empty() && plain_steps.back() == nullptr)
+      *std::ranges::find(plain_steps, nullptr) = &node;
     machines_.keep(node.step);
     for (const Action& action : node.actions) {
       bytes_ += size_of(action);
@@ -79,14 +98,13 @@ class ExactPrograms final : public Programs {
       node.calls[action.slot] = &action;
     }
     bytes_ += sizeof node + kEdgeBytes + 2 * key_.size();
-    const auto number = static_cast<std::uint32_t>(nodes_.size() - 1);
-    edges_.emplace(key_, number);
-    return number;
+    edges_.emplace(key_, node.number);
+    return node.number;
   }
 
   CompiledDesign design_;
   Machines machines_;
-  std::deque<HistoryNode> nodes_;
+  std::vector<std::unique_ptr<HistoryNode>> nodes_;
   // From a node, a slot, an input and the answers so far, to the next question or the next node.
   std::unordered_map<std::string, std::variant<Question, std::uint32_t>> edges_;
   std::size_t bytes_ = 0;

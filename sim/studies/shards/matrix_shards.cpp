@@ -90,12 +90,16 @@ void fill_cell(Cell& cell, const Json& saved, const Json& design) {
 
 std::pair<MatrixPlan, MatrixOptions> matrix_search_of(const ShardFile& file) {
   return file.read([&search = file.search()] {
-    const auto is_on = [&](std::size_t place) { return !search.at("no-reduce").at(place).get<bool>(); };
-    MatrixOptions options{.check = {.max_states = whole_number(search.at("max-states")),
-                                    .max_bytes = whole_number(search.at("max-memory")),
-                                    .reductions = {is_on(0), is_on(1), is_on(2), is_on(3)}},
-                          .runs = whole_number(search.at("runs")),
-                          .seed = whole_number(search.at("seed"))};
+    const auto switched_off = search.at("no-reduce").get<std::vector<bool>>();
+    const auto is_on = [&](std::size_t place) {
+      return place >= switched_off.size() || !switched_off[place];
+    };
+    MatrixOptions options{
+        .check = {.max_states = whole_number(search.at("max-states")),
+                  .max_bytes = whole_number(search.at("max-memory")),
+                  .reductions = {is_on(0), is_on(1), is_on(2), is_on(3), is_on(4), is_on(5)}},
+        .runs = whole_number(search.at("runs")),
+        .seed = whole_number(search.at("seed"))};
     if (const auto limit = search.at("time-limit").get<std::string>(); limit != "none")
       options.check.time_limit = parse_duration(limit, "its time limit");
     return std::pair(plan_from(search.at("designs")), options);

@@ -49,7 +49,8 @@ TEST_P(CheckOnTheLadder, NoReductionChangesAVerdict) {
     const Settings flags{{"faults", fault}, {"clients", "2"}, {"attempts", "1"}};
     const Result reduced = checked(built_in(GetParam()), flags);
     for (bool Reductions::* const reduction :
-         {&Reductions::symmetry, &Reductions::tokens, &Reductions::partial_order, &Reductions::abstraction}) {
+         {&Reductions::symmetry, &Reductions::tokens, &Reductions::partial_order, &Reductions::abstraction,
+          &Reductions::memo}) {
       CheckOptions options;
       options.reductions.*reduction = false;
       EXPECT_EQ(verdicts_of(checked(built_in(GetParam()), flags, options)), verdicts_of(reduced)) << fault;

@@ -92,8 +92,8 @@ TEST(Laws, RandomRunsBreakNothingThatCheckPassedOnTheDigitsOfATime) {
 TEST(Laws, NoReductionChangesAVerdictOnTheDigitsOfAToken) {
   const Invention invention = matching("uuid()", "01");
   const Result checked = check_of(invention);
-  EXPECT_EQ(compare_without_reductions(checked, kAmple).agreed, 4);
-  EXPECT_EQ(compare_without_reductions(with_verdict(checked, Verdict::holds), kAmple).conflicts.size(), 4);
+  EXPECT_EQ(compare_without_reductions(checked, kAmple).agreed, 5);
+  EXPECT_EQ(compare_without_reductions(with_verdict(checked, Verdict::holds), kAmple).conflicts.size(), 5);
 }
 
 TEST(Laws, NoWiderBoundFreesALockThatAWatchdogKeeps) {

@@ -63,6 +63,19 @@ TEST(Stock, SkippingStocksChangesNoVerdictOfTheDefaultPurchase) {
   }
 }
 
+// Its search of the smallest stock is put off.
+TEST(Stock, SearchThatIsTooLargeToMakeTwiceStillShowsTheLastItem) {
+  const Design design = built_in("watchdog");
+  const Scenario scenario =
+      scenario_of(design, {{"faults", "pause,crash,failover"}, {"property", "oversell,foreign-release"}});
+  const Result result = check(design, scenario);
+  EXPECT_EQ(result.findings.at(0).counterexample.value_or(Trace{}).scenario.stock, 1);
+  EXPECT_EQ(result.findings.at(0).verdict, Verdict::violated);
+  EXPECT_EQ(result.findings.at(1).verdict, Verdict::holds);
+  EXPECT_LT(result.stats.states, check(design, scenario.with_stock(1)).stats.states +
+                                     check(design, scenario.with_stock(3)).stats.states);
+}
+
 TEST(Stock, LineIsDeadOnlyIfNoStockRunsIt) {
   const Design design = design_of(
       "function acquire() return true end function release() end function purchase()\n"

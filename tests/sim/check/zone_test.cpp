@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 namespace locklab::checking {
 namespace {
 
@@ -15,9 +17,12 @@ Zone ahead_by(Bound low, Bound high) {
 }
 
 struct Stored {
-  explicit Stored(const Zone& zone) { zone.store(std::array<std::uint8_t, 1>{1}, words); }
-  [[nodiscard]] ZoneView view() const { return ZoneView(bytes_of(words)); }
-  std::vector<Bound> words;
+  explicit Stored(const Zone& zone) {
+    std::vector<char> buffer;
+    bytes = zone.store(std::array<std::uint8_t, 1>{1}, std::array{Timing::none, Timing::compared}, buffer);
+  }
+  [[nodiscard]] ZoneView view() const { return ZoneView(bytes); }
+  std::string bytes;
 };
 
 TEST(Zone, ABoundTightensThoseThatFollowFromIt) {
@@ -42,10 +47,26 @@ TEST(Zone, SymbolicTimesPastTheHorizonAreAlike) {
   const auto aged = [](Bound age) {
     Zone zone = ahead_by(-age, -age);
     zone.elapse(std::array{Timing::none, Timing::measured}, Millis{100});
-    return Stored(zone).words;
+    return Stored(zone).bytes;
   };
   EXPECT_EQ(aged(101), aged(5000));
   EXPECT_NE(aged(100), aged(101));
+}
+
+TEST(Zone, ASpanThatNoFloatHoldsIsStoredToTheMillisecond) {
+  constexpr Bound kMonth = 31.0 * 24 * 3600 * 1000;
+  const Stored longer(ahead_by(1, kMonth + 1));
+  EXPECT_EQ(longer.view().at(1, 0), kMonth + 1);
+  EXPECT_FALSE(Stored(ahead_by(1, kMonth)).view().includes(longer.view()));
+  EXPECT_TRUE(longer.view().includes(Stored(ahead_by(1, 2)).view()));
+}
+
+TEST(Zone, AnInstantCanBeAddedAgainAndAgain) {
+  Zone zone = ahead_by(2, 5);
+  std::size_t last = 1;
+  for (int added = 0; added < 20; ++added) last = zone.add_instant(last, 1, 3);
+  EXPECT_EQ(zone.at(last, 0), 65);
+  EXPECT_EQ(zone.at(0, last), -22);
 }
 
 TEST(Zone, AHullIncludesBothAndWhatLiesBetween) {
@@ -54,8 +75,9 @@ TEST(Zone, AHullIncludesBothAndWhatLiesBetween) {
   EXPECT_FALSE(early.view().includes(late.view()));
   Zone hull;
   std::vector<std::uint8_t> instants;
-  hull.assign_hull(early.view(), late.view(), instants);
-  EXPECT_EQ(Stored(hull).words, Stored(ahead_by(1, 9)).words);
+  std::vector<Timing> timings;
+  hull.assign_hull(early.view(), late.view(), instants, timings);
+  EXPECT_EQ(Stored(hull).bytes, Stored(ahead_by(1, 9)).bytes);
   EXPECT_TRUE(Stored(hull).view().includes(late.view()));
 }
 

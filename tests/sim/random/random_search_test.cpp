@@ -77,6 +77,23 @@ TEST(RandomSearch, AWatchdogMustRenewBeforeTheLeaseEnds) {
   EXPECT_THAT(violated(renewing_every("lock.ttl + 100"), {{"faults", "slow-work"}}), Contains("double-hold"));
 }
 
+TEST(RandomSearch, AValidityThatIsAMillisecondTooLongIsFound) {
+  for (const std::string clock : {"stopwatch()", "now"}) {
+    const auto valid_for = [&](const std::string& excess) {
+      return token_lock_with(
+          "function acquire(lock) local clock = " + clock +
+          " local start = clock() return take(lock) and clock() - start <= lock.ttl - lock.work + " + excess +
+          " end");
+    };
+    const Settings flags{
+        {"faults", "delay"}, {"lease", "2s"}, {"latency", "0ms"}, {"property", "double-hold"}};
+    for (std::uint64_t seed = 1; seed <= 4; ++seed)
+      EXPECT_EQ(search(valid_for("1"), flags, {.runs = 1000, .seed = seed}).findings.at(0).verdict,
+                Verdict::violated)
+          << clock << ' ' << seed;
+  }
+}
+
 TEST(RandomSearch, CheckingBeforeSettingIsARace) {
   const Design design = token_lock_with(R"(
     function acquire(lock)

@@ -23,18 +23,18 @@ bool lets_time_pass(const Option& option, Instant now) {
 
 // Of the scenario's own clients. What a newcomer does before it is refused is no progress.
 bool has_holder_at_work(const State& state, int clients) {
-  return std::ranges::any_of(state.monitors.double_hold.holds, [&](const Hold& hold) {
+  return std::ranges::any_of(state.monitors().double_hold.holds, [&](const Hold& hold) {
     const auto works_for_it = [&](const Thread& thread) {
       return thread.wait == Wait::working && thread.request == hold.holder.serial;
     };
     return std::cmp_less(index(hold.holder.client), clients) &&
-           std::ranges::any_of(state.processes[index(hold.holder.client)].threads, works_for_it);
+           std::ranges::any_of(state.processes()[index(hold.holder.client)].threads, works_for_it);
   });
 }
 
 // Each of the scenario's requests has ended, or hangs with nothing left that could wake it.
 bool is_ready_for_newcomers(const State& state, const Scenario& scenario) {
-  const auto clients = std::span(state.processes).first(scenario.clients);
+  const auto clients = state.processes().first(scenario.clients);
   const auto is_idle = [&](const Process& it) {
     return std::ranges::none_of(
         std::span(it.threads).first(std::min<std::size_t>(it.threads.size(), scenario.threads)),
@@ -102,8 +102,8 @@ class Search {
     if (!is_new) return known->second;
     Visit& visit = visits_.emplace_back(std::move(arrival), state.phase,
                                         has_holder_at_work(state, context_.scenario.clients));
-    for (std::size_t client = 0; client < state.processes.size(); ++client) {
-      for (const int slot : processes_.outline(state.processes[client].program).waiting)
+    for (std::size_t client = 0; client < state.clients(); ++client) {
+      for (const int slot : processes_.outline(state.processes()[client].program).waiting)
         visit.waiting.push_back({static_cast<ClientId>(client), static_cast<std::uint8_t>(slot)});
     }
     frontier_.push_back(std::move(world));

@@ -10,28 +10,28 @@ namespace {
 // Once faults are over no safety property is judged, so it does not matter who wrote what. Newcomers never
 // stop coming, so their requests are counted back from the last.
 void forget_requests(State& state) {
-  for (Node& node : state.servers.nodes) {
+  for (Node& node : state.servers.nodes()) {
     for (Entry& entry : node.keys.entries) {
       entry.writer = kNobody;
       for (Member& member : entry.members) member.writer = kNobody;
     }
   }
-  for (Znode& znode : std::get<ZooKeeper>(state.servers.singles).znodes) znode.writer = kNobody;
-  auto& shop = std::get<Shop>(state.servers.singles);
+  for (Znode& znode : std::get<ZooKeeper>(state.servers.singles()).znodes) znode.writer = kNobody;
+  auto& shop = std::get<Shop>(state.servers.singles());
   for (LockRow& row : shop.locks) row.writer = kNobody;
-  state.monitors.lost_update = {};
+  state.monitors().lost_update = {};
 
-  Process& newcomer = state.processes.back();
+  Process& newcomer = state.processes().back();
   const auto count_back = [begun = std::exchange(newcomer.requests_begun, 0)](auto& serial) {
     serial = static_cast<std::uint16_t>(begun - serial);
   };
   const auto count_back_if_newcomers = [&](RequestId& request) {
-    if (index(request.client) == state.processes.size() - 1) count_back(request.serial);
+    if (index(request.client) == state.clients() - 1) count_back(request.serial);
   };
   for (Thread& thread : newcomer.threads) {
     if (thread.alive()) count_back(thread.request);
   }
-  for (Hold& hold : state.monitors.double_hold.holds) count_back_if_newcomers(hold.holder);
+  for (Hold& hold : state.monitors().double_hold.holds) count_back_if_newcomers(hold.holder);
   for (Customer& order : shop.orders) count_back_if_newcomers(order.request);
   for (ShopConnection& open : shop.connections) {
     count_back_if_newcomers(open.customer.request);
@@ -40,8 +40,8 @@ void forget_requests(State& state) {
 }
 
 bool has_drift(const State& state) {
-  return std::ranges::any_of(state.processes, [](const Process& it) { return it.drift != Drift{}; }) ||
-         std::ranges::any_of(state.servers.nodes, [](const Node& it) { return it.clock.drift != Drift{}; });
+  return std::ranges::any_of(state.processes(), [](const Process& it) { return it.drift != Drift{}; }) ||
+         std::ranges::any_of(state.servers.nodes(), [](const Node& it) { return it.clock.drift != Drift{}; });
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ const std::string& StateKeys::key_of(const State& state, Instant now) {
   state_ = state;
   blanks_.readings.clear();
   blanks_.tokens.clear();
-  for (Process& process : state_.processes) {
+  for (Process& process : state_.processes()) {
     const Processes::Outline& outline = processes_.outline(process.program);
     process.program.node = outline.number;
     std::ranges::copy(outline.blanks.readings, std::back_inserter(blanks_.readings));

@@ -1,0 +1,20 @@
+// How one pass of the search sees the world.
+#pragma once
+#include <set>
+
+#include "sim/check/check.hpp"
+
+namespace locklab::checking {
+
+struct Precision {
+  Reductions reductions;
+  Millis horizon{};            // see Zone::elapse
+  bool scripts = false;        // it matters which scripts a server has loaded
+  bool waits = false;          // it matters what a connection has written
+  bool oversleeps = true;      // see Approximation
+  std::set<int> exact_sleeps;  // likewise
+  std::set<int> busy_calls;    // the lines whose calls have turned out not to be idle
+  bool subsumes = true;        // a zone may stand for those that it includes, also in a graph for liveness
+};
+
+}  // namespace locklab::checking
