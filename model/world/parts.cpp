@@ -11,6 +11,7 @@ Traits traits_of_process(const Process& process) {
   Traits traits = 0;
   for (Trait trait = Trait::running; trait <= Trait::troubled; trait = trait_after(trait, 1))
     traits |= trait_if(process.has(trait), trait);
+  for (const Thread& thread : process.threads) traits |= trait_if(thread.calling(), calls(thread.server));
   for (std::uint32_t serial = 0; serial < kSerialTraits; ++serial)
     traits |= trait_if(process.acts_for(serial), serves(serial));
   return traits;

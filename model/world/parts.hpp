@@ -48,6 +48,7 @@ enum class Trait : std::uint8_t {
   racing,
   cut_off,
   visited,
+  has_other_threads,
   troubled,  // also of a server
 
   entangled,    // of a server, or the head
@@ -69,6 +70,9 @@ constexpr Trait names(ClientId client) {
 }
 // See ServerModel::has_session.
 constexpr Trait session_trait(ClientId client) { return trait_after(Trait::first_session, index(client)); }
+// A call of the process has yet to be answered by the server. Only servers have sessions, so the two share
+// their bits.
+constexpr Trait calls(NodeId server) { return trait_after(Trait::first_session, index(server)); }
 // A thread of the process acts for the request of this serial, which must be under kSerialTraits.
 constexpr Trait serves(std::uint32_t serial) { return trait_after(Trait::first_serial, serial); }
 
@@ -103,9 +107,10 @@ struct PartAccess {
   void need(PartSet parts) const {
     each_part(missing(parts), [this](Part part) { loader->load(part); });
   }
-  void need_those_that_have(Trait trait, PartSet parts) const {
-    if (missing(parts) != 0) need(loader->which_have(trait, missing(parts)));
+  [[nodiscard]] PartSet missing_that_have(Trait trait, PartSet parts) const {
+    return missing(parts) != 0 ? loader->which_have(trait, missing(parts)) : 0;
   }
+  void need_those_that_have(Trait trait, PartSet parts) const { need(missing_that_have(trait, parts)); }
   [[nodiscard]] bool any_missing_has(Trait trait, PartSet parts) const {
     return missing(parts) != 0 && loader->any_has(trait, missing(parts));
   }

@@ -1,6 +1,7 @@
 // A client process and its threads, as plain values.
 #pragma once
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -126,6 +127,9 @@ struct Process {
         return cut_off != 0;
       case Trait::visited:  // by a request
         return program.node != 0 || finished();
+      case Trait::has_other_threads:  // than that of its first slot
+        return threads.size() > 1 &&
+               std::any_of(threads.begin() + 1, threads.end(), std::mem_fn(&Thread::alive));
       case Trait::troubled:  // by a fault that is no partition
         return paused || std::ranges::any_of(threads, &Thread::struck);
       default:

@@ -6,7 +6,14 @@ namespace {
 
 // A reply that the server has sent still arrives.
 void break_connections(Transition& step, NodeId dead) {
-  step.each_thread([&](ThreadId id) {
+  // Only the server changes for a lone thread that is not calling it.
+  const PartAccess& access = step.state().access();
+  access.need_those_that_have(Trait::has_other_threads, kProcessParts);
+  access.need_those_that_have(calls(dead), kProcessParts);
+  each_part(access.missing_that_have(Trait::running, kProcessParts), [&](Part lone) {
+    step.ask(dead, [&](auto& server, auto&) { return server.break_connection({client_in(lone)}); });
+  });
+  step.each_loaded_thread([&](ThreadId id) {
     Thread& caller = step.thread(id);
     if (!step.ask(dead, [&](auto& server, auto&) { return server.break_connection(id); })) return;
     if (!caller.calling() || caller.server != dead) return;

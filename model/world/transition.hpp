@@ -40,6 +40,10 @@ class Transition {
   template <class Visit>
   void each_thread(const Visit& visit) {
     state_.access().need_those_that_have(Trait::running, kProcessParts);
+    each_loaded_thread(visit);
+  }
+  template <class Visit>
+  void each_loaded_thread(const Visit& visit) {
     for (std::size_t place = 0; place < state_.clients(); ++place) {
       const auto client = static_cast<ClientId>(place);
       for (std::uint8_t slot = 0;

@@ -51,7 +51,7 @@ class Checker {
       if (options_.graph && !result_.graph) result_.graph = pass.graph();
       if (const std::optional<Limit> limit = pass.limit()) reason_ = {*limit};
       take_findings(pass);
-      if (options_.random_fallback && pass.states() > kLargePass &&
+      if (!result_.design.instructions_left && pass.states() > kLargePass &&
           pass.limit().value_or(Limit::states) == Limit::states)
         try_at_random(pass.unconfirmed());
       if (!open_.empty() && !reason_) refine(pass);
@@ -128,7 +128,7 @@ class Checker {
       if (tried_at_random_.has(property)) untried.remove(property);
     }
     tried_at_random_ |= untried;
-    search_at_random(untried, kRuns);
+    search_at_random(untried, {.runs = kRuns, .shrunk_each = 2});
   }
 
   // What cannot be proved may still be refuted.
@@ -137,21 +137,21 @@ class Checker {
     for (const auto& [property, finding] : findings_) {
       if (finding.reason && finding.reason->limit == Limit::timing) undecided.add(property);
     }
-    const Stats stats = search_at_random(undecided, SearchOptions().runs);
+    const Stats stats = search_at_random(undecided, {});
     result_.stats.runs = stats.runs;
     result_.stats.cut_runs = stats.cut_runs;
   }
 
-  Stats search_at_random(Properties properties, std::uint64_t runs) {
+  Stats search_at_random(Properties properties, SearchOptions search) {
     if (properties.empty()) return {};
     Scenario rest = result_.scenario.with_stock(result_.scenario.stock);
     rest.properties = properties;
-    const auto should_stop = [this] {
+    search.jobs = options_.jobs;
+    search.should_stop = [this] {
       return (options_.interrupted != nullptr && *options_.interrupted) ||
              (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
     };
-    Result random = random_search(result_.design, rest,
-                                  {.runs = runs, .jobs = options_.jobs, .should_stop = should_stop});
+    Result random = random_search(result_.design, rest, search);
     for (Finding& finding : random.findings) {
       if (finding.verdict != Verdict::violated) continue;
       if (options_.settled) options_.settled(finding);

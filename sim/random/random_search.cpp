@@ -5,6 +5,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <ranges>
 
 #include "model/lua/programs/exact_programs.hpp"
 #include "model/support/error.hpp"
@@ -29,8 +30,6 @@ constexpr DiagnosticId<3> kShardRunDiffers{
 namespace locklab {
 namespace {
 
-// Each property's first few violations are shrunk, since one alone may be stuck at a poor minimum.
-constexpr std::size_t kShrunkEach = 4;
 constexpr std::size_t kUnservedEach = 32;
 constexpr std::uint64_t kBatch = 64;
 
@@ -333,7 +332,8 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
                   const Property property = findings[at].property;
                   Explainer explainer(runner, property);
                   if (swept.violations.contains(property)) {
-                    for (const std::uint64_t run : swept.violations.at(property))
+                    for (const std::uint64_t run :
+                         swept.violations.at(property) | std::views::take(options.shrunk_each))
                       explainer.add_violation(run, options.seed);
                   }
                   if (swept.unserved.contains(property)) explainer.add_unserved(swept.unserved.at(property));

@@ -12,6 +12,9 @@
 
 namespace locklab {
 
+// Each property's first few violations are shrunk, since one alone may be stuck at a poor minimum.
+inline constexpr std::size_t kShrunkEach = 4;
+
 struct SearchOptions {
   std::uint64_t runs = 20'000;
   std::uint64_t seed = 1;
@@ -23,6 +26,7 @@ struct SearchOptions {
   std::function<void(std::uint64_t)> progress;
   // Asked before each run, by any thread. On a yes the search reports the runs that it has made.
   std::function<bool()> should_stop;
+  std::size_t shrunk_each = kShrunkEach;  // or fewer
 };
 
 // What the runs showed. A run is known by its number, since that and the seed give it again.

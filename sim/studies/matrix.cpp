@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <set>
 
 #include "model/support/error.hpp"
@@ -97,22 +98,28 @@ Matrix search_matrix(MatrixPlan plan, const MatrixOptions& options) {
   for (std::size_t nth = 0; nth < options.shard.share(plan.size()); ++nth)
     cells.push_back(plan.blank_cell(options.shard.piece(nth)));
 
+  // The largest cells come first, so that no thread is left alone with one at the end.
+  std::vector<std::size_t> order(cells.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t nth) { return cells[nth].result.scenario.nodes; });
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> stopped = false;
   std::mutex mutex;
   std::uint64_t done = 0;
   std::map<std::size_t, MistakenRun> mistakes;
   std::set<std::size_t> crowded_out;  // by the memory that other cells took
-  // Cells are begun in order and always finished, so the first mistake found is the first there is.
+  // Cells are begun in order and always finished, so the same mistake is always the first.
   run_workers(std::min(options.jobs, static_cast<int>(cells.size())), stopped, [&](int) {
     while (!stopped) {
-      const std::size_t nth = next++;
-      if (nth >= cells.size()) return;
+      const std::size_t turn = next++;
+      if (turn >= cells.size()) return;
+      const std::size_t nth = order[turn];
       try {
         search_cell(cells[nth], options);
       } catch (const MistakenRun& mistake) {
         const std::scoped_lock lock(mutex);
-        mistakes.try_emplace(nth, err::kUnderFault(mistake.cause, column_name(cells[nth].fault)),
+        mistakes.try_emplace(turn, err::kUnderFault(mistake.cause, column_name(cells[nth].fault)),
                              mistake.run);
         stopped = true;
       } catch (const std::bad_alloc&) {

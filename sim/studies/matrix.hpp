@@ -49,7 +49,7 @@ struct Matrix {
 };
 
 struct MatrixOptions {
-  CheckOptions check{.max_states = 200'000};  // for each cell
+  CheckOptions check{.max_states = 2'000'000};  // for each cell
   std::uint64_t runs = SearchOptions{}.runs;
   std::uint64_t seed = SearchOptions{}.seed;
   int jobs = 1;
@@ -58,7 +58,7 @@ struct MatrixOptions {
   std::function<void(std::uint64_t)> progress;
 };
 
-// Throws the MistakenRun of the first cell in which a design has a mistake, and an InputError for a row whose
+// Throws the MistakenRun of a cell in which a design has a mistake, and an InputError for a row whose
 // budget lets no fault strike.
 Matrix search_matrix(MatrixPlan plan, const MatrixOptions& options);
 
