@@ -32,11 +32,14 @@ if(LOCKLAB_SANITIZE)
   return()
 endif()
 
-# One program a file: tests/benchmarks/search.cpp makes search_benchmark. They are run by hand.
+# One program a file: tests/benchmarks/search.cpp makes search_benchmark. They are run by hand, so only
+# the target `benchmarks` builds them.
+add_custom_target(benchmarks)
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 foreach(source IN LISTS benchmarks)
   get_filename_component(name ${source} NAME_WE)
-  add_executable(${name}_benchmark ${source})
+  add_executable(${name}_benchmark EXCLUDE_FROM_ALL ${source})
+  add_dependencies(benchmarks ${name}_benchmark)
   target_link_libraries(${name}_benchmark PRIVATE test_support locklab_real benchmark::benchmark)
 endforeach()
 locklab_sources(differential_benchmark real/differential EXCLUDE _test)
