@@ -23,10 +23,10 @@ class Servers {
 
   void load_with(PartLoader* loader) { access_.loader = loader; }
 
-  [[nodiscard]] std::span<const Node> nodes() const { return all(*this).nodes_; }
-  std::span<Node> nodes() { return all(*this).nodes_; }
-  [[nodiscard]] const Singles& singles() const { return all(*this).singles_; }
-  Singles& singles() { return all(*this).singles_; }
+  [[nodiscard]] std::span<const Node> nodes() const { return all(this).nodes_; }
+  std::span<Node> nodes() { return all(this).nodes_; }
+  [[nodiscard]] const Singles& singles() const { return all(this).singles_; }
+  Singles& singles() { return all(this).singles_; }
   // Properties are about the shop, so it alone is known by name.
   [[nodiscard]] const Shop& shop() const {
     access_.need(part_of(kShop));
@@ -40,8 +40,8 @@ class Servers {
   }
 
   // Each calls use(id, server).
-  void each(const auto& use) { each_loaded_of(all(*this), use); }
-  void each(const auto& use) const { each_loaded_of(all(*this), use); }
+  void each(const auto& use) { each_loaded_of(all(this), use); }
+  void each(const auto& use) const { each_loaded_of(all(this), use); }
   void each_loaded(const auto& use) { each_loaded_of(*this, use); }
   void each_single(const auto& use) {
     std::apply([&](auto&... server) { ((access_.need(part_of(server.kId)), use(server.kId, server)), ...); },
@@ -71,9 +71,9 @@ class Servers {
 
  private:
   template <class Self>
-  static Self& all(Self& self) {
-    self.access_.need(kServerParts);
-    return self;
+  static Self& all(Self* self) {
+    self->access_.need(kServerParts);
+    return *self;
   }
 
   static void each_loaded_of(auto& self, const auto& use) {

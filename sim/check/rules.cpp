@@ -219,7 +219,7 @@ const Taken* MemoizedRules::run_step(const Offer& offer, bool deliver_reply) {
 
 const Taken* MemoizedRules::learn_step(const MergedStep& merged, Taken taken) {
   constexpr std::size_t kBytesOfAChange = 48;
-  static_cast<StepEffects&>(taken) = merged;
+  static_cast<StepEffects&>(taken) = static_cast<const StepEffects&>(merged);
   if (!merged.mistaken && !merged.hides_runs) taken.changes = local_.changes(outcomes_);
   taken.steps = {copy_to(steps_, merged.steps), merged.steps.size()};
   return learn(taken, taken.steps.size_bytes() + taken.changes.count * kBytesOfAChange);

@@ -6,9 +6,9 @@
 namespace locklab::checking {
 namespace {
 
-// A part is decoded, and then a step may change it, a sweep of expired keys, and a renaming of the clients. A
-// sweep may also change the head and any process.
-constexpr std::size_t kMostWrites = kMostParts * (3 + kMostServers);
+// A part is decoded, and may then be changed by a step, each idle call, each sweep of a server, and a
+// renaming.
+constexpr std::size_t kMostWrites = kMostParts * (3 + kMaxNodes + kMostServers);
 
 }  // namespace
 

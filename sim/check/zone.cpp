@@ -97,6 +97,26 @@ Bound age_of_oblivion(Timing timing, Millis horizon) {
   return timing == Timing::measured ? bound_of(horizon) + 1 : kUnbounded;
 }
 
+// What the passing of time does to each instant's column.
+struct Columns {
+  std::array<Bound, kLongestRow> ages;  // negative infinity where the instant is surely that old
+  std::array<std::int64_t, kLongestRow> is_deadline;
+  std::array<std::int64_t, kLongestRow> loosened;
+
+  [[nodiscard]] bool is_past(std::size_t instant) const { return ages[instant] == -kUnbounded; }
+
+  [[gnu::always_inline]] void loosen(Bound* row, std::size_t size) {
+    const Pair ahead{row[0], row[0]};
+    for (std::size_t place = 0; place < size; place += 2) {
+      const Pair old = lanes_at(row + place);
+      const PairMask too_old = old >= ahead + lanes_at(&ages[place]);
+      put_lanes(&loosened[place], lanes_at<PairMask>(&loosened[place]) | (too_old & (old < kUnboundedPair)));
+      const Pair forgotten = too_old ? kUnboundedPair : old;
+      put_lanes(row + place, lanes_at<PairMask>(&is_deadline[place]) != 0 ? ahead : forgotten);
+    }
+  }
+};
+
 }  // namespace
 
 bool ZoneView::is_laid_out_like(const ZoneView& other) const {
@@ -248,47 +268,33 @@ bool Zone::elapse(std::span<const Timing> timings, Millis horizon) {
 }
 
 bool Zone::elapse(const Timing* timings, Millis horizon, auto size) {
-  // NOLINTBEGIN(*-member-init): the first `size` and one more are set
-  std::array<Bound, kLongestRow> ages;  // negative infinity where the instant is surely that old
-  std::array<std::int64_t, kLongestRow> is_deadline;
-  std::array<std::int64_t, kLongestRow> loosened;
-  // NOLINTEND(*-member-init)
+  Columns columns;  // NOLINT(*-member-init): the first `size` and one more are set
   unbound(row(0), size);
   for (std::size_t instant = 0; instant <= size; ++instant) {
     const Timing timing = instant < size ? timings[instant] : Timing::none;
     if (timing == Timing::deadline || timing == Timing::exact) relax(row(0), row(instant), 0, size);
     // An earlier deadline, or a later first chance, allows nothing new. Adding them makes zones alike.
     if (timing == Timing::not_before) unbound(row(instant), size);
-    is_deadline[instant] = timing == Timing::deadline ? -1 : 0;
+    columns.is_deadline[instant] = -static_cast<std::int64_t>(timing == Timing::deadline);
     const Bound age = age_of_oblivion(timing, horizon);
-    ages[instant] = age != kUnbounded && at(instant, 0) <= -age ? -kUnbounded : age;
-    loosened[instant] = 0;
+    columns.ages[instant] = age != kUnbounded && at(instant, 0) <= -age ? -kUnbounded : age;
+    columns.loosened[instant] = 0;
   }
   row(0)[0] = 0;
   for (std::size_t instant = 0; instant < size; ++instant) {
-    Bound* bounds = row(instant);
-    if (ages[instant] == -kUnbounded) {
-      copy_shifted(bounds, row(0), -age_of_oblivion(timings[instant], horizon), size);
+    if (columns.is_past(instant)) {
+      copy_shifted(row(instant), row(0), -age_of_oblivion(timings[instant], horizon), size);
     } else {
-      const Pair ahead{bounds[0], bounds[0]};
-      for (std::size_t place = 0; place < size; place += 2) {
-        const Pair old = lanes_at(bounds + place);
-        const PairMask too_old = old >= ahead + lanes_at(&ages[place]);
-        put_lanes(&loosened[place],
-                  lanes_at<PairMask>(&loosened[place]) | (too_old & (old < kUnboundedPair)));
-        put_lanes(bounds + place, lanes_at<PairMask>(&is_deadline[place]) != 0 ? ahead
-                                  : too_old                                    ? kUnboundedPair
-                                                                               : old);
-      }
+      columns.loosen(row(instant), size);
     }
-    bounds[instant] = 0;
+    row(instant)[instant] = 0;
   }
   bool must_close = false;
   bool forgot_time = false;
   for (std::size_t instant = 1; instant < size; ++instant) {
-    const bool is_past = ages[instant] == -kUnbounded;
-    must_close |= loosened[instant] != 0 && !is_past;
-    forgot_time |= (loosened[instant] != 0 || is_past) && timings[instant] == Timing::measured;
+    must_close |= columns.loosened[instant] != 0 && !columns.is_past(instant);
+    forgot_time |=
+        (columns.loosened[instant] != 0 || columns.is_past(instant)) && timings[instant] == Timing::measured;
   }
   if (must_close) close();
   return !forgot_time;
