@@ -51,13 +51,23 @@ class Numbers {
   std::size_t round_;
 };
 
+constexpr std::int64_t kFirstRank = -64;
+
 // When an open choice is to be taken: at a time, or as soon as so many choices have been made.
 struct Plan {
   Choice choice;
   Instant at = Instant::max();
   std::size_t step = SIZE_MAX;
   std::int64_t rank = 0;  // decides among plans for one instant
-  bool is_aimed = false;  // at a threshold of the design
+};
+
+// A design that compares its clock with a threshold is most likely wrong where it only just passes. So in
+// some runs one client goes first, and a fault holds it up until just then. Once inside it is as slow as can
+// be, and its rivals come as soon as its keys have expired.
+struct Aim {
+  std::size_t slow_from = SIZE_MAX;  // the step from which it is slow even before that
+  std::optional<ClientId> holder;
+  bool has_entered = false;
 };
 
 class Player {
@@ -88,7 +98,9 @@ class Player {
     // Only a loop that is gone through turn by turn can run out of tries.
     skips_polls_ = !numbers_.one_in(48);
     tests_recovery_early_ = scenario_.recovery && numbers_.one_in(3);
-    aims_ = !scenario_.thresholds.empty() && numbers_.one_in(4);
+    if (!scenario_.thresholds.empty() && numbers_.one_in(4))
+      aim_ = {.slow_from =
+                  numbers_.one_in(2) ? SIZE_MAX : static_cast<std::size_t>(numbers_.below(request_steps_))};
     plan_fault();
     plan_drift();
     // Rivals keep each other out for ever only at a steady pace, so some runs are left to one early.
@@ -182,13 +194,13 @@ class Player {
   Plan plan_for(const Option& option) {
     Plan plan{.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8)};
     const Move move = option.choice.move;
-    if (aim_at_threshold(option, plan)) return plan;
+    if (aim_ && plan_aimed(option, *aim_, plan)) return plan;
     if (is_message(move) && !option.latest) {
       plan_delayed(plan);
     } else if (option.latest) {
       const Millis slack = KnownTimeline::instant(*option.latest) - plan.at;
       if (!is_message(move)) {
-        plan.at += works_longest_ ? slack : within(slack);
+        plan.at += within(slack);
       } else if (slack > Millis{0} && slow_messages_ > 0) {
         plan.at += slow_messages_ == 2 && !numbers_.one_in(8) ? slack : within(slack);
       }
@@ -209,41 +221,55 @@ class Player {
     return plan;
   }
 
-  // A design that compares its clock with a threshold is most likely wrong where it only just passes. So a
-  // client that a fault holds up comes back just then, counted from when its attempt began or from some later
-  // step.
-  bool aim_at_threshold(const Option& option, Plan& plan) {
+  // Gives false for a choice that is planned as in any other run.
+  bool plan_aimed(const Option& option, Aim& aim, Plan& plan) {
     const Move move = option.choice.move;
-    const bool is_held_up = move == Move::resume || move == Move::heal ||
-                            (!option.latest && (is_message(move) || move == Move::finish_work));
-    if (scenario_.thresholds.empty() || !is_held_up || !(aims_ || numbers_.one_in(4))) return false;
+    const ClientId client = option.choice.thread.client;
+    if (move == Move::arrive) {
+      sleeps_of(option.choice.thread) = 0;
+      if (aim.holder) plan.at += scenario_.thresholds.back() + gap(6);
+      aim.holder = aim.holder.value_or(client);
+      return true;
+    }
+    if (option.latest && (is_message(move) || move == Move::finish_work)) {
+      if (client != aim.holder) plan.rank = kFirstRank;
+      if (client == aim.holder && (aim.has_entered || run_.schedule().size() >= aim.slow_from))
+        plan.at = KnownTimeline::instant(*option.latest);
+      return true;
+    }
+    const bool is_held_up =
+        move == Move::resume || move == Move::heal || is_message(move) || move == Move::finish_work;
+    return is_held_up && plan_at_threshold(client, plan);
+  }
+
+  // Counted from when the client's attempt began, or from some later step.
+  bool plan_at_threshold(ClientId client, Plan& plan) {
     const bool from_any_step = numbers_.one_in(2);
     std::vector<Instant> origins;
     for (const TimedChoice& step : run_.schedule()) {
       const Move made = step.choice.move;
-      if (!is_thread_move(made) || step.choice.thread.client != option.choice.thread.client) continue;
+      if (!is_thread_move(made) || step.choice.thread.client != client) continue;
       if (made == Move::arrive || made == Move::wake) origins.clear();
       if (origins.empty() || from_any_step) origins.push_back(step.at);
     }
     if (origins.empty()) return false;
     // The clock may be read only some messages later.
     const Millis early =
-        numbers_.one_in(2) ? Millis{0} : numbers_.up_to(2 * scenario_.nodes * scenario_.latency);
-    const Instant edge = numbers_.among(origins) + numbers_.among(scenario_.thresholds) +
-                         numbers_.up_to(Millis{2}) - Millis{1};
-    if (edge - early < plan.at) return false;
-    plan.at = edge - early;
-    plan.is_aimed = true;
+        numbers_.one_in(4) ? numbers_.up_to(2 * scenario_.nodes * scenario_.latency) : Millis{0};
+    const Instant origin = numbers_.among(origins);
+    const Millis threshold = numbers_.among(scenario_.thresholds);
+    const Instant edge = origin + threshold + numbers_.up_to(Millis{2}) - Millis{1} - early;
+    if (edge < plan.at) return false;
+    plan.at = edge;
     return true;
   }
 
-  // What it has left is then used up, and a rival comes as soon as its key has expired.
-  void follow_up_aim() {
-    works_longest_ = !numbers_.one_in(8);
-    const Instant expiry = run_.now() + until_expiry();
+  void call_rivals_once_inside(Aim& aim) {
+    if (aim.has_entered || !aim.holder || run_.world().client(*aim.holder).holds().empty()) return;
+    aim.has_entered = true;
     for (Plan& rival : plans_) {
-      if (rival.choice.move == Move::arrive && !numbers_.one_in(4))
-        rival = {.choice = rival.choice, .at = expiry, .rank = -8};
+      if (rival.choice.move == Move::arrive)
+        rival = {.choice = rival.choice, .at = run_.now() + until_expiry(), .rank = kFirstRank};
     }
   }
 
@@ -300,10 +326,7 @@ class Player {
 
   void plan_arrival(Plan& plan) {
     sleeps_of(plan.choice.thread) = 0;
-    if (aims_) {
-      // The first has the lock to itself until its fault has struck.
-      if (std::exchange(has_first_arrival_, true)) plan.at += scenario_.thresholds.back() + gap(6);
-    } else if (numbers_.below(4) < crowding_) {
+    if (numbers_.below(4) < crowding_) {
       plan_late(plan, 3 * (2 + scenario_.budget));
     } else if (numbers_.one_in(2)) {
       plan.at += gap(6);
@@ -323,7 +346,7 @@ class Player {
   void plan_fault() {
     fault_step_ = SIZE_MAX;
     if (!run_.world().has_faults_left() || numbers_.below(12) == 0) return;
-    const int requests_before = aims_ ? 1 : 1 + static_cast<int>(numbers_.below(requests()));
+    const int requests_before = aim_ ? 1 : 1 + static_cast<int>(numbers_.below(requests()));
     fault_step_ = run_.schedule().size() + numbers_.below(request_steps_ * requests_before + 1);
     std::vector<Fault> kinds;
     std::ranges::copy_if(kFaults, std::back_inserter(kinds),
@@ -393,13 +416,14 @@ class Player {
     // A fault matters most if somebody comes straight after it.
     for (Plan& plan : plans_) {
       const bool can_hurry = plan.choice.move == Move::arrive || plan.choice.move == Move::wake;
-      if (can_hurry && !aims_ && numbers_.one_in(4)) plan.step = run_.schedule().size() + numbers_.below(3);
+      if (can_hurry && !aim_ && numbers_.one_in(4)) plan.step = run_.schedule().size() + numbers_.below(3);
     }
     plan_fault();
     return true;
   }
 
   bool take_next() {
+    if (aim_) call_rivals_once_inside(*aim_);
     update_plans();
     if (is_over()) return false;
     const auto next =
@@ -408,7 +432,10 @@ class Player {
     if (plan.at == Instant::max()) return false;
     // A client that asks again and again with no sleep would otherwise stop the clock.
     steps_at_one_time_ = plan.at == run_.now() ? steps_at_one_time_ + 1 : 0;
-    if (steps_at_one_time_ > 2 * request_steps_ * requests()) slow_messages_ = 2;
+    if (steps_at_one_time_ > 2 * request_steps_ * requests()) {
+      slow_messages_ = 2;
+      aim_.reset();
+    }
     if (run_.schedule().size() >= fault_step_ && strike(plan.at)) return true;
     if (const Option* test = tests_recovery_early_ ? run_.find({Move::recovery}) : nullptr;
         test != nullptr && run_.earliest(*test) <= plan.at && fault_step_ == SIZE_MAX &&
@@ -421,7 +448,7 @@ class Player {
     for (Plan& passed_over : plans_)
       passed_over.rank -= passed_over.at == plan.at && numbers_.one_in(4) ? 1 : 0;
     take(plan.choice, plan.at);
-    if (plan.is_aimed) follow_up_aim();
+
     return true;
   }
 
@@ -445,9 +472,7 @@ class Player {
   std::size_t most_steps_;
   Millis scale_ = scenario_.lease;  // the lease, or some duration of the design's own
   bool skips_polls_ = false;
-  bool aims_ = false;  // the whole run is laid out for aim_at_threshold
-  bool has_first_arrival_ = false;
-  bool works_longest_ = false;
+  std::optional<Aim> aim_;
   bool tests_recovery_early_ = false;
   std::vector<int> sleeps_;  // of each request so far, by its thread
   std::int64_t crowding_ = 0;

@@ -94,6 +94,25 @@ TEST(RandomSearch, AValidityThatIsAMillisecondTooLongIsFound) {
   }
 }
 
+// The holder's four messages to the shop must all be slow, and the rival's six to the nodes all come first.
+TEST(RandomSearch, SoIsAQuorumsThatAllowsForEveryMessageButOne) {
+  const Design design = design_of(R"(
+    function acquire(lock)
+      local elapsed, votes = stopwatch(), 0
+      for _, node in ipairs(nodes) do
+        if node.try('SET', lock.key, 'taken', 'NX', 'PX', lock.ttl) then votes = votes + 1 end
+      end
+      return votes > #nodes // 2 and elapsed() + lock.work + 3 <= lock.ttl
+    end
+    function release() end)");
+  const Settings flags{{"nodes", "3"},
+                       {"clients", "2"},
+                       {"faults", "delay"},
+                       {"work", "29500ms"},
+                       {"property", "double-hold"}};
+  EXPECT_THAT(violated(design, flags), ElementsAre("double-hold"));
+}
+
 TEST(RandomSearch, CheckingBeforeSettingIsARace) {
   const Design design = token_lock_with(R"(
     function acquire(lock)
