@@ -49,7 +49,8 @@ Comparison compare_with_replays(const Result& checked) {
   return comparison;
 }
 
-// The naive checker takes one stock at a time. Where none is set, it goes past all that can be sold.
+// The naive checker takes one stock at a time. Where none is set, it goes from an empty shop past all that
+// can be sold.
 naive::Outcome naive_outcome(const Invention& invention, const Result& checked, std::uint64_t states,
                              naive::Newcomers newcomers) {
   const Scenario& bounds = checked.scenario;
@@ -58,7 +59,7 @@ naive::Outcome naive_outcome(const Invention& invention, const Result& checked, 
   };
   if (invention.flags.contains("stock")) return search(bounds.stock);
   naive::Outcome all;
-  for (int stock = 1; stock <= bounds.requests() + 1; ++stock) {
+  for (int stock = 0; stock <= bounds.requests() + 1; ++stock) {
     naive::Outcome one = search(stock);
     all.violations.merge(one.violations);
     all.complete = all.complete && one.complete;

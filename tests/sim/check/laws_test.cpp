@@ -37,6 +37,11 @@ TEST_P(InventedDesigns, NoSecondOpinionRefutesCheck) {
 
 INSTANTIATE_TEST_SUITE_P(Sample, InventedDesigns, ::testing::Range(0, 3));
 
+TEST(Laws, TheNaiveCheckerAlsoTriesAnEmptyShop) {
+  constexpr int kLeavesItsKeyIfSoldOut = 101'778;
+  EXPECT_THAT(cross_check_seed(kLeavesItsKeyIfSoldOut).second.conflicts(), IsEmpty());
+}
+
 // With a wide margin, so that each has a verdict.
 constexpr SearchSize kAmple{.states = 50'000, .instructions = 100'000'000};
 
