@@ -39,7 +39,8 @@ INSTANTIATE_TEST_SUITE_P(Sample, InventedDesigns, ::testing::Range(0, 3));
 
 TEST(Laws, TheNaiveCheckerAlsoTriesAnEmptyShop) {
   constexpr int kLeavesItsKeyIfSoldOut = 101'778;
-  EXPECT_THAT(cross_check_seed(kLeavesItsKeyIfSoldOut).second.conflicts(), IsEmpty());
+  const auto [invention, outcome] = cross_check_seed(kLeavesItsKeyIfSoldOut);
+  EXPECT_THAT(outcome.conflicts(), IsEmpty()) << invention.source;
 }
 
 // With a wide margin, so that each has a verdict.
