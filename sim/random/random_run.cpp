@@ -225,7 +225,7 @@ class Player {
   bool plan_aimed(const Option& option, Aim& aim, Plan& plan) {
     const Move move = option.choice.move;
     const ClientId client = option.choice.thread.client;
-    if (move == Move::arrive) {
+    if (move == Move::arrive && !option.latest) {
       sleeps_of(option.choice.thread) = 0;
       if (aim.holder) plan.at += scenario_.thresholds.back() + gap(6);
       aim.holder = aim.holder.value_or(client);

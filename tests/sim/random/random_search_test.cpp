@@ -113,6 +113,12 @@ TEST(RandomSearch, SoIsAQuorumsThatAllowsForEveryMessageButOne) {
   EXPECT_THAT(violated(design, flags), ElementsAre("double-hold"));
 }
 
+TEST(RandomSearch, ARunThatAimsAtAThresholdStillLetsRequestsTakeTurns) {
+  const Result result = search(built_in("redlock"), {{"property", "no-progress"}}, {.runs = 100});
+  EXPECT_THAT(result.scenario.thresholds, ::testing::Not(IsEmpty()));
+  EXPECT_EQ(result.findings.at(0).verdict, Verdict::not_found);
+}
+
 TEST(RandomSearch, CheckingBeforeSettingIsARace) {
   const Design design = token_lock_with(R"(
     function acquire(lock)
