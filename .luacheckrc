@@ -22,3 +22,4 @@ files["share/lua/"] = { allow_defined_top = true, unused_args = false, ignore = 
 
 -- The prelude replaces parts of Lua's own library, to make them repeatable and bounded.
 files["model/lua/"] = { ignore = { "122" } }
+files["model/servers/redis/lua51/"] = { std = "lua51", ignore = { "122" } }

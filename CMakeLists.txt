@@ -36,6 +36,8 @@ include(cmake/embed.cmake)
 
 add_subdirectory(model)
 add_subdirectory(sim)
+# The time goes in the engine above, and the rest compiles in two thirds of the time this way.
+add_compile_options(-O1)
 add_subdirectory(real)
 add_subdirectory(reports)
 add_subdirectory(cli)

@@ -24,6 +24,8 @@ list(TRANSFORM after_servers REPLACE ".+" "lua/runtime/\\0.lua")
 file(GLOB server_apis CONFIGURE_DEPENDS servers/*/api.lua)
 locklab_embed(locklab_model runtime_files ${before_servers} ${server_apis} ${after_servers})
 
+locklab_embed(locklab_model script_guard_files lua/runtime/open_patterns.lua servers/redis/lua51/open_library.lua)
+
 # Lua 5.1 has the same symbols as 5.4, so only a shared library of its own may link it.
 pkg_check_modules(lua51 REQUIRED IMPORTED_TARGET lua5.1)
 add_library(locklab_lua51 SHARED)

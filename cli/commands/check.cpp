@@ -6,10 +6,21 @@
 #include "cli/io/inputs.hpp"
 #include "real/system/interrupt.hpp"
 #include "real/system/memory_limit.hpp"
+#include "sim/check/any_clients.hpp"
 #include "sim/survey/endless.hpp"
+
+namespace locklab::err {
+
+constexpr DiagnosticId<> kNoGraphOfAny{"--dot draws one search: give --clients a number",
+                                       "--dot 只能画一次搜索：请给 --clients 一个数字"};
+
+}  // namespace locklab::err
 
 namespace locklab::cli {
 namespace {
+
+// Where there is no proof, one number of clients after another is searched until this is used up.
+constexpr std::uint64_t kStatesForAnyClients = 3'000'000;
 
 Result check_with_progress(const Design& design, const Scenario& scenario, CheckOptions options,
                            Language spoken) {
@@ -19,15 +30,18 @@ Result check_with_progress(const Design& design, const Scenario& scenario, Check
   options.interrupted = Interrupt::flag();
   options.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
   options.settled = [&meter](const Finding& finding) { meter.settle(finding); };
-  return check(design, scenario, options);
+  return scenario.any_clients ? check_any_clients(design, scenario, options)
+                              : check(design, scenario, options);
 }
 
 ExitCode run_check(const Arguments& arguments) {
   const Design design = open_design(arguments.text("DESIGN"));
-  const Scenario scenario = scenario_for(design, given_settings(arguments));
+  const Scenario scenario = scenario_for(design, given_settings(arguments), AnyClients::taken);
   require_faults_can_strike(arguments, {scenario});
   const Outputs outputs(arguments);
   CheckOptions defaults{.graph = arguments.has("--dot")};
+  if (scenario.any_clients && defaults.graph) throw InputError(err::kNoGraphOfAny());
+  if (scenario.any_clients) defaults.max_states = kStatesForAnyClients;
   if (warn_if_endless(design, scenario)) defaults.max_states = kStatesIfEndless;
   const CheckOptions options = check_options(arguments, defaults);
   const std::optional<RealReplay> real = real_replay(arguments);
@@ -62,7 +76,7 @@ Command check_command() {
           json_flag(),
       })),
       .examples =
-          {"locklab check token-lua --faults crash",
+          {"locklab check token-lua --faults crash", "locklab check token-lua --faults crash --clients any",
            "locklab check token-lua --faults pause --property double-hold --real --html run.html",
            "locklab check token-lua --faults none --property double-hold --clients 2 --dot states.dot"},
       .run = run_check,

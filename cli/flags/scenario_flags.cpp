@@ -42,7 +42,7 @@ Settings read_scenario_file(const std::string& path) {
   const std::string text = read_file(path, err::kScenarioFile(), kScenarioLimitKib);
   try {
     Settings settings = settings_from_json(parse_json_file(text));
-    make_scenario(settings);  // so that a bad value is blamed on the file
+    make_scenario(settings, AnyClients::taken);  // so that a bad value is blamed on the file
     return settings;
   } catch (const InputError& error) {
     throw InputError(err::kInFile(path, error.cause));
@@ -55,7 +55,7 @@ std::vector<Parameter> with_scenario_flags(std::vector<Parameter> parameters, Dr
                                            const Settings& own_defaults) {
   const std::string group = "Scenario (a design may have defaults of its own)";
   Settings defaults = settings_from_json(scenario_json(Scenario{}));
-  defaults.insert({{"recovery", "none"}, {"wait-scope", "either"}});
+  defaults.insert({{"recovery", "none"}, {"fault-length", "any"}, {"wait-scope", "either"}});
   defaults["stock"] = "each from 0 to the number of requests";
   defaults["jump"] = "just past the design's own times, both ways";
   for (const auto& [setting, value] : own_defaults) defaults[setting] = value;

@@ -30,12 +30,12 @@ namespace locklab::cli {
 namespace {
 
 // Fewer runs than for one test, so that the few cells that need them do not take most of the time.
-MatrixOptions cell_defaults() { return {.runs = 4'000}; }
+MatrixOptions cell_defaults(std::uint64_t states) { return {.check = {.max_states = states}, .runs = 4'000}; }
 
 }  // namespace
 
-std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters) {
-  const MatrixOptions defaults = cell_defaults();
+std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters, std::uint64_t states) {
+  const MatrixOptions defaults = cell_defaults(states);
   const std::string group = "The random search of a cell that reaches a limit";
   parameters = with_check_flags(std::move(parameters), defaults.check);
   parameters.push_back(
@@ -44,8 +44,8 @@ std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters) {
   return parameters;
 }
 
-MatrixOptions matrix_options(const Arguments& arguments) {
-  MatrixOptions options = cell_defaults();
+MatrixOptions matrix_options(const Arguments& arguments, std::uint64_t states) {
+  MatrixOptions options = cell_defaults(states);
   options.check = check_options(arguments, options.check);
   options.runs = given_runs(arguments).value_or(options.runs);
   options.seed = given_seed(arguments).value_or(options.seed);

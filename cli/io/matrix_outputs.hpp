@@ -11,8 +11,10 @@
 namespace locklab::cli {
 
 // `parameters`, and after them the flags that say how far a cell is searched.
-std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters);
-MatrixOptions matrix_options(const Arguments& arguments);
+std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters,
+                                       std::uint64_t states = MatrixOptions{}.check.max_states);
+MatrixOptions matrix_options(const Arguments& arguments,
+                             std::uint64_t states = MatrixOptions{}.check.max_states);
 
 // Each row has its design's defaults under the scenario's flags. --faults chooses the columns.
 MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& arguments);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "model/servers/call.hpp"
+#include "model/support/question.hpp"
 #include "model/support/symbol_table.hpp"
 #include "model/support/time.hpp"
 
@@ -46,42 +47,6 @@ struct Action {
   bool shared = false;           // enter
   Words shown;       // enter: see Hold; call: the rest of its pipeline, each command after its length
   std::string text;  // enter, leave: the key; end: the error; log, breach: the message
-};
-
-// Something that a running thread needs to know at once. Every answer is a number.
-struct Question {
-  enum class Kind : std::uint8_t {
-    token,
-    wall_clock,
-    monotonic_clock,
-    random,   // from `first` to `second`
-    user,     // of the thread in slot `first`
-    product,  // likewise
-
-    // Where times are open, these are about symbolic times `first` and `second`.
-    at_most,    // 1 if first - second <= third
-    distance,   // first - second
-    time_text,  // the symbol that spells first + third; `second` is unused
-
-    // And these give a new symbol.
-    symbol,
-    wall_symbol,
-    monotonic_symbol,
-    random_symbol,  // some time from `first` to `second` after now
-  };
-
-  Kind kind{};
-  std::int64_t first = 0;
-  std::int64_t second = 0;
-  std::int64_t third = 0;
-
-  [[nodiscard]] bool gives_symbol() const { return kind >= Kind::time_text; }
-};
-
-class Answerer {
- public:
-  virtual ~Answerer() = default;
-  virtual std::int64_t answer(const Question& question) = 0;
 };
 
 // The runtime raises this failure at any wait.

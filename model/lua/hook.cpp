@@ -1,9 +1,11 @@
 // What is done before each Lua instruction: count it, note its line, and step in where Lua offers no
 // metamethod.
+#include <algorithm>
+#include <cmath>
 #include <lua.hpp>
 
 #include "model/lua/host.hpp"
-#include "model/lua/symbol_guards.hpp"
+#include "model/lua/open_host.hpp"
 #include "model/support/error.hpp"
 
 namespace locklab::err {
@@ -38,7 +40,7 @@ class Frame {
 
   void open_text_length(const Instruction& instruction) {
     const std::string_view text = text_in(instruction.b());
-    if (std::string tokens = tokens_before(design_, text, text.size()); !tokens.empty())
+    if (std::string tokens = design_.guards.tokens_before(text, text.size()); !tokens.empty())
       Host::of(lua_).length_to_set = {instruction.a() + 1, std::ssize(text), std::move(tokens)};
   }
 
@@ -54,13 +56,95 @@ class Frame {
   // Lua finds a table unequal to any number. An open number that does equal one can be replaced by it.
   void compare(int open, int other) {
     const int value = push(open);
+    if (lua_type(lua_, value) == LUA_TSTRING && lua_type(lua_, other) == LUA_TSTRING)
+      require_no_seal(text_at(value));
     if (!is_open_number(lua_, value) || is_open_number(lua_, other)) return;
     if (lua_type(lua_, other) == LUA_TNUMBER) {
-      call_runtime("equal", {value, other});
-      if (lua_toboolean(lua_, -1) != 0) make_exact(open);
+      call_runtime("if_equal", {value, other});
+      lua_setlocal(lua_, frame_, open + 1);
     } else if (has_metamethod(other, "__eq")) {
       make_exact(open);
     }
+  }
+
+  // For a text that is a key, or is compared with a constant.
+  void compare_text(int local) { require_no_seal(text_in(local)); }
+
+  // Lua itself adds to a plain number, and the sum is then replaced. An open one goes to a metamethod.
+  void accumulate(const Instruction& it) {
+    Host& host = Host::of(lua_);
+    const bool is_temporary = lua_getlocal(lua_, frame_, it.b() + 1)[0] == '(';
+    if (it.counts == Counts::if_local && is_temporary) return;
+    const int value = lua_gettop(lua_);
+    const bool by_register = it.op() == Op::add || it.op() == Op::sub;
+    host.accumulates =
+        lua_type(lua_, value) != LUA_TNUMBER || (by_register && lua_type(lua_, push(it.c())) != LUA_TNUMBER);
+    if (!arithmetic_of(lua_).may_count()) return;
+    count_once(it);
+    if (!host.accumulates) host.count_to_set = {.local = it.a(), .before = lua_tonumber(lua_, value)};
+  }
+
+  // The loop's own registers then hold its counter and its last value, but for the instant in which Lua
+  // steps.
+  void begin_loop(const Instruction& it) {
+    const std::array bounds{push(it.a()), push(it.a() + 1), push(it.a() + 2)};
+    const auto is_fit = [this](int at) {
+      return lua_isinteger(lua_, at) != 0 && std::abs(lua_tonumber(lua_, at)) < 0x1p53;
+    };
+    if (!std::ranges::all_of(bounds, is_fit) || lua_tointeger(lua_, bounds[2]) == 0) return;
+    const lua_Integer first = lua_tointeger(lua_, bounds[0]);
+    const lua_Integer last = lua_tointeger(lua_, bounds[1]) -
+                             (lua_tointeger(lua_, bounds[1]) - first) % lua_tointeger(lua_, bounds[2]);
+    const auto counter = arithmetic_of(lua_).start_loop(static_cast<double>(first), static_cast<double>(last),
+                                                        lua_tonumber(lua_, bounds[2]));
+    if (!counter) return;
+    Host& host = Host::of(lua_);
+    host.count_to_set = {.local = it.a(), .of_loop = counter, .last = last};
+    host.counted.push_back(&it + it.bx() + 1);
+  }
+
+  void turn_loop(const Instruction& it) {
+    const int value = push(it.a());
+    if (!is_open_number(lua_, value)) return;
+    count_once(it);
+    Number counter = number_at(lua_, value);
+    const int last = push(it.a() + 1);
+    const std::optional<Number> next = arithmetic_of(lua_).next_turn(counter, lua_tonumber(lua_, last));
+    if (next)
+      Host::of(lua_).count_to_set = {.local = it.a(), .of_loop = next, .last = lua_tointeger(lua_, last)};
+    set_integer(it.a(), 0);
+    set_integer(it.a() + 1, next ? 1 : 0);
+  }
+
+  // The runtime forgets the number once the process waits.
+  void store_field(const Instruction& it) {
+    const bool may_be_forgotten = it.counts != Counts::no || (!it.k() && is_open_number(lua_, push(it.c())));
+    const Estimate estimate = arithmetic_of(lua_).here(Estimate::Kind::unread_field);
+    if (!may_be_forgotten || !design_.estimates.allow(estimate)) return;
+    if (it.op() == Op::settabup) {
+      lua_getinfo(lua_, "f", frame_);
+      lua_getupvalue(lua_, -1, it.a() + 1);
+    } else {
+      push(it.a());
+    }
+    const int table = lua_gettop(lua_);
+    push_text(lua_, it.field);
+    push_number(lua_, Number::unread(estimate));
+    if (lua_istable(lua_, table)) call_runtime("forget_later", {table, table + 1, table + 2});
+  }
+
+  void set_count(const Host::Count& count) {
+    if (count.of_loop) {
+      push_number(lua_, *count.of_loop);
+      lua_pushvalue(lua_, -1);
+      lua_setlocal(lua_, frame_, count.local + 1);
+      lua_setlocal(lua_, frame_, count.local + 4);
+      return set_integer(count.local + 1, count.last);
+    }
+    const Number sum = number_at(lua_, push(count.local));
+    if (sum.offset == count.before || !(std::abs(sum.offset) + std::abs(count.before) < 0x1p53)) return;
+    push_number(lua_, arithmetic_of(lua_).start_count(sum, sum.offset - count.before));
+    lua_setlocal(lua_, frame_, count.local + 1);
   }
 
   void compare_with(int open, double number) {
@@ -72,7 +156,8 @@ class Frame {
     const std::string_view first_text = text_in(first);
     const std::string_view second_text = text_in(second);
     // With anything but a text, Lua raises an error. And no text is before the empty one.
-    if (!first_text.empty() && !second_text.empty()) require_known_order(design_, first_text, second_text);
+    if (!first_text.empty() && !second_text.empty())
+      design_.guards.require_known_order(first_text, second_text);
   }
 
   // The operands are temporaries, so each open number can be replaced by its text.
@@ -90,12 +175,12 @@ class Frame {
       const bool is_text = lua_type(lua_, value) == LUA_TSTRING;
       const std::string_view part = text_at(value);
       // What a metamethod gives is joined to the others unseen.
-      if (calls_design) require_no_symbol(design_, part);
+      if (calls_design) design_.guards.require_no_symbol(part);
       joined += part;
       if (is_text) sources.append(part).push_back(' ');
       lua_settop(lua_, top_);
     }
-    require_no_look_alike(design_, joined, sources);
+    design_.guards.require_no_look_alike(joined, sources);
   }
 
   void make_exact(int local) { replace(local, "exact"); }
@@ -110,7 +195,7 @@ class Frame {
   }
 
   // Lua makes a number of a text here without asking the text's metatable.
-  void coerce(int local) { require_no_symbol(design_, text_in(local)); }
+  void coerce(int local) { design_.guards.require_no_symbol(text_in(local)); }
 
   int push(int local) {
     lua_getlocal(lua_, frame_, local + 1);
@@ -118,6 +203,18 @@ class Frame {
   }
 
  private:
+  // A loop that turns with no wait in it would branch without end.
+  void count_once(const Instruction& it) {
+    Host& host = Host::of(lua_);
+    if (std::ranges::count(host.counted, &it) > 0) refine({Estimate::Kind::count, it.line});
+    host.counted.push_back(&it);
+  }
+
+  void set_integer(int local, lua_Integer number) {
+    lua_pushinteger(lua_, number);
+    lua_setlocal(lua_, frame_, local + 1);
+  }
+
   void replace(int local, const char* conversion) {
     const int value = push(local);
     if (!is_open_number(lua_, value)) return;
@@ -171,16 +268,19 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
     case Op::move: case Op::loadi: case Op::loadf: case Op::loadk: case Op::loadkx: case Op::loadfalse:
     case Op::lfalseskip: case Op::loadtrue: case Op::loadnil: case Op::getupval: case Op::setupval:
     case Op::newtable: case Op::not_: case Op::close: case Op::jmp:
-    case Op::test: case Op::testset: case Op::return_: case Op::return0: case Op::return1: case Op::forloop:
+    case Op::test: case Op::testset: case Op::return_: case Op::return0: case Op::return1:
     case Op::tforloop: case Op::setlist: case Op::closure: case Op::vararg: case Op::varargprep:
     case Op::extraarg:
     // These raise an error for a number and for its stand-in alike.
     case Op::call: case Op::tailcall: case Op::tbc: case Op::tforprep: case Op::tforcall:
     // These go to the metamethods of open numbers and of texts.
-    case Op::addi: case Op::addk: case Op::subk: case Op::mulk: case Op::modk: case Op::powk: case Op::divk:
-    case Op::idivk: case Op::add: case Op::sub: case Op::mul: case Op::mod: case Op::pow: case Op::div:
+    case Op::mulk: case Op::modk: case Op::powk: case Op::divk:
+    case Op::idivk: case Op::mul: case Op::mod: case Op::pow: case Op::div:
     case Op::idiv: case Op::unm: case Op::mmbin: case Op::mmbini: case Op::mmbink:
     case Op::lti: case Op::lei: case Op::gti: case Op::gei:
+      return;
+    case Op::addi: case Op::addk: case Op::subk: case Op::add: case Op::sub:
+      if (it.counts != Counts::no) frame.accumulate(it);
       return;
     case Op::band: case Op::bor: case Op::bxor: case Op::shl: case Op::shr:
       frame.coerce(it.c());
@@ -189,11 +289,15 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
       return frame.coerce(it.b());
       // clang-format on
     case Op::gettabup:
+      if (!in_runtime) frame.make_upvalue_exact(it.b());
+      return;
     case Op::settabup:
-      if (!in_runtime) frame.make_upvalue_exact(it.op() == Op::gettabup ? it.b() : it.a());
+      if (!in_runtime) frame.make_upvalue_exact(it.a());
+      if (!in_runtime) frame.store_field(it);
       return;
     case Op::gettable:
       frame.make_exact(it.c());
+      frame.compare_text(it.c());
       [[fallthrough]];
     case Op::geti:
     case Op::getfield:
@@ -201,10 +305,14 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
       return index(it.b());
     case Op::settable:
       frame.make_exact(it.b());
+      frame.compare_text(it.b());
       [[fallthrough]];
     case Op::seti:
-    case Op::setfield:
       return index(it.a());
+    case Op::setfield:
+      index(it.a());
+      if (!in_runtime) frame.store_field(it);
+      return;
     case Op::len:
       if (!in_runtime) frame.open_text_length(it);
       return index(it.b());
@@ -217,6 +325,7 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
       return frame.compare_with(it.a(), it.b() - kImmediateBias);
     case Op::eqk:
       if (it.constant) frame.compare_with(it.a(), *it.constant);
+      if (it.compares_text) frame.compare_text(it.a());
       return;
     case Op::lt:
     case Op::le:
@@ -226,6 +335,10 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
         frame.make_exact(local);
         frame.coerce(local);
       }
+      if (it.counts != Counts::no) frame.begin_loop(it);
+      return;
+    case Op::forloop:
+      if (it.counts != Counts::no) frame.turn_loop(it);
       return;
   }
 }
@@ -240,9 +353,11 @@ void before_instruction(lua_State* thread, lua_Debug* frame) {
   if (frame->currentline < 0) return;
   const Instruction& instruction = host.design.code.instructions[frame->currentline];
   if (host.length_to_set) Frame(thread, frame).set_length(*std::exchange(host.length_to_set, std::nullopt));
+  if (host.count_to_set) Frame(thread, frame).set_count(*std::exchange(host.count_to_set, std::nullopt));
   const bool in_design = frame->currentline >= host.design.design_address;
   if (in_design) {
     host.line = instruction.line;
+    host.accumulates = host.accumulates && instruction.op() >= Op::mmbin && instruction.op() <= Op::mmbink;
     host.ran[frame->currentline] = true;
   }
   if (host.design.opens_times())

@@ -5,13 +5,12 @@
 #include <lua.hpp>
 
 #include "model/lua/meters.hpp"
+#include "model/lua/open_host.hpp"
 #include "model/lua/source/misspellings.hpp"
 #include "model/lua/source/syntax_hints.hpp"
-#include "model/lua/symbol_guards.hpp"
 #include "model/support/error.hpp"
 #include "model/support/suggest.hpp"
 #include "model/support/text.hpp"
-#include "model/support/unrepresentable.hpp"
 
 namespace locklab::err {
 
@@ -53,12 +52,6 @@ constexpr std::size_t kMostActions = 1'000;
 constexpr std::size_t kLongestText = 64 << 10;
 constexpr std::size_t kMostWords = 1'000;
 
-std::string_view view_at(lua_State* lua, int at) {
-  std::size_t size = 0;
-  const char* bytes = lua_tolstring(lua, at, &size);
-  return {bytes, size};
-}
-
 std::string text_at(lua_State* lua, int at) {
   const std::size_t size = view_at(lua, at).size();
   if (size > kLongestText) {
@@ -77,21 +70,6 @@ Words words_at(lua_State* lua, int at) {
     lua_pop(lua, 1);
   }
   return words;
-}
-
-int push_text(lua_State* lua, const std::string& text) {
-  lua_pushlstring(lua, text.data(), text.size());
-  return 1;
-}
-
-int push_integer(lua_State* lua, lua_Integer number) {
-  lua_pushinteger(lua, number);
-  return 1;
-}
-
-int push_boolean(lua_State* lua, bool value) {
-  lua_pushboolean(lua, value ? 1 : 0);
-  return 1;
 }
 
 Service service_named(std::string_view name) {
@@ -122,6 +100,9 @@ int act(lua_State* lua) {
       action.releasing = lua_toboolean(lua, 7) != 0;
       action.continues = lua_toboolean(lua, 8) != 0;
       if (lua_istable(lua, 9)) action.shown = words_at(lua, 9);
+      // Only Redis knows which of its words it compares.
+      if (host.design.opens_times() && action.call.service != Service::redis)
+        std::ranges::for_each(action.call.words, require_no_seal);
       break;
     case Action::Kind::sleep:
       action.duration = Millis{lua_tointeger(lua, 3)};
@@ -149,6 +130,7 @@ int act(lua_State* lua) {
     case Action::Kind::leave:
     case Action::Kind::log:
       action.text = text_at(lua, 3);
+      if (host.design.opens_times() && kind == Action::Kind::enter) require_no_seal(action.text);
       break;
     case Action::Kind::work:
     case Action::Kind::ready:
@@ -160,18 +142,13 @@ int act(lua_State* lua) {
 }
 
 int ask(lua_State* lua) {
-  static constexpr std::array<const char*, 14> kKinds{
-      "token",       "wall_clock",       "monotonic_clock", "random",    "user",
-      "product",     "at_most",          "distance",        "time_text", "symbol",
-      "wall_symbol", "monotonic_symbol", "random_symbol",   nullptr};
+  static constexpr std::array<const char*, 7> kKinds{
+      "token", "wall_clock", "monotonic_clock", "random", "user", "product", nullptr};
   Host& host = Host::of(lua);
-  if (--host.questions_left < 0) {
-    throw DesignMistake(err::kEndlessAsking());
-  }
+
   auto kind = static_cast<Question::Kind>(luaL_checkoption(lua, 1, nullptr, kKinds.data()));
   if (kind == Question::Kind::token && host.design.renames_tokens()) kind = Question::Kind::symbol;
-  return push_integer(lua, host.answerer->answer(
-                               {kind, lua_tointeger(lua, 2), lua_tointeger(lua, 3), lua_tointeger(lua, 4)}));
+  return push_integer(lua, host.answer({kind, lua_tointeger(lua, 2), lua_tointeger(lua, 3)}));
 }
 
 // The source line of an address, or of the design's last instruction.
@@ -242,15 +219,6 @@ int script_hint(lua_State* lua) {
   return push_text(lua, last_advice().in(Language::en));
 }
 
-int unrepresentable(lua_State* lua) {
-  const int at_line = Host::of(lua).line;
-  if (view_at(lua, 1) == "tokens")
-    throw Unrepresentable{.cause = Unrepresentable::Cause::tokens, .line = at_line};
-  const std::optional<Obstacle> obstacle = obstacle_named(view_at(lua, 2));
-  if (!obstacle) broken("the runtime names only the obstacles of the table");
-  throw Unrepresentable{.obstacle = *obstacle, .line = at_line};
-}
-
 // A top level, as a function whose globals are the first argument.
 int push_chunk(lua_State* lua, const std::string& chunk) {
   ensure(luaL_loadbufferx(lua, chunk.data(), chunk.size(), "", "b") == LUA_OK, "a compiled design loads");
@@ -262,7 +230,7 @@ int push_chunk(lua_State* lua, const std::string& chunk) {
 int design(lua_State* lua) {
   const CompiledDesign& compiled = Host::of(lua).design;
   if (compiled.opens_times()) {
-    for (const std::string& text : compiled.texts) require_no_look_alike(compiled, text);
+    for (const std::string& text : compiled.texts) compiled.guards.require_no_look_alike(text);
   }
   return push_chunk(lua, compiled.design_chunk);
 }
@@ -270,48 +238,6 @@ int design(lua_State* lua) {
 int harness(lua_State* lua) {
   const std::optional<std::string>& chunk = Host::of(lua).design.harness_chunk;
   return chunk ? push_chunk(lua, *chunk) : 0;
-}
-
-// What follows serves the files named open_*.lua. See stand_ins.hpp.
-
-SymbolPlace symbol_at(lua_State* lua, int at) {
-  return find_symbol(view_at(lua, at), 0, Host::of(lua).design.renames_tokens());
-}
-
-// Whether no argument is an open number, or a text with a symbol.
-int is_plain(lua_State* lua) {
-  for (int at = lua_gettop(lua); at > 0; --at) {
-    if (is_open_number(lua, at) || (lua_type(lua, at) == LUA_TSTRING && symbol_at(lua, at)))
-      return push_boolean(lua, false);
-  }
-  return push_boolean(lua, true);
-}
-
-int inspect(lua_State* lua) {
-  for (int at = 1; at <= lua_gettop(lua); ++at) {
-    if (lua_type(lua, at) == LUA_TSTRING) require_no_symbol(Host::of(lua).design, view_at(lua, at));
-  }
-  return 0;
-}
-
-// Gives back its arguments, which were made of no symbol.
-int made(lua_State* lua) {
-  for (int at = 1; at <= lua_gettop(lua); ++at) {
-    if (lua_type(lua, at) == LUA_TSTRING) require_no_look_alike(Host::of(lua).design, view_at(lua, at));
-  }
-  return lua_gettop(lua);
-}
-
-// Gives back a text, which was made of the second.
-int joined(lua_State* lua) {
-  require_no_look_alike(Host::of(lua).design, view_at(lua, 1), view_at(lua, 2));
-  lua_settop(lua, 1);
-  return 1;
-}
-
-int tokens_before_place(lua_State* lua) {
-  const auto size = static_cast<std::size_t>(std::max<lua_Integer>(lua_tointeger(lua, 2), 0));
-  return push_text(lua, tokens_before(Host::of(lua).design, view_at(lua, 1), size));
 }
 
 constexpr auto kFunctions = std::to_array<luaL_Reg>({
@@ -328,23 +254,11 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
        meter_libraries(lua);
        return 0;
      }},
-    {"unrepresentable", unrepresentable},
+
     {"design", design},
     {"harness", harness},
-    {"is_plain", is_plain},
-    {"inspect", inspect},
-    {"made", made},
-    {"joined", joined},
-    {"tokens_before", tokens_before_place},
-    {"names_wall_clock",
-     [](lua_State* lua) { return push_boolean(lua, Host::of(lua).design.names_wall_clock); }},
     {"length", [](lua_State* lua) { return push_integer(lua, first_border(lua, 1)); }},
     {"token", [](lua_State* lua) { return push_text(lua, token_text(lua_tointeger(lua, 1))); }},
-    {"time_text",
-     [](lua_State* lua) { return push_text(lua, time_text(static_cast<Symbol>(lua_tointeger(lua, 1)))); }},
-    {"symbol_of", [](lua_State* lua) { return push_integer(lua, symbol_at(lua, 1).symbol); }},
-    {"has_open_time", [](lua_State* lua) { return push_boolean(lua, has_open_time(view_at(lua, 1))); }},
-    {"is_open", [](lua_State* lua) { return push_boolean(lua, is_open_number(lua, 1)); }},
     {nullptr, nullptr},
 });
 
@@ -352,12 +266,18 @@ constexpr auto kFunctions = std::to_array<luaL_Reg>({
 
 Host& Host::of(lua_State* lua) { return **static_cast<Host**>(lua_getextraspace(lua)); }
 
+std::int64_t Host::answer(const Question& question) {
+  if (--questions_left < 0) throw DesignMistake(err::kEndlessAsking());
+  return answerer->answer(question);
+}
+
 void push_host_table(lua_State* lua, const Scenario& scenario, const Tuning& tuning) {
   lua_newtable(lua);
   luaL_setfuncs(lua, kFunctions.data(), 0);
+  if (Host::of(lua).design.opens_times()) add_open_functions(lua);
   lua_newtable(lua);
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, lua_Integer>>{
-           {"wall_start", kWallStart.time_since_epoch().count()},
+
            {"threads", scenario.threads},
            {"most_threads", tuning.most_threads},
            {"nodes", scenario.nodes},
@@ -375,11 +295,20 @@ void push_host_table(lua_State* lua, const Scenario& scenario, const Tuning& tun
   lua_setfield(lua, -2, "scenario");
 }
 
-bool is_open_number(lua_State* lua, int at) {
-  if (!lua_istable(lua, at) || lua_getmetatable(lua, at) == 0) return false;
-  const bool open = lua_topointer(lua, -1) == Host::of(lua).open_number;
-  lua_pop(lua, 1);
-  return open;
+std::string_view view_at(lua_State* lua, int at) {
+  std::size_t size = 0;
+  const char* bytes = lua_tolstring(lua, at, &size);
+  return {bytes, size};
+}
+
+int push_text(lua_State* lua, std::string_view text) {
+  lua_pushlstring(lua, text.data(), text.size());
+  return 1;
+}
+
+int push_integer(lua_State* lua, std::int64_t number) {
+  lua_pushinteger(lua, number);
+  return 1;
 }
 
 std::int64_t first_border(lua_State* lua, int at) {

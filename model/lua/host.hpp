@@ -6,6 +6,7 @@
 
 #include "model/lua/action.hpp"
 #include "model/lua/source/compiled_design.hpp"
+#include "model/open/number.hpp"
 #include "model/spec/scenario.hpp"
 
 struct lua_State;
@@ -20,8 +21,11 @@ struct Tuning {
 };
 
 // What they work on. Every thread of a Lua state points to its Host from Lua's extra space.
-struct Host {
+struct Host final : Answerer {
+  explicit Host(const CompiledDesign& compiled) : design(compiled), ran(compiled.code.instructions.size()) {}
   static Host& of(lua_State* lua);
+  // It passes the question on, within the limit of one resume().
+  std::int64_t answer(const Question& question) override;
 
   const CompiledDesign& design;
   std::vector<bool> ran;              // by address
@@ -40,12 +44,26 @@ struct Host {
     std::string tokens;  // of a text, whose real length may then be greater
   };
   std::optional<Length> length_to_set;
+
+  // A counter, to be put in its register before the next instruction.
+  struct Count {
+    int local = 0;
+    double before = 0;  // of a sum
+    std::optional<Number> of_loop;
+    std::int64_t last = 0;  // of a loop
+  };
+  std::optional<Count> count_to_set;
+  bool accumulates = false;                 // the design's last instruction is `x = x + n`
+  std::vector<const Instruction*> counted;  // in this resume()
 };
 
 void push_host_table(lua_State* lua, const Scenario& scenario, const Tuning& tuning);
 void before_instruction(lua_State* thread, lua_Debug* frame);
 
-bool is_open_number(lua_State* lua, int at);
+// The last two give the number of results.
+std::string_view view_at(lua_State* lua, int at);
+int push_text(lua_State* lua, std::string_view text);
+int push_integer(lua_State* lua, std::int64_t number);
 
 // Lua lets `#` give any border of a table with holes. Here it is the first.
 std::int64_t first_border(lua_State* lua, int at);

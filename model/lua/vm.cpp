@@ -4,8 +4,8 @@
 
 #include <lua.hpp>
 
+#include "model/lua/open_host.hpp"
 #include "model/lua/step_watcher.hpp"
-#include "model/lua/symbol_guards.hpp"
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 
@@ -37,17 +37,14 @@ void push_reply(lua_State* lua, const Reply& reply) {
     case Reply::Kind::nil:
       return lua_pushnil(lua);
     case Reply::Kind::integer:
-      if (!reply.is_span()) return lua_pushinteger(lua, reply.number);
-      lua_getfield(lua, kRuntime, "open_span");
-      lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
-      return lua_call(lua, 1, 1);
+      return reply.is_open() ? push_number(lua, unseal(reply.bytes)) : lua_pushinteger(lua, reply.number);
     case Reply::Kind::text:
     case Reply::Kind::status:
     case Reply::Kind::error:
     case Reply::Kind::failure:
       // A server's symbols are true ones, but it may have computed the digits of a real time.
       if (const CompiledDesign& design = Host::of(lua).design; design.opens_times())
-        require_no_look_alike(design, reply.bytes, reply.bytes);
+        design.guards.require_no_look_alike(reply.bytes, reply.bytes);
       lua_pushlstring(lua, reply.bytes.data(), reply.bytes.size());
       return;
     case Reply::Kind::array:
@@ -73,9 +70,7 @@ DesignMistake out_of_memory(int line) {
 }  // namespace
 
 Vm::Vm(const CompiledDesign& design, const Scenario& scenario, const Tuning& tuning)
-    : host_{design, std::vector<bool>(design.code.instructions.size())},
-      arena_(kMemoryMiB << 20U),
-      lua_(lua_newstate(Arena::allocate, &arena_)) {
+    : host_(design), arena_(kMemoryMiB << 20U), lua_(lua_newstate(Arena::allocate, &arena_)) {
   *static_cast<Host**>(lua_getextraspace(lua_)) = &host_;
   host_.instructions_left = kMostInstructions;
   load_runtime(scenario, tuning);
@@ -119,6 +114,9 @@ std::vector<Action> Vm::resume(int slot, const Reply& input, Answerer& answerer)
   host_.questions_left = kMostQuestions;
   host_.line = 0;
   host_.length_to_set.reset();
+  host_.count_to_set.reset();
+  host_.accumulates = false;
+  host_.counted.clear();
   arena_.restart_count();
   const WatchedStep watched(host_.design.file, host_.line);
   try {

@@ -82,12 +82,9 @@ struct Reply {
     return list;
   }
 
-  // While times are open, an integer may be the time between two symbolic times. Its bytes spell the later
-  // one first.
-  static Reply span(std::string symbolic_times) {
-    return {.kind = Kind::integer, .bytes = std::move(symbolic_times)};
-  }
-  [[nodiscard]] bool is_span() const { return kind == Kind::integer && !bytes.empty(); }
+  // While times are open, an integer may be too. Its bytes are then its seal (model/open/number.hpp).
+  static Reply open(std::string sealed) { return {.kind = Kind::integer, .bytes = std::move(sealed)}; }
+  [[nodiscard]] bool is_open() const { return kind == Kind::integer && !bytes.empty(); }
 
   static void layout(auto& self, auto& way) { way(self.kind, self.number, self.bytes, self.items); }
   bool operator==(const Reply&) const = default;

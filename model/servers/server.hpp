@@ -23,7 +23,9 @@
 
 namespace locklab {
 
+class Answerer;
 class Scripts;
+struct TextGuards;
 
 // Whose call a server is running.
 struct Sender {
@@ -88,8 +90,13 @@ struct CallContext : ServerContext {
   const Approximation& approximation;
   SymbolTable& symbols;
   Scripts& scripts;
-  bool several_locks = false;   // a request may take more than one
-  bool notes_touchers = false;  // an invariant wants to know who last changed each key
+  Answerer& open_times;
+  const TextGuards& guards;
+  std::set<StrangersWrite>& writes_seen;  // where there are strangers
+  int line = 0;                           // of the call
+  bool several_locks = false;             // a request may take more than one
+  bool notes_touchers = false;            // an invariant wants to know who last changed each key
+  bool tests_liveness = false;
 
   // For a call that has nothing to give yet, and gives `if_late` once its caller's limit is reached.
   [[nodiscard]] Served block(const Sender& sender, std::optional<WaitLimit> limit, Reply if_late) const {

@@ -241,10 +241,11 @@ Sights sights_named_in(std::string_view code) {
 
 }  // namespace
 
-Scenario scenario_for(const Design& design, Settings settings) {
+Scenario scenario_for(const Design& design, Settings settings, AnyClients any) {
   settings.insert(design.defaults.begin(), design.defaults.end());
-  Scenario scenario = make_scenario(settings);
-  if (design.has_invariant && asks_all_properties(settings)) scenario.properties.add(Property::invariant);
+  Scenario scenario = make_scenario(settings, any);
+  if (design.has_invariant && asks_all_properties(settings) && !scenario.any_clients)
+    scenario.properties.add(Property::invariant);
   require_meaning(scenario, design);
   return scenario;
 }

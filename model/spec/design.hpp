@@ -62,7 +62,7 @@ Design load_design(std::string name, std::string file, std::string source,
 Design design_of_program(ClientProgram program);
 
 // The settings, laid over the design's defaults. A property that cannot be judged there is an InputError.
-Scenario scenario_for(const Design& design, Settings settings = {});
+Scenario scenario_for(const Design& design, Settings settings = {}, AnyClients any = AnyClients::refused);
 
 // The scenario in which `design` is put to `claim`. It judges the properties that the claim names.
 Scenario claimed_scenario(const Design& design, const Claim& claim);

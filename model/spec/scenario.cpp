@@ -38,6 +38,18 @@ constexpr DiagnosticId<> kNoReplica{"there is no replica to promote: give --repl
                                     "没有可以提升的从节点：请给出 --replicas 1 或更大"};
 constexpr DiagnosticId<> kClocksAreRight{"a clock can neither jump nor drift: give --jump or --drift a size",
                                          "时钟既不能跳变也不能漂移：请给 --jump 或 --drift 一个幅度"};
+constexpr DiagnosticId<2> kTooManyClients{
+    "--clients cannot be {0}: give a whole number from 1 to {1}, or ask about every number with check "
+    "--clients any",
+    "--clients 不能是 {0}：请给出 1 到 {1} 之间的整数，或用 check --clients any 检查任意数量的客户端"};
+constexpr DiagnosticId<1> kNotForAnyClients{
+    "--clients any judges double-hold and foreign-release, but not {0}: leave that out, or give --clients a "
+    "number",
+    "--clients any 只检查 double-hold 和 foreign-release，不检查 {0}：请去掉它，或给 --clients 一个数字"};
+constexpr DiagnosticId<> kFaultsTakeNoTime{"it may last no time: give --fault-length 1ms or more",
+                                           "故障时长为 0：请给出 --fault-length 1ms 或更大"};
+constexpr DiagnosticId<> kAnyIsForCheck{"only check takes --clients any: give a number here",
+                                        "只有 check 接受 --clients any：这里请给出一个数字"};
 constexpr DiagnosticId<> kOrNone{" or none", " 或 none"};
 
 }  // namespace locklab::err
@@ -81,17 +93,20 @@ struct Duration {
   static Json json(Millis value) { return duration_text(value); }
 };
 
-// A duration, or none.
+// A duration, or a word for no limit.
 struct TimeBound {
   static constexpr std::string_view kKind = "DURATION";
   static constexpr Millis kMost = 24h * 365;
   std::optional<Millis> Scenario::* field;
+  std::string_view unlimited;
 
-  static std::optional<Millis> parse(std::string_view text, std::string_view flag) {
-    if (folded(text) == "none") return std::nullopt;
+  [[nodiscard]] std::optional<Millis> parse(std::string_view text, std::string_view flag) const {
+    if (folded(text) == unlimited) return std::nullopt;
     return Duration{nullptr, 0ms, kMost}.parse(text, flag);
   }
-  static Json json(std::optional<Millis> value) { return value ? duration_text(*value) : "none"; }
+  [[nodiscard]] Json json(std::optional<Millis> value) const {
+    return value ? duration_text(*value) : std::string(unlimited);
+  }
 };
 
 template <class Enum>
@@ -193,7 +208,7 @@ struct Setting {
 // `lease` stands before `work` and `jump`, whose defaults follow from it, and `users` before `property`. A
 // lease under 3 ms would make `retry` zero.
 constexpr std::array kSettings{
-    Setting{"clients", Count{&Scenario::clients, 1, kMaxClients}, "Client processes"},
+    Setting{"clients", Count{&Scenario::clients, 1, kMaxClients}, "Client processes; check also takes any"},
     Setting{"threads", Count{&Scenario::threads, 1, kMaxThreads},
             "Threads that serve requests in each client"},
     Setting{"rounds", Count{&Scenario::rounds, 1, 100}, "Requests that each thread serves"},
@@ -219,8 +234,10 @@ constexpr std::array kSettings{
     Setting{"drift", Percent{&Scenario::drift}, "How fast or slow a faulty wall clock may run"},
     Setting{"isolation", List<Isolation>{&Scenario::isolations, kIsolations, parse_isolation, false},
             "The levels of isolation that the shop's transactions may have"},
-    Setting{"recovery", TimeBound{&Scenario::recovery},
+    Setting{"recovery", TimeBound{&Scenario::recovery, "none"},
             "How long the lock may stay blocked before it is stuck; no limit unless set"},
+    Setting{"fault-length", TimeBound{&Scenario::fault_length, "any"},
+            "The longest pause, delay, partition, split brain, or excess of slow work"},
     Setting{"budget", Count{&Scenario::budget, 0, 16}, "The most faults in one run"},
     Setting{"faults", List<Fault>{&Scenario::faults, kFaults, parse_fault, true},
             "The faults that may strike, such as crash,pause; or none, or all"},
@@ -238,12 +255,23 @@ const Setting& setting_named(std::string_view name) {
 }
 
 Json value_json(const Setting& setting, const Scenario& scenario) {
+  if (setting.name == "clients" && scenario.any_clients) return "any";
   return std::visit([&](const auto& kind) { return kind.json(scenario.*kind.field); }, setting.value);
 }
 
 // Whether its value is left to the search, and so says nothing.
 bool is_unset(const Setting& setting, const Scenario& scenario) {
   return (setting.name == "stock" && scenario.any_stock) || (setting.name == "jump" && scenario.any_jump);
+}
+
+bool asks_any_clients(std::string_view text) {
+  const std::string word = folded(text);
+  double count = 0;
+  const auto [stop, error] =
+      std::from_chars(word.data(), word.data() + word.size(), count, std::chars_format::fixed);
+  if (error == std::errc{} && stop == word.data() + word.size() && count > kMaxClients)
+    throw InputError(err::kTooManyClients(excerpt(text), kMaxClients));
+  return word == "any";
 }
 
 // A JSON value as it would be typed after its flag.
@@ -272,6 +300,7 @@ std::optional<Diagnostic> why_fault_cannot_strike(Fault fault, const Scenario& s
   if (scenario.budget == 0) return err::kBudgetIsZero();
   if ((fault == Fault::failover || fault == Fault::split_brain) && scenario.replicas == 0)
     return err::kNoReplica();
+  if (fault == Fault::slow_work && scenario.fault_length == 0ms) return err::kFaultsTakeNoTime();
   const bool of_clock = fault == Fault::client_clock || fault == Fault::server_clock;
   if (of_clock && scenario.jumps.empty() && scenario.drift == Drift{}) return err::kClocksAreRight();
   return std::nullopt;
@@ -330,9 +359,14 @@ bool asks_all_properties(const Settings& settings) {
   return asked == settings.end() || folded(asked->second) == "all";
 }
 
-Scenario make_scenario(const Settings& settings) {
+Scenario make_scenario(const Settings& settings, AnyClients any) {
   Scenario scenario;
   for (const auto& entry : settings) {
+    if (entry.first == "clients" && asks_any_clients(entry.second)) {
+      if (any == AnyClients::refused) throw InputError(err::kAnyIsForCheck());
+      scenario.any_clients = true;
+      continue;
+    }
     std::visit([&](const auto& kind) { scenario.*kind.field = kind.parse(entry.second, "--" + entry.first); },
                setting_named(entry.first).value);
   }
@@ -343,6 +377,11 @@ Scenario make_scenario(const Settings& settings) {
   if (asks_all_properties(settings)) {
     scenario.properties = Scenario{}.properties;
     if (scenario.users > 0) scenario.properties.add(Property::duplicate_order);
+    if (scenario.any_clients) scenario.properties = kProvedForAnyClients;
+  }
+  for (const Property property : kProperties) {
+    if (scenario.any_clients && scenario.properties.has(property) && !kProvedForAnyClients.has(property))
+      throw InputError(err::kNotForAnyClients(name(property)));
   }
   return scenario;
 }
@@ -352,7 +391,7 @@ Settings settings_for(const Scenario& scenario, const Settings& defaults) {
   Settings laid_over = defaults;
   for (const Setting& setting : kSettings) {
     const Json wanted = value_json(setting, scenario);
-    const Scenario so_far = make_scenario(laid_over);
+    const Scenario so_far = make_scenario(laid_over, AnyClients::taken);
     if (is_unset(setting, scenario)) continue;
     if (!is_unset(setting, so_far) && wanted == value_json(setting, so_far)) continue;
     const std::string name(setting.name);
@@ -365,6 +404,7 @@ Json scenario_json(const Scenario& scenario) {
   Json object = Json::object();
   for (const Setting& setting : kSettings) object[std::string(setting.name)] = value_json(setting, scenario);
   if (!scenario.recovery) object.erase("recovery");
+  if (!scenario.fault_length) object.erase("fault-length");
   if (scenario.wait_scope == WaitScope::either) object.erase("wait-scope");
   return object;
 }

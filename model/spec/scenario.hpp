@@ -20,6 +20,8 @@ inline constexpr int kMaxReplicas = 4;
 inline constexpr int kMaxThreads = 8;
 inline constexpr Millis kFarthestJump = std::chrono::hours{10'000};
 
+inline constexpr Properties kProvedForAnyClients{Property::double_hold, Property::foreign_release};
+
 // The jumps of a clock that matter to these durations, of which the first is the longest: just past each, and
 // twice the first, ahead and then back.
 std::vector<Millis> jumps_around(std::span<const Millis> durations);
@@ -50,6 +52,9 @@ struct Scenario {
   Properties properties{Property::double_hold,     Property::oversell, Property::lost_update,
                         Property::foreign_release, Property::stuck,    Property::no_progress};
   std::optional<Millis> recovery;  // how long the lock may stay blocked; none: for any finite time
+  std::optional<Millis>
+      fault_length;          // of a pause, a delay, a partition, a split brain or slow work's excess
+  bool any_clients = false;  // the question is for every number of them, and `clients` is only where to begin
 
   // What nobody has set, and a search fits to the design.
   bool any_stock = true;
@@ -87,9 +92,12 @@ std::span<const SettingInfo> setting_infos();
 // Whether the settings leave the choice of properties to locklab.
 bool asks_all_properties(const Settings& settings);
 
+// What becomes of --clients any.
+enum class AnyClients : std::uint8_t { refused, taken };
+
 // Throws an InputError that names the setting which is unknown, malformed or past its limit. Where there is a
 // design, use scenario_for.
-Scenario make_scenario(const Settings& settings);
+Scenario make_scenario(const Settings& settings, AnyClients any = AnyClients::refused);
 
 // Why the fault can strike in no run of the scenario, and the cure; or nothing.
 std::optional<Diagnostic> why_fault_cannot_strike(Fault fault, const Scenario& scenario);

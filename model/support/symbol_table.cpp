@@ -17,14 +17,9 @@ Symbol SymbolTable::add() {
   return made++;
 }
 
-Symbol SymbolTable::add_time(Moment moment, bool spelt) {
+Symbol SymbolTable::add_time(Moment moment, int style) {
   ++times_added;
-  return times.emplace_back(SymbolicTime{add(), moment, spelt}).symbol;
-}
-
-std::string SymbolTable::add_span(Moment from, Moment to) {
-  const std::string later = time_text(add_time(to));
-  return later + time_text(add_time(from));
+  return times.emplace_back(SymbolicTime{add(), moment, style}).symbol;
 }
 
 Moment SymbolTable::moment_of(std::int64_t symbol) const {

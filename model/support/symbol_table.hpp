@@ -2,6 +2,7 @@
 #pragma once
 #include <vector>
 
+#include "model/support/estimates.hpp"
 #include "model/support/symbols.hpp"
 #include "model/support/timeline.hpp"
 
@@ -11,7 +12,7 @@ namespace locklab {
 struct SymbolicTime {
   Symbol symbol = 0;
   Moment moment;
-  bool spelt = false;  // it is in texts too, so no other spelt one has the same time
+  int style = 0;  // if it is spelt in texts, so that no other of that style has the same time
   bool operator==(const SymbolicTime&) const = default;
 };
 
@@ -21,26 +22,26 @@ struct OpenSpan {
   Symbol from = 0;
 };
 
-// Of the bytes of a Reply::span.
+// Of the texts of its two symbols.
 OpenSpan open_span(std::string_view text);
 
 struct SymbolTable {
   Symbol made = 0;
   std::vector<SymbolicTime> times;
-  int times_added = 0;  // since the world was unpacked
+  // Since the world was unpacked.
+  int times_added = 0;
+  Guesses guesses;
 
   void clear() {
     made = 0;
     times.clear();
     times_added = 0;
+    guesses = {};
   }
 
   // These two throw Unrepresentable once the symbols are used up.
   Symbol add();
-  Symbol add_time(Moment moment, bool spelt = false);
-
-  // The bytes of a Reply::span.
-  std::string add_span(Moment from, Moment to);
+  Symbol add_time(Moment moment, int style = 0);
 
   [[nodiscard]] Moment moment_of(std::int64_t symbol) const;
   Moment later_by(Moment base, OpenSpan span, Timeline& time) const;

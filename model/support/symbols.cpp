@@ -2,17 +2,43 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <optional>
+
 namespace locklab {
 namespace {
 
 constexpr int kLetters = 26;
-constexpr std::string_view kTimeStart = "9876598765";
+// By SymbolKind: what comes before a symbol's name, and the size of all of it.
+constexpr std::array<std::string_view, 4> kStarts{"", "9876598765", "9876501", "9876502"};
+constexpr std::array<std::size_t, 4> kSizes{kShortestSymbol, kTimeSize, 10, 14};
 constexpr std::size_t kNameSize = 3;
 constexpr std::size_t kTokenSize = kNameSize + kTokenEnd.size();
-static_assert(kShortestSymbol == kTokenSize && kTimeSize == kTimeStart.size() + kNameSize);
+static_assert(kShortestSymbol == kTokenSize && kTimeSize == kStarts[1].size() + kNameSize);
+
+std::string_view start_of(SymbolKind kind) { return kStarts.at(static_cast<std::size_t>(kind)); }
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 int two_digits(const char* text) { return 10 * (text[0] - '0') + (text[1] - '0'); }
+
+std::optional<int> three_digits(std::string_view text) {
+  if (text.size() < kNameSize || !std::all_of(text.begin(), text.begin() + kNameSize, is_digit))
+    return std::nullopt;
+  return 100 * (text[0] - '0') + two_digits(&text[1]);
+}
+
+SymbolPlace time_at(std::string_view text, std::size_t at) {
+  for (const SymbolKind kind : {SymbolKind::time, SymbolKind::second, SymbolKind::fraction}) {
+    if (!text.substr(at).starts_with(start_of(kind))) continue;
+    const std::string_view rest = text.substr(at + start_of(kind).size());
+    const std::optional<int> name = three_digits(rest);
+    if (name && (kind != SymbolKind::fraction ||
+                 (rest.substr(kNameSize).starts_with('.') && three_digits(rest.substr(kNameSize + 1)))))
+      return {at, kind, static_cast<Symbol>(*name)};
+  }
+  return {};
+}
 
 void write_two_digits(char* text, int number) {
   text[0] = static_cast<char>('0' + number / 10);
@@ -30,12 +56,19 @@ std::string token_text(std::int64_t number) {
   return fmt::format("{}{:02}{}", static_cast<char>('A' + number % kLetters), number / kLetters, kTokenEnd);
 }
 
-std::string time_text(Symbol symbol) { return fmt::format("{}{:03}", kTimeStart, symbol); }
+std::string time_text(Symbol symbol, SymbolKind kind, int code) {
+  const std::string text = fmt::format("{}{:03}", start_of(kind), symbol);
+  return kind == SymbolKind::fraction ? fmt::format("{}.{:03}", text, code) : text;
+}
 
-std::size_t SymbolPlace::end() const { return offset + (kind == SymbolKind::token ? kTokenSize : kTimeSize); }
+std::size_t SymbolPlace::end() const { return offset + kSizes.at(static_cast<std::size_t>(kind)); }
+
+int SymbolPlace::code(std::string_view text) const {
+  return three_digits(text.substr(end() - kNameSize)).value_or(0);
+}
 
 void SymbolPlace::write(char* text, Symbol name) const {
-  char* start = text + offset + (kind == SymbolKind::token ? 0 : kTimeStart.size());
+  char* start = text + offset + start_of(kind).size();
   *start = static_cast<char>(kind == SymbolKind::token ? 'A' + name % kLetters : '0' + name / 100);
   write_two_digits(start + 1, kind == SymbolKind::token ? name / kLetters : name % 100);
 }
@@ -48,11 +81,8 @@ SymbolPlace find_symbol(std::string_view text, std::size_t from, bool tokens) {
       const int number = two_digits(here + 1) * kLetters + (here[0] - 'A');
       if (number < kMostSymbols) return {at, SymbolKind::token, static_cast<Symbol>(number)};
     }
-    if (at + kTimeSize <= text.size() && text.substr(at).starts_with(kTimeStart)) {
-      const char* name = here + kTimeStart.size();
-      if (!is_digit(name[0]) || !is_digit(name[1]) || !is_digit(name[2])) continue;
-      return {at, SymbolKind::time, static_cast<Symbol>(100 * (name[0] - '0') + two_digits(name + 1))};
-    }
+    if (here[0] != '9') continue;
+    if (const SymbolPlace time = time_at(text, at)) return time;
   }
   return {};
 }

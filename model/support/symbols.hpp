@@ -1,8 +1,8 @@
 // Texts whose spelling does not matter, only which of them are equal: tokens, and wall-clock times that an
 // exhaustive search keeps open. It renames them, so that states which differ only in their names are one.
 //
-// A token is short and names its maker, so that a reader of a run can follow it: A01-uuid. An open time is
-// thirteen digits like a real one, but centuries away.
+// A token is short and names its maker, so that a reader of a run can follow it: A01-uuid. An open time has
+// as many digits as a real one, but is centuries away.
 #pragma once
 #include <cstdint>
 #include <span>
@@ -19,13 +19,21 @@ inline constexpr std::size_t kShortestSymbol = 8;
 inline constexpr std::size_t kTimeSize = 13;
 inline constexpr std::string_view kTokenEnd = "-uuid";
 
-enum class SymbolKind : std::uint8_t { token, time };
+// A time is spelt in milliseconds, in whole seconds, or in seconds with a fraction. The last has a code in
+// place of its fraction, which says how that was rounded.
+enum class SymbolKind : std::uint8_t { token, time, second, fraction };
+
+// The real text of a fraction with this code or a higher one always has a point.
+inline constexpr int kFirstCodeWithPoint = 200;
+
+// Texts of one style are equal just when their times are. It is never zero.
+constexpr int style_of(SymbolKind kind, int code = 0) { return static_cast<int>(kind) + code; }
 
 // The number of the `count`th token that a client makes, in a run that renames nothing.
 std::int64_t token_number(ClientId maker, int count);
 
 std::string token_text(std::int64_t number);
-std::string time_text(Symbol symbol);
+std::string time_text(Symbol symbol, SymbolKind kind = SymbolKind::time, int code = 0);
 
 struct SymbolPlace {
   std::size_t offset = std::string_view::npos;
@@ -34,6 +42,7 @@ struct SymbolPlace {
 
   explicit operator bool() const { return offset != std::string_view::npos; }
   [[nodiscard]] std::size_t end() const;
+  [[nodiscard]] int code(std::string_view text) const;  // of a fraction
   void write(char* text, Symbol name) const;
 };
 

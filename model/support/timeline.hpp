@@ -27,6 +27,9 @@ enum class Timing : std::uint8_t {
   measured,    // a design may measure from it
 };
 
+// A span that stands for no limit.
+inline constexpr Millis kNoBound{std::int64_t{1} << 50U};
+
 class Timeline {
  public:
   virtual ~Timeline() = default;
@@ -45,6 +48,18 @@ class Timeline {
   virtual Moment somewhere(Moment earliest, Moment latest) = 0;
   // `base`, later by the time from `from` to `to`.
   virtual Moment later_by(Moment base, Moment from, Moment to) = 0;
+
+  // The same as in_order, for two that cannot be less than `gap` out of order.
+  virtual bool in_order_or_apart(Moment first, Moment second, Millis /*gap*/) {
+    return in_order(first, second);
+  }
+  // No less than the distance can be, or kNoBound.
+  virtual Millis longest(Moment from, Moment to) { return between(from, to); }
+  // The moment between the two at which a wall clock shows a multiple of `grid`. Only where times are open
+  // may there be several, and no draw decides among them.
+  virtual Moment anywhere(Moment earliest, Moment latest, Millis grid);
+  // Either answer, though no draw decides it. It too needs open times.
+  virtual bool guess();
 
   bool passed(Moment moment) { return !in_order(now(), moment); }
   // Where times are open, this says no rather than branch.

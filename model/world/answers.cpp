@@ -2,13 +2,9 @@
 
 #include <algorithm>
 
-#include "model/support/error.hpp"
-#include "model/support/unrepresentable.hpp"
-
 namespace locklab {
 
 std::int64_t Answers::answer(const Question& question) {
-  const auto moment = [this](std::int64_t symbol) { return state_.symbols.moment_of(symbol); };
   const Moment now = time_.now();
   switch (question.kind) {
     case Question::Kind::token:
@@ -24,24 +20,21 @@ std::int64_t Answers::answer(const Question& question) {
       return user_in(question.first);
     case Question::Kind::product:
       return scenario_.product_of(request_slot(question.first).deal) + 1;
-    case Question::Kind::at_most:
-      return time_.in_order(moment(question.first), moment(question.second) + Millis{question.third}) ? 1 : 0;
-    case Question::Kind::distance:
-      return time_.between(moment(question.second), moment(question.first)).count();
-    case Question::Kind::time_text:
-      return spell(moment(question.first) + Millis{question.third});
-    case Question::Kind::symbol:
-      return state_.symbols.add();
-    case Question::Kind::wall_symbol:
-      if (process_.drift != Drift{}) throw Unrepresentable{.obstacle = Obstacle::drifting_clock};
-      return state_.symbols.add_time(now + process_.skew);
-    case Question::Kind::monotonic_symbol:
-      return state_.symbols.add_time(now);
-    case Question::Kind::random_symbol:
+    case Question::Kind::drift:
+      return static_cast<int>(process_.drift);
+    case Question::Kind::wall_symbol: {
+      // The longer a clock has drifted, the further it is from the truth.
+      const Moment right = now + process_.skew;
+      if (process_.drift == Drift{}) return state_.symbols.add_time(right);
+      const bool is_fast = process_.drift > Drift{};
       return state_.symbols.add_time(
-          time_.somewhere(now + Millis{question.first}, now + Millis{question.second}));
+          time_.anywhere(is_fast ? right : right - kNoBound, is_fast ? right + kNoBound : right, Millis{1}));
+    }
+    case Question::Kind::true_wall_symbol:
+      return state_.symbols.add_time(now + real_time_for(process_.skew, process_.drift));
+    default:
+      return open_times_.answer(question);
   }
-  broken("every question has an answer");
 }
 
 const Thread& Answers::request_slot(std::int64_t slot) const {
@@ -60,16 +53,6 @@ std::int64_t Answers::user_in(std::int64_t slot) const {
 std::int64_t Answers::read_wall_clock() const {
   const Millis shown = shown_after(time_.between({}, time_.now()), process_.drift);
   return wall_reading(Instant{shown}, process_.skew).time_since_epoch().count();
-}
-
-// Texts are compared as texts, so equal times must be spelt alike.
-Symbol Answers::spell(Moment moment) {
-  state_.access().need_those_that_have(Trait::spells_time, kAllParts);
-  for (const SymbolicTime& known : state_.symbols.times) {
-    if (known.spelt && time_.in_order(moment, known.moment) && time_.in_order(known.moment, moment))
-      return known.symbol;
-  }
-  return state_.symbols.add_time(moment, true);
 }
 
 }  // namespace locklab

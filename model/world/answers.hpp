@@ -6,8 +6,14 @@ namespace locklab {
 
 class Answers final : public Answerer {
  public:
-  Answers(State& state, const Scenario& scenario, Process& process, ClientId client, Timeline& time)
-      : state_(state), scenario_(scenario), process_(process), client_(client), time_(time) {}
+  Answers(State& state, const Scenario& scenario, Process& process, ClientId client, Timeline& time,
+          Answerer& open_times)
+      : state_(state),
+        scenario_(scenario),
+        process_(process),
+        client_(client),
+        time_(time),
+        open_times_(open_times) {}
 
   std::int64_t answer(const Question& question) override;
 
@@ -15,13 +21,13 @@ class Answers final : public Answerer {
   [[nodiscard]] const Thread& request_slot(std::int64_t slot) const;
   [[nodiscard]] std::int64_t user_in(std::int64_t slot) const;
   [[nodiscard]] std::int64_t read_wall_clock() const;
-  Symbol spell(Moment moment);
 
   State& state_;
   const Scenario& scenario_;
   Process& process_;
   ClientId client_;
   Timeline& time_;
+  Answerer& open_times_;
 };
 
 }  // namespace locklab

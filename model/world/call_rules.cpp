@@ -1,19 +1,25 @@
 // The way of a call: it reaches its server or fails, it may block, and its reply sets out.
 #include <algorithm>
 
+#include "model/servers/shop/calls.hpp"
 #include "model/support/error.hpp"
 #include "model/support/unrepresentable.hpp"
 #include "model/world/faults.hpp"
 
-namespace locklab::err {
-
-constexpr DiagnosticId<> kReservedNumber{
-    "locklab keeps the numbers from 9876598765000 to 9876598765999 for itself: use another",
-    "9876598765000 到 9876598765999 之间的数字由 locklab 保留：请换一个"};
-
-}  // namespace locklab::err
-
 namespace locklab {
+
+namespace {
+
+// Strangers use only Redis. What the calling code asks of the shop takes no longer for what they have bought.
+bool is_blind_to_strangers(const Call& call) {
+  if (call.service != Service::shop) return false;
+  const shop::Statement statement = shop::statement_of(call.words);
+  const auto* read = std::get_if<shop::ReadStock>(&statement);
+  const auto* sale = std::get_if<shop::Sell>(&statement);
+  return (read != nullptr && !read->fence) || (sale != nullptr && !sale->fence);
+}
+
+}  // namespace
 
 Sender Transition::sender_of(ThreadId id, const Action& action) {
   const Thread& caller = thread(id);
@@ -32,6 +38,7 @@ Sender Transition::sender_of(ThreadId id, const Action& action) {
 
 void Transition::execute(ThreadId id, bool cut_reply) {
   const Action& action = call_of(id);
+  thread(id).fault_ends.reset();
   Sender sender = sender_of(id, action);
   sender.time_is_up = thread(id).wait == Wait::blocked;
   if (sender.time_is_up) {
@@ -69,6 +76,10 @@ bool Transition::reaches_server(ThreadId id, const Action& action) {
 
 Served Transition::serve(const Sender& sender, const Call& call, int line) {
   if (sender.releasing) context_.exercised.add(Property::foreign_release);
+  if (context_.approximation.strangers && !is_redis(call.server()) && !is_blind_to_strangers(call))
+    throw Unrepresentable{.obstacle = Obstacle::exact_value, .line = line};
+  servers_.line = line;
+  servers_.tests_liveness = state_.phase > Phase::open;
   try {
     return ask(call.server(),
                [&](auto& server, CallContext& context) { return server.serve(call, sender, context); });
@@ -76,7 +87,6 @@ Served Transition::serve(const Sender& sender, const Call& call, int line) {
     mistake.line = line;
     throw;
   } catch (Unrepresentable& refusal) {
-    if (!context_.approximation.open_times) throw DesignMistake(err::kReservedNumber(), line);
     refusal.line = line;
     throw;
   }
@@ -110,6 +120,7 @@ void Transition::answer(ThreadId id, const Action& action, Served served, bool c
     tell<event::ReplyLost>(id, is_cut_off);
   } else if (fate == ReplyFate::delayed) {
     wait_for(id, Wait::reply_delayed, scenario_.timeout);
+    caller.fault_ends = end_of_fault(time_.now() + scenario_.latency + served.late_by);
     tell<event::ReplyDelayed>(id);
   } else {
     wait_for(id, Wait::receiving, scenario_.latency + served.late_by);

@@ -59,6 +59,8 @@ enum class Move : std::uint8_t {
   remove_container,  // ZooKeeper deletes an empty parent; a draw says which
   close_connection,  // the shop gives up on a silent client's thread
 
+  stranger,  // one of the clients that a proof for any number leaves out writes to the node
+
   setup,  // only first, and never open: it holds the draws of setup()
   look,   // nothing happens but that the world is judged, since keys expire between steps
 
@@ -81,7 +83,7 @@ struct Choice {
 };
 
 // Whose rules say when a move is open, and what it does.
-enum class Rules : std::uint8_t { thread, client_fault, network_fault, server, judge };
+enum class Rules : std::uint8_t { thread, client_fault, network_fault, server, stranger, judge };
 
 // A move's name, its rules, the fault that it is part of, and the fields of a Choice that it uses.
 struct MoveForm {
@@ -188,6 +190,7 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
     {.name = "drop-connection", .rules = Rules::server, .optional = true, .client = true},
     {.name = "remove-container", .rules = Rules::server, .optional = true},
     {.name = "close-connection", .rules = Rules::server, .follows_fault = true, .thread = true},
+    {.name = "stranger", .rules = Rules::stranger, .optional = true, .node = true},
     {.name = "setup", .rules = Rules::judge},
     {.name = "look", .rules = Rules::judge},
     {.name = "take-turns", .rules = Rules::judge},

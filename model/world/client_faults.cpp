@@ -11,6 +11,7 @@ void slow_work(Transition& step, ThreadId id) {
   const Moment lease_on = step.time().now() + step.scenario().lease;
   if (step.approximation().slow_work_by_lease && step.time().in_order(lease_on, worker.due))
     worker.due = lease_on;
+  worker.fault_ends = step.end_of_fault(worker.due);
   worker.due = worker.due + Millis{1};
   step.tell<event::WorkSlowed>(id);
 }
@@ -33,6 +34,7 @@ void crash(Transition& step, ClientId client) {
 
 void pause(Transition& step, ClientId client) {
   step.process(client).paused = true;
+  step.process(client).resumes_by = step.end_of_fault(step.time().now());
   for (Thread& held : step.process(client).threads) {
     if (timing_of(held, true) == Timing::none) held.due = {};
   }
@@ -43,7 +45,9 @@ void pause(Transition& step, ClientId client) {
 void unpause(Transition& step, ClientId client) {
   Timeline& time = step.time();
   step.process(client).paused = false;
+  step.process(client).resumes_by.reset();
   for (Thread& held : step.process(client).threads) {
+    if (held.fault_ends && time.passed(*held.fault_ends)) held.fault_ends = time.now();
     const Timing timing = timing_of(held, false);
     if (timing_of(held, true) == Timing::none) {
       if (timing != Timing::none) held.due = time.now() + step.scenario().latency;
@@ -77,7 +81,8 @@ void cancel(Transition& step, ThreadId id) {
 
 void list_work_faults(const Listing& listing, ThreadId id) {
   const Wait wait = listing.process(id.client).threads[id.slot].wait;
-  if (wait == Wait::working && listing.may_strike(Fault::slow_work))
+  if (wait == Wait::working && listing.may_strike(Fault::slow_work) &&
+      listing.scenario.fault_length != Millis{0})
     offer(listing.options, {Move::slow_work, id});
   if ((wait == Wait::working || wait == Wait::working_slowly) && listing.may_strike(Fault::exception))
     offer(listing.options, {Move::raise, id});
@@ -103,7 +108,7 @@ void list_client_faults(const Listing& listing, ClientId client) {
   const Process& process = listing.process(client);
   std::vector<Option>& options = listing.options;
   const ThreadId id{client};
-  if (process.paused) offer(options, {Move::resume, id});
+  if (process.paused) offer(options, {Move::resume, id}).latest = process.resumes_by;
   list_partitions(listing, client);
   if (listing.state.faults_left == 0 || process.finished()) return;
   // To crash or pause between requests is only to arrive late, or never, unless a session can expire.

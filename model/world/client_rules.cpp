@@ -58,8 +58,9 @@ void Transition::resume(ThreadId id, const Reply& input) {
   Process& client = process(id.client);
   thread(id).wait = Wait::sibling;
   thread(id).due = {};
+  thread(id).fault_ends.reset();
   thread(id).server = {};
-  Answers answers(state_, scenario_, client, id.client, time_);
+  Answers answers(state_, scenario_, client, id.client, time_, open_times_);
   for (const Action& action : context_.programs.resume(client.program, id.slot, input, answers)) {
     take_action(id.client, action);
   }

@@ -40,7 +40,7 @@ void Transition::judge_invariant() {
     if (!state_.is_alive(record.id)) record.ended_at.reset();
   }
   Process judge;
-  Answers answers(state_, scenario_, judge, kSetupClient, time_);
+  Answers answers(state_, scenario_, judge, kSetupClient, time_, open_times_);
   if (const auto message =
           Invariant::see(picture_of(state_, context_, time_), context_.programs, judge.program, answers))
     violate({Property::invariant}, {kNobody.client}, *message);

@@ -6,6 +6,7 @@
 #include "model/lua/source/compiled_design.hpp"
 #include "model/properties/stuck.hpp"
 #include "model/servers/redis/scripts/scripts.hpp"
+#include "model/servers/redis/strangers_write.hpp"
 #include "model/spec/design.hpp"
 #include "model/support/approximation.hpp"
 
@@ -23,9 +24,12 @@ struct ModelContext {
   Programs& programs;
   Scripts scripts{programs.design().instructions_left};
   const bool several_locks = programs.design().calls_acquire();  // a request may take more than one
+  const TextGuards& guards = programs.design().guards;
   // With Scenario::recovery, unless a request can fail even there.
   std::optional<IdleCost> idle_cost;
-  Properties exercised;  // some step has made the call that the property is about
+  Properties exercised;                  // some step has made the call that the property is about
+  Millis longest_span{};                 // with which some step has compared two symbolic times
+  std::set<StrangersWrite> writes_seen;  // of clients, where there are strangers
 };
 
 }  // namespace locklab

@@ -13,7 +13,10 @@ void doom_reply(Transition& step, ThreadId id, ReplyFate fate) {
 
 void delay_request(Transition& step, ThreadId id) {
   step.spend_fault();
+  const std::optional<Moment> ends = step.end_of_fault(
+      step.process(id.client).paused ? step.time().now() + step.scenario().latency : step.thread(id).due);
   step.wait_for(id, Wait::request_delayed, step.scenario().timeout);
+  step.thread(id).fault_ends = ends;
   const Action& action = step.call_of(id);
   step.tell<event::RequestDelayed>(id, action.call, action.line);
 }
@@ -54,8 +57,9 @@ void deliver(Transition& step, std::uint8_t message) {
 }
 
 RequestInFlight in_flight_of(Transition& step, ThreadId id, const Action& action) {
-  return {0,          id, step.sender_of(id, action).request, action.call, action.shown, action.releasing,
-          action.line};
+  return {0,           id,           step.sender_of(id, action).request,
+          action.call, action.shown, action.releasing,
+          action.line, std::nullopt, step.thread(id).fault_ends};
 }
 
 void send_off(Transition& step, RequestInFlight late) {
@@ -84,7 +88,7 @@ void list_call_faults(const Listing& listing, ThreadId id) {
 void list_partitions(const Listing& listing, ClientId client) {
   const Process& process = listing.process(client);
   if (!listing.state.may_cut_off(process, listing.scenario)) return;
-  if (process.cut_off != 0) offer(listing.options, {Move::heal, {client}});
+  if (process.cut_off != 0) offer(listing.options, {Move::heal, {client}}).latest = process.heals_by;
   // Most designs never call a server that is no Redis node, so it is hidden only from a client that is using
   // it.
   const Servers& servers = listing.state.servers;
@@ -114,6 +118,7 @@ void take_network_fault(Transition& step, const Choice& choice) {
       return step.execute(choice.thread, true);
     case Move::heal:
       step.process(client).cut_off = 0;
+      step.process(client).heals_by.reset();
       step.tell_servers_of_silence(client);
       return step.tell<event::Healed>(client);
     default:
@@ -123,7 +128,10 @@ void take_network_fault(Transition& step, const Choice& choice) {
 
 void cut_off(Transition& step, ClientId client, NodeId server) {
   Process& process = step.process(client);
-  if (process.cut_off == 0) step.spend_fault();
+  if (process.cut_off == 0) {
+    step.spend_fault();
+    process.heals_by = step.end_of_fault(step.time().now());
+  }
   process.cut_off |= 1U << index(server);
   step.tell_servers_of_silence(client);
   step.tell<event::Partitioned>(client, server);

@@ -65,13 +65,14 @@ void list_thread(const Listing& listing, ThreadId id) {
   if (state.faults_left > 0) list_cancel(listing, id);
   if (thread.wait == Wait::sending && state.has_earlier_call(id)) return;
   // A delayed message may come at any time, until the option to time out must be taken.
-  if (thread.wait == Wait::request_delayed) offer(options, {Move::execute, id});
-  if (thread.wait == Wait::reply_delayed && !process.paused) offer(options, {Move::receive, id});
+  if (thread.wait == Wait::request_delayed) offer(options, {Move::execute, id}).latest = thread.fault_ends;
+  if (thread.wait == Wait::reply_delayed && !process.paused)
+    offer(options, {Move::receive, id}).latest = thread.fault_ends;
   const Timing timing = timing_of(thread, process.paused);
   if (timing == Timing::none || timing == Timing::compared) return;
   Option& option = offer(options, {move_after(thread.wait), id});
   if (timing != Timing::deadline) option.earliest = thread.due;
-  if (timing != Timing::not_before) option.latest = thread.due;
+  option.latest = timing != Timing::not_before ? std::optional(thread.due) : thread.fault_ends;
   if (state.faults_left == 0 && process.cut_off == 0) return;
   list_work_faults(listing, id);
   list_call_faults(listing, id);
@@ -85,6 +86,8 @@ void list_steps(const Listing& listing, Part part) {
   } else if (is_server(part)) {
     state.servers.visit(server_in(part),
                         [&](const auto& it) { it.list_timers(server_in(part), listing.options); });
+    if (listing.approximation.strangers && is_redis(server_in(part)))
+      offer(listing.options, {.move = Move::stranger, .node = server_in(part)});
   } else if (state.phase == Phase::recovery) {
     if (const auto& until = state.monitors().stuck.rivals_until)
       listing.options.push_back({{Move::look}, until, until});
@@ -95,7 +98,8 @@ void list_faults_and_tests(const Listing& listing, Part part) {
   if (is_process(part)) return list_client_faults(listing, client_in(part));
   if (is_server(part)) return list_server_faults(listing, server_in(part));
   for (const RequestInFlight& late : listing.state.in_flight)
-    offer(listing.options, {.move = Move::deliver, .message = late.message}).latest = late.due;
+    offer(listing.options, {.move = Move::deliver, .message = late.message}).latest =
+        late.due ? late.due : late.fault_ends;
   if (listing.scenario.properties.has(Property::invariant)) offer(listing.options, {Move::look});
   list_tests(listing);
 }

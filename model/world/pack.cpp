@@ -10,9 +10,9 @@ namespace locklab {
 namespace {
 
 template <class T>
-concept Number = (std::is_integral_v<T> || std::is_enum_v<T>) && !std::is_same_v<T, ClientId>;
+concept Integer = (std::is_integral_v<T> || std::is_enum_v<T>) && !std::is_same_v<T, ClientId>;
 template <class T>
-concept Byte = Number<T> && sizeof(T) == 1;
+concept Byte = Integer<T> && sizeof(T) == 1;
 
 class Writer {
  public:
@@ -69,8 +69,9 @@ class Writer {
     for (std::size_t name = 0; name < met_.size() && !table.times.empty(); ++name) {
       const auto known = std::ranges::find(table.times, met_[name], &SymbolicTime::symbol);
       if (known == table.times.end()) continue;
-      put(2 * name + (known->spelt ? 1 : 0));
-      if (known->spelt) traits_ |= set_of(Trait::spells_time);
+      put(name);
+      put(known->style);
+      if (known->style != 0) traits_ |= set_of(Trait::spells_time);
       moment(known->moment, Timing::measured);
     }
     packed_.bytes.resize(written());
@@ -78,7 +79,7 @@ class Writer {
   }
 
  private:
-  template <Number T>
+  template <Integer T>
   [[gnu::always_inline]] void put(const T& value) {
     make_room(kMostNumberBytes);
     if constexpr (Byte<T>) {
@@ -181,9 +182,9 @@ class Reader {
   Symbol finish(SymbolTable& table) {
     const auto count = static_cast<Symbol>(take_number(bytes_));
     while (!bytes_.empty()) {
-      const std::int64_t code = take_number(bytes_);
-      const SymbolicTime time{renamed(static_cast<Symbol>(code / 2)), stored_.moments[moments_read_++],
-                              code % 2 != 0};
+      const Symbol symbol = renamed(static_cast<Symbol>(take_number(bytes_)));
+      const SymbolicTime time{symbol, stored_.moments[moments_read_++],
+                              static_cast<int>(take_number(bytes_))};
       if (std::ranges::count(table.times, time.symbol, &SymbolicTime::symbol) == 0)
         table.times.push_back(time);
     }
@@ -196,7 +197,7 @@ class Reader {
     if constexpr (Byte<T> || std::is_same_v<T, ClientId>) {
       value = static_cast<T>(static_cast<std::uint8_t>(bytes_.front()));
       bytes_.remove_prefix(1);
-    } else if constexpr (Number<T>) {
+    } else if constexpr (Integer<T>) {
       value = static_cast<T>(take_number(bytes_));
     } else {
       T::layout(value, *this);

@@ -1,5 +1,6 @@
 #include "model/world/picture.hpp"
 
+#include "model/open/number.hpp"
 #include "model/servers/redis/contents.hpp"
 
 namespace locklab {
@@ -80,7 +81,8 @@ class Painter {
 
   Reply span(Moment from, Moment to) {
     if (!context_.approximation.open_times) return Reply::integer(time_.between(from, to).count());
-    return Reply::span(state_.symbols.add_span(from, to));
+    const Symbol later = state_.symbols.add_time(to);
+    return Reply::open(seal(Number::span(later, state_.symbols.add_time(from))));
   }
 
   State& state_;

@@ -49,6 +49,7 @@ struct Thread {
   std::uint16_t rounds_left = 0;  // requests that this slot has yet to begin
   std::uint16_t request = 0;      // the serial of the request in whose name it acts
   Moment due;
+  std::optional<Moment> fault_ends;  // by then its delay or its slow work is over
   Reply reply;
 
   [[nodiscard]] bool alive() const { return wait != Wait::nothing; }
@@ -91,11 +92,18 @@ inline Timing timing_of(const Thread& thread, bool paused) {
   return Timing::none;
 }
 
+// A pause holds back the end of such a fault too, unless that is up to the network alone.
+inline Timing timing_of_fault(const Thread& thread, bool paused) {
+  return paused && thread.wait != Wait::request_delayed ? Timing::compared : Timing::deadline;
+}
+
 struct Process {
   ProgramState program;
   std::vector<Thread> threads;
   bool paused = false;
   std::uint16_t cut_off = 0;               // a bit for each server that it cannot reach
+  std::optional<Moment> resumes_by;        // under Scenario::fault_length
+  std::optional<Moment> heals_by;          // likewise
   Drift drift{};                           // of its wall clock
   Millis skew{};                           // how far its wall clock has jumped ahead
   std::optional<Moment> monotonic_origin;  // when it first read that clock
@@ -147,9 +155,12 @@ struct Process {
       way(thread.wait, thread.want, thread.orphaned, thread.fate, thread.server);
       way(thread.deal, thread.rounds_left, thread.request);
       way.moment(thread.due, timing_of(thread, self.paused));
+      way.moment(thread.fault_ends, timing_of_fault(thread, self.paused));
       way.unless_default(thread.reply);
     });
     way(self.cut_off, self.drift, self.skew, self.requests_begun, self.tokens_made);
+    way.moment(self.resumes_by, Timing::deadline);
+    way.moment(self.heals_by, Timing::deadline);
     way.moment(self.monotonic_origin, Timing::measured);
   }
   bool operator==(const Process&) const = default;

@@ -39,12 +39,15 @@ struct RequestInFlight {
   int line = 0;
   std::optional<Moment> due;  // unless it is delayed; it then also comes before the thread's next call
 
+  std::optional<Moment> fault_ends;  // if it is delayed, under Scenario::fault_length
+
   // The sender has a new one by now.
   [[nodiscard]] ThreadId connection() const { return {kNobody.client, message}; }
 
   static void layout(auto& self, auto& way) {
     way(self.message, self.thread, self.request, self.call, self.rest, self.releasing, self.line);
     way.moment(self.due, Timing::deadline);
+    way.moment(self.fault_ends, Timing::deadline);
   }
   bool operator==(const RequestInFlight&) const = default;
 };

@@ -34,9 +34,17 @@ void Transition::take(const Choice& choice) {
     case Rules::server:
       take_server_choice(*this, choice);
       return judge_servers(choice.thread);
+    case Rules::stranger:
+      return let_stranger_write(choice.node);
     case Rules::judge:
       return take_judges_move(choice.move);
   }
+}
+
+void Transition::let_stranger_write(NodeId node) {
+  ask(node, []<class Server>(Server& server, CallContext& context) {
+    if constexpr (std::is_same_v<Server, Node>) server.serve_stranger(context);
+  });
 }
 
 void Transition::take_judges_move(Move move) {

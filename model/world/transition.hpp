@@ -1,6 +1,7 @@
 // One choice being applied to a World's state. Only this folder uses it.
 #pragma once
 #include "model/trace/event_recorder.hpp"
+#include "model/world/time_answers.hpp"
 #include "model/world/world.hpp"
 
 namespace locklab {
@@ -13,10 +14,15 @@ class Transition {
         scenario_(context.scenario),
         time_(time),
         recorder_(recorder),
+        open_times_(state, time, context.longest_span),
         servers_{{scenario_, time, recorder},
                  context.approximation,
                  state.symbols,
                  context.scripts,
+                 open_times_,
+                 context.guards,
+                 context.writes_seen,
+                 0,
                  context.several_locks,
                  context.sights.has(Sight::touchers)} {}
 
@@ -31,6 +37,10 @@ class Transition {
   [[nodiscard]] const Approximation& approximation() const { return context_.approximation; }
   Timeline& time() { return time_; }
   void spend_fault() { --state_.faults_left; }
+  // When a fault that begins at `start` must be over, if ever.
+  [[nodiscard]] std::optional<Moment> end_of_fault(Moment start) const {
+    return scenario_.fault_length ? std::optional(start + *scenario_.fault_length) : std::nullopt;
+  }
 
   [[gnu::always_inline]] Process& process(ClientId client) {
     return state_.process(client == kSetupClient ? state_.last_client() : client);
@@ -56,6 +66,7 @@ class Transition {
   const Action& call_of(ThreadId id) { return context_.programs.call(process(id.client).program, id.slot); }
   void wait_for(ThreadId id, Wait wait, Millis span) {
     thread(id).wait = wait;
+    thread(id).fault_ends.reset();
     const bool timed = timing_of(thread(id), process(id.client).paused) != Timing::none;
     thread(id).due = timed ? time_.now() + span : Moment{};
   }
@@ -159,6 +170,7 @@ class Transition {
   // transition.cpp
   void take(const Choice& choice);
   void take_judges_move(Move move);
+  void let_stranger_write(NodeId node);
 
   RequestId request_of(ThreadId id) { return {id.client, thread(id).request}; }
   bool holds_lock(ThreadId id) {
@@ -176,6 +188,7 @@ class Transition {
   const Scenario& scenario_;
   Timeline& time_;
   EventRecorder* recorder_;
+  TimeAnswers open_times_;
   CallContext servers_;
   Properties violated_;
   observed::Step step_;

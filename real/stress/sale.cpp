@@ -227,7 +227,10 @@ class Sale {
   // Faults strike as work() begins, since that is when a lock is held.
   void begin_work(const Message::Head& worker) {
     Reply reply = Reply::integer(scenario_.work.count());
-    std::optional<Fault> fault = start_ ? plan_.due() : std::nullopt;
+    std::optional<Fault> fault;
+    if (start_) {
+      fault = plan_.due();
+    }
     if (fault == Fault::crash && crashed_ + 1 == scenario_.clients) fault.reset();
     if (fault == Fault::slow_work) reply.number += plan_.length().count();
     if (fault == Fault::exception) reply = Reply::failure("work() raised an exception");

@@ -23,6 +23,7 @@ Json reason_json(const UnknownReason& reason, const Result& result) {
               {"reason", with_backticks(reason_clause(reason, result.stats).en)},
               {"advice", with_backticks(advice_for(reason, result.stats).en)}};
   if (reason.line > 0) object["line"] = reason.line;
+  if (reason.limit == Limit::clients) object["covered_clients"] = reason.covered;
   return object;
 }
 
@@ -31,6 +32,8 @@ Json finding_json(const Finding& finding, const Result& result) {
   if (finding.counterexample) object["steps"] = count_steps(finding.counterexample->events);
   if (finding.counterexample && result.scenario.any_stock && !result.design.program)
     object["stock"] = finding.counterexample->scenario.stock;
+  if (finding.counterexample && result.scenario.any_clients)
+    object["clients"] = finding.counterexample->scenario.clients;
   if (is_vacuous(finding, result)) object["vacuous"] = with_backticks(vacuity(finding, result).en);
   if (finding.repeats)
     object["repeats"] = {{"seen", finding.repeats->seen}, {"tried", finding.repeats->tried}};
@@ -52,7 +55,7 @@ Json result_object(const Result& result) {
   } else {
     std::vector<int> stocks = result.scenario.stocks();
     std::ranges::sort(stocks);
-    object["stocks"] = stocks;
+    if (!result.scenario.any_clients) object["stocks"] = stocks;
     object["lease_is_read"] = result.scenario.lease_is_read;
   }
   if (const Finding* first = first_violation(result); first != nullptr && first->counterexample)

@@ -122,6 +122,7 @@ Phrase choice_label(const Game::Turn& turn, const Choice& choice, const Scenario
     case Move::remove_container: return msg::kMoveRemovesParent();
     case Move::close_connection: return msg::kMoveDrops(thread);
     case Move::newcomer: return msg::kMoveTests();
+    case Move::stranger:
     case Move::setup:
     case Move::look:
     case Move::recovery:

@@ -15,7 +15,7 @@ std::string element(std::string_view tag, const Phrase& text, std::string_view s
                      html(text));
 }
 
-std::vector<Phrase> properties_with(const Result& result, Verdict verdict) {
+std::vector<Phrase> labels_with(const Result& result, Verdict verdict) {
   std::vector<Phrase> names;
   for (const Finding& finding : result.findings) {
     if (finding.verdict == verdict) names.push_back(label(finding.property));
@@ -37,7 +37,7 @@ std::string counterexample_links(const Cell& cell) {
 // "The rest" would take in what was merely not found, so beside that the properties are named.
 Phrase what_holds(const Result& result, const std::vector<Phrase>& holding) {
   if (holding.size() == result.findings.size()) return msg::kAllHold();
-  if (properties_with(result, Verdict::not_found).empty()) return msg::kRestHold();
+  if (labels_with(result, Verdict::not_found).empty()) return msg::kRestHold();
   return msg::kTheseHold(join(holding, msg::kListComma));
 }
 
@@ -46,8 +46,8 @@ Phrase column_label(Column column) { return column ? label(*column) : msg::kNoFa
 std::string cell_html(const Cell& cell) {
   const Result& result = cell.result;
   const Scenario& scenario = result.scenario;
-  const std::vector<Phrase> holding = properties_with(result, Verdict::holds);
-  const std::vector<Phrase> not_found = properties_with(result, Verdict::not_found);
+  const std::vector<Phrase> holding = labels_with(result, Verdict::holds);
+  const std::vector<Phrase> not_found = labels_with(result, Verdict::not_found);
   std::string markup = counterexample_links(cell);
   const std::string_view kind = !markup.empty() ? "violated" : not_found.empty() ? "holds" : "not-found";
   if (!not_found.empty())

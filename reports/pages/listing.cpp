@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/servers/redis/scripts/script_tokens.hpp"
+#include "reports/pages/lua_tokens.hpp"
 #include "reports/web/markup.hpp"
 #include "reports/words/characters.hpp"
 #include "reports/words/page_messages.hpp"
@@ -16,9 +16,9 @@ class Highlighter {
  public:
   explicit Highlighter(const Design& design) {
     for (const std::string& line : printable_lines(design.source)) text_ += line + '\n';
-    const ScriptTokens tokens(text_);
-    std::optional<ScriptTokens::Place> table_end;
-    for (ScriptTokens::Place at = 0; at < tokens.size(); ++at) {
+    const LuaTokens tokens(text_);
+    std::optional<LuaTokens::Place> table_end;
+    for (LuaTokens::Place at = 0; at < tokens.size(); ++at) {
       add_gap_until(static_cast<std::size_t>(tokens[at].data() - text_.data()));
       const bool begins_line = lines_.back().markup.find_first_not_of(' ') == std::string::npos;
       if (!table_end && begins_line && tokens[at] == "design" && tokens[at + 1] == "=" &&
@@ -51,7 +51,7 @@ class Highlighter {
   }
 
   // A class of listing.css.
-  static std::string_view style_of(const ScriptTokens& tokens, ScriptTokens::Place at) {
+  static std::string_view style_of(const LuaTokens& tokens, LuaTokens::Place at) {
     if (tokens.is_keyword(at)) return "word";
     if (tokens.is_text(at)) return "text";
     if (tokens.is_number(at)) return "figure";

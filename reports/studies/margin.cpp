@@ -24,7 +24,7 @@ Phrase setting_flag(const Margin& margin, std::int64_t value) {
   return code(fmt::format("--{} {}", margin.setting.name, margin.setting.text(value)));
 }
 
-Phrase properties_with(Verdict verdict, const Result& result, const Message<2>& before_last) {
+Phrase terms_with(Verdict verdict, const Result& result, const Message<2>& before_last) {
   std::vector<Phrase> names;
   for (const Finding& finding : result.findings) {
     if (finding.verdict == verdict) names.push_back(term(finding.property));
@@ -37,9 +37,9 @@ Phrase margin_answer(const Margin& margin) {
   if (const auto& flip = margin.flip) {
     const Phrase sides =
         msg::kFlipSides(setting_flag(margin, flip->holds),
-                        properties_with(Verdict::holds, margin.at(flip->holds).result, msg::kListOr),
+                        terms_with(Verdict::holds, margin.at(flip->holds).result, msg::kListOr),
                         setting_flag(margin, flip->violated),
-                        properties_with(Verdict::violated, margin.at(flip->violated).result, msg::kListAnd));
+                        terms_with(Verdict::violated, margin.at(flip->violated).result, msg::kListAnd));
     if (flip->exact())
       return msg::kNextSentence(msg::kMarginIs(setting, setting_value(margin, flip->holds)), sides);
     const auto [low, high] = std::minmax(flip->holds, flip->violated);

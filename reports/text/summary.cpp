@@ -16,6 +16,12 @@
 namespace locklab {
 namespace msg {
 
+constexpr Message<> kHoldsForAnyMeans{
+    "holds covers every number of clients, every order of events and every timing in whole milliseconds, "
+    "within "
+    "the other bounds above. It says nothing of more threads, attempts or faults, or of other times.",
+    "“成立”（holds）涵盖任意数量的客户端，以及上述其他范围内的所有事件顺序和精确到毫秒的所有时序；"
+    "线程、尝试次数或故障更多，或时间参数不同时，结论未必成立。"};
 constexpr Message<1> kWaitScopeIs{"scope of WAIT {0}", "WAIT 的范围为{0}"};
 constexpr Message<> kNoServerTookPart{"this run calls no server, so no real one could confirm it",
                                       "这次运行没有调用任何服务器，所以无从在真实的服务器上确认"};
@@ -82,6 +88,7 @@ Phrase times_account(const Scenario& scenario) {
 
 Phrase stocks_account(const Scenario& scenario) {
   if (!scenario.any_stock) return as_phrase(scenario.stock);
+  if (scenario.any_clients) return msg::kAnyStock();
   std::vector<Phrase> stocks{msg::kStocksUpTo(scenario.requests())};
   for (const int stock : scenario.larger_stocks) stocks.push_back(as_phrase(stock));
   return join(stocks, msg::kListComma);
@@ -119,8 +126,9 @@ Phrase design_heading(const Design& design) {
 
 std::vector<Fact> size_facts(const Scenario& scenario) {
   const std::array counts{
-      msg::kBoundsAre(scenario.clients, scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes,
-                      scenario.replicas, stocks_account(scenario)),
+      msg::kBoundsAre(scenario.any_clients ? msg::kAnyNumber() : as_phrase(scenario.clients),
+                      scenario.threads, scenario.rounds, scenario.attempts, scenario.nodes, scenario.replicas,
+                      stocks_account(scenario)),
       scenario.users > 0 ? msg::kUsersAre(scenario.users) : Phrase{},
       scenario.products > 1 ? msg::kProductsAre(scenario.products) : Phrase{},
       scenario.holders > 1 ? msg::kHoldersAre(scenario.holders) : Phrase{},
@@ -141,6 +149,7 @@ std::vector<Fact> size_facts(const Scenario& scenario) {
 
 Fact faults_fact(const Phrase& faults, const Scenario& scenario) {
   std::vector<Phrase> terms{faults};
+  if (scenario.fault_length) terms.push_back(msg::kFaultLengthIs(*scenario.fault_length));
   if (scenario.faults.has(Fault::restart))
     terms.push_back(msg::kRestartTerms(plain(name(scenario.persistence)), scenario.downtime));
   if (scenario.faults.meets({Fault::client_clock, Fault::server_clock})) {
@@ -221,13 +230,15 @@ Phrase evidence(const Finding& finding, const Result& result) {
       return join(
           std::array{
               meaning(finding.property), msg::kInSteps(count_steps(finding.counterexample->events)),
+              result.scenario.any_clients ? msg::kWithFewestClients(finding.counterexample->scenario.clients)
+                                          : Phrase{},
               chosen_stock(*finding.counterexample, result),
               finding.repeats ? msg::kRepeated(finding.repeats->seen, finding.repeats->tried) : Phrase{}},
           msg::kComma);
     case Verdict::not_found:
       return result.method == Method::replay ? msg::kNotInThisRun() : msg::kNotInRuns(result.stats.runs);
     case Verdict::holds:
-      return msg::kInNoState(result.stats.states);
+      return result.scenario.any_clients ? msg::kForAnyClients() : msg::kInNoState(result.stats.states);
     case Verdict::unknown:
       if (finding.repeats) return msg::kNotRepeated(finding.repeats->tried);
       return finding.reason ? reason_clause(*finding.reason, result.stats) : Phrase{};
@@ -248,7 +259,7 @@ std::vector<Phrase> caveats(const Result& result) {
   if (std::ranges::count(result.findings, Verdict::not_found, &Finding::verdict) > 0)
     paragraphs.push_back(msg::kNoProof());
   if (std::ranges::count(result.findings, Verdict::holds, &Finding::verdict) > 0) {
-    paragraphs.push_back(msg::kHoldsMeans());
+    paragraphs.push_back(result.scenario.any_clients ? msg::kHoldsForAnyMeans() : msg::kHoldsMeans());
     if (const Phrase missing = left_out(result.design); !missing.empty()) paragraphs.push_back(missing);
   }
   if (const UnknownReason* reason = first_reason(result))

@@ -41,6 +41,8 @@ Phrase reason_clause(const UnknownReason& reason, const Stats& stats) {
                  : msg::kDesignDoes(obstacle_clause(reason));
     case Limit::mismatch:
       return plain(one_line(reason.disagreement));
+    case Limit::clients:
+      return msg::kCoveredClients(reason.covered);
     case Limit::unnamed_tasks:
       return msg::kUnnamedTasks(code("enter"));
     case Limit::outside_wait:
@@ -73,6 +75,8 @@ Phrase advice_for(const UnknownReason& reason, const Stats& stats) {
       return obstacle_advice(reason, stats);
     case Limit::mismatch:
       return {};
+    case Limit::clients:
+      return msg::kCoverMoreClients(code("--max-states"));
     case Limit::unnamed_tasks:
       return msg::kNameTasks(code("enter NAME"), code("leave NAME"));
     case Limit::outside_wait:

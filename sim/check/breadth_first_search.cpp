@@ -15,6 +15,7 @@ constexpr std::ptrdiff_t kCandidatesEach = 8;  // of one kind in one level
 BreadthFirstSearch::BreadthFirstSearch(const Design& design, const CompiledDesign& compiled,
                                        const Scenario& scenario, const Precision& precision, int jobs)
     : successors_(jobs == 1 ? 1 : kSharesAhead * jobs) {
+  if (precision.merges_gently) store_.merge_gently();
   for (int job = 0; job < jobs; ++job)
     expanders_.push_back(
         std::make_unique<Expander>(design, compiled, scenario, precision, registry_, shapes_));
@@ -23,7 +24,12 @@ BreadthFirstSearch::BreadthFirstSearch(const Design& design, const CompiledDesig
 // Latency can shift one loop against another by a millisecond a turn, almost without end. Hence the widening.
 Store::Match BreadthFirstSearch::match(bool keep_edges) const {
   const Precision& precision = expanders_.front()->precision();
-  if (precision.reductions.abstraction) return keep_edges ? Store::Match::widen : Store::Match::hull;
+  if (precision.reductions.abstraction) {
+    // A reading that is kept from turn to turn of a loop would age in steps, all the way to the horizon.
+    const Store::Match for_safety =
+        precision.horizon > Millis{} ? Store::Match::widen_late : Store::Match::hull;
+    return keep_edges ? Store::Match::widen : for_safety;
+  }
   return keep_edges && !precision.subsumes ? Store::Match::equal : Store::Match::replace;
 }
 
@@ -178,9 +184,21 @@ bool BreadthFirstSearch::has_leaked_symbols() const {
   return std::ranges::any_of(expanders_, [](const auto& expander) { return expander->has_leaked_symbols(); });
 }
 
+bool BreadthFirstSearch::keeps_foreign_tokens() const {
+  return std::ranges::any_of(
+      expanders_, [](const auto& expander) { return expander->programs().keeps_foreign_tokens(); });
+}
+
+std::set<StrangersWrite> BreadthFirstSearch::writes_seen() const {
+  std::set<StrangersWrite> anywhere;
+  for (const auto& expander : expanders_)
+    anywhere.insert(expander->context().writes_seen.begin(), expander->context().writes_seen.end());
+  return anywhere;
+}
+
 Millis BreadthFirstSearch::longest_span() const {
   Millis longest{};
-  for (const auto& expander : expanders_) longest = std::max(longest, expander->programs().longest_span());
+  for (const auto& expander : expanders_) longest = std::max(longest, expander->context().longest_span);
   return longest;
 }
 

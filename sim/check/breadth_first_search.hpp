@@ -48,6 +48,8 @@ class BreadthFirstSearch {
   Shapes& shapes() { return shapes_; }
 
   [[nodiscard]] bool has_leaked_symbols() const;
+  [[nodiscard]] bool keeps_foreign_tokens() const;
+  [[nodiscard]] std::set<StrangersWrite> writes_seen() const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Millis longest_span() const;
   [[nodiscard]] std::vector<bool> ran() const;

@@ -120,10 +120,7 @@ class StockSearch {
   }
 
   [[nodiscard]] CheckOptions limits_left() {
-    CheckOptions options = options_;
-    options.max_states -= std::min(options.max_states, result_.stats.states);
-    if (options.time_limit)
-      *options.time_limit -= std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start_);
+    CheckOptions options = options_.less(result_.stats.states, start_);
     options.progress = [this](const CheckProgress& progress) {
       states_in_progress_ = progress.states;
       if (options_.progress) options_.progress({result_.stats.states + progress.states, progress.bytes});
@@ -213,6 +210,23 @@ class StockSearch {
 };
 
 }  // namespace
+
+CheckOptions CheckOptions::less(std::uint64_t states, std::chrono::steady_clock::time_point start) const {
+  CheckOptions left = *this;
+  left.max_states -= std::min(max_states, states);
+  if (left.time_limit)
+    *left.time_limit -= std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start);
+  return left;
+}
+
+std::optional<Limit> CheckOptions::limit_reached(CheckProgress so_far,
+                                                 std::chrono::steady_clock::time_point start) const {
+  if (progress) progress(so_far);
+  if (interrupted != nullptr && *interrupted) return Limit::interrupted;
+  if (time_limit && std::chrono::steady_clock::now() - start > *time_limit) return Limit::time;
+  if ((memory_in_use ? memory_in_use() : so_far.bytes) > max_bytes) return Limit::memory;
+  return so_far.states > max_states ? std::optional(Limit::states) : std::nullopt;
+}
 
 Result check(const Design& design, const Scenario& scenario, const CheckOptions& options) {
   return StockSearch(design, scenario, options).run();

@@ -21,6 +21,7 @@ struct Reductions {
   bool partial_order = true;  // a step that no other client can see joins its neighbour
   bool abstraction = true;    // a world that allows more timings, but has fewer states, is tried first
   bool idle_calls = true;     // a call that can only find nothing to do joins the step before it
+  bool estimates = true;      // less is kept of a value than a run knows, until that turns out to matter
   bool memo = true;  // a step looks only at the parts of a state that it needs, and is remembered by them
 };
 
@@ -36,6 +37,7 @@ struct CheckOptions {
   int jobs = 1;
   Reductions reductions;
   bool graph = false;           // fill in Result::graph; a search too large for that is an InputError
+  bool random_shortcut = true;  // try some random runs before a search that may be much larger
   bool random_fallback = true;  // search at random where a design's timing cannot be followed
   const std::atomic<bool>* interrupted = nullptr;
   // Told often, on the calling thread.
@@ -44,6 +46,12 @@ struct CheckOptions {
   std::function<void(const Finding&)> settled;
   // What `max_bytes` bounds. Unless it is set, that is an estimate of what the states take.
   std::function<std::uint64_t()> memory_in_use;
+
+  // What is left of the limits after so many states, for a search that began at `start`.
+  [[nodiscard]] CheckOptions less(std::uint64_t states, std::chrono::steady_clock::time_point start) const;
+  // It also tells of the progress.
+  [[nodiscard]] std::optional<Limit> limit_reached(CheckProgress so_far,
+                                                   std::chrono::steady_clock::time_point start) const;
 };
 
 inline constexpr std::size_t kMostGraphStates = 2'000;

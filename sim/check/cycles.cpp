@@ -106,6 +106,13 @@ void WaitGraph::remove_unfair(Edges& edges) const {
   });
 }
 
+void WaitGraph::remove_counted(Edges& edges) const {
+  std::uint32_t started = 0;
+  for (const Edge& edge : edges) started |= labels_[edge.label].counts_started;
+  std::erase_if(edges,
+                [&](const Edge& edge) { return (labels_[edge.label].counts_advanced & ~started) != 0; });
+}
+
 std::vector<Edges> WaitGraph::candidates(const Store& store) const {
   Edges current;
   for (Edge edge : edges_) {
@@ -121,6 +128,7 @@ std::vector<Edges> WaitGraph::candidates(const Store& store) const {
     const std::size_t size = part.size();
     remove_bounded(part);
     remove_unfair(part);
+    remove_counted(part);
     if (part.size() == size) {
       found.push_back(std::move(part));
     } else {
@@ -153,6 +161,7 @@ std::vector<Edges> WaitGraph::cycles_in(const Edges& candidate) const {
       Edges cycle(path.begin() + static_cast<std::ptrdiff_t>(first_visits[at]), path.end());
       Edges free = cycle;
       remove_bounded(free);
+      remove_counted(free);
       if (free.size() < cycle.size() || !keeps_waiting(cycle)) continue;
       std::ranges::rotate(cycle, std::ranges::min_element(cycle, {}, &Edge::from));
       std::vector<std::pair<StateId, std::uint32_t>> name;

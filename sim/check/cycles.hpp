@@ -1,9 +1,10 @@
 // The search for loops that keep somebody waiting for ever.
 //
 // A run that lets time pass without end settles in a strongly connected set of steps. It takes no step again
-// and again that is bounded by a moment which all those steps keep, and with fair draws it sees every outcome
-// of each draw. Steps that fail these tests are removed, and the rest is split again. That is sound for any
-// graph whose zones cover the real runs, so an abstraction can only leave candidates that are not real.
+// and again that is bounded by a moment which all those steps keep, nor one that brings a counter nearer to
+// its limit if none starts that again. And with fair draws it sees every outcome of each draw. Steps that
+// fail these tests are removed, and the rest is split again. That is sound for any graph whose zones cover
+// the real runs, so an abstraction can only leave candidates that are not real.
 #pragma once
 #include <unordered_map>
 #include <vector>
@@ -40,6 +41,7 @@ class WaitGraph {
   [[nodiscard]] bool keeps_waiting(const Edges& edges) const;
   void remove_bounded(Edges& edges) const;
   void remove_unfair(Edges& edges) const;
+  void remove_counted(Edges& edges) const;
 
   Edges edges_;
   std::vector<EdgeLabel> labels_;

@@ -18,7 +18,9 @@ struct EdgeLabel {
     std::int64_t outcomes = 0;
   };
 
-  bool waits = false;                  // see World::keeps_waiting
+  bool waits = false;                // see World::keeps_waiting
+  std::uint32_t counts_started = 0;  // see Guesses
+  std::uint32_t counts_advanced = 0;
   std::uint64_t bounding = 0;          // the moments that the step cannot be much later than
   std::vector<std::uint64_t> kept_as;  // by moment: those of the next state that are the very same
   std::vector<Draw> draws;

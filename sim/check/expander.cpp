@@ -23,7 +23,7 @@ Expander::Expander(const Design& design, const CompiledDesign& compiled, const S
       context_(design, programs_, scenario,
                {true, precision.reductions.tokens, precision.scripts, precision.waits,
                 precision.oversleeps ? Approximation::Oversleep::if_idle : Approximation::Oversleep::never,
-                precision.exact_sleeps}),
+                precision.exact_sleeps, precision.estimates, precision.strangers}),
       shapes_(shapes, context_, programs_, precision_),
       state_(World(context_)),
       rules_(context_, precision_.reductions, state_, time_, shapes_),
@@ -111,6 +111,7 @@ void Expander::begin() {
   next_.deadlocked = false;
   next_.label.clear();
   next_.violated = {};
+  next_.guesses = {};
   next_.sleep_set = {};
   if (!recording_) return;
   // The zone has these already, but real times must meet them too.
@@ -131,6 +132,7 @@ void Expander::finish(const OpenChoice& open, const Taken& taken) {
   next_.violated = taken.violated;
   next_.mistaken = taken.mistaken;
   next_.served = taken.served;
+  next_.guesses = taken.guesses;
   record(taken);
   if (taken.mistaken) return;
   if (precision_.reductions.idle_calls) take_idle_calls(open.option().choice);
@@ -162,6 +164,7 @@ void Expander::take_idle_calls(const Choice& after) {
     if (taken == nullptr) break;
     next_.counts = true;
     next_.violated |= taken->violated;
+    next_.guesses.add(taken->guesses);
     record(*taken);
   }
   time_.come_back();
@@ -182,7 +185,9 @@ bool Expander::store() {
 }
 
 void Expander::label_edge(const OpenChoice& open, bool waits) {
-  EdgeLabel label{.waits = waits};
+  EdgeLabel label{.waits = waits,
+                  .counts_started = next_.guesses.counts_started,
+                  .counts_advanced = next_.guesses.counts_advanced};
   // One who dozes would really wake when it is due.
   const auto is_overslept = [this](Moment moment) {
     return std::ranges::any_of(open_, [&](const OpenChoice& it) {

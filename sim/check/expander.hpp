@@ -16,6 +16,7 @@ struct Successor {
   Properties violated;
   bool mistaken = false;    // the design's code failed
   bool deadlocked = false;  // nothing more happens, and somebody waits
+  Guesses guesses;
   SleepSet sleep_set;
   std::uint32_t ordinal = 0;  // among the successors of its state
   std::string label;  // a packed EdgeLabel, if the step can be part of a loop that keeps somebody waiting

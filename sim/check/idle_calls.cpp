@@ -60,12 +60,12 @@ Action call_of(ModelContext& context, const Shape& process) {
   return context.programs.call(world.client(ClientId{}).program(), 0);
 }
 
-bool is_idle_on(ModelContext& context, const Shape& process, const Shape& node) {
+// `usual` is its reply from an empty node, which is the same for every client.
+bool is_idle_on(ModelContext& context, const Shape& process, const Shape& node,
+                const std::optional<Reply>& usual) {
   for (int place = 0; place < context.scenario.clients; ++place) {
     const auto client = static_cast<ClientId>(place);
-    if (!node.has(names(client)))
-      return reply_if_idle(context, process, client, &node) ==
-             reply_if_idle(context, process, client, nullptr);
+    if (!node.has(names(client))) return reply_if_idle(context, process, client, &node) == usual;
   }
   return true;
 }
@@ -99,8 +99,11 @@ std::set<int> IdleCallAudit::find_busy(Shapes& shapes, ModelContext& context) {
   std::set<int> busy;
   for (std::size_t caller = 0; caller < callers_.size(); ++caller) {
     const Shape& process = *callers_[caller];
-    if (!std::ranges::all_of(std::span(nodes_).subspan(caller < old_callers ? old_nodes : 0),
-                             [&](const Shape* node) { return is_idle_on(context, process, *node); }))
+    const auto unseen = std::span(nodes_).subspan(caller < old_callers ? old_nodes : 0);
+    if (unseen.empty()) continue;
+    const std::optional<Reply> usual = reply_if_idle(context, process, ClientId{}, nullptr);
+    if (!std::ranges::all_of(unseen,
+                             [&](const Shape* node) { return is_idle_on(context, process, *node, usual); }))
       busy.insert(call_of(context, process).line);
   }
   return busy;

@@ -141,8 +141,19 @@ void LocalWorld::come_back() {
   now_ = kNow;
 }
 
-bool LocalWorld::in_order(Moment first, Moment second) {
-  return ask(Query::Kind::in_order, {first, second}) != 0;
+bool LocalWorld::in_order(Moment first, Moment second) { return in_order_or_apart(first, second, Millis{1}); }
+
+bool LocalWorld::in_order_or_apart(Moment first, Moment second, Millis gap) {
+  return ask(Query::Kind::in_order, {first, second, {0, gap}}) != 0;
+}
+
+Millis LocalWorld::longest(Moment from, Moment to) { return Millis{ask(Query::Kind::longest, {from, to})}; }
+
+bool LocalWorld::guess() { return ask({.kind = Query::Kind::guess}) != 0; }
+
+Moment LocalWorld::anywhere(Moment earliest, Moment latest, Millis grid) {
+  ask(Query::Kind::anywhere, {earliest, latest, {0, grid}});
+  return new_anchor();
 }
 
 Millis LocalWorld::between(Moment from, Moment to) { return Millis{ask(Query::Kind::between, {from, to})}; }

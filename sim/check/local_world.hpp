@@ -43,6 +43,10 @@ class LocalWorld final : public Timeline, private PartLoader {
   std::int64_t pick(std::int64_t count, std::int64_t usual) override;
   Moment somewhere(Moment earliest, Moment latest) override;
   Moment later_by(Moment base, Moment from, Moment to) override;
+  bool in_order_or_apart(Moment first, Moment second, Millis gap) override;
+  Millis longest(Moment from, Moment to) override;
+  Moment anywhere(Moment earliest, Moment latest, Millis grid) override;
+  bool guess() override;
 
  private:
   struct Loaded {

@@ -15,6 +15,12 @@ bool any_that_listens(const World& world, const auto& test) {
   });
 }
 
+// A partition whose length is bounded may have to end while no call feels it.
+bool is_felt_at_once(const Choice& choice, const ModelContext& context) {
+  return !context.idle_cost &&
+         (choice.move == Move::partition || (choice.move == Move::heal && !context.scenario.fault_length));
+}
+
 class Merger {
  public:
   Merger(World& world, LocalWorld& time, const ModelContext& context, const Reductions& reductions,
@@ -23,8 +29,7 @@ class Merger {
 
   void take(const Choice& choice, bool is_due, bool deliver_reply) {
     const ThreadId thread = choice.thread;
-    const bool of_partition =
-        (choice.move == Move::partition || choice.move == Move::heal) && !context_.idle_cost;
+    const bool of_partition = is_felt_at_once(choice, context_);
     if (!reductions_.partial_order || !(of_partition || is_thread_move(choice.move)) ||
         world_.client(thread.client).slots() > 1) {
       step(choice);
@@ -42,7 +47,7 @@ class Merger {
     const bool replied = merged_.steps.back().choice.move == Move::execute && is_alone(thread) &&
                          world_.client(thread.client).wait_of(0) == Wait::receiving;
     // A cancel may strike a reply as it travels, and that of a call which timed out may be late.
-    const bool may_differ = world_.may_strike(Fault::cancel) || was_blocked;
+    const bool may_differ = world_.may_strike(Fault::cancel) || was_blocked || may_pause_briefly();
     if (deliver_reply && replied && !may_differ && !may_lose_reply(thread.client))
       deliver_reply_at_once(thread);
   }
@@ -82,6 +87,11 @@ class Merger {
            client.reply_of(0).kind != Reply::Kind::array;
   }
 
+  // Where such a pause falls decides how late the process can be.
+  [[nodiscard]] bool may_pause_briefly() const {
+    return context_.scenario.fault_length && world_.may_strike(Fault::pause);
+  }
+
   // Whether no sibling can notice when the thread's own code runs.
   [[nodiscard]] bool is_alone(ThreadId thread) const {
     const ClientView client = world_.client(thread.client);
@@ -91,7 +101,8 @@ class Merger {
   // Whether a fault may yet come between the sending of the client's call and its running.
   [[nodiscard]] bool may_be_disturbed(ClientId client, PartSet by_servers = kServerParts) const {
     const NodeId server = world_.client(client).server_of(0);
-    if (world_.has_earlier_call({client}) || world_.may_strike(Fault::cancel)) return true;
+    if (world_.has_earlier_call({client}) || world_.may_strike(Fault::cancel) || may_pause_briefly())
+      return true;
     return world_.may_strike(Fault::lost_reply) || world_.may_strike(Fault::delay) ||
            world_.may_cut_off(client) || (is_redis(server) && world_.node_may_die(by_servers));
   }
@@ -117,7 +128,7 @@ class Merger {
   // to come.
   void split_at_once(Choice cut) {
     if (!reductions_.partial_order || context_.approximation.tracks_writes || world_.has_faults_left() ||
-        is_watched())
+        is_watched() || context_.scenario.fault_length)
       return;
     cut.move = Move::split;
     step(cut);
@@ -191,6 +202,7 @@ MergedStep take_merged(const Choice& choice, bool is_due, bool deliver_reply, Wo
   } catch (const DesignMistake&) {
     merged.mistaken = true;
   }
+  merged.guesses = world.symbols().guesses;
   return merged;
 }
 
@@ -204,15 +216,14 @@ MergedStep take_idle_call(ClientId client, World& world, LocalWorld& time, const
   } catch (const LocalWorld::WouldBranch&) {
     merged.hides_runs = true;
   }
+  merged.guesses = world.symbols().guesses;
   return merged;
 }
 
 // A partition from a Redis node might as well begin or end just when a call would feel it.
 bool can_wait(const Choice& choice, const World& world, const ModelContext& context,
               const Reductions& reductions) {
-  if ((choice.move != Move::partition && choice.move != Move::heal) || !reductions.partial_order ||
-      context.idle_cost)
-    return false;
+  if (!is_felt_at_once(choice, context) || !reductions.partial_order) return false;
   const ClientView client = world.client(choice.thread.client);
   const auto concerns = [&](NodeId server) {
     return choice.move == Move::heal ? !client.reaches(server) : server == choice.node;

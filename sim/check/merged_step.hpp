@@ -13,6 +13,7 @@ struct Step {
 
 struct StepEffects {
   Properties violated;
+  Guesses guesses;
   std::uint8_t reached = 0;  // the rank of the server that it called
   bool counts = false;       // a reader would count it: it has a command or a fault
   bool mistaken = false;     // the design's code failed

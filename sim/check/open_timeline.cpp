@@ -1,6 +1,7 @@
 #include "sim/check/open_timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "model/support/unrepresentable.hpp"
@@ -59,6 +60,35 @@ bool OpenTimeline::in_order(Moment first, Moment second) {
   const bool ordered = lead(first, second) <= 0 || (lead(second, first) >= 0 && branch(2, by_chance) == 0);
   ordered ? assume(first, second) : assume(second + Millis{1}, first);
   return ordered;
+}
+
+// A zone does not know that readings lie on a grid, so the timings between its points are cut out here.
+bool OpenTimeline::in_order_or_apart(Moment first, Moment second, Millis gap) {
+  const bool may_be_apart = lead(first, second + gap) >= 0;
+  if (gap == Millis{1} || (!may_be_apart && lead(second, first) < 0)) return in_order(first, second);
+  const bool ordered = !may_be_apart || (lead(second, first) >= 0 && branch(2) == 0);
+  ordered ? assume(first, second) : assume(second + gap, first);
+  return ordered;
+}
+
+// It is rounded up, so that zones which differ a little give the same.
+Millis OpenTimeline::longest(Moment from, Moment to) {
+  constexpr int kBitsKept = 7;
+  const Bound most = lead(to, from);
+  if (most >= bound_of(kNoBound)) return kNoBound;
+  const Bound unit = most == 0 ? 1 : std::max(1.0, std::ldexp(1, std::ilogb(most) + 1 - kBitsKept));
+  return span_of(std::ceil(most / unit) * unit);
+}
+
+bool OpenTimeline::guess() { return branch(2) != 0; }
+
+Moment OpenTimeline::anywhere(Moment earliest, Moment latest, Millis grid) {
+  const Moment moment = add_instant();
+  if (earliest.offset > -kNoBound / 2) assume(earliest, moment);
+  if (latest.offset < kNoBound / 2) assume(moment, latest);
+  widened_ = true;
+  if (record_ != nullptr && grid > Millis{1}) record_->ticks.push_back({moment, grid});
+  return moment;
 }
 
 Millis OpenTimeline::between(Moment from, Moment to) {

@@ -21,7 +21,13 @@ struct Assumptions {
     std::int64_t value = 0;
     std::optional<Moment> open;  // if set, the value is the time from now to this
   };
+  struct Tick {
+    Moment moment;
+    Millis grid{};  // a wall clock then shows a multiple of this
+  };
+
   std::vector<Order> orders;
+  std::vector<Tick> ticks;
   std::vector<Draw> draws;
 };
 
@@ -76,6 +82,10 @@ class OpenTimeline final : public Timeline {
   std::int64_t pick(std::int64_t count, std::int64_t usual) override;
   Moment somewhere(Moment earliest, Moment latest) override;
   Moment later_by(Moment base, Moment from, Moment to) override;
+  bool in_order_or_apart(Moment first, Moment second, Millis gap) override;
+  Millis longest(Moment from, Moment to) override;
+  Moment anywhere(Moment earliest, Moment latest, Millis grid) override;
+  bool guess() override;
 
   [[noreturn]] static void refuse_dates();
 

@@ -44,9 +44,11 @@ Pass::Pass(const Design& design, const Scenario& scenario, Properties asked, con
       precision_(precision),
       options_(options),
       start_(start),
-      compiled_(design, precision.reductions.tokens ? Values::open_times_and_tokens : Values::open_times),
+      compiled_(design, precision.reductions.tokens ? Values::open_times_and_tokens : Values::open_times,
+                precision.estimates),
       search_(design, compiled_, narrowed_, precision, options.jobs),
-      confirmer_(design, scenario) {}
+      confirmer_(design, scenario),
+      last_line_(static_cast<int>(std::ranges::count(design.source, '\n')) + 1) {}
 
 void Pass::run() {
   std::vector<StateId> states = search_.start();
@@ -85,7 +87,7 @@ void Pass::test_stuck(std::vector<StateId> states) {
 
 // A coarse search soon sees false alarms everywhere, so it is given up at the first.
 bool Pass::is_sought(Property property) const {
-  const bool is_coarse = precision_.reductions.abstraction || !overslept_.empty();
+  const bool is_coarse = precision_.reductions.abstraction || !overslept_.empty() || !doubtful_.empty();
   return !findings_.contains(property) && !(is_coarse && unconfirmed_.has(property));
 }
 
@@ -118,36 +120,50 @@ void Pass::check_assumptions() {
   throw Refinement{warier};
 }
 
+// A loop that adds to something in each turn has no end of states once its count is forgotten.
+void Pass::check_counters() {
+  if (states() < next_check_of_counters_ || precision_.estimates.level != Estimates::Level::all) return;
+  next_check_of_counters_ = 2 * states();
+  const std::uint32_t piling =
+      counters_that_pile_up(search_.expander(), search_.store(), search_.store().size() - 1);
+  Precision counted = precision_;
+  for (int line = 1; piling != 0 && line <= last_line_; ++line) {
+    if ((piling & Guesses::bit_of(line)) != 0)
+      counted.estimates.refined.insert({Estimate::Kind::count, line});
+  }
+  if (counted.estimates.refined != precision_.estimates.refined) throw Refinement{counted};
+}
+
 bool Pass::within_limits() {
   check_assumptions();
+  check_counters();
   if (options_.graph && states() > kMostGraphStates) {
     throw InputError(err::kGraphTooLarge(kMostGraphStates));
   }
-  if (options_.progress) options_.progress({states(), bytes()});
-  if (states() > options_.max_states) limit_ = Limit::states;
-  if ((options_.memory_in_use ? options_.memory_in_use() : bytes()) > options_.max_bytes)
-    limit_ = Limit::memory;
-  if (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit)
-    limit_ = Limit::time;
-  if (options_.interrupted != nullptr && *options_.interrupted) limit_ = Limit::interrupted;
+  if (const auto reached = options_.limit_reached({states(), bytes()}, start_)) limit_ = reached;
   return !limit_;
 }
 
 void Pass::examine(const std::vector<CandidateViolation>& candidates, Properties sought) {
   const auto schedule_of = [&](const CandidateViolation& candidate) {
-    return schedule_to(search_.expander(), search_.store(), candidate.from, [&](const Successor& next) {
-      return next.mistaken == candidate.mistaken && next.violated == candidate.violated &&
-             next.counts == candidate.counts && next.deadlocked == candidate.deadlocked;
-    });
+    return schedule_to(
+        search_.expander(), search_.store(), candidate.from,
+        [&](const Successor& next) {
+          return next.mistaken == candidate.mistaken && next.violated == candidate.violated &&
+                 next.counts == candidate.counts && next.deadlocked == candidate.deadlocked;
+        },
+        being_tried_);
   };
   for (const CandidateViolation& candidate : candidates) {
     if (!candidate.mistaken) continue;
+    Precision stricter = precision_;
     if (const auto schedule = schedule_of(candidate)) {
       confirmer_.report_mistake(*schedule);
-      Precision stricter = precision_;
       stricter.exact_sleeps.merge(confirmer_.overslept_lines(*schedule));
       if (stricter.exact_sleeps != precision_.exact_sleeps) throw Refinement{stricter};
     }
+    stricter.estimates.refined.merge(being_tried_);
+    if (stricter.estimates.refined != precision_.estimates.refined) throw Refinement{stricter};
     throw Unrepresentable{.obstacle = Obstacle::exact_value};
   }
   for (const Property property : kProperties) {
@@ -185,6 +201,11 @@ void Pass::search_for_loops(std::vector<StateId> roots, Move first_move, Propert
       examine_loops(property);
     }
     if (!endless || !is_sought(property)) return;
+    if (precision_.reductions.abstraction && !precision_.merges_gently) {
+      Precision gentler = precision_;
+      gentler.merges_gently = gentler.estimates.caps_counters = true;
+      throw Refinement{gentler};
+    }
     if (precision_.reductions.abstraction)
       throw Undecidable{.property = property, .obstacle = Obstacle::endless_change};
     throw Undecidable{.property = property, .obstacle = Obstacle::fine_timing};
@@ -209,7 +230,8 @@ bool Pass::confirm_loop(const Edges& candidate, Property property) {
   constexpr std::size_t kMostCycles = 24;
   constexpr int kMostRounds = 2;
   const StateId entry = std::ranges::min(candidate, {}, &Edge::from).from;
-  const std::optional<Schedule> path = schedule_to(search_.expander(), search_.store(), entry, {});
+  const std::optional<Schedule> path =
+      schedule_to(search_.expander(), search_.store(), entry, {}, being_tried_);
   std::vector<Suspect> paced;
   for (const Pace& pace : usual_paces(scenario_)) {
     if (path) paced.push_back({*path, pace, kShortLassoSearch});
@@ -218,7 +240,7 @@ bool Pass::confirm_loop(const Edges& candidate, Property property) {
   const std::vector<Edges> cycles = search_.graph().cycles_in(candidate);
   for (int rounds = 1; rounds <= kMostRounds; ++rounds) {
     for (const Edges& cycle : std::span(cycles).first(std::min(kMostCycles, cycles.size()))) {
-      const auto suspect = schedule_round(search_.expander(), search_.store(), cycle, rounds);
+      const auto suspect = schedule_round(search_.expander(), search_.store(), cycle, rounds, being_tried_);
       if (suspect && confirm(property, {*suspect})) return true;
     }
   }
@@ -236,7 +258,9 @@ bool Pass::confirm(Property property, const std::vector<Suspect>& suspects) {
     const Confirmer::Outcome outcome = confirmer_.confirm(suspect, property);
     if (outcome.exact) real.emplace(outcome.cost, &suspect);
   }
+  std::set<Estimate> tried = std::exchange(being_tried_, {});
   if (real.empty()) {
+    doubtful_.merge(tried);
     for (const Suspect& suspect : suspects) overslept_.merge(confirmer_.overslept_lines(suspect.with_turn()));
     return false;
   }

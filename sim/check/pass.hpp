@@ -37,6 +37,8 @@ class Pass {
   [[nodiscard]] Properties unconfirmed() const { return unconfirmed_; }
   // The lines at which it overslept on the ways to a violation that turned out not to be real.
   [[nodiscard]] const std::set<int>& overslept() const { return overslept_; }
+  // Likewise, the estimates in doubt.
+  [[nodiscard]] const std::set<Estimate>& doubtful() const { return doubtful_; }
   [[nodiscard]] Millis longest_span() const { return search_.longest_span(); }
   [[nodiscard]] Properties exercised() const { return search_.exercised(); }
   [[nodiscard]] std::optional<Limit> limit() const { return limit_; }
@@ -51,6 +53,7 @@ class Pass {
                const std::function<void()>& after_level = {});
   [[nodiscard]] bool is_sought(Property property) const;
   void check_assumptions();
+  void check_counters();
   bool within_limits();
   void examine(const std::vector<CandidateViolation>& candidates, Properties sought);
   void test_stuck(std::vector<StateId> states);
@@ -70,10 +73,14 @@ class Pass {
   BreadthFirstSearch search_;
   Confirmer confirmer_;
   IdleCallAudit idle_calls_;
+  int last_line_;                                 // of the design
+  std::uint64_t next_check_of_counters_ = 2'000;  // states
 
   std::map<Property, Finding> findings_;
   Properties unconfirmed_;  // a way to a violation was seen, but has not been confirmed
   std::set<int> overslept_;
+  std::set<Estimate> doubtful_;
+  std::set<Estimate> being_tried_;  // on the ways that have yet to be confirmed
   std::optional<Limit> limit_;
   bool searched_all_ = false;
 };

@@ -2,6 +2,7 @@
 #pragma once
 #include <set>
 
+#include "model/support/approximation.hpp"
 #include "sim/check/check.hpp"
 
 namespace locklab::checking {
@@ -13,7 +14,10 @@ struct Precision {
   bool waits = false;          // it matters what a connection has written
   bool oversleeps = true;      // see Approximation
   std::set<int> exact_sleeps;  // likewise
+  Estimates estimates;
+  std::shared_ptr<const std::set<StrangersWrite>> strangers;  // see Approximation
   std::set<int> busy_calls;    // the lines whose calls have turned out not to be idle
+  bool merges_gently = false;  // see Store::merge_gently
   bool subsumes = true;        // a zone may stand for those that it includes, also in a graph for liveness
 };
 

@@ -113,27 +113,25 @@ std::optional<Property> MemoizedRules::list(std::vector<OpenChoice>& open) {
   if (!reductions_.memo || bytes() > kMostMemoBytes) forget();
   open.clear();
   faults_.clear();
-  std::optional<Property> at_stake;
-  each_part(first_processes(state_.clients()), [&](Part part) { list_part(part, open, at_stake); });
+  each_part(first_processes(state_.clients()), [&](Part part) { list_part(part, open); });
   std::uint64_t& head_bit = idle_bits(Part::head);
   if (head_bit == 0 && state_.shape(Part::head).symbols == 0)
     head_bit = std::exchange(next_head_bit_, next_head_bit_ << 1U);
   for (const std::uint64_t head = head_bit; const Part server : servers_) {
     if ((idle_bits(server) & head) != 0) continue;
     const std::size_t before = open.size() + faults_.size();
-    list_part(server, open, at_stake);
+    list_part(server, open);
     // If it has read only the head and the server, it would list the same in any state that has their shapes.
     if (open.size() + faults_.size() == before && memo_.queries() == 2) idle_bits(server) |= head;
   }
-  list_part(Part::head, open, at_stake);
+  const std::optional<Property> at_stake = list_part(Part::head, open).at_stake;
   open.insert(open.end(), faults_.begin(), faults_.end());
   return at_stake;
 }
 
-void MemoizedRules::list_part(Part part, std::vector<OpenChoice>& open, std::optional<Property>& at_stake) {
+const MemoizedRules::Listed& MemoizedRules::list_part(Part part, std::vector<OpenChoice>& open) {
   const auto* known = static_cast<const Listed*>(memo_.recall(listing_roots_[index(part)]));
   const Listed& listed = known != nullptr ? *known : *run_listing(part);
-  at_stake = listed.at_stake;
   for (std::size_t place = 0; place < listed.offers.size(); ++place) {
     const Offer& offer = listed.offers[place];
     OpenChoice& choice = (place < listed.first_fault ? open : faults_).emplace_back();
@@ -141,6 +139,7 @@ void MemoizedRules::list_part(Part part, std::vector<OpenChoice>& open, std::opt
     if (offer.option.earliest) choice.earliest = memo_.actual(*offer.option.earliest);
     if (offer.option.latest) choice.latest = memo_.actual(*offer.option.latest);
   }
+  return listed;
 }
 
 const MemoizedRules::Listed* MemoizedRules::run_listing(Part part) {

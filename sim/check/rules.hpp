@@ -66,7 +66,7 @@ class MemoizedRules {
   void forget();
   std::uint64_t& idle_bits(Part part);
   World& begin_run();
-  void list_part(Part part, std::vector<OpenChoice>& open, std::optional<Property>& at_stake);
+  const Listed& list_part(Part part, std::vector<OpenChoice>& open);
   const Listed* run_listing(Part part);
   Offer offer_of(const Option& option, const World& world);
   const Taken* run_step(const Offer& offer, bool deliver_reply);

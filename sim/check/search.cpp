@@ -20,6 +20,8 @@ class Checker {
         open_(scenario.properties),
         precision_{options.reductions} {
     Reductions& reductions = precision_.reductions;
+    // A graph is for people, who should see each value.
+    if (reductions.estimates && !options.graph) precision_.estimates.level = Estimates::Level::all;
     const Sights sights = sights_of(design, scenario);
     // Such an invariant tells clients apart, and sees steps that no other client can.
     reductions.symmetry = reductions.symmetry && reductions.tokens && !sights.meets(kSightsOfRequests);
@@ -51,9 +53,7 @@ class Checker {
       if (options_.graph && !result_.graph) result_.graph = pass.graph();
       if (const std::optional<Limit> limit = pass.limit()) reason_ = {*limit};
       take_findings(pass);
-      if (!result_.design.instructions_left && pass.states() > kLargePass &&
-          pass.limit().value_or(Limit::states) == Limit::states)
-        try_at_random(pass.unconfirmed());
+      if (options_.random_shortcut) try_at_random(worth_random_runs(pass));
       if (!open_.empty() && !reason_) refine(pass);
     } catch (const Pass::Refinement& refinement) {
       take_findings(pass);
@@ -85,27 +85,46 @@ class Checker {
 
   // A way to a violation was not real. Each of these may rule it out, and the cheapest comes first.
   void refine(const Pass& pass) {
+    if (refine_estimates(pass, Estimate::Kind::count)) return;
     const std::size_t exact_sleeps = precision_.exact_sleeps.size();
     precision_.exact_sleeps.insert(pass.overslept().begin(), pass.overslept().end());
-    if (precision_.exact_sleeps.size() > exact_sleeps ||
-        std::exchange(precision_.reductions.abstraction, false))
+    if (precision_.exact_sleeps.size() > exact_sleeps) return;
+    Properties doubted = pass.unconfirmed();
+    doubted &= open_;
+    const bool is_of_liveness =
+        doubted == Properties{Property::stuck} || doubted == Properties{Property::no_progress};
+    if (is_of_liveness && precision_.reductions.abstraction && !std::exchange(precision_.merges_gently, true))
       return;
+    if (std::exchange(precision_.reductions.abstraction, false)) return;
     if (open_.meets({Property::stuck, Property::no_progress}) &&
         (std::exchange(precision_.subsumes, false) || std::exchange(precision_.oversleeps, false)))
       return;
-    if (std::exchange(refined_horizon_, true)) {
+    if (!std::exchange(refined_horizon_, true)) {
+      precision_.horizon += 4 * result_.scenario.lease;
+    } else if (!refine_estimates(pass, Estimate::Kind::range)) {
       reason_ = {Limit::timing, Obstacle::fine_timing};
     }
-    precision_.horizon += 4 * result_.scenario.lease;
+  }
+
+  bool refine_estimates(const Pass& pass, Estimate::Kind kind) {
+    bool any = false;
+    for (const Estimate estimate : pass.doubtful())
+      any |= estimate.kind == kind && precision_.estimates.refined.insert(estimate).second;
+    return any;
   }
 
   void adapt(const Unrepresentable& refusal) {
     switch (refusal.cause) {
+      case Unrepresentable::Cause::estimate:
+        if (!precision_.estimates.refined.insert(refusal.estimate).second)
+          reason_ = {Limit::timing, Obstacle::exact_value, refusal.line};
+        return;
       case Unrepresentable::Cause::time:
         if (std::exchange(precision_.reductions.abstraction, false)) return;
         reason_ = {Limit::timing, refusal.obstacle, refusal.line};
         return;
       case Unrepresentable::Cause::tokens:
+        if (!precision_.reductions.tokens) reason_ = {Limit::timing, Obstacle::digits_of_time, refusal.line};
         precision_.reductions.tokens = precision_.reductions.idle_calls = false;
         [[fallthrough]];
       case Unrepresentable::Cause::users:
@@ -120,6 +139,18 @@ class Checker {
     }
   }
 
+  // Runs that test liveness are dear, so those wait for a large pass to meet a false alarm.
+  [[nodiscard]] Properties worth_random_runs(const Pass& pass) const {
+    const bool is_large = pass.states() > kLargePass;
+    if (pass.limit().value_or(Limit::states) != Limit::states || (!is_large && pass.doubtful().empty()))
+      return {};
+    Properties worth = pass.limit() && is_large ? open_ : pass.unconfirmed();
+    for (const Property property : {Property::stuck, Property::no_progress}) {
+      if (!is_large || !pass.unconfirmed().has(property) || !precision_.merges_gently) worth.remove(property);
+    }
+    return worth;
+  }
+
   // A finer pass would be many times as large, and a false alarm often has a real violation close by.
   void try_at_random(Properties untried) {
     constexpr std::uint64_t kRuns = 1'000;
@@ -128,7 +159,7 @@ class Checker {
       if (tried_at_random_.has(property)) untried.remove(property);
     }
     tried_at_random_ |= untried;
-    search_at_random(untried, {.runs = kRuns, .shrunk_each = 2});
+    search_at_random(untried, {.runs = kRuns, .shrunk_each = 2, .long_searches = 0});
   }
 
   // What cannot be proved may still be refuted.

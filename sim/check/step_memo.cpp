@@ -76,7 +76,14 @@ std::int64_t StepMemo::answer_about_time(const Query& query) {
   };
   switch (query.kind) {
     case Query::Kind::in_order:
-      return time_.in_order(moment(0), moment(1)) ? 1 : 0;
+      return time_.in_order_or_apart(moment(0), moment(1), Millis{query.values[2]}) ? 1 : 0;
+    case Query::Kind::longest:
+      return time_.longest(moment(0), moment(1)).count();
+    case Query::Kind::guess:
+      return time_.guess() ? 1 : 0;
+    case Query::Kind::anywhere:
+      add_anchor(time_.anywhere(moment(0), moment(1), Millis{query.values[2]}));
+      return 0;
     case Query::Kind::between:
       return time_.between(moment(0), moment(1)).count();
     case Query::Kind::surely_passed:

@@ -35,7 +35,9 @@ struct Query {
     pick,
     somewhere,
     later_by,
-
+    longest,
+    anywhere,
+    guess,
     look_ahead,  // now is some time between two moments, and a new anchor
     come_back,
   };

@@ -12,7 +12,7 @@ Store::Key Store::find(const StateBytes& state) const {
 StateId Store::cover(StateId latest, std::string_view zone, bool deferred, Match match) const {
   const ZoneView wanted(zone);
   for (StateId id = latest; id != kNone; id = next(id)) {
-    if (!deferred && status(id) == Status::deferred) continue;
+    if ((!deferred && status(id) == Status::deferred) || !may_merge(id, zone)) continue;
     if (match == Match::equal ? zone_of(id) == zone : ZoneView(zone_of(id)).includes(wanted)) return id;
   }
   return kNone;
@@ -20,7 +20,11 @@ StateId Store::cover(StateId latest, std::string_view zone, bool deferred, Match
 
 StateId Store::heir(StateId id) const {
   if (status(id) != Status::superseded) return id;
-  const StateId wider = cover(latest(key_of(id)), zone_of(id), true, Match::replace);
+  StateId wider = cover(latest(key_of(id)), zone_of(id), true, Match::replace);
+  // Widening may since have changed how its heir ages.
+  for (StateId other = latest(key_of(id)); wider == kNone && other != kNone; other = next(other)) {
+    if (ZoneView(zone_of(other)).includes(ZoneView(zone_of(id)))) wider = other;
+  }
   ensure(wider != kNone, "a state is superseded only by one that covers it");
   return wider;
 }
@@ -28,7 +32,7 @@ StateId Store::heir(StateId id) const {
 std::string_view Store::hull(std::string_view zone, StateId other, bool widened) {
   const ZoneView earlier(zone_of(other));
   hull_.assign_hull(ZoneView(zone), earlier, hull_instants_, hull_timings_);
-  if (widened) hull_.widen(earlier, hull_instants_);
+  if (widened) hull_.widen(earlier, hull_instants_, is_gentle_);
   return hull_.store(hull_instants_, hull_timings_, hull_bytes_);
 }
 
@@ -38,7 +42,8 @@ StateId Store::supersede(StateId latest, std::string_view zone, bool deferred) {
   StateId first = kNone;
   StateId last = kNone;
   for (StateId id = latest; id != kNone; id = next(id)) {
-    if ((deferred && status(id) == Status::due) || !timings.includes(ZoneView(zone_of(id)))) {
+    if ((deferred && status(id) == Status::due) || !timings.includes(ZoneView(zone_of(id))) ||
+        !may_merge(id, zone)) {
       if (first == kNone) first = id;
       last = id;
     } else {
@@ -53,20 +58,24 @@ StateId Store::add(Key key, StateId latest, std::string_view zone, StateId paren
                    Match match) {
   const Status status = deferred ? Status::deferred : Status::due;
   const StateId id = size();
-  if (match >= Match::hull && latest != kNone) {
-    constexpr int kGrowthsBeforeWidening = 6;
-    const int growths = match == Match::widen ? growths_[latest] : 0;
-    zone = hull(zone, latest, growths >= kGrowthsBeforeWidening);
-    if (this->status(latest) == status) {
-      rows_.set(latest, kZone, intern_zone(zone));
-      return latest;
+  StateId partner = match >= Match::hull ? latest : kNone;
+  while (partner != kNone && !may_merge(partner, zone)) partner = next(partner);
+  if (partner != kNone) {
+    constexpr int kSoon = 6;
+    constexpr int kLate = 14;
+    const auto grown = growths_.find(partner);
+    const int growths = grown == growths_.end() ? 0 : grown->second;
+    zone = hull(zone, partner, growths >= (match == Match::widen ? kSoon : kLate));
+    if (this->status(partner) == status) {
+      rows_.set(partner, kZone, intern_zone(zone));
+      return partner;
     }
-    if (match == Match::widen) growths_[id] = growths + 1;
+    if (match > Match::hull) growths_[id] = growths + 1;
   }
-  const StateId next = match >= Match::replace ? supersede(latest, zone, deferred) : latest;
+  const StateId earlier = match >= Match::replace ? supersede(latest, zone, deferred) : latest;
   if (latest_.is_too_small_for(id)) make_room();
   rows_.push_back({key.clients, key.servers, intern_zone(zone), static_cast<std::uint32_t>(status), 1,
-                   next + 1, parent + 1});
+                   earlier + 1, parent + 1});
   if (latest != kNone) rows_.set(latest, kIsLatest, 0);
   latest_.insert(hash(key), id, latest);
   return id;

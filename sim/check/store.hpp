@@ -51,12 +51,16 @@ class Store {
 
   // How a new state is matched with the stored ones that differ from it in their zones alone.
   enum class Match : std::uint8_t {
-    equal,    // only an equal zone covers it
-    replace,  // any zone that includes its own covers it, and it supersedes those that it includes
-    hull,     // and all are joined in one zone, which may allow more than they did
-    widen,    // and a bound of that zone which keeps growing is dropped
+    equal,       // only an equal zone covers it
+    replace,     // any zone that includes its own covers it, and it supersedes those that it includes
+    hull,        // and all are joined in one zone, which may allow more than they did
+    widen_late,  // and a bound of that zone which keeps growing is dropped in the end
+    widen,       // or soon
   };
 
+  // From now on, zones are kept apart unless their times age alike, and are widened step by step. So one who
+  // was paused is not taken for one who never is.
+  void merge_gently() { is_gentle_ = true; }
   // The last state with that key, or kNone.
   [[nodiscard]] StateId latest(Key key) const {
     return latest_.find(hash(key), [&](StateId id) {
@@ -117,6 +121,9 @@ class Store {
   std::uint32_t intern_zone(std::string_view zone) { return zones_.add(zone, Interner::hash(zone)); }
   std::string_view hull(std::string_view zone, StateId other, bool widened);
   StateId supersede(StateId latest, std::string_view zone, bool deferred);
+  [[nodiscard]] bool may_merge(StateId id, std::string_view zone) const {
+    return !is_gentle_ || ZoneView(zone_of(id)).ages_like(ZoneView(zone));
+  }
   void make_room();
 
   Interner clients_;
@@ -124,6 +131,7 @@ class Store {
   Interner zones_;
   PackedRows<kColumns> rows_{{0, 0, 1, static_cast<std::uint32_t>(Status::superseded), 1, 0, 0}};
   Index latest_;
+  bool is_gentle_ = false;
 
   std::unordered_map<StateId, int> growths_;  // how often a zone to be widened has grown
 

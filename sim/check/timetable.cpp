@@ -1,6 +1,7 @@
 #include "sim/check/timetable.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <ranges>
 
@@ -21,6 +22,10 @@ class Timetable {
     for (const auto& [first, second] : successor.assumed.orders)
       orders_.push_back({in_path(first), in_path(second)});
 
+    for (const auto& [moment, grid] : successor.assumed.ticks) ticks_.push_back({in_path(moment), grid});
+    for (const Estimate estimate : successor.guesses.doubtful) {
+      if (estimate) doubtful.insert(estimate);
+    }
     std::vector<Step> steps = successor.steps;
     if (steps.empty() && !successor.assumed.draws.empty())
       steps.push_back({{Move::setup}, OpenTimeline::at_instant(0), SIZE_MAX});
@@ -75,8 +80,10 @@ class Timetable {
   [[nodiscard]] std::optional<Schedule> solve() const {
     std::vector<Millis> times;
     for (Millis period{1};;) {
+      times.assign(unknowns_, {});
       const std::optional<Millis> needed = find_times(period, times);
       if (!needed) return std::nullopt;
+      if (*needed == period && !settle_on_grids(period, times)) return std::nullopt;
       if (*needed == period) break;
       period = *needed;
     }
@@ -92,6 +99,8 @@ class Timetable {
     std::ranges::stable_sort(schedule, {}, &TimedChoice::at);
     return schedule;
   }
+
+  std::set<Estimate> doubtful;  // on the way
 
  private:
   struct Entry {
@@ -111,7 +120,6 @@ class Timetable {
   // ends, some orders contradict each other, and it gives the longer period that would reconcile them, if any
   // would.
   std::optional<Millis> find_times(Millis period, std::vector<Millis>& times) const {
-    times.assign(unknowns_, {});
     std::vector<const Order*> pushed_by(unknowns_);
     for (;;) {
       const Order* last = nullptr;
@@ -140,6 +148,27 @@ class Timetable {
     }
   }
 
+  // Pushes each rounded reading to the next point of its grid, and all else after it. The start lies on every
+  // grid, as that of a run does.
+  bool settle_on_grids(Millis period, std::vector<Millis>& times) const {
+    constexpr int kMostRounds = 200;
+    for (int round = 0; round < kMostRounds; ++round) {
+      bool pushed = false;
+      const auto push = [&](Moment moment, Millis start, Millis grid) {
+        const Millis late = (start + times[moment.anchor] + moment.offset) % grid;
+        times[moment.anchor] += late == Millis{0} ? late : grid - late;
+        pushed = pushed || late != Millis{0};
+      };
+      for (const auto& [moment, grid] : ticks_) {
+        push({}, {}, grid);
+        push(moment, kWallStart.time_since_epoch(), grid);
+      }
+      if (!pushed) return true;
+      if (find_times(period, times) != period) return false;
+    }
+    return false;
+  }
+
   Moment unknown() { return {unknowns_++, {}}; }
 
   Moment in_path(Moment in_step) {
@@ -152,6 +181,7 @@ class Timetable {
   std::array<int, kMaxClients + 1> clients_{};  // who each of its clients really is
   std::vector<Moment> moments_;
   std::vector<Order> orders_;
+  std::vector<Assumptions::Tick> ticks_;
   std::vector<Entry> entries_;
 };
 
@@ -165,7 +195,8 @@ class PathFollower {
   PathFollower(const PathFollower&) = delete;
   PathFollower& operator=(const PathFollower&) = delete;
 
-  void reach(StateId last) {
+  // `after_step` is given each step, and the state that it led to.
+  void reach(StateId last, const std::function<void(const Guesses&, const StateBytes&)>& after_step = {}) {
     std::vector<StateId> path;
     for (StateId id = last; id != kNone; id = store_.parent(id)) path.push_back(id);
     for (const StateId id : std::views::reverse(path)) {
@@ -177,6 +208,7 @@ class PathFollower {
                (expander_.precision().reductions.abstraction || next.state.zone == stored.zone);
       });
       timetable.enter(ZoneView(stored.zone));
+      if (after_step) after_step(guesses_, stored);
     }
   }
 
@@ -192,6 +224,7 @@ class PathFollower {
     const auto visit = [&](const Successor& successor) {
       if (found || !wanted(successor)) return;
       found = true;
+      guesses_ = successor.guesses;
       timetable.add(successor);
     };
     if (from == kNone) expander_.start(visit);
@@ -206,20 +239,49 @@ class PathFollower {
  private:
   Expander& expander_;
   const Store& store_;
+  Guesses guesses_;  // of the last step
 };
 
 }  // namespace
 
 std::optional<Schedule> schedule_to(Expander& expander, const Store& store, StateId last,
-                                    const IsGoal& is_goal) {
+                                    const IsGoal& is_goal, std::set<Estimate>& doubtful) {
   PathFollower follower(expander, store);
   follower.reach(last);
   if (is_goal) follower.step(last, is_goal);
+  doubtful.merge(follower.timetable.doubtful);
   return follower.timetable.solve();
 }
 
-std::optional<Suspect> schedule_round(Expander& expander, const Store& store, const Edges& cycle,
-                                      int rounds) {
+std::uint32_t counters_that_pile_up(Expander& expander, const Store& store, StateId last) {
+  constexpr int kCounterBits = std::numeric_limits<std::uint32_t>::digits;
+  struct Turns {
+    int starts = 0;
+    std::set<std::string> servers;
+    std::set<std::string> clients;  // with the shop, but also with where everybody is
+  };
+  std::array<Turns, kCounterBits> all;
+  PathFollower(expander, store).reach(last, [&](const Guesses& guesses, const StateBytes& state) {
+    for (int line = 0; Turns & turns : all) {
+      const std::uint32_t bit = Guesses::bit_of(line++);
+      if ((guesses.counts_started & bit) != 0) ++turns.starts;
+      if ((guesses.counts_advanced & bit) == 0) continue;
+      turns.servers.emplace(state.servers);
+      turns.clients.emplace(state.clients);
+    }
+  });
+  // A shortest way goes round a loop that changes nothing only once or twice.
+  std::uint32_t piling = 0;
+  for (int line = 0; const auto& [starts, servers, clients] : all) {
+    if (std::ssize(servers) > starts + 3 || std::ssize(clients) > 4 * (starts + 3))
+      piling |= Guesses::bit_of(line);
+    ++line;
+  }
+  return piling;
+}
+
+std::optional<Suspect> schedule_round(Expander& expander, const Store& store, const Edges& cycle, int rounds,
+                                      std::set<Estimate>& doubtful) {
   PathFollower follower(expander, store);
   follower.reach(cycle.front().from);
   // The first round replaces the moments that the path has left.
@@ -229,6 +291,7 @@ std::optional<Suspect> schedule_round(Expander& expander, const Store& store, co
   for (int round = 0; round < rounds || follower.timetable.mark().clients != start.clients; ++round)
     follower.go_round(cycle);
   follower.timetable.close_loop(start);
+  doubtful.merge(follower.timetable.doubtful);
   std::optional<Schedule> schedule = follower.timetable.solve();
   if (!schedule) return std::nullopt;
   Schedule turn(schedule->begin() + static_cast<std::ptrdiff_t>(start.entries), schedule->end());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace locklab::checking {
 namespace {
@@ -145,6 +146,16 @@ bool ZoneView::includes(const ZoneView& other) const {
   return true;
 }
 
+bool ZoneView::ages_like(const ZoneView& other) const {
+  const auto age = [](Bound oldest) {
+    constexpr Bound kFresh = 256;  // a few calls ago
+    return oldest <= kFresh ? 0 : oldest < kUnbounded ? 1 : 2;
+  };
+  return std::ranges::equal(instants(), other.instants(), [&](std::size_t mine, std::size_t theirs) {
+    return timing(mine) != Timing::measured || age(at(0, mine)) == age(other.at(0, theirs));
+  });
+}
+
 void Zone::resize(std::size_t size) {
   size_ = size;
   stride_ = (size + 2) / 2 * 2;
@@ -225,7 +236,11 @@ void Zone::assign_hull(const ZoneView& first, const ZoneView& second, std::vecto
   }
 }
 
-void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants) {
+void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants, bool gently) {
+  const auto beyond = [gently](Bound bound) {
+    constexpr Bound kFarthest = 0x1p30;
+    return gently && bound < kFarthest ? std::ldexp(1, std::ilogb(bound) / 2 * 2 + 2) : kUnbounded;
+  };
   std::vector<std::size_t> was(size_);
   for (std::size_t moment = 0; moment < instants.size(); ++moment)
     was[instants[moment]] = earlier.instants()[moment];
@@ -233,7 +248,7 @@ void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants
     for (std::size_t column = 0; column < size_; ++column) {
       Bound& bound = row(later)[column];
       // An order of two instants is kept, since that is how a deadline stays in force.
-      if (bound > earlier.at(was[later], was[column])) bound = bound <= 0 ? 0 : kUnbounded;
+      if (bound > earlier.at(was[later], was[column])) bound = bound <= 0 ? 0 : beyond(bound);
     }
   }
   close();

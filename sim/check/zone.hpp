@@ -41,6 +41,9 @@ class ZoneView {
   // Both must be zones of one packed state.
   [[nodiscard]] bool includes(const ZoneView& other) const;
 
+  // Whether the same symbolic times are fresh in both, and the same may be of any age.
+  [[nodiscard]] bool ages_like(const ZoneView& other) const;
+
  private:
   friend class Zone;
   static constexpr std::size_t kCounts = 3;  // of moments, of instants, and of the bytes in a bound
@@ -85,8 +88,8 @@ class Zone {
                    std::vector<Timing>& timings);
 
   // Drops each bound that is looser than in `earlier`, so that a zone which keeps growing gets there at once.
-  // `instants` are this zone's.
-  void widen(const ZoneView& earlier, std::span<const std::uint8_t> instants);
+  // `instants` are this zone's. `gently`, it gets there by powers of four.
+  void widen(const ZoneView& earlier, std::span<const std::uint8_t> instants, bool gently = false);
 
   // Gives the bytes, which are in `buffer`.
   std::string_view store(std::span<const std::uint8_t> instants, std::span<const Timing> timings,

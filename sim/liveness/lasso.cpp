@@ -152,14 +152,16 @@ class ProgramBudget {
 
 // A context whose processes are one state if they are alike.
 struct LassoSearch::ComparableContext {
-  ComparableContext(const Design& design, const ModelContext& exact, Values values)
-      : compiled(design, values),
+  ComparableContext(const Design& design, const ModelContext& exact, Values values,
+                    const Estimates& estimates)
+      : compiled(design, values, estimates),
         programs(compiled, exact.scenario, registry, exact.sights),
         context(design, programs, exact.scenario, seeing(exact.approximation)) {}
 
   [[nodiscard]] Approximation seeing(Approximation approximation) const {
     approximation.open_times = compiled.opens_times();
     approximation.renames_tokens = compiled.renames_tokens();
+    approximation.estimates = compiled.estimates;
     return approximation;
   }
 
@@ -178,16 +180,17 @@ LassoSearch::~LassoSearch() = default;
 template <class Answer>
 Answer LassoSearch::in_comparable_context(const std::function<Answer(ComparableContext&)>& question) {
   constexpr std::size_t kMostBytes = 16 << 20;
-  for (std::size_t place = 0; place < contexts_.size(); ++place) {
+  for (std::size_t place = 0; place < contexts_.size();) {
     std::unique_ptr<ComparableContext>& it = contexts_.at(place);
-    if (!it || it->programs.bytes() + it->registry.bytes() > kMostBytes)
-      it = std::make_unique<ComparableContext>(design_, exact_, kComparableValues.at(place));
+    if (!it || it->programs.bytes() + it->registry.bytes() > kMostBytes ||
+        it->compiled.estimates.refined != estimates_.refined)
+      it = std::make_unique<ComparableContext>(design_, exact_, kComparableValues.at(place), estimates_);
     try {
       return question(*it);
-    } catch (const Unrepresentable&) {
-      continue;
+    } catch (const Unrepresentable& refusal) {
+      if (!refusal.estimate || !estimates_.refined.insert(refusal.estimate).second) ++place;
     } catch (const DesignMistake&) {
-      continue;
+      ++place;
     }
   }
   return {};

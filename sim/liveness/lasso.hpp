@@ -51,6 +51,7 @@ class LassoSearch {
 
   const Design& design_;
   ModelContext exact_;
+  Estimates estimates_{Estimates::Level::unused};  // so that a loop may count what nothing depends on
   std::array<std::unique_ptr<ComparableContext>, 3> contexts_;  // from the most symbolic to the least
 };
 

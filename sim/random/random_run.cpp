@@ -239,7 +239,7 @@ class Player {
     }
     const bool is_held_up =
         move == Move::resume || move == Move::heal || is_message(move) || move == Move::finish_work;
-    return is_held_up && plan_at_threshold(client, plan);
+    return is_held_up && !option.latest && plan_at_threshold(client, plan);
   }
 
   // Counted from when the client's attempt began, or from some later step.

@@ -202,7 +202,8 @@ class Sweeper {
 // Gives the verdict on one property, from the runs that a sweep has picked out.
 class Explainer {
  public:
-  Explainer(Runner& runner, Property property) : runner_(runner), finding_{property, Verdict::not_found} {}
+  Explainer(Runner& runner, Property property, const SearchOptions& options)
+      : runner_(runner), options_(options), finding_{property, Verdict::not_found} {}
 
   void add_violation(std::uint64_t number, std::uint64_t seed) {
     if (!examine(number, kShortLassoSearch).exact) refuse_shard(number, seed);
@@ -217,14 +218,16 @@ class Explainer {
 
   // The search for a loop is short in most of the runs, and long in the first few that need it.
   void add_unserved(const std::set<std::uint64_t>& runs) {
-    constexpr std::size_t kLongSearches = 6;
+    const auto goes_on = [this] { return !options_.should_stop || !options_.should_stop(); };
     std::vector<std::uint64_t> undecided;
     for (const std::uint64_t number : runs) {
-      if (examined_ < kShrunkEach && examine(number, kShortLassoSearch).undecided)
+      if (examined_ < kShrunkEach && goes_on() && examine(number, kShortLassoSearch).undecided)
         undecided.push_back(number);
     }
-    for (const std::uint64_t number : std::span(undecided).first(std::min(kLongSearches, undecided.size()))) {
-      if (!simplest_.empty() || finding_.reason || !examine(number, kLongLassoSearch).undecided) continue;
+    for (const std::uint64_t number :
+         std::span(undecided).first(std::min(options_.long_searches, undecided.size()))) {
+      if (!simplest_.empty() || finding_.reason || !goes_on() || !examine(number, kLongLassoSearch).undecided)
+        continue;
       finding_.verdict = Verdict::unknown;
       finding_.reason = {Limit::timing, Obstacle::endless_change};
     }
@@ -268,6 +271,7 @@ class Explainer {
   }
 
   Runner& runner_;
+  const SearchOptions& options_;
   Finding finding_;
   std::size_t examined_ = 0;                                // runs that violate it
   std::map<std::pair<ShrinkCost, int>, Suspect> simplest_;  // by their cost and stock
@@ -330,7 +334,7 @@ Result explain(const Design& design, const Scenario& scenario, const SearchOptio
                     options.conformance ? options.conformance() : nullptr;
                 for (std::size_t at = next++; at < findings.size() && !stopped; at = next++) {
                   const Property property = findings[at].property;
-                  Explainer explainer(runner, property);
+                  Explainer explainer(runner, property, options);
                   if (swept.violations.contains(property)) {
                     for (const std::uint64_t run :
                          swept.violations.at(property) | std::views::take(options.shrunk_each))

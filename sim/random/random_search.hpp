@@ -27,6 +27,7 @@ struct SearchOptions {
   // Asked before each run, by any thread. On a yes the search reports the runs that it has made.
   std::function<bool()> should_stop;
   std::size_t shrunk_each = kShrunkEach;  // or fewer
+  std::size_t long_searches = 6;          // for a loop, where a short one is undecided
 };
 
 // What the runs showed. A run is known by its number, since that and the seed give it again.

@@ -17,6 +17,8 @@ std::string_view limit_name(Limit limit) {
       return "timing";
     case Limit::mismatch:
       return "mismatch";
+    case Limit::clients:
+      return "clients";
     case Limit::unnamed_tasks:
       return "unnamed-tasks";
     case Limit::outside_wait:

@@ -18,6 +18,7 @@ enum class Limit : std::uint8_t {
   interrupted,
   timing,
   mismatch,  // a real server disagreed with the model
+  clients,   // it holds for some numbers of them, but has no proof for all
   // Of a probe.
   unnamed_tasks,  // it could not tell a second holder from one that came in again
   outside_wait,   // a client waited in vain for something other than Redis
@@ -37,6 +38,7 @@ struct UnknownReason {
   Obstacle obstacle{};       // timing: what the design does
   int line = 0;              // timing: where, if that is known
   std::string disagreement;  // mismatch
+  int covered = 0;           // clients: it holds for up to so many
 };
 
 // How often a probe's violation came again when its schedule was run again.

@@ -10,7 +10,6 @@
 #include "sim/random/sampling.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/survey/endless.hpp"
-#include "sim/survey/source_uses.hpp"
 #include "sim/survey/survey.hpp"
 
 namespace locklab::err {
@@ -52,7 +51,7 @@ std::optional<Result> search_every_state(const Design& design, const Scenario& s
                                          std::uint64_t states) {
   try {
     Result result = check(with_allowance(design, kProofInstructions), scenario,
-                          {.max_states = states, .random_fallback = false});
+                          {.max_states = states, .random_shortcut = false, .random_fallback = false});
     return is_settled(result) ? std::optional(std::move(result)) : std::nullopt;
   } catch (const OutOfInstructions&) {
     return std::nullopt;
@@ -76,8 +75,7 @@ Mark mark(const LabCheck& asked, const Design& design) {
   const std::optional<Diagnostic> endless = endless_request(design, asked.scenario);
   // A survey costs more than many a proof, and a proof needs it only for the jumps and the stocks.
   Scenario scenario = asked.scenario;
-  scenario.fitted = !scenario.faults.meets({Fault::client_clock, Fault::server_clock}) &&
-                    !(scenario.any_stock && handles_stock(design));
+  scenario.fitted = !survey_widens_search(design, scenario);
   std::optional<Result> result =
       search_every_state(design, scenario, endless ? kStatesIfEndless : kGradingStates);
   const bool is_proved = result.has_value();

@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "model/lua/source/compiled_design.hpp"
 #include "model/servers/servers.hpp"
 #include "model/support/overloaded.hpp"
 #include "model/support/text.hpp"
@@ -106,7 +107,7 @@ Millis longest_compared(const Design& design, Scenario scenario) {
   scenario.users = 0;  // so that nothing ends the search early
   try {
     return checking::search(with_allowance(design, kSurveyInstructions), scenario,
-                            {.max_states = kMostStates, .random_fallback = false})
+                            {.max_states = kMostStates, .random_shortcut = false, .random_fallback = false})
         .longest_compared;
   } catch (const MistakenRun&) {
     return {};
@@ -184,7 +185,7 @@ Scenario fit_to_design(const Design& design, Scenario scenario) {
     times.lifetimes.insert(scenario.lease);
   if (scenario.any_stock && handles_stock(design))
     scenario.larger_stocks = stock_thresholds(design, scenario);
-  if (scenario.any_jump && design.source.find("now") != std::string::npos) {
+  if (scenario.any_jump && CompiledDesign(design, Values::exact).guards.reads_wall_clock) {
     const Millis compared = longest_compared(design, surveyed);
     if (compared < kFarthestJump &&
         (times.lifetimes.empty() || compared * 4 / 5 > *times.lifetimes.rbegin()) && compared > Millis{0})
@@ -196,10 +197,14 @@ Scenario fit_to_design(const Design& design, Scenario scenario) {
   return scenario;
 }
 
-bool needs_survey(const Design& design, const Scenario& scenario) {
+bool survey_widens_search(const Design& design, const Scenario& scenario) {
   return scenario.faults.meets({Fault::client_clock, Fault::server_clock}) ||
-         scenario.properties.meets({Property::stuck, Property::no_progress}) ||
-         lease_use(design) != LeaseUse::read || (scenario.any_stock && handles_stock(design));
+         (scenario.any_stock && handles_stock(design));
+}
+
+bool needs_survey(const Design& design, const Scenario& scenario) {
+  return scenario.properties.meets({Property::stuck, Property::no_progress}) ||
+         lease_use(design) != LeaseUse::read || survey_widens_search(design, scenario);
 }
 
 }  // namespace locklab

@@ -13,5 +13,7 @@ Scenario fit_to_design(const Design& design, Scenario scenario);
 
 // Whether an exhaustive search, or what is said of it, has any use for that.
 bool needs_survey(const Design& design, const Scenario& scenario);
+// Whether its verdicts depend on that.
+bool survey_widens_search(const Design& design, const Scenario& scenario);
 
 }  // namespace locklab

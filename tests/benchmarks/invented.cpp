@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
   CrossCheck total;
   for (int done = 1; done <= count; ++done) {
     const int seed = first + done - 1;
-    const auto [invention, outcome] = cross_check_seed(seed);
+    const auto [invention, outcome] = cross_check_seed(seed, {.most_clients = 6});
     if (count == 1) fmt::print("{}--{}\n", invention.source, flags_text(invention.flags));
     for (const std::string& line : outcome.conflicts())
       fmt::print("-- seed {} DISAGREES on {}\n", seed, line);

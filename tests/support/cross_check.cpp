@@ -107,6 +107,8 @@ CrossCheck cross_check(const Invention& invention, std::uint64_t seed, Limits li
   outcome.comparisons[Opinion::fewer_reductions] = compare_without_reductions(checked, limits.law);
   outcome.comparisons[Opinion::wider_bounds] =
       compare_with_wider_bounds(invention, checked, limits.law, seed);
+  outcome.comparisons[Opinion::more_clients] =
+      compare_with_more_clients(checked, limits.law, limits.most_clients);
   return outcome;
 }
 
@@ -122,6 +124,8 @@ std::string_view name(Opinion opinion) {
       return "fewer reductions";
     case Opinion::wider_bounds:
       return "wider bounds";
+    case Opinion::more_clients:
+      return "more clients";
   }
   broken("every opinion has a name");
 }

@@ -9,7 +9,14 @@
 
 namespace locklab::testing {
 
-enum class Opinion : std::uint8_t { replay, naive_checker, random_runs, fewer_reductions, wider_bounds };
+enum class Opinion : std::uint8_t {
+  replay,
+  naive_checker,
+  random_runs,
+  fewer_reductions,
+  wider_bounds,
+  more_clients
+};
 std::string_view name(Opinion opinion);
 
 struct CrossCheck {
@@ -26,6 +33,7 @@ struct Limits {
   SearchSize law{.states = 2'000, .instructions = 500'000};
   std::uint64_t naive_states = 20'000;
   std::uint64_t runs = 200;
+  int most_clients = 3;
 };
 
 // Throws an InputError if a search meets a mistake in the design. `seed` picks the wider bounds.

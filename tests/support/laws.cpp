@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/check/strangers_proof.hpp"
 #include "sim/random/random_search.hpp"
+#include "sim/random/sampling.hpp"
 #include "tests/support/designs.hpp"
 #include "tests/support/invented/dice.hpp"
 
@@ -58,6 +60,7 @@ std::vector<Widening> widenings(const Invention& invention, const Scenario& boun
                             {"latency", duration_text(bounds.latency + Millis{1})},
                             {"faults", faults + std::string(name(dice.among(kFaults)))}};
   if (!bounds.faults.empty()) all.push_back({"budget", std::to_string(bounds.budget + 1)});
+  if (bounds.fault_length) all.push_back({"fault-length", dice.any({"any", "9ms"})});
   if (!reads("lock.work")) all.push_back({"work", duration_text(bounds.work + Millis{dice.any({1, 3})})});
   // Another client shifts the users of later rounds, and the letter of the newcomer's tokens.
   if (bounds.rounds == 1 || bounds.deals() == 1) {
@@ -94,7 +97,9 @@ Comparison& Comparison::operator+=(const Comparison& other) {
 
 Result bounded_check(const Design& design, const Scenario& scenario, std::uint64_t states,
                      Reductions reductions) {
-  return check(design, scenario, {.max_states = states, .reductions = reductions, .random_fallback = false});
+  return check(
+      design, scenario,
+      {.max_states = states, .reductions = reductions, .random_shortcut = false, .random_fallback = false});
 }
 
 Comparison compare_with_random_runs(const Result& checked, std::uint64_t runs) {
@@ -118,8 +123,33 @@ Comparison compare_without_reductions(const Result& checked, SearchSize size) {
   without("tokens", {.tokens = false});
   without("partial-order", {.partial_order = false});
   without("abstraction", {.abstraction = false});
+  without("estimates", {.estimates = false});
   without("memo", {.memo = false});
   if (scenario.nodes > 1) without("idle-calls", {.idle_calls = false});
+  return comparison;
+}
+
+Comparison compare_with_more_clients(const Result& checked, SearchSize size, int most) {
+  Comparison comparison;
+  Scenario scenario = checked.scenario;
+  scenario.clients = scenario.holders + 1;
+  scenario.properties = judged(checked, Verdict::holds);
+  scenario.properties &= kProvedForAnyClients;
+  if (scenario.properties.empty()) return comparison;
+  Result proved{.design = checked.design};
+  try {
+    scenario.properties = checking::prove_among_strangers(with_allowance(checked.design, size.instructions),
+                                                          scenario, {.max_states = 4 * size.states})
+                              .proved;
+  } catch (const OutOfInstructions&) {
+    return comparison;
+  }
+  for (const Property property : kProperties) {
+    if (scenario.properties.has(property)) proved.findings.push_back({property, Verdict::holds});
+  }
+  for (scenario.clients = 2; scenario.clients <= most && !proved.findings.empty(); ++scenario.clients)
+    add_search(comparison, proved, scenario, size, {},
+               fmt::format("with {} clients, after a proof for any number", scenario.clients));
   return comparison;
 }
 

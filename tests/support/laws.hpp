@@ -1,4 +1,4 @@
-// Three laws that tie `check` to other searches of the same design. Each compares `checked`, which is a
+// Laws that tie `check` to other searches of the same design. Each compares `checked`, which is a
 // result of bounded_check, with a second opinion. They throw MistakenRun if that meets a mistake in the
 // design.
 #pragma once
@@ -36,6 +36,9 @@ Comparison compare_with_random_runs(const Result& checked, std::uint64_t runs);
 
 // Switching off a reduction changes no verdict.
 Comparison compare_without_reductions(const Result& checked, SearchSize size);
+
+// What is proved for any number of clients is violated by none from 2 to `most`.
+Comparison compare_with_more_clients(const Result& checked, SearchSize size, int most);
 
 // Widening a bound never loses a violation. It tries two of the widenings, which `seed` picks.
 Comparison compare_with_wider_bounds(const Invention& invention, const Result& checked, SearchSize size,

@@ -23,11 +23,17 @@ void rename_in(Action& action, bool tokens, const Rename& rename) {
 
 template <class Rename>
 void rename_in(Question& question, const Rename& rename) {
-  const bool about_two =
-      question.kind == Question::Kind::at_most || question.kind == Question::Kind::distance;
-  if (about_two || question.kind == Question::Kind::time_text)
-    question.first = rename(static_cast<Symbol>(question.first));
-  if (about_two) question.second = rename(static_cast<Symbol>(question.second));
+  const std::array operands{&question.first, &question.second, &question.third};
+  for (std::int64_t* operand : std::span(operands).first(question.symbols()))
+    *operand = rename(static_cast<Symbol>(*operand));
+}
+
+void add_tokens(const Reply& reply, std::vector<Symbol>& tokens) {
+  for (SymbolPlace at = find_symbol(reply.bytes, 0, true); at;
+       at = find_symbol(reply.bytes, at.end(), true)) {
+    if (at.kind == SymbolKind::token) tokens.push_back(at.symbol);
+  }
+  for (const Reply& item : reply.items) add_tokens(item, tokens);
 }
 
 // The words of a call, and then those of the rest of its pipeline.
@@ -152,6 +158,9 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
     return question.gives_symbol() ? spell(static_cast<Symbol>(answer)) : answer;
   };
 
+  std::vector<Symbol> told;
+  if (tokens_) add_tokens(input, told);
+  std::ranges::transform(told, told.begin(), [this](Symbol name) { return place_of(name); });
   rename_in(input, tokens_, [&](Symbol name) { return spell(place_of(name)); });
   ProgramNode next{.step = {from == 0 ? nullptr : &before.step, slot, std::move(input)},
                    .calls = before.calls};
@@ -159,13 +168,16 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
   Outcome outcome;
   const auto more = [&](Question question) {
     rename_in(question, place);
-    if (question.kind == Question::Kind::at_most)
-      longest_span_ = std::max(longest_span_, abs(Millis{question.third}));
+
     edges_.emplace(key_, question);
     return spelt_answer(question, ask(question, answerer));
   };
   Fingerprint print = machines_.run(next.step, more, outcome.actions).fingerprint();
   std::ranges::transform(print.symbols, std::back_inserter(outcome.kept), place);
+
+  keeps_foreign_tokens_ |= std::ranges::any_of(outcome.kept, [&](Symbol kept) {
+    return kept >= before.spelling.size() && std::ranges::count(told, kept) > 0;
+  });
 
   // The calls that still wait are the earlier ones of other threads, and the new ones.
   if (std::ssize(next.calls) > slot) next.calls[slot] = {};

@@ -49,8 +49,8 @@ class MergedPrograms final : public Programs {
   std::size_t size(std::uint32_t number) { return view(number).node->size; }
   void add_ran(std::vector<bool>& ran) const { machines_.add_ran(ran); }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  // The longest span with which a process has compared two symbolic times.
-  [[nodiscard]] Millis longest_span() const { return longest_span_; }
+  // Some process has kept a token of which a reply told it.
+  [[nodiscard]] bool keeps_foreign_tokens() const { return keeps_foreign_tokens_; }
 
  private:
   struct Outcome {
@@ -88,7 +88,7 @@ class MergedPrograms final : public Programs {
   // From a node, a slot, an input and the answers so far, to the next question or the outcome.
   std::unordered_map<std::string, std::variant<Question, Outcome>> edges_;
   std::size_t bytes_ = 0;
-  Millis longest_span_{};
+  bool keeps_foreign_tokens_ = false;
 
   // The step in progress.
   std::string key_;

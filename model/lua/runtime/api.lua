@@ -76,13 +76,20 @@ function env.uuid() return host.token(host.ask('token')) end
 
 function runtime.draw(low, high) return host.ask('random', low, high) end
 
-function env.random(low, high)
+local function random(low, high)
   if high == nil then low, high = 1, low end
   low, high = whole(low, 'the first value of random(a, b)'), whole(high, 'the last value of random(a, b)')
   if low > high then blame(format('random(%d, %d) has no value to give: put the lower one first', low, high)) end
   return runtime.draw(low, high)
 end
-math.random, math.randomseed = env.random, function() end
+env.random = random
+function math.random(...)
+  if select('#', ...) == 0 then return runtime.draw(0, (1 << 32) - 1) / (1 << 32) end
+  if select('#', ...) == 1 and ... == 0 then return runtime.draw(math.mininteger, math.maxinteger) end
+  return random(...)
+end
+
+function math.randomseed() end
 
 function env.log(...)
   local values = pack(...)

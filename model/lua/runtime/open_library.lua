@@ -6,8 +6,9 @@ local runtime = ...
 local host, env = runtime.host, runtime.env
 local is_open, is_plain, made = host.is_open, host.is_plain, host.made
 local exact, plain, text = runtime.exact, runtime.plain, runtime.text_rules
-local from_text, rounded = runtime.numbers.from_text, runtime.numbers.rounded
-local pack, unpack = table.pack, table.unpack
+local from_text, calculate = runtime.numbers.from_text, runtime.numbers.calculate
+local is_length, is_number = runtime.numbers.is_length, runtime.numbers.is_number
+local floor, pack, tointeger, unpack = math.floor, table.pack, math.tointeger, table.unpack
 
 -- A rule is given the function and its arguments.
 
@@ -19,26 +20,60 @@ local function copies_after(count)
   return function(native, ...)
     if is_plain(...) then return native(...) end
     local values = pack(...)
-    for place = 1, count do values[place] = exact(values[place]) end
+    for place = 1, count do values[place] = host.comparable(exact(values[place])) end
     return native(unpack(values, 1, values.n))
   end
 end
 
-local function rounds(native, ...)
-  local value = from_text((...))
-  if is_open(value) then return rounded(value, native) end
-  return native(...)
+local function rounds(name)
+  return function(native, ...)
+    local value = from_text((...))
+    if not is_open(value) then return native(...) end
+    return calculate(name, native, value)
+  end
 end
 
-local function extreme(beats)
+local function is_whole(value)
+  if is_open(value) then return is_length(value) or select(2, host.type_of(value)) end
+  return type(value) == 'number' and tointeger(value) ~= nil
+end
+
+local function to_integer(native, ...)
+  local value = from_text((...))
+  if not is_open(value) then return native(...) end
+  return is_whole(value) and calculate('floor', floor, value) or native(exact(value))
+end
+
+local function type_of_number(native, ...)
+  if not is_open((...)) then return native(...) end
+  return (is_length((...)) or host.type_of((...))) and 'integer' or 'float'
+end
+
+local function extreme(name, beats)
+  local function of_two(best, other) return beats(other, best) and other or best end
   return function(native, ...)
     if is_plain(...) then return native(...) end
     local values, best = pack(...), ...
     for place = 2, values.n do
-      if beats(values[place], best) then best = values[place] end
+      local other = values[place]
+      local are_numbers = is_number(best) and is_number(other) and not (is_length(best) or is_length(other))
+      best = are_numbers and calculate(name, of_two, best, other) or of_two(best, other)
     end
     return best
   end
+end
+
+-- Where the ends of a draw are open, it is a fraction of the way from one to the other.
+local fraction, max, min = math.random, math.max, math.min
+local function draws(native, ...)
+  local low, high = ...
+  if high == nil then low, high = 1, low end
+  if is_plain(...) or is_length(low) or is_length(high) or not (is_whole(low) and is_whole(high)) then
+    return native(plain(...))
+  end
+  if host.is_within(high - low, -math.huge, -1) then return native(plain(...)) end
+  local drawn = calculate('floor', floor, low + (high - low + 1) * fraction())
+  return calculate('floor', floor, calculate('max', max, low, calculate('min', min, high, drawn)))
 end
 
 local function absolute(native, ...)
@@ -53,9 +88,9 @@ local function to_number(native, ...)
   local value, base = ...
   if base ~= nil and (base ~= 10 or is_open(value)) then return native(plain(...)) end
   if is_open(value) then return value end
-  if base == nil and native(...) == nil or base and native(value, 10) == nil then return nil end
   local number = from_text(value)
-  return is_open(number) and number or native(value, base and 10)
+  if not is_open(number) then return native(...) end
+  return (base == nil or host.type_of(number)) and number or native(plain(...))
 end
 
 local function insert(native, list, ...)
@@ -75,9 +110,10 @@ local RULES = {
   [env.rawset] = copies_after(2), [table.insert] = insert, [env.log] = log,
   [env.select] = function(native, first, ...) return native(plain(first), ...) end,
   [env.type] = function(native, ...) return is_open((...)) and 'number' or native(...) end,
-  [math.type] = function(native, ...) return is_open((...)) and native((...).offset) or native(...) end,
-  [math.floor] = rounds, [math.ceil] = rounds, [math.tointeger] = rounds, [math.abs] = absolute,
-  [math.min] = extreme(function(a, b) return a < b end), [math.max] = extreme(function(a, b) return b < a end),
+  [math.type] = type_of_number, [env.random] = draws, [math.random] = draws,
+  [math.floor] = rounds('floor'), [math.ceil] = rounds('ceil'), [math.tointeger] = to_integer, [math.abs] = absolute,
+  [math.min] = extreme('min', function(a, b) return a < b end),
+  [math.max] = extreme('max', function(a, b) return b < a end),
   [env.tonumber] = to_number, [env.tostring] = text.tostring, [table.concat] = text.concat,
   [string.format] = text.format, [string.len] = text.len, [string.sub] = text.sub, [string.find] = text.find,
   [string.match] = text.match, [string.gmatch] = text.gmatch, [string.gsub] = text.gsub,

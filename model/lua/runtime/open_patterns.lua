@@ -3,7 +3,11 @@
 -- Real values differ from their symbols only in digits, in a token's capital, and in how many digits a token has. So
 -- no item may tell one digit from another, nor, where there are tokens, one capital from another. And a token's
 -- digits must go to a single item however many they are: one that takes digits is repeated, and follows no other.
+--
+-- It is Lua 5.1 too, since scripts use it.
 local runtime = ...
+local host = runtime.host
+local is_plain, tokens_before = host.is_plain, host.tokens_before
 local concat, find, gsub, match, sub = table.concat, string.find, string.gsub, string.match, string.sub
 
 local DIGITS, CAPITALS = '0123456789', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
@@ -28,7 +32,7 @@ local function takes(item, characters)
 end
 
 -- If the pattern is such a one: the same pattern, but capturing the places where its captures begin and end.
-function runtime.places_pattern(pattern, has_tokens)
+local function places_pattern(pattern, has_tokens)
   local pieces = { match(pattern, '^%^?') }
   local at, after_digits = #pieces[1] + 1, false
   while at <= #pattern do
@@ -46,4 +50,27 @@ function runtime.places_pattern(pattern, has_tokens)
     end
   end
   return concat(pieces)
+end
+
+-- Sees that the pattern is blind to the spelling of symbols, and that neither a match nor a capture cuts one.
+function runtime.require_blind(text, pattern, start, every_match)
+  runtime.plain(pattern)
+  if is_plain(text) then return end
+  local places = type(pattern) == 'string' and places_pattern(pattern, tokens_before(text, #text) ~= '')
+  if not places then return runtime.plain(text) end
+  repeat
+    local found = { pcall(find, text, places, start) }
+    if not found[1] then return runtime.plain(text) end
+    if not found[2] then return end
+    found[3] = found[3] + 1
+    for place = 2, #found do tokens_before(text, found[place] - 1) end
+    start = found[3] > found[2] and found[3] or found[3] + 1
+  until not every_match
+end
+
+-- A whole token is found only where it is. Any other digit, or capital, might be part of a symbol.
+function runtime.require_blind_search(text, wanted)
+  if type(wanted) ~= 'string' or host.has_open_time(wanted) then return runtime.plain(text, wanted) end
+  local rest = tokens_before(wanted, #wanted) == '' and wanted or gsub(wanted, '%u%d%d%-uuid', '')
+  if find(rest, tokens_before(text, #text) == '' and '%d' or '[%u%d]') then runtime.plain(text) end
 end

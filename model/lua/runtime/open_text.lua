@@ -1,14 +1,14 @@
 -- The functions on texts that are exact where a text has symbols, or an argument is an open number.
 --
 -- Each rule is given the library's own function and the arguments. It either finds that the real values would give
--- the same result, or asks for them with `plain`. stand_ins.hpp says what must stay true of every text.
+-- the same result, or asks for them with `plain`. text_guards.hpp says what must stay true of every text.
 local runtime = ...
 local host = runtime.host
 local is_open, is_plain, made, tokens_before = host.is_open, host.is_plain, host.made, host.tokens_before
 local exact, to_text, open_length = runtime.exact, runtime.to_text, runtime.open_length
-local from_text, to_digits = runtime.numbers.from_text, runtime.numbers.to_digits
+local from_text, spelt = runtime.numbers.from_text, runtime.numbers.spelt
 local concat, pack, unpack = table.concat, table.pack, table.unpack
-local find, gmatch, gsub, sub, tointeger = string.find, string.gmatch, string.gsub, string.sub, math.tointeger
+local find, gmatch, match, sub, tointeger = string.find, string.gmatch, string.match, string.sub, math.tointeger
 
 -- The values, as those of a real run. Where they cannot be had, the search begins again or gives up.
 local function plain(...)
@@ -19,6 +19,7 @@ local function plain(...)
   return unpack(values, 1, values.n)
 end
 runtime.plain = plain
+local require_blind, require_blind_search = runtime.require_blind, runtime.require_blind_search
 
 local rules = {}
 runtime.text_rules = rules
@@ -39,7 +40,7 @@ function runtime.text_of(value) return rules.tostring(nil, value) end
 
 -- A number's digits, which a server is sent.
 function runtime.to_word(value)
-  value = to_digits(value)
+  value = spelt(value, 'word')
   if type(value) == 'number' then made(tostring(tointeger(value) or value)) end
   return value
 end
@@ -60,30 +61,41 @@ function rules.concat(native, list, separator, first, last)
   return host.joined(native(parts, separator, from, to), concat(sources, ' '))
 end
 
-local WHOLE = { ['%d'] = true, ['%i'] = true, ['%.0f'] = true }
+-- How many digits after the point a plain conversion of a number gives.
+local function decimals_of(conversion)
+  if conversion == '%d' or conversion == '%i' then return 0 end
+  return conversion == '%f' and 6 or tonumber(match(conversion, '^%%%.(%d)f$'))
+end
+
+-- An open number becomes a text, and its conversion '%s'.
+local function convert(conversion, value)
+  if conversion == '%s' then return conversion, type(value) == 'table' and runtime.text_of(value) or value end
+  local decimals = decimals_of(conversion)
+  local number = decimals and from_text(value)
+  if not is_open(number) then
+    return conversion, plain(type(value) == 'table' and find(conversion, 's$') and runtime.text_of(value) or value)
+  end
+  number = spelt(number, 'fixed', decimals)
+  return type(number) == 'string' and '%s' or conversion, number
+end
 
 function rules.format(native, template, ...)
   template = to_text(template)
   if type(template) ~= 'string' then return made(native(template, ...)) end
-  local values, place, sources = pack(...), 0, { template }
-  for conversion, after in gmatch(template, '(%%[^%a%%]*[%a%%])()') do
+  local values, place, sources, pieces, from = pack(...), 0, { template }, {}, 1
+  for at, conversion, after in gmatch(template, '()(%%[^%a%%]*[%a%%])()') do
     plain(conversion)
     tokens_before(template, after - 1)
+    local converted = conversion
     if conversion ~= '%%' then
       place = place + 1
-      local value = values[place]
-      if conversion == '%s' then
-        value = type(value) == 'table' and runtime.text_of(value) or value
-      elseif WHOLE[conversion] then
-        value = to_digits(from_text(value))
-      else
-        value = plain(type(value) == 'table' and find(conversion, 's$') and runtime.text_of(value) or value)
-      end
-      values[place] = value
-      if type(value) == 'string' then sources[#sources + 1] = value end
+      converted, values[place] = convert(conversion, values[place])
+      if type(values[place]) == 'string' then sources[#sources + 1] = values[place] end
     end
+    pieces[#pieces + 1], pieces[#pieces + 2], from = sub(template, from, at - 1), converted, after
   end
-  return host.joined(native(template, unpack(values, 1, values.n)), concat(sources, ' '))
+  pieces[#pieces + 1] = sub(template, from)
+  return host.joined(native(concat(pieces), unpack(values, 1, values.n)), concat(sources, ' '))
 end
 
 -- Taking texts apart
@@ -115,29 +127,6 @@ rules.len = for_texts(function(native, text) return open_length(native(text), to
 rules.sub = for_texts(function(native, text, first, last)
   return native(text, index_in(text, first, 1), index_in(text, last, 0))
 end)
-
--- Sees that the pattern is blind to the spelling of symbols, and that neither a match nor a capture cuts one.
-local function require_blind(text, pattern, start, every_match)
-  plain(pattern)
-  if is_plain(text) then return end
-  local places = type(pattern) == 'string' and runtime.places_pattern(pattern, tokens_before(text, #text) ~= '')
-  if not places then return plain(text) end
-  repeat
-    local found = pack(pcall(find, text, places, start))
-    if not found[1] then return plain(text) end
-    if not found[2] then return end
-    found[3] = found[3] + 1
-    for place = 2, found.n do tokens_before(text, found[place] - 1) end
-    start = found[3] > found[2] and found[3] or found[3] + 1
-  until not every_match
-end
-
--- A whole token is found only where it is. Any other digit, or capital, might be part of a symbol.
-local function require_blind_search(text, wanted)
-  if type(wanted) ~= 'string' or host.has_open_time(wanted) then return plain(text, wanted) end
-  local rest = tokens_before(wanted, #wanted) == '' and wanted or gsub(wanted, '%u%d%d%-uuid', '')
-  if find(rest, tokens_before(text, #text) == '' and '%d' or '[%u%d]') then plain(text) end
-end
 
 local function with_open_places(text, first, last, ...)
   if not first then return nil end

@@ -130,5 +130,6 @@ end
 function runtime.resume(slot, value, problem)
   run(state.threads[slot] or add_thread(slot, runtime.serve, { holds = {} }), value, problem)
   run_runnable()
-  state.current, state.symbolic_times, state.replied_at = nil, nil, nil
+  if state.forgettable then runtime.forget() end
+  state.current, state.readings, state.replied_at = nil, nil, nil
 end

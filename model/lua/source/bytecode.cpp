@@ -139,7 +139,11 @@ class Renumberer {
     }
     for (int pc = 0; pc < prototype.size; ++pc) {
       Instruction& instruction = code_.instructions[prototype.address + 1 + pc];
-      if (instruction.op() == Op::eqk) instruction.constant = numbers[instruction.b()];
+      if (instruction.op() == Op::setfield || instruction.op() == Op::settabup)
+        instruction.field = texts[instruction.b()];
+      if (instruction.op() != Op::eqk) continue;
+      instruction.constant = numbers[instruction.b()];
+      instruction.compares_text = !texts[instruction.b()].empty();
     }
     return texts;
   }

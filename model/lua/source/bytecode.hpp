@@ -24,10 +24,16 @@ enum class Op : std::uint8_t {
 };
 // clang-format on
 
+// Whether an instruction counts something; see counters.hpp.
+enum class Counts : std::uint8_t { no, yes, if_local };
+
 struct Instruction {
   std::uint32_t word = 0;
   int line = 0;                    // in the source
   std::optional<double> constant;  // eqk: the number that it compares with
+  bool compares_text = false;      // eqk: with a text that is not empty
+  Counts counts{};
+  std::string field;  // setfield, settabup: its name
 
   [[nodiscard]] Op op() const { return static_cast<Op>(word & 0x7FU); }
   [[nodiscard]] int a() const { return static_cast<int>((word >> 7U) & 0xFFU); }

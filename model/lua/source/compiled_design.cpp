@@ -5,7 +5,9 @@
 #include <utility>
 
 #include <mutex>
+#include "model/lua/source/counters.hpp"
 #include "model/support/embedded.hpp"
+#include "model/support/text.hpp"
 
 namespace locklab {
 
@@ -24,6 +26,13 @@ bool is_glue(Op op) {
   return op == Op::jmp || op == Op::return0 || op == Op::close || op == Op::varargprep ||
          op == Op::extraarg || op == Op::forloop || op == Op::tforcall || op == Op::tforloop ||
          (op >= Op::mmbin && op <= Op::mmbink);
+}
+
+// That of the client, or of Redis, perhaps from a script.
+bool names_wall_clock(const std::string& text) {
+  const std::string word = folded(text);
+  return text == "now" || word == "time" || word.find("'time'") != std::string::npos ||
+         word.find("\"time\"") != std::string::npos;
 }
 
 // It is many times the size of a design, and one command may compile hundreds of those.
@@ -47,13 +56,17 @@ CompiledRuntime::CompiledRuntime(Values seen_as) : values(seen_as) {
   if (values != Values::exact) add_frame_shapes(code, shapes);
 }
 
-CompiledDesign::CompiledDesign(const Design& design, Values seen_as)
-    : CompiledRuntime(runtime_for(seen_as)), file(design.file), instructions_left(design.instructions_left) {
+CompiledDesign::CompiledDesign(const Design& design, Values seen_as, Estimates allowed)
+    : CompiledRuntime(runtime_for(seen_as)),
+      file(design.file),
+      instructions_left(design.instructions_left),
+      estimates(std::move(allowed)) {
   if (design.harness) harness_chunk = code.add(*design.harness, "harness");
   design_address = static_cast<int>(code.instructions.size());
   design_chunk = code.add(without_mark(design.source), "design");
   texts = std::exchange(code.texts, {});
-  names_wall_clock = std::ranges::count(texts, "now") > 0;
+  guards = {renames_tokens(), std::ranges::any_of(texts, names_wall_clock)};
+  if (opens_times()) mark_counters(code, design_address);
   if (values != Values::exact) add_frame_shapes(code, shapes);
 }
 

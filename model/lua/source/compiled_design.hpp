@@ -5,7 +5,9 @@
 
 #include "model/lua/source/bytecode.hpp"
 #include "model/lua/source/live_registers.hpp"
+#include "model/open/text_guards.hpp"
 #include "model/spec/design.hpp"
+#include "model/support/estimates.hpp"
 
 namespace locklab {
 
@@ -33,7 +35,7 @@ struct CompiledRuntime {
 // Its code and shapes follow the runtime's.
 struct CompiledDesign : CompiledRuntime {
   // A syntax error is a DesignMistake.
-  CompiledDesign(const Design& design, Values seen_as);
+  CompiledDesign(const Design& design, Values seen_as, Estimates allowed = {});
 
   // Whether the design's own code may call acquire(), and so take several locks in one request.
   [[nodiscard]] bool calls_acquire() const;
@@ -44,7 +46,8 @@ struct CompiledDesign : CompiledRuntime {
   int design_address = 0;  // the design's instructions are this one and all later ones
   std::string design_chunk;
   std::vector<std::string> texts;  // the string constants of the design and of a harness
-  bool names_wall_clock = false;   // `now` is among them
+  Estimates estimates;
+  TextGuards guards;
 };
 
 // The design's lines that do something, but none of whose instructions has run.

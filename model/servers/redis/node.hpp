@@ -39,7 +39,12 @@ struct OldMaster {
   ServerMemory memory;
   int replicas = 0;  // that still follow it
 
-  static void layout(auto& self, auto& way) { way(self.keys, self.memory, self.replicas); }
+  std::optional<Moment> demoted_by;  // under Scenario::fault_length
+
+  static void layout(auto& self, auto& way) {
+    way(self.keys, self.memory, self.replicas);
+    way.moment(self.demoted_by, Timing::deadline);
+  }
   bool operator==(const OldMaster&) const = default;
 };
 
@@ -64,6 +69,10 @@ struct Node : ServerModel {
   void on_call_abandoned(ThreadId thread, ThreadId connection);
   void on_thread_end(ThreadId thread, ServerContext& context);
   void on_exit(ClientId client, bool crashed, ServerContext& context);
+
+  // node_strangers.cpp
+  // It makes one of the writes of Approximation::strangers that the keys allow, if any.
+  void serve_stranger(CallContext& context);
 
   // node_faults.cpp
   void list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& options) const;

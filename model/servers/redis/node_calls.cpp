@@ -7,27 +7,12 @@
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
 #include "model/servers/redis/node.hpp"
+#include "model/servers/redis/node_strangers.hpp"
 #include "model/support/text.hpp"
 #include "model/support/unrepresentable.hpp"
 
 namespace locklab {
 namespace {
-
-class OpenTimes final : public OpenValues {
- public:
-  explicit OpenTimes(SymbolTable& symbols) : symbols_(symbols) {}
-
-  [[nodiscard]] std::optional<Moment> reading_in(std::string_view word) const override {
-    const SymbolPlace place = find_symbol(word, 0, false);
-    if (place.offset != 0 || place.end() != word.size()) return std::nullopt;
-    return symbols_.moment_of(place.symbol);
-  }
-
-  Reply span(Moment from, Moment to) override { return Reply::span(symbols_.add_span(from, to)); }
-
- private:
-  SymbolTable& symbols_;
-};
 
 Moment give_up_after(Millis limit, const Node& node, const Timeline& time) {
   return time.now() + real_time_for(limit, node.clock.drift) + Millis{1};
@@ -54,6 +39,10 @@ class CommandRunner {
     const Session* session = redis::session_of(memory_, sender_.connection);
     const bool queuing = session != nullptr && session->queuing;
     const std::optional<WaitRequest> wait = queuing || is_abandoned() ? std::nullopt : as_wait(words);
+    // With an open number it would be taken for a WAIT that cannot block.
+    if (context_.approximation.open_times && folded(words[0]) == "wait")
+      std::ranges::for_each(words,
+                            [this](const std::string& word) { context_.guards.require_no_symbol(word); });
     Served served = wait ? serve_wait(*wait) : serve_command(words);
     if (context_.approximation.tracks_writes && !is_abandoned()) node_.connections.set(connection_);
     if (sender_.time_is_up) served.late_by = kIdleTimerPeriod;
@@ -118,7 +107,9 @@ class CommandRunner {
 
   Served serve_command(const Words& words) {
     const Approximation& approximation = context_.approximation;
-    OpenTimes open_times(context_.symbols);
+    OpenValues open = open_values(context_, context_.line);
+    open.caps_counters = approximation.estimates.caps_counters && context_.tests_liveness;
+    const Keyspace before = approximation.strangers ? keys_ : Keyspace{};
     CommandContext command{.time = context_.time,
                            .scripts = context_.scripts,
                            .memory = memory_,
@@ -126,16 +117,18 @@ class CommandRunner {
                            .sender = sender_.request,
                            .connection = sender_.connection,
                            .waiting = sender_.tested,
-                           .open = approximation.open_times ? &open_times : nullptr,
+                           .open = approximation.open_times ? &open : nullptr,
                            .loads_scripts = approximation.loads_scripts,
                            .makes_locks = sender_.acquiring && context_.several_locks,
                            .notes_touchers = context_.notes_touchers,
+                           .has_strangers = approximation.strangers != nullptr,
                            .count_replicas = [this] { return replicas_but(lacking_replicas()); }};
     Reply reply = run_command(keys_, words, command);
     if (command.named_script && !approximation.loads_scripts)
       throw Unrepresentable{Unrepresentable::Cause::scripts};
     if (command.spelled_token && approximation.renames_tokens)
       throw Unrepresentable{Unrepresentable::Cause::tokens};
+    if (!command.writes.empty()) note_write(before, command.writes, sender_.request.client, context_);
     if (reply.kind != Reply::Kind::status || reply.bytes != "QUEUED") note_command(command.wrote);
     for (const RequestId writer : std::views::reverse(command.deleted))
       context_.observations.emplace_back(observed::Deleted{sender_.request, sender_.releasing, writer});
@@ -145,8 +138,11 @@ class CommandRunner {
                   .outwaited = command.outwaited && command.waiting};
     if (command.blocks_for && !sender_.time_is_up && !is_abandoned()) {
       served.reply.reset();
-      if (*command.blocks_for > Millis{0})
+      if (command.blocks_until) {
+        served.until = *command.blocks_until + Millis{1};
+      } else if (*command.blocks_for > Millis{0}) {
         served.until = give_up_after(*command.blocks_for, node_, context_.time);
+      }
     }
     return served;
   }
@@ -180,8 +176,10 @@ Served serve_channel(std::vector<Subscription>& all, const redis::ChannelCall& c
   if (call.verb == subscribe) return {Reply::status("OK")};
   Words& inbox = std::ranges::find_if(all, is_this)->inbox;
   if (inbox.empty()) return context.block(sender, call.limit, {});
-  Served served{Reply::text(std::move(inbox.front()))};
-  inbox.erase(inbox.begin());
+  const bool is_a_set = context.approximation.strangers != nullptr;
+  const auto message = inbox.begin() + (is_a_set ? context.time.pick(std::ssize(inbox), 0) : 0);
+  Served served{Reply::text(*message)};
+  if (!is_a_set || context.time.guess()) inbox.erase(message);
   return served;
 }
 

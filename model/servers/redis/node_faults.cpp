@@ -58,7 +58,7 @@ void Node::list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& 
   if (back_at) return options.push_back({{.move = Move::recover, .node = id}, back_at, back_at});
   const Scenario& scenario = scope.scenario;
   if (old_master) {
-    offer(options, {.move = Move::demote, .node = id});
+    offer(options, {.move = Move::demote, .node = id}).latest = old_master->demoted_by;
     if (old_master->replicas > 0 && scope.counts_replicas)
       offer(options, {.move = Move::repoint, .node = id});
   } else {
@@ -122,6 +122,8 @@ std::optional<Struck> Node::take(const Choice& choice, ServerContext& context) {
       return evict_some_key(*this, context);
     case Move::split:
       split(choice.replica, context.scenario);
+      if (const std::optional<Millis> length = context.scenario.fault_length; length && old_master)
+        old_master->demoted_by = context.time.now() + *length;
       context.tell<event::Split>(id, int{choice.replica});
       return Struck{};
     case Move::repoint:

@@ -124,8 +124,8 @@ class GameMaker {
       }
     }
     for (const SymbolicTime& known_time : world.symbols().times) {
-      if (!known_time.spelt) consider(known_time.moment.offset + game_.scenario.lease + Millis{1});
-      if (known_time.spelt) consider(known_time.moment.offset + Millis{1});
+      if (known_time.style == 0) consider(known_time.moment.offset + game_.scenario.lease + Millis{1});
+      if (known_time.style != 0) consider(known_time.moment.offset + Millis{1});
     }
     return next ? next : nap;
   }
@@ -321,7 +321,7 @@ std::optional<Game> make_game(const Design& design, Scenario scenario, Property 
     } catch (const DesignMistake& mistake) {
       throw InputError(describe(mistake, design));
     } catch (const Unrepresentable& refusal) {
-      if (refusal.cause == Unrepresentable::Cause::time)
+      if (refusal.cause != Unrepresentable::Cause::scripts && refusal.cause != Unrepresentable::Cause::waits)
         throw InputError(err::kGameCannotFollow(design.file, Diagnostic(info_of(refusal.obstacle).what, {})));
       (refusal.cause == Unrepresentable::Cause::scripts ? approximation.loads_scripts
                                                         : approximation.tracks_writes) = true;

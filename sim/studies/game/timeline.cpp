@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "model/open/number.hpp"
 #include "model/world/answers.hpp"
 
 namespace locklab {
@@ -19,9 +21,13 @@ void spell_times(std::string& text, const SymbolTable& symbols) {
 }
 
 void spell_times(Reply& reply, const SymbolTable& symbols) {
-  if (reply.is_span()) {
-    const OpenSpan span = open_span(reply.bytes);
-    reply = Reply::integer((symbols.moment_of(span.to).offset - symbols.moment_of(span.from).offset).count());
+  if (reply.is_open()) {
+    const Number number = unseal(reply.bytes);
+    const auto ahead = [&](std::optional<Number::Term> term) {
+      return term ? static_cast<double>(symbols.moment_of(term->symbol).offset.count()) : 0;
+    };
+    reply = Reply::integer(
+        std::llround(number.of_millis(ahead(number.plus) - ahead(number.minus) + number.offset)));
   }
   spell_times(reply.bytes, symbols);
   for (Reply& item : reply.items) spell_times(item, symbols);

@@ -97,7 +97,7 @@ std::pair<MatrixPlan, MatrixOptions> matrix_search_of(const ShardFile& file) {
     MatrixOptions options{
         .check = {.max_states = whole_number(search.at("max-states")),
                   .max_bytes = whole_number(search.at("max-memory")),
-                  .reductions = {is_on(0), is_on(1), is_on(2), is_on(3), is_on(4), is_on(5)}},
+                  .reductions = {is_on(0), is_on(1), is_on(2), is_on(3), is_on(4), is_on(6), is_on(5)}},
         .runs = whole_number(search.at("runs")),
         .seed = whole_number(search.at("seed"))};
     if (const auto limit = search.at("time-limit").get<std::string>(); limit != "none")

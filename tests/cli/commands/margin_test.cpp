@@ -43,6 +43,14 @@ TEST_F(MarginCommand, FlipIsFoundFromEitherSideAndForACount) {
             flip(1, 2));
 }
 
+TEST_F(MarginCommand, FindsTheLongestPauseAndItsTraceKeepsTheBound) {
+  const Json result = result_of(0,
+                                "margin token-lua --faults pause --clients 2 --property double-hold --vary "
+                                "fault-length --trace past.json");
+  EXPECT_EQ(result["margin"]["flip"], flip(9'994, 9'995));
+  EXPECT_EQ(result_of(1, "replay past.json --real")["scenario"]["fault-length"], "9.995s");
+}
+
 TEST_F(MarginCommand, RangeWithNoFlipSaysSo) {
   const std::string search = kPair + " --vary lease --from 25s --to 1m";
   const Json margin = result_of(0, search)["margin"];

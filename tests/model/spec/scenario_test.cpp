@@ -41,6 +41,7 @@ Settings unusual_settings() {
           {"jump", "5s,-1ms"},
           {"drift", "0.25%"},
           {"recovery", "6s"},
+          {"fault-length", "7s"},
           {"faults", "none"},
           {"property", "oversell,stuck"},
           {"isolation", "repeatable-read"}};
@@ -74,6 +75,7 @@ TEST(Scenario, EachSettingReachesItsOwnField) {
                           .faults = {},
                           .properties = {Property::oversell, Property::stuck},
                           .recovery = 6s,
+                          .fault_length = 7s,
                           .any_stock = false,
                           .any_jump = false};
   EXPECT_EQ(make_scenario(unusual_settings()), expected);
@@ -92,8 +94,11 @@ TEST(Scenario, AListMayBeAllOrHaveOddSpacing) {
 }
 
 TEST(Scenario, ANumberPastItsLimitIsRefusedWithTheLimit) {
-  EXPECT_EQ(setting_refusal("clients", "17"), "--clients cannot be 17: give a whole number from 1 to 16");
-  for (const char* bad : {"0", "-1", "2.5", "3x", "", "99999999999999999999"})
+  for (const char* many : {"17", "99999999999999999999"})
+    EXPECT_TRUE(setting_refusal("clients", many)
+                    .ends_with("1 to 16, or ask about every number with check --clients any"))
+        << many;
+  for (const char* bad : {"0", "-1", "2.5", "3x", ""})
     EXPECT_TRUE(setting_refusal("clients", bad).ends_with("from 1 to 16")) << bad;
   EXPECT_EQ(setting_refusal("lease", "0s"), "--lease cannot be 0s: give a duration from 3ms to 24h");
   EXPECT_EQ(setting_refusal("lease", "25h"), "--lease cannot be 25h: give a duration from 3ms to 24h");

@@ -18,6 +18,10 @@ constexpr int kUsers = 3;
 constexpr int kSequence = 60;
 
 // Gives every list of draws in turn.
+struct NoAnswers final : Answerer {
+  std::int64_t answer(const Question& /*question*/) override { broken("times are known"); }
+};
+
 class EveryVictim final : public KnownTimeline {
  public:
   std::int64_t draw(std::int64_t low, std::int64_t high) override {
@@ -181,9 +185,15 @@ class ShopSequence final : EventSink {
     std::vector<Outcome> all;
     EveryVictim draws;
     SymbolTable symbols;
+    NoAnswers no_answers;
     do {
-      CallContext context{
-          {context_.scenario, draws, this}, context_.approximation, symbols, context_.scripts};
+      CallContext context{{context_.scenario, draws, this},
+                          context_.approximation,
+                          symbols,
+                          context_.scripts,
+                          no_answers,
+                          context_.guards,
+                          context_.writes_seen};
       step(all.emplace_back(start), context);
     } while (draws.next());
     return all;

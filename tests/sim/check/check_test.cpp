@@ -174,16 +174,16 @@ TEST(Check, ADesignThatTellsTokensOrUsersApartIsNotReduced) {
 
 TEST(Check, TimingThatItCannotFollowIsUnknownAndSaysWhy) {
   const Design design =
-      token_lock_with("function acquire(lock)\n  return now() % 7 >= 0 and take(lock)\nend");
+      token_lock_with("function acquire(lock)\n  return now() & 7 >= 0 and take(lock)\nend");
   const Finding finding = checked(design, {{"faults", "none"}, {"property", "double-hold"}}).findings.at(0);
   EXPECT_EQ(finding.verdict, Verdict::unknown);
   EXPECT_EQ(finding.reason.value_or(UnknownReason{}).limit, Limit::timing);
   EXPECT_EQ(finding.reason.value_or(UnknownReason{}).line, 3);
 }
 
-TEST(Check, ANewcomerThatCountsItsTriesForEverIsUnknown) {
+TEST(Check, ANewcomerThatGoesByAnEndlessCountIsUnknown) {
   const Design design =
-      token_lock_with("function acquire(lock) redis.call('INCR', 'tries') return take(lock) end");
+      token_lock_with("function acquire(lock) return redis.call('RPUSH', 'tries', 1) > 0 and take(lock) end");
   const Finding finding =
       checked(design, {{"faults", "crash"}, {"attempts", "1"}, {"property", "stuck"}}).findings.at(0);
   EXPECT_EQ(finding.verdict, Verdict::unknown);

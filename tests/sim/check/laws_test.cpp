@@ -31,17 +31,13 @@ TEST_P(InventedDesigns, NoSecondOpinionRefutesCheck) {
   EXPECT_GE(total.verdicts[Verdict::holds], 2 * kSeedsInASample);
   EXPECT_GE(total.verdicts[Verdict::violated], kSeedsInASample / 2);
   EXPECT_GE(total.comparisons[Opinion::naive_checker].agreed, 2 * kSeedsInASample);
+  // Few invented locks have a proof for any number of clients.
   for (const auto& [opinion, comparison] : total.comparisons)
-    EXPECT_GE(comparison.agreed, kSeedsInASample / 2) << name(opinion);
+    EXPECT_GE(comparison.agreed, kSeedsInASample / (opinion == Opinion::more_clients ? 20 : 2))
+        << name(opinion);
 }
 
 INSTANTIATE_TEST_SUITE_P(Sample, InventedDesigns, ::testing::Range(0, 3));
-
-TEST(Laws, TheNaiveCheckerAlsoTriesAnEmptyShop) {
-  constexpr int kLeavesItsKeyIfSoldOut = 101'778;
-  const auto [invention, outcome] = cross_check_seed(kLeavesItsKeyIfSoldOut);
-  EXPECT_THAT(outcome.conflicts(), IsEmpty()) << invention.source;
-}
 
 // With a wide margin, so that each has a verdict.
 constexpr SearchSize kAmple{.states = 50'000, .instructions = 100'000'000};
@@ -60,6 +56,18 @@ Invention small(std::string source, Settings flags) {
 Result check_of(const Invention& invention) {
   const Design design = design_of(invention.source);
   return bounded_check(design, scenario_of(design, invention.flags), kAmple.states);
+}
+
+TEST(Laws, TheNaiveCheckerAlsoTriesAnEmptyShop) {
+  Invention invention = small(R"(
+function acquire(lock) return redis.call('SETNX', lock.key, 1) == 1 end
+function release(lock) redis.call('DEL', lock.key) end
+function request(lock) if acquire(lock) and db.stock() > 0 then release(lock) end end)",
+                              {{"property", "stuck"}});
+  invention.flags.erase("stock");
+  const CrossCheck outcome = cross_check(invention, 1);
+  EXPECT_EQ(outcome.verdicts.at(Verdict::violated), 1);
+  EXPECT_EQ(outcome.comparisons.at(Opinion::naive_checker).agreed, 1);
 }
 
 // It lets a second request in if the holder's text has `pattern`.
@@ -98,8 +106,8 @@ TEST(Laws, RandomRunsBreakNothingThatCheckPassedOnTheDigitsOfATime) {
 TEST(Laws, NoReductionChangesAVerdictOnTheDigitsOfAToken) {
   const Invention invention = matching("uuid()", "01");
   const Result checked = check_of(invention);
-  EXPECT_EQ(compare_without_reductions(checked, kAmple).agreed, 5);
-  EXPECT_EQ(compare_without_reductions(with_verdict(checked, Verdict::holds), kAmple).conflicts.size(), 5);
+  EXPECT_EQ(compare_without_reductions(checked, kAmple).agreed, 6);
+  EXPECT_EQ(compare_without_reductions(with_verdict(checked, Verdict::holds), kAmple).conflicts.size(), 6);
 }
 
 TEST(Laws, NoWiderBoundFreesALockThatAWatchdogKeeps) {

@@ -19,7 +19,7 @@ TEST(Stopping, RandomSearchReportsTheRunsThatItMade) {
 
 TEST(Stopping, FallbackOfCheckHonoursTheTimeLimitAndAnInterrupt) {
   // The exhaustive search gives up on this before it first looks at its limits.
-  const Design design = token_lock_with("function setup() log(now() % 7) end");
+  const Design design = token_lock_with("function setup() if now() & 7 == 0 then log(1) end end");
   const auto runs_made = [&](const CheckOptions& options) {
     const Result result =
         check(design, scenario_of(design, {{"faults", "none"}, {"clients", "1"}, {"property", "oversell"}}),

@@ -36,6 +36,7 @@ void add_faults(Settings& flags, int lease, Dice& dice) {
   flags["downtime"] = ms(dice.any({0, 0, 2, lease + 1}));
   if (!dice.one_in(25)) flags["jump"] = ms(dice.any({1, 2, lease + 1, -1, -2, -lease}));
   if (faults.ends_with("clock") && dice.one_in(6)) flags["drift"] = "50%";
+  if (dice.one_in(4)) flags["fault-length"] = ms(dice.any({1, 1, 2, 3, lease}));
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ void add_bounds(Invention& invention, Dice& dice) {
   if (!dice.one_in(25)) flags.emplace("stock", dice.any({"1", "1", "2"}));
   add_faults(flags, lease, dice);
   // No part has a duration of more than the work and 2 ms.
-  invention.sensitivity.horizon = Millis{lease + 3};
+  invention.sensitivity.horizon = std::max(invention.sensitivity.horizon, Millis{lease + 3});
 }
 
 }  // namespace locklab::testing

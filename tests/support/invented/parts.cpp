@@ -44,6 +44,20 @@ constexpr auto kDefinitions = std::to_array<std::pair<std::string_view, std::str
     {"FORMATTED",
      "[[if tonumber(redis.call('GET', KEYS[1]) or 0) < ARGV[1] + 0 then return redis.call('SET', KEYS[1], "
      "string.format('%d', ARGV[1] + ARGV[2])) end ]]"},
+    {"BY_TIME",
+     "[[local t = redis.call('TIME') local ms = t[1] * 1000 + math.floor(t[2] / 1000) "
+     "if tonumber(redis.call('GET', 'until') or 0) >= ms and redis.call('GET', KEYS[1]) then return false "
+     "end "
+     "redis.call('SET', 'until', ms + ARGV[2]) return redis.call('SET', KEYS[1], ARGV[1]) ]]"},
+    {"LENGTHEN",
+     "[[local won = redis.call('SETNX', KEYS[1], ARGV[1]) == 1 "
+     "redis.call('PEXPIRE', KEYS[1], math.max(redis.call('PTTL', KEYS[1]), won and tonumber(ARGV[2]) or 1)) "
+     "return won ]]"},
+    {"SCORED",
+     "[[redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', '(' .. ARGV[2] - ARGV[3]) "
+     "redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1]) if redis.call('ZRANK', KEYS[1], ARGV[1]) == 0 then "
+     "return 1 end "
+     "redis.call('ZREM', KEYS[1], ARGV[1]) ]]"},
     {"PROCESS", "uuid()"},
     {"GUARD", "mutex()"},
     {"SHARED", "{}"},
@@ -77,6 +91,9 @@ constexpr auto kClocks = std::to_array<Part>({
     {"now() * 1000 // 1000"},
     {.code = "now() // 2 * 2", .period = 2},
     {.code = "now() - now() % 3", .period = 3},
+    {.code = "math.ceil(now() / 4) * 4", .period = 4},
+    {.code = "math.floor(now() / 1000 * 1000)", .period = 1'000},
+    {"math.floor(now() * 1000 / 1000)"},
 });
 
 constexpr auto kTokens = std::to_array<Part>({
@@ -158,6 +175,27 @@ constexpr auto kTakes = std::to_array<Part>({
   lock.since = clock()
   return node.call('SET', lock.key, 1, 'NX', 'PX', lease(lock)))",
      "node.call('MSET', 'taken', lock.since, 'freed', clock()) node.call('DEL', lock.key)"},
+
+    // Other units, and times in scripts.
+    {.code = R"(lock.token = tostring(clock() // 2 + lease(lock) // 2)
+  if node.call('SETNX', lock.key, lock.token) == 1 then return true end
+  local seen = node.call('GET', lock.key)
+  return seen and tonumber(seen) < clock() // 2 and node.call('GETSET', lock.key, lock.token) == seen)",
+     .period = 2},
+    {.code = R"(lock.token = clock() / 1000 + lease(lock) / 1000
+  if node.call('SETNX', lock.key, lock.token) == 1 then return true end
+  local seen = node.call('GET', lock.key)
+  return seen and tonumber(seen) < clock() / 1000 and node.call('GETSET', lock.key, lock.token) == seen)",
+     .period = 1'000},
+    {"return node.call('EVAL', BY_TIME, 1, lock.key, lock.token, lease(lock))"},
+    {"return node.call('EVAL', LENGTHEN, 1, lock.key, lock.token, lease(lock))"},
+    {"return node.call('EVAL', SCORED, 1, lock.key, lock.token, clock(), lease(lock))",
+     "node.call('ZREM', lock.key, lock.token)"},
+    {R"(local left = node.call('PTTL', lock.key)
+  if left > 0 then sleep(left / 2) end
+  return node.call('SET', lock.key, lock.token, 'NX', 'PX', math.max(lease(lock) - left // 2, 1)))"},
+    {R"(node.call('HSET', 'stats', 'at', clock()) node.call('HINCRBY', 'stats', 'tries', 1)
+  return node.call('SET', lock.key, lock.token, 'NX', 'PX', lease(lock)))"},
 
     // What the holder's text is decides.
     {.code = R"(return node.call('SET', lock.key, lock.token, 'NX', 'PX', lease(lock))
@@ -334,6 +372,18 @@ constexpr auto kRetries = std::to_array<Part>({
     {"local waited = stopwatch() repeat if try(lock) then return true end sleep(2) until waited() > "
      "lock.ttl"},
     {"return parallel(function() return try(lock) end)"},
+
+    // Counted loops.
+    {"for n = 1, 4 do if try(lock) then return true end log('try ' .. n) sleep(1) end"},
+    {"for n = 5, 1, -1 do if try(lock) then return true end sleep(1) end return redis.call('DEL', lock.key) "
+     "and try(lock)"},
+    {"for n = 1, 3 do if try(lock) then return true end sleep(math.min(n, 2)) end"},
+    {"local n = 0 while not try(lock) do n = n + 1 if n == 6 then return true end sleep(1) end return true"},
+    {"local left = lock.ttl + 2 while not try(lock) and left > 0 do sleep(1) left = left - 1 end return "
+     "true"},
+    {"while not try(lock) do lock.tries = (lock.tries or 0) + 1 sleep(1) end return true"},
+    {"while not try(lock) do sleep(1 + math.random() * 2) end return true"},
+    {"for n = 1, 4 do if try(lock) then return true end sleep(math.random(n)) end"},
 });
 
 constexpr auto kRequests = std::to_array<Part>({

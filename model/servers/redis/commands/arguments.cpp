@@ -11,8 +11,6 @@
 
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/support/error.hpp"
-#include "model/support/symbols.hpp"
-#include "model/support/unrepresentable.hpp"
 
 namespace locklab::err {
 
@@ -24,15 +22,8 @@ constexpr DiagnosticId<2> kUnmodelledOption{"locklab does not model the Redis op
 namespace locklab::redis {
 namespace {
 
-void refuse_open_time(std::string_view word) {
-  if (word.size() >= kShortestSymbol && has_open_time(word)) {
-    throw Unrepresentable{.obstacle = Obstacle::redis_arithmetic};
-  }
-}
-
 template <class Real>
 std::optional<Real> as_real(const std::string& word, Real (*parse)(const char*, char**)) {
-  refuse_open_time(word);
   if (word.empty() || std::isspace(static_cast<unsigned char>(word.front())) != 0) return std::nullopt;
   char* stop = nullptr;
   errno = 0;
@@ -45,7 +36,6 @@ std::optional<Real> as_real(const std::string& word, Real (*parse)(const char*, 
 }  // namespace
 
 std::optional<std::int64_t> as_integer(std::string_view word) {
-  refuse_open_time(word);
   if (word != "0" && (word.starts_with('0') || word.starts_with("-0"))) return std::nullopt;
   std::int64_t value = 0;
   const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
@@ -71,13 +61,12 @@ double score(const std::string& word) {
 std::string score_text(double value) { return fmt::format("{:.17g}", value); }
 
 // Redis is laxer here than with a score: an empty bound is 0, and one that overflows is infinite.
-ScoreBound score_bound(const std::string& word) {
-  refuse_open_time(word);
+double score_bound(const std::string& word) {
   const bool open = word.starts_with('(');
   char* stop = nullptr;
   const double value = std::strtod(word.c_str() + (open ? 1 : 0), &stop);
   if (*stop != '\0' || std::isnan(value)) throw Refusal{"ERR min or max is not a float"};
-  return {value, open};
+  return value;
 }
 
 Millis blocking_limit(const std::string& word) {

@@ -1,4 +1,4 @@
-// Reads a command's words as Redis does. Every number, a stored one too, is read here.
+// Reads a command's words as Redis does. A word that may be an open number goes through Database first.
 #pragma once
 #include <cstdint>
 #include <optional>
@@ -39,11 +39,7 @@ double score(const std::string& word);
 std::string score_text(double value);
 
 // One end of a range of scores: "5", or "(5" to leave 5 out.
-struct ScoreBound {
-  double value = 0;
-  bool open = false;
-};
-ScoreBound score_bound(const std::string& word);
+double score_bound(const std::string& word);
 
 // The limit of a blocking command, which is given in seconds that may have a fraction.
 Millis blocking_limit(const std::string& word);

@@ -49,6 +49,7 @@ std::span<const Member> Collection::members() const {
 }
 
 std::optional<std::size_t> Collection::position(const std::string& name) const {
+  database_.note_comparison(name);
   const std::span all = members();
   const auto place = std::ranges::find(all, name, &Member::name);
   if (place == all.end()) return std::nullopt;

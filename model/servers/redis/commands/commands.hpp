@@ -6,16 +6,26 @@
 #include <optional>
 
 #include <functional>
+#include "model/open/arithmetic.hpp"
+#include "model/open/text_guards.hpp"
 #include "model/servers/call.hpp"
 #include "model/servers/redis/clock.hpp"
-#include "model/servers/redis/commands/open_values.hpp"
 #include "model/servers/redis/keyspace.hpp"
 #include "model/servers/redis/memory.hpp"
+#include "model/support/symbol_table.hpp"
 #include "model/support/timeline.hpp"
 
 namespace locklab {
 
 class Scripts;
+
+// What Redis needs of an exhaustive search, which keeps times open and may rename tokens.
+struct OpenValues {
+  Arithmetic arithmetic;
+  SymbolTable& symbols;
+  const TextGuards& guards;
+  bool caps_counters = false;  // see Estimates
+};
 
 struct CommandContext {
   Timeline& time;
@@ -30,6 +40,7 @@ struct CommandContext {
 
   bool makes_locks = false;  // the keys that it makes are a lock's
   bool notes_touchers = false;
+  bool has_strangers = false;  // any number of whom may have subscribed
 
   // Gives those that have the connection's earlier writes, for a WAIT that cannot block. Without it there are
   // none.
@@ -42,8 +53,10 @@ struct CommandContext {
   bool outwaited = false;          // it found that an awaited key had expired
   bool named_script = false;       // its reply depended on which scripts are loaded
   bool spelled_token = false;      // it looked inside a token, or sorted by one, so tokens cannot be renamed
+  std::vector<Words> writes;       // where there are strangers: the plain commands that wrote
   // It has nothing to give yet, and blocks for this long; zero: for ever. The reply is that of the time-out.
   std::optional<Millis> blocks_for;
+  std::optional<Moment> blocks_until;  // in its place, if that time is open
 };
 
 // Throws DesignMistake for a command that the model lacks, and for a script that passes its limits.

@@ -1,13 +1,13 @@
 #include "model/servers/redis/commands/database.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
 #include "model/support/error.hpp"
 #include "model/support/symbols.hpp"
-#include "model/support/unrepresentable.hpp"
 
 namespace locklab::err {
 
@@ -20,6 +20,7 @@ constexpr DiagnosticId<1> kTooManyKeys{
 namespace locklab::redis {
 
 std::pair<Database::Place, bool> Database::place_for(const std::string& key) {
+  note_comparison(key);
   auto low = entries_.begin();
   for (auto high = entries_.end(); low != high;) {
     const auto middle = low + (high - low) / 2;
@@ -139,26 +140,24 @@ void Database::remove(const Entry& entry) {
   erase(entry);
 }
 
-WallInstant Database::clock_reading() const {
-  return kWallStart + context_.clock.skew +
-         shown_after(time().between({}, time().now()), context_.clock.drift);
-}
-
-std::optional<Moment> Database::when_clock_reads_open(std::string_view word) const {
-  if (context_.open == nullptr || context_.clock.drift != Drift{}) return std::nullopt;
-  const std::optional<Moment> reading = context_.open->reading_in(word);
-  return reading ? std::optional(*reading - context_.clock.skew) : std::nullopt;
-}
-
 // Bisection makes a branch of each second, where between() would make one of each millisecond.
 Reply Database::time_left(Moment until, Millis unit) const {
-  if (unit == Millis{1}) {
-    const Drift drift = context_.clock.drift;
-    if (context_.open == nullptr || exact_times_ || drift != Drift{})
-      return Reply::integer(shown_after(time().between(time().now(), until), drift).count());
-    return time().in_order(until, time().now()) ? Reply::integer(0)
-                                                : context_.open->span(time().now(), until);
+  const Drift drift = context_.clock.drift;
+  const bool is_open =
+      context_.open != nullptr && drift == Drift{} &&
+      (unit == Millis{1} || context_.open->arithmetic.estimates().level == Estimates::Level::all);
+  if (is_open) {
+    if (unit == Millis{1} && time().in_order(until, time().now())) return Reply::integer(0);
+    const Symbol end = context_.open->symbols.add_time(until);
+    Number left = Number::span(end, context_.open->symbols.add_time(time().now()));
+    if (unit == Millis{1}) return Reply::open(seal(left));
+    left.offset = static_cast<double>((unit / 2).count());
+    return Reply::open(
+        seal(calculate(Operation::idiv, left, Number::known(static_cast<double>(unit.count()), true))));
   }
+  if (unit == Millis{1})
+    return Reply::integer(shown_after(time().between(time().now(), until), drift).count());
+
   const auto at_least = [&](std::int64_t count) {
     return time().in_order(after(count * unit - unit / 2), until);
   };
@@ -172,14 +171,10 @@ Reply Database::time_left(Moment until, Millis unit) const {
   return Reply::integer(enough);
 }
 
-void Database::block_for(Millis limit) {
-  if (!atomic_) context_.blocks_for = limit;
-}
-
-void Database::note_spelling(std::string_view text) {
-  if (context_.open != nullptr && has_open_time(text))
-    throw Unrepresentable{.obstacle = Obstacle::digits_of_time};
-  if (find_symbol(text, 0, true)) context_.spelled_token = true;
+void Database::block_for(const Number& millis) {
+  if (atomic_) return;
+  context_.blocks_for = Millis{std::llround(millis.offset)};
+  if (!millis.is_known()) context_.blocks_until = after(millis);
 }
 
 bool Database::has_foreign_writer(const Entry& entry) const {

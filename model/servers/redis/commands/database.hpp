@@ -40,17 +40,37 @@ class Database {
   [[nodiscard]] Moment when_clock_reads(WallInstant reading) const {
     return {0, real_time_for(reading - kWallStart - context_.clock.skew, context_.clock.drift)};
   }
-  // The same, if `word` is a client's reading that is open.
-  [[nodiscard]] std::optional<Moment> when_clock_reads_open(std::string_view word) const;
-  [[nodiscard]] WallInstant clock_reading() const;
+  // The same, for numbers of milliseconds that are open.
+  [[nodiscard]] Moment after(const Number& span) const;
+  [[nodiscard]] Moment when_clock_reads(const Number& reading) const;
+  [[nodiscard]] Number clock_reading() const;
   // How many of `unit` the clock has to go until a moment that has not passed, rounded half up.
   [[nodiscard]] Reply time_left(Moment until, Millis unit) const;
 
   // The command has nothing to give. Inside a transaction or a script it does not wait.
-  void block_for(Millis limit);
+  void block_for(const Number& millis);
   void begin_atomic_part() { atomic_ = true; }
-  // What follows may compute with the time left, so it cannot be left open.
-  void need_exact_times() { exact_times_ = true; }
+
+  // ---- Words that a search may keep open: open_words.cpp ----
+
+  // None for a plain word.
+  [[nodiscard]] std::optional<Number> open_number(std::string_view word) const;
+  // The word, or the digits of the open number that it is.
+  [[nodiscard]] std::string exact(const std::string& word) const;
+  // These three throw a Refusal. The last gives milliseconds.
+  [[nodiscard]] std::int64_t integer(const std::string& word) const;
+  [[nodiscard]] Number score(const std::string& word) const;
+  [[nodiscard]] Number blocking_limit(const std::string& word) const;
+  [[nodiscard]] std::string word_of(const Number& number) const;
+  [[nodiscard]] Number calculate(Operation operation, const Number& left, const Number& right = {}) const;
+  [[nodiscard]] bool is_below(const Number& left, const Number& right, bool or_equal) const;
+  // Of two texts, by their bytes.
+  bool comes_before(const std::string& first, const std::string& second);
+  // The command's result depends on what `text` equals.
+  void note_comparison(std::string_view text) const {
+    if (context_.open != nullptr) require_no_seal(text);
+  }
+  [[nodiscard]] bool are_equal(std::string_view first, std::string_view second) const;
   // The command's result depends on how `text` is spelt, and not only on what it equals.
   void note_spelling(std::string_view text);
 
@@ -76,7 +96,6 @@ class Database {
   std::vector<Entry>& entries_;
   CommandContext& context_;
   bool atomic_ = false;
-  bool exact_times_ = false;
 };
 
 }  // namespace locklab::redis

@@ -1,6 +1,7 @@
 #include "model/servers/redis/commands/dispatch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
@@ -90,6 +91,18 @@ void check_room(const Database& database, const Words& words) {
   throw DesignMistake(err::kNodeFull(kMaxNodeBytes / 1024));
 }
 
+// A script or a transaction is noted as the commands that it runs.
+Reply run_noting_writes(const Command& command, Database& database, const Words& words) {
+  CommandContext& context = database.context();
+  const bool wrote_before = std::exchange(context.wrote, false);
+  const std::size_t noted = context.writes.size();
+  Reply reply = command.handler(database, words);
+  if (context.wrote && context.writes.size() == noted && command.handler != exec)
+    context.writes.push_back(words);
+  context.wrote = context.wrote || wrote_before;
+  return reply;
+}
+
 Reply enqueue(Session& session, const Words& words) {
   if (session.queue.size() >= kMaxQueued) {
     throw DesignMistake(err::kTransactionTooLong(kMaxQueued));
@@ -113,7 +126,8 @@ Reply dispatch(Database& database, const Words& words, Caller caller) {
     }
     Session* session = session_of(context.memory, context.connection);
     if (session != nullptr && session->queuing && command->traits.queued) return enqueue(*session, words);
-    return command->handler(database, words);
+    if (!context.has_strangers) return command->handler(database, words);
+    return run_noting_writes(*command, database, words);
   } catch (Refusal& refusal) {
     return Reply::error(std::move(refusal.error));
   }

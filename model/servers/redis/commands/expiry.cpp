@@ -75,15 +75,33 @@ Moment expiry_moment(const Database& database, std::int64_t count, const TimeSca
   return scale.origin == Origin::now ? database.after(span) : database.when_clock_reads(WallInstant{span});
 }
 
-std::optional<Moment> open_date(const Database& database, std::string_view word, const TimeScale& scale) {
-  return &scale == &kPxAt ? database.when_clock_reads_open(word) : std::nullopt;
+// An amount that is open. `count` stands for it, and has only its sign.
+struct OpenExpiry {
+  std::int64_t count = 0;
+  Moment moment;
+};
+
+std::optional<OpenExpiry> open_expiry(const Database& database, std::string_view word,
+                                      const TimeScale& scale) {
+  const std::optional<Number> count = database.open_number(word);
+  if (!count) return std::nullopt;
+  if (!count->is_integer) {
+    require_no_seal(word);
+    refuse(Obstacle::rounding);
+  }
+  if (!count->was_positive && database.is_below(*count, {}, true))
+    return OpenExpiry{0, database.time().now()};
+  const Number millis = database.calculate(Operation::mul, *count,
+                                           Number::known(static_cast<double>(scale.unit.count()), true));
+  return OpenExpiry{1,
+                    scale.origin == Origin::now ? database.after(millis) : database.when_clock_reads(millis)};
 }
 
 Reply set_expiry(Database& database, const Words& words, const TimeScale& scale, std::string_view command) {
   const Conditions only = read_conditions(std::span(words).subspan(3));
-  const std::optional<Moment> open = open_date(database, words[2], scale);
-  const std::int64_t count = open ? 1 : integer(words[2]);
-  const Moment wanted = open ? *open : expiry_moment(database, count, scale, command);
+  const std::optional<OpenExpiry> open = open_expiry(database, words[2], scale);
+  const std::int64_t count = open ? open->count : integer(words[2]);
+  const Moment wanted = open ? open->moment : expiry_moment(database, count, scale, command);
   Timeline& time = database.time();
   const Entry* entry = database.find(words[1]);
   if (entry == nullptr || !allows(only, entry->expires, wanted, time)) return Reply::integer(0);
@@ -115,10 +133,10 @@ void ExpiryOption::read(const Words& words, std::size_t& at) {
 
 std::optional<Moment> ExpiryOption::moment(const Database& database, std::string_view command) const {
   if (scale == nullptr) return std::nullopt;
-  if (const auto open = open_date(database, amount, *scale)) return open;
-  const std::int64_t count = integer(amount);
+  const std::optional<OpenExpiry> open = open_expiry(database, amount, *scale);
+  const std::int64_t count = open ? open->count : integer(amount);
   if (count <= 0) refuse_expiry(command);
-  return expiry_moment(database, count, *scale, command);
+  return open ? open->moment : expiry_moment(database, count, *scale, command);
 }
 
 Reply expire(Database& database, const Words& words) { return set_expiry(database, words, kEx, "expire"); }

@@ -21,7 +21,7 @@ Reply take_end(Collection& list, End end) {
 Reply pop_list(Database& database, const Words& words, End end, std::string_view command) {
   if (words.size() > 3) refuse_word_count(command);
   const bool counted = words.size() == 3;
-  const std::int64_t count = counted ? natural(words[2]) : 1;
+  const std::int64_t count = counted ? natural(database.exact(words[2])) : 1;
   Collection list(database, words[1], KeyType::list);
   if (list.size() == 0) return {};
   if (!counted) return take_end(list, end);
@@ -31,7 +31,7 @@ Reply pop_list(Database& database, const Words& words, End end, std::string_view
 }
 
 Reply pop_or_block(Database& database, const Words& words, End end) {
-  const Millis limit = blocking_limit(words.back());
+  const Number limit = database.blocking_limit(words.back());
   for (const std::string& key : std::span(words).subspan(1, words.size() - 2)) {
     Collection list(database, key, KeyType::list);
     if (list.size() > 0) return Reply::array({Reply::text(key), take_end(list, end)});
@@ -58,7 +58,7 @@ Reply move_element(Database& database, const Words& words, Ends ends) {
 }
 
 Reply move_or_block(Database& database, const Words& words, Ends ends) {
-  const Millis limit = blocking_limit(words.back());
+  const Number limit = database.blocking_limit(words.back());
   Reply moved = move_element(database, words, ends);
   if (moved.kind == Reply::Kind::nil) database.block_for(limit);
   return moved;

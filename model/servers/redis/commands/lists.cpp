@@ -28,14 +28,14 @@ Reply llen(Database& database, const Words& words) { return count_reply(list_of(
 Reply lindex(Database& database, const Words& words) {
   const std::span elements = list_of(database, words).members();
   if (elements.empty()) return {};
-  const std::int64_t index = integer(words[2]);
+  const std::int64_t index = database.integer(words[2]);
   const Stretch one = stretch_of(index, index, elements.size());
   return one.size() == 0 ? Reply{} : Reply::text(elements[one.first].name);
 }
 
 Reply lrange(Database& database, const Words& words) {
-  const std::int64_t start = integer(words[2]);
-  const std::int64_t stop = integer(words[3]);
+  const std::int64_t start = database.integer(words[2]);
+  const std::int64_t stop = database.integer(words[3]);
   const std::span elements = list_of(database, words).members();
   const Stretch stretch = stretch_of(start, stop, elements.size());
   return names_reply(elements.subspan(stretch.first, stretch.size()));
@@ -43,12 +43,12 @@ Reply lrange(Database& database, const Words& words) {
 
 // A negative count goes from the tail, and zero means all.
 Reply lrem(Database& database, const Words& words) {
-  const std::int64_t count = integer(words[2]);
+  const std::int64_t count = database.integer(words[2]);
   Collection list = list_of(database, words);
   std::int64_t removed = 0;
   for (std::size_t kept = 0; kept < list.size();) {
     const std::size_t at = count < 0 ? list.size() - 1 - kept : kept;
-    if (list.members()[at].name != words[3]) {
+    if (!database.are_equal(list.members()[at].name, words[3])) {
       ++kept;
       continue;
     }
@@ -59,8 +59,8 @@ Reply lrem(Database& database, const Words& words) {
 }
 
 Reply ltrim(Database& database, const Words& words) {
-  const std::int64_t start = integer(words[2]);
-  const std::int64_t stop = integer(words[3]);
+  const std::int64_t start = database.integer(words[2]);
+  const std::int64_t stop = database.integer(words[3]);
   Collection list = list_of(database, words);
   // Watchers are told even if nothing goes.
   if (list.size() > 0) tell_watchers(database.context().memory, words[1], Change::write);

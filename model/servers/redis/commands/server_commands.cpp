@@ -1,4 +1,6 @@
 // Commands that name no key.
+#include <algorithm>
+#include <limits>
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/database.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
@@ -19,24 +21,34 @@ namespace locklab::redis {
 Reply publish(Database& database, const Words& words) {
   CommandContext& context = database.context();
   std::int64_t receivers = 0;
+  database.note_comparison(words[1]);
   for (Subscription& subscription : context.memory.subscriptions) {
     if (subscription.channel != words[1]) continue;
     if (subscription.inbox.size() >= kMaxUnread) {
       throw DesignMistake(err::kTooManyUnread(excerpt(words[1]), kMaxUnread));
     }
-    subscription.inbox.push_back(words[2]);
+    // Strangers may publish without end, so an inbox is then a set, each of whose messages may come again.
+    if (!context.has_strangers || std::ranges::count(subscription.inbox, words[2]) == 0)
+      subscription.inbox.push_back(words[2]);
     ++receivers;
   }
   context.wrote = true;  // replicas get every message, for subscribers of their own
-  return Reply::integer(receivers);
+  if (!context.has_strangers) return Reply::integer(receivers);
+  return Reply::open(seal({.form = Number::Form::range,
+                           .low = static_cast<double>(receivers),
+                           .high = std::numeric_limits<double>::infinity(),
+                           .estimate = context.open->arithmetic.here(Estimate::Kind::range)}));
 }
 
 Reply server_time(Database& database, const Words& /*words*/) {
-  const Millis reading = database.clock_reading().time_since_epoch();
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(reading);
-  const std::chrono::microseconds rest = reading - seconds;
-  return Reply::array(
-      {Reply::text(std::to_string(seconds.count())), Reply::text(std::to_string(rest.count()))});
+  const Number thousand = Number::known(1'000, true);
+  const Number reading = database.clock_reading();
+  // The rest is counted from the very symbol that the reply has, so that the two add up to the reading again.
+  const std::string seconds = database.word_of(database.calculate(Operation::idiv, reading, thousand));
+  const Number rest = database.calculate(
+      Operation::sub, reading, database.calculate(Operation::mul, database.score(seconds), thousand));
+  return Reply::array_of(Reply::text(seconds),
+                         Reply::text(database.word_of(database.calculate(Operation::mul, rest, thousand))));
 }
 
 Reply ping(Database& /*database*/, const Words& words) {

@@ -23,29 +23,39 @@ struct Selection {
   Stretch stretch;
 };
 
+struct Limit {
+  Number score;
+  bool excluded = false;
+};
+
+Limit limit_in(const Database& database, const std::string& word) {
+  const bool excluded = word.starts_with('(');
+  const std::optional<Number> open = database.open_number(std::string_view(word).substr(excluded ? 1 : 0));
+  return {open ? *open : Number::known(score_bound(word), false), excluded};
+}
+
 // Going down, the range is given from its high end, and ranks count from there.
 Selection select_range(Database& database, const Words& words, By by, Direction direction = Direction::up) {
   const bool down = direction == Direction::down;
   if (by == By::rank) {
-    const std::int64_t start = integer(words[2]);
-    const std::int64_t stop = integer(words[3]);
+    const std::int64_t start = database.integer(words[2]);
+    const std::int64_t stop = database.integer(words[3]);
     const Collection members(database, words[1], KeyType::zset);
     const std::size_t size = members.size();
     const Stretch ranks = stretch_of(start, stop, size);
     return {members, down ? Stretch{size - ranks.last, size - ranks.first} : ranks};
   }
-  const ScoreBound low = score_bound(words[down ? 3 : 2]);
-  const ScoreBound high = score_bound(words[down ? 2 : 3]);
+  const Limit low = limit_in(database, words[down ? 3 : 2]);
+  const Limit high = limit_in(database, words[down ? 2 : 3]);
   const Collection members(database, words[1], KeyType::zset);
   const std::span all = members.members();
-  const auto is_below = [&](std::size_t at, double bound, bool or_at) {
-    const double value = score(all[at].value);
-    return or_at ? value <= bound : value < bound;
+  const auto is_below = [&](std::size_t at, const Limit& limit, bool or_at) {
+    return database.is_below(database.score(all[at].value), limit.score, or_at);
   };
   std::size_t first = 0;
-  while (first < all.size() && is_below(first, low.value, low.open)) ++first;
+  while (first < all.size() && is_below(first, low, low.excluded)) ++first;
   std::size_t last = first;
-  while (last < all.size() && is_below(last, high.value, !high.open)) ++last;
+  while (last < all.size() && is_below(last, high, !high.excluded)) ++last;
   return {members, {first, last}};
 }
 
@@ -57,13 +67,13 @@ struct RangeOptions {
   std::int64_t offset = 0;
   std::int64_t count = -1;  // negative: all
 
-  void read(const Words& words) {
+  void read(const Database& database, const Words& words) {
     for (std::size_t at = 4; at < words.size(); ++at) {
       if (spells(words[at], "WITHSCORES")) {
         with_scores = true;
       } else if (spells(words[at], "LIMIT") && at + 2 < words.size()) {
-        offset = integer(words[++at]);
-        count = integer(words[++at]);
+        offset = database.integer(words[++at]);
+        count = database.integer(words[++at]);
       } else if (!direction && spells(words[at], "REV")) {
         direction = Direction::down;
       } else if (!by && spells(words[at], "BYSCORE")) {
@@ -98,7 +108,7 @@ Reply range_reply(const Selection& selection, const RangeOptions& options) {
 }
 
 Reply read_range(Database& database, const Words& words, RangeOptions options) {
-  options.read(words);
+  options.read(database, words);
   const By by = options.by.value_or(By::rank);
   return range_reply(select_range(database, words, by, options.direction.value_or(Direction::up)), options);
 }
@@ -111,7 +121,7 @@ Reply remove_range(Database& database, const Words& words, By by) {
 
 Reply pop_range(Database& database, const Words& words, Direction direction) {
   if (words.size() > 3) refuse_syntax();
-  const std::int64_t wanted = words.size() == 3 ? natural(words[2]) : 1;
+  const std::int64_t wanted = words.size() == 3 ? natural(database.exact(words[2])) : 1;
   Collection members(database, words[1], KeyType::zset);
   const std::size_t size = members.size();
   const std::size_t count = std::min(static_cast<std::size_t>(wanted), size);

@@ -14,21 +14,19 @@ Collection sorted_set_of(Database& database, const Words& words) {
 }
 
 // A small sorted set keeps a whole score as an integer, which has no negative zero.
-std::string stored_score(double value) { return score_text(value == 0 ? 0 : value); }
+std::string stored_score(const Database& database, const Number& value) {
+  return value.is_known() && value.offset == 0 ? "0" : database.word_of(value);
+}
 
 // The position that `name` would have with this score: how many other members would come before it.
 std::size_t rank_among(Database& database, std::span<const Member> members, const std::string& name,
-                       double value) {
+                       const Number& value) {
   std::size_t rank = 0;
   for (const Member& member : members) {
     if (member.name == name) continue;
-    const double other = score(member.value);
-    if (other > value) break;
-    if (other == value) {
-      database.note_spelling(name);
-      database.note_spelling(member.name);
-      if (member.name > name) break;
-    }
+    const Number other = database.score(member.value);
+    if (database.is_below(value, other, false)) break;
+    if (database.is_below(value, other, true) && database.comes_before(name, member.name)) break;
     ++rank;
   }
   return rank;
@@ -61,24 +59,26 @@ struct AddOptions {
 };
 
 struct Scored {
-  std::optional<double> value;  // none if an option forbade it
+  std::optional<Number> value;  // none if an option forbade it
   bool counts = false;          // in ZADD's reply
 };
 
-Scored give_score(Database& database, Collection& members, const std::string& name, double value,
+Scored give_score(Database& database, Collection& members, const std::string& name, Number value,
                   AddOptions options) {
   const auto at = members.position(name);
   if (at ? options.nx : options.xx) return {};
   if (!at) {
-    members.insert(rank_among(database, members.members(), name, value), name, stored_score(value));
+    members.insert(rank_among(database, members.members(), name, value), name, stored_score(database, value));
     return {value, true};
   }
-  const double old = score(members.members()[*at].value);
-  if (options.incr) value += old;
-  if (std::isnan(value)) throw Refusal{"ERR resulting score is not a number (NaN)"};
-  if ((options.gt && value <= old) || (options.lt && value >= old)) return {};
-  if (value == old) return {value, false};
-  members.rewrite(*at, rank_among(database, members.members(), name, value), stored_score(value));
+  const Number old = database.score(members.members()[*at].value);
+  if (options.incr) value = database.calculate(Operation::add, value, old);
+  if (std::isnan(value.offset)) throw Refusal{"ERR resulting score is not a number (NaN)"};
+  const bool falls = database.is_below(value, old, false);
+  const bool rises = !falls && database.is_below(old, value, false);
+  if ((options.gt && !rises) || (options.lt && !falls)) return {};
+  if (!rises && !falls) return {value, false};
+  members.rewrite(*at, rank_among(database, members.members(), name, value), stored_score(database, value));
   return {value, options.ch};
 }
 
@@ -86,13 +86,13 @@ Reply add_scores(Database& database, const Words& words, AddOptions options) {
   std::span pairs = std::span(words).subspan(2);
   while (!pairs.empty() && options.take(pairs.front())) pairs = pairs.subspan(1);
   options.check(pairs.size());
-  std::vector<double> values;
-  for (std::size_t at = 0; at < pairs.size(); at += 2) values.push_back(score(pairs[at]));
+  std::vector<Number> values;
+  for (std::size_t at = 0; at < pairs.size(); at += 2) values.push_back(database.score(pairs[at]));
   Collection members = sorted_set_of(database, words);
   std::size_t count = 0;
   for (std::size_t pair = 0; pair < values.size(); ++pair) {
     const Scored scored = give_score(database, members, pairs[2 * pair + 1], values[pair], options);
-    if (options.incr) return scored.value ? Reply::text(score_text(*scored.value)) : Reply{};
+    if (options.incr) return scored.value ? Reply::text(database.word_of(*scored.value)) : Reply{};
     if (scored.counts) ++count;
   }
   return count_reply(count);
@@ -100,32 +100,31 @@ Reply add_scores(Database& database, const Words& words, AddOptions options) {
 
 struct Operand {
   Collection collection;
-  double weight = 1;
+  Number weight = Number::known(1, false);
 
   // A plain set's members have no score, and count as 1.
-  [[nodiscard]] double weighted(const Member& member) const {
-    return weight * (member.value.empty() ? 1 : score(member.value));
+  [[nodiscard]] Number weighted(const Database& database, const Member& member) const {
+    return member.value.empty() ? weight
+                                : database.calculate(Operation::mul, weight, database.score(member.value));
   }
 };
 
-using Aggregate = double(double, double);
+Number zero_if_nan(const Number& value) { return std::isnan(value.offset) ? Number{} : value; }
 
-double zero_if_nan(double value) { return std::isnan(value) ? 0 : value; }
-double score_sum(double total, double next) { return zero_if_nan(total + next); }
-
-Aggregate* read_aggregate(std::string_view word) {
-  if (spells(word, "SUM")) return score_sum;
-  if (spells(word, "MIN")) return [](double total, double next) { return next < total ? next : total; };
-  if (spells(word, "MAX")) return [](double total, double next) { return next > total ? next : total; };
+Operation read_aggregate(std::string_view word) {
+  if (spells(word, "SUM")) return Operation::add;
+  if (spells(word, "MIN")) return Operation::min;
+  if (spells(word, "MAX")) return Operation::max;
   refuse_syntax();
 }
 
 // Sets the weights too.
-Aggregate* read_store_options(std::span<const std::string> options, std::vector<Operand>& operands) {
-  Aggregate* aggregate = score_sum;
+Operation read_store_options(const Database& database, std::span<const std::string> options,
+                             std::vector<Operand>& operands) {
+  Operation aggregate = Operation::add;
   for (std::size_t at = 0; at < options.size(); ++at) {
     if (spells(options[at], "WEIGHTS") && at + operands.size() < options.size()) {
-      for (Operand& operand : operands) operand.weight = score(options[++at]);
+      for (Operand& operand : operands) operand.weight = database.score(options[++at]);
     } else if (spells(options[at], "AGGREGATE") && at + 1 < options.size()) {
       aggregate = read_aggregate(options[++at]);
     } else {
@@ -135,8 +134,7 @@ Aggregate* read_store_options(std::span<const std::string> options, std::vector<
   return aggregate;
 }
 
-std::vector<Member> intersect(Database& database, const std::vector<Operand>& operands,
-                              Aggregate* aggregate) {
+std::vector<Member> intersect(Database& database, const std::vector<Operand>& operands, Operation aggregate) {
   // Redis begins with the smallest, and the order shows in how a sum is rounded.
   std::vector<const Operand*> order;
   for (const Operand& operand : operands) order.push_back(&operand);
@@ -147,13 +145,14 @@ std::vector<Member> intersect(Database& database, const std::vector<Operand>& op
       return operand->collection.position(member.name).has_value();
     };
     if (!std::ranges::all_of(order, has_it)) continue;
-    double total = zero_if_nan(order.front()->weighted(member));
+    Number total = zero_if_nan(order.front()->weighted(database, member));
     for (const Operand* other : std::span(order).subspan(1)) {
       const Collection& members = other->collection;
-      total = aggregate(total, other->weighted(members.members()[*members.position(member.name)]));
+      const Number next = other->weighted(database, members.members()[*members.position(member.name)]);
+      total = zero_if_nan(database.calculate(aggregate, total, next));
     }
     const auto rank = static_cast<std::ptrdiff_t>(rank_among(database, result, member.name, total));
-    result.insert(result.begin() + rank, {member.name, stored_score(total)});
+    result.insert(result.begin() + rank, {member.name, stored_score(database, total)});
   }
   return result;
 }
@@ -165,7 +164,7 @@ Reply zadd(Database& database, const Words& words) { return add_scores(database,
 Reply zincrby(Database& database, const Words& words) { return add_scores(database, words, {.incr = true}); }
 
 Reply zinterstore(Database& database, const Words& words) {
-  const std::int64_t count = integer(words[2]);
+  const std::int64_t count = database.integer(words[2]);
   const std::span rest = std::span(words).subspan(3);
   if (count < 1) throw Refusal{"ERR at least 1 input key is needed for 'zinterstore' command"};
   if (count > std::ssize(rest)) refuse_syntax();
@@ -175,7 +174,7 @@ Reply zinterstore(Database& database, const Words& words) {
     const bool plain = entry != nullptr && entry->type == KeyType::set;
     operands.push_back({{database, key, plain ? KeyType::set : KeyType::zset}});
   }
-  Aggregate* aggregate = read_store_options(rest.subspan(operands.size()), operands);
+  const Operation aggregate = read_store_options(database, rest.subspan(operands.size()), operands);
   std::vector<Member> result = intersect(database, operands, aggregate);
   const std::size_t size = result.size();
   database.put_sorted_set(words[1], std::move(result));

@@ -60,7 +60,7 @@ SetOptions read_set_options(const Words& words) {
   return options;
 }
 
-bool may_set(const SetOptions& options, const Entry* old) {
+bool may_set(const Database& database, const SetOptions& options, const Entry* old) {
   switch (options.condition) {
     case SetIf::always:
       return true;
@@ -69,9 +69,9 @@ bool may_set(const SetOptions& options, const Entry* old) {
     case SetIf::present:
       return old != nullptr;
     case SetIf::equal:
-      return old != nullptr && old->value == options.compared;
+      return old != nullptr && database.are_equal(old->value, options.compared);
     case SetIf::unequal:
-      return old == nullptr || old->value != options.compared;
+      return old == nullptr || !database.are_equal(old->value, options.compared);
   }
   broken("SET has a condition");
 }
@@ -100,7 +100,7 @@ Reply set(Database& database, const Words& words) {
   const SetOptions options = read_set_options(words);
   const std::optional<Moment> expires = options.expiry.moment(database, "set");
   const Entry* old = key_before_set(database, key, options);
-  const bool writes = may_set(options, old);
+  const bool writes = may_set(database, options, old);
   Reply reply = set_reply(options, old, writes);
   if (writes && old != nullptr && options.keep_ttl) {
     database.change_value(*old, words[2]);

@@ -69,8 +69,10 @@ Reply delex(Database& database, const Words& words) {
   if (entry->type != KeyType::string)
     throw Refusal{"ERR Key should be of string type if conditions are specified"};
   const std::string& condition = words[2];
-  if (spells(condition, "IFEQ")) return delete_if(database, entry, entry->value == words[3]);
-  if (spells(condition, "IFNE")) return delete_if(database, entry, entry->value != words[3]);
+  if (spells(condition, "IFEQ"))
+    return delete_if(database, entry, database.are_equal(entry->value, words[3]));
+  if (spells(condition, "IFNE"))
+    return delete_if(database, entry, !database.are_equal(entry->value, words[3]));
   if (spells(condition, "IFDEQ") || spells(condition, "IFDNE")) {
     refuse_unmodelled(condition, err::kCompareValue());
   }
@@ -79,7 +81,7 @@ Reply delex(Database& database, const Words& words) {
 
 Reply delifeq(Database& database, const Words& words) {
   const Entry* entry = database.find(words[1], KeyType::string);
-  return delete_if(database, entry, entry != nullptr && entry->value == words[2]);
+  return delete_if(database, entry, entry != nullptr && database.are_equal(entry->value, words[2]));
 }
 
 }  // namespace locklab::redis

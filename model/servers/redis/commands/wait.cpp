@@ -3,6 +3,7 @@
 
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/commands.hpp"
+#include "model/servers/redis/commands/database.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
 #include "model/servers/redis/commands/limits.hpp"
 
@@ -22,7 +23,7 @@ WaitRequest read_wait(const Words& words) {
 
 // This is the WAIT of a transaction or a script, which answers at once.
 Reply wait(Database& database, const Words& words) {
-  read_wait(words);
+  read_wait({words[0], database.exact(words[1]), database.exact(words[2])});
   const std::function<int()>& count = database.context().count_replicas;
   return Reply::integer(count ? count() : 0);
 }

@@ -151,7 +151,9 @@ void install(lua_State* lua, const char* library, std::span<const luaL_Reg> mete
 constexpr int kInstructionsPerTick = 1'000;
 constexpr const char* kMeterField = "meter";  // in the registry
 
-void tick(lua_State* lua, lua_Debug* /*event*/) {
+}  // namespace
+
+void count_instructions(lua_State* lua, lua_Debug* /*event*/) {
   lua_getfield(lua, LUA_REGISTRYINDEX, kMeterField);
   Meter& meter = *static_cast<Meter*>(lua_touserdata(lua, -1));
   lua_pop(lua, 1);
@@ -159,9 +161,9 @@ void tick(lua_State* lua, lua_Debug* /*event*/) {
   stop_script(lua, err::kScriptEndless(redis::kMaxScriptInstructions));
 }
 
-}  // namespace
-
-void bound_instructions(lua_State* lua) { lua_sethook(lua, tick, LUA_MASKCOUNT, kInstructionsPerTick); }
+void bound_instructions(lua_State* lua) {
+  lua_sethook(lua, count_instructions, LUA_MASKCOUNT, kInstructionsPerTick);
+}
 
 const Meter* bound_libraries(lua_State* lua) {
   const Meter* meter = new (lua_newuserdata(lua, sizeof(Meter))) Meter;

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 
+struct lua_Debug;
 struct lua_State;
 
 namespace locklab::lua51 {
@@ -18,6 +19,8 @@ struct Meter {
 };
 
 void bound_instructions(lua_State* lua);
+// Its hook, for one that takes its place.
+void count_instructions(lua_State* lua, lua_Debug* event);
 
 // Library functions loop in C, where no instruction is counted. This makes each pay in
 // advance for the most steps that it could take.

@@ -7,6 +7,7 @@
 #include <lua.hpp>
 
 #include "model/servers/redis/commands/limits.hpp"
+#include "model/servers/redis/lua51/open_hook.hpp"
 #include "model/support/error.hpp"
 
 namespace locklab::err {
@@ -59,6 +60,7 @@ class ReplyReader {
       case LUA_TSTRING:
         return read_text(index);
       case LUA_TNUMBER:
+        if (is_open(lua_tonumber(lua_, index))) return open_values(lua_)->reply_of(lua_tonumber(lua_, index));
         return Reply::integer(truncated(lua_tonumber(lua_, index)));
       case LUA_TBOOLEAN:
         return lua_toboolean(lua_, index) != 0 ? Reply::integer(1) : Reply{};
@@ -131,6 +133,8 @@ std::optional<Words> stack_as_words(lua_State* lua) {
     const int type = lua_type(lua, index);
     if (type == LUA_TSTRING) {
       words.emplace_back(text_at(lua, index));
+    } else if (OpenValues* open = type == LUA_TNUMBER ? open_values(lua) : nullptr) {
+      words.push_back(open->text_of(lua_tonumber(lua, index), {Notation::Kind::word}));
     } else if (type == LUA_TNUMBER) {
       words.push_back(fmt::format("{:.17g}", lua_tonumber(lua, index)));  // Lua's own text has only 14 digits
     } else {
@@ -145,7 +149,8 @@ void push_reply(lua_State* lua, const Reply& reply) {
     case Reply::Kind::nil:
       return lua_pushboolean(lua, 0);
     case Reply::Kind::integer:
-      return lua_pushnumber(lua, static_cast<double>(reply.number));
+      return lua_pushnumber(
+          lua, reply.is_open() ? open_values(lua)->number_of(reply) : static_cast<double>(reply.number));
     case Reply::Kind::text:
       return push_text(lua, reply.bytes);
     case Reply::Kind::status:

@@ -53,7 +53,8 @@ void set_list(lua_State* lua, const char* name, std::span<const std::string> ite
 
 }  // namespace
 
-Script::Script(Allocate* allocate, void* memory, std::string_view source, std::string sha)
+Script::Script(Allocate* allocate, void* memory, std::string_view source, std::string sha,
+               std::span<const EmbeddedFile> guards)
     : lua_(lua_newstate(allocate, memory)), sha_(std::move(sha)) {
   if (source.starts_with("#!")) {
     throw DesignMistake(err::kShebang());
@@ -68,22 +69,41 @@ Script::Script(Allocate* allocate, void* memory, std::string_view source, std::s
   set_list(lua_, "KEYS", {});
   set_list(lua_, "ARGV", {});
   meter_ = bound_libraries(lua_);
+  if (!guards.empty()) guard_library(lua_, guards);
   seal_globals(lua_);
   lua_pushcfunction(lua_, locate_error);
   if (luaL_loadbuffer(lua_, source.data(), source.size(), "@user_script") != 0) {
     compile_error_ =
         error_line("ERR Error compiling script (new function): " + std::string(text_at(lua_, -1)));
   }
+  if (!guards.empty() && !compile_error_) hook_.emplace().listing.renumber(lua_);
   lua_gc(lua_, LUA_GCCOLLECT, 0);  // so that a short run never has to collect
   bound_instructions(lua_);
+  if (hook_) hook_->install(lua_);
+}
+
+std::vector<std::string> Script::texts() const {
+  std::vector<std::string> all;
+  for (const Listing::Constant& constant :
+       hook_ ? hook_->listing.constants : std::vector<Listing::Constant>()) {
+    if (const auto* text = std::get_if<std::string>(&constant)) all.push_back(*text);
+  }
+  return all;
 }
 
 Reply Script::run(const Input& input) {
   if (compile_error_) return *compile_error_;
   input_ = &input;
+  if (hook_) {
+    hook_->values = input.open;
+    hook_->changed.clear();
+    hook_->result.reset();
+  }
   set_list(lua_, "KEYS", input.keys);
   set_list(lua_, "ARGV", input.arguments);
-  return lua_pcall(lua_, 0, 1, kErrorHandler) == 0 ? pop_reply(lua_) : runtime_error();
+  Reply reply = lua_pcall(lua_, 0, 1, kErrorHandler) == 0 ? pop_reply(lua_) : runtime_error();
+  if (hook_) reply.bytes = hook_->listing.with_lines(std::move(reply.bytes));
+  return reply;
 }
 
 Reply Script::runtime_error() {

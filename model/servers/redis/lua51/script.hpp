@@ -15,6 +15,7 @@
 
 #include "model/servers/call.hpp"
 #include "model/servers/redis/lua51/bounds.hpp"
+#include "model/servers/redis/lua51/open_hook.hpp"
 
 struct lua_State;
 
@@ -25,14 +26,17 @@ struct Input {
   std::span<const std::string> arguments;
   std::function<Reply(const Words&)> call;              // runs a command for the script
   std::function<std::string(std::string_view)> digest;  // SHA-1, in hexadecimal
+  OpenValues* open = nullptr;                           // for a script that was made for them
 };
 
 class Script {
  public:
   using Allocate = void*(void* memory, void* block, std::size_t old_size, std::size_t new_size);
 
-  // The state lives wholly in `memory`, and is never closed. `sha` names the script in errors.
-  Script(Allocate* allocate, void* memory, std::string_view source, std::string sha);
+  // The state lives wholly in `memory`, and is never closed. `sha` names the script in errors. With the
+  // `guards` of its library, it is one for open values.
+  Script(Allocate* allocate, void* memory, std::string_view source, std::string sha,
+         std::span<const EmbeddedFile> guards = {});
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
 
@@ -44,6 +48,9 @@ class Script {
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return compile_error_; }
 
+  // The constants of one for open values.
+  [[nodiscard]] std::vector<std::string> texts() const;
+
  private:
   Reply runtime_error();
 
@@ -51,6 +58,7 @@ class Script {
   const Meter* meter_ = nullptr;
   std::string sha_;
   std::optional<Reply> compile_error_;
+  std::optional<OpenHook> hook_;
   const Input* input_ = nullptr;  // of the run in progress
 };
 

@@ -1,75 +1,91 @@
 #include "model/servers/redis/scripts/open_script.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "model/servers/redis/scripts/scripts.hpp"
-#include "model/support/symbols.hpp"
-#include "model/support/unrepresentable.hpp"
 
 namespace locklab::redis {
 namespace {
 
-// The script sees an open time left as this plus a count, which is exact as a Lua 5.1 number.
-constexpr std::int64_t kFirstStandIn = 987'659'876'500'000;
-
-class Guard {
+// The open numbers of one run of a script.
+class ScriptValues final : public lua51::OpenValues {
  public:
-  Guard(Database& database, ScriptAnalysis analysis) : database_(database), habits_(analysis) {}
+  explicit ScriptValues(locklab::OpenValues& open) : arithmetic_(open.arithmetic), guards_(open.guards) {}
 
-  void vet(std::string_view text) const {
-    if (habits_.computes && has_open_time(text))
-      throw Unrepresentable{.obstacle = Obstacle::script_arithmetic};
-    if (habits_.looks_in_text) database_.note_spelling(text);
+  double calculate(Operation operation, double left, double right) override {
+    return value_of(arithmetic_.result_of(operation, number_named(left), number_named(right)));
+  }
+  bool is_below(double left, double right, bool or_equal) override {
+    return arithmetic_.is_below(number_named(left), number_named(right), or_equal);
+  }
+  double exact(double number) override { return arithmetic_.exact(number_named(number)).offset; }
+
+  std::optional<double> number_in(std::string_view text) override {
+    const std::optional<Number> number = Arithmetic::number_in(text);
+    return number ? std::optional(value_of(*number)) : std::nullopt;
   }
 
-  void let_in(Reply& reply) {
-    if (reply.is_span()) {
-      spans_.push_back(reply);
-      reply = Reply::integer(kFirstStandIn + std::ssize(spans_) - 1);
-    }
-    vet(reply.bytes);
-    for (Reply& item : reply.items) let_in(item);
+  std::string text_of(double number, Notation notation) override {
+    if (std::optional<std::string> text = arithmetic_.text_of(number_named(number), notation)) return *text;
+    const double value = exact(number);
+    const std::string text =
+        notation.kind == Notation::Kind::fixed
+            ? fmt::format("{:.{}f}", value, notation.decimals)
+            : fmt::format("{:.{}g}", value, notation.kind == Notation::Kind::word ? 17 : 14);
+    guards_.require_no_look_alike(text);
+    return text;
   }
 
-  [[nodiscard]] Reply let_out(Reply reply) const {
-    const bool stands_in = reply.number >= kFirstStandIn && reply.number < kFirstStandIn + std::ssize(spans_);
-    vet_all(reply);
-    return stands_in ? spans_[reply.number - kFirstStandIn] : std::move(reply);
+  double number_of(const Reply& integer) override { return value_of(unseal(integer.bytes)); }
+
+  // Redis cuts off the fraction.
+  Reply reply_of(double value) override {
+    const Number number = number_named(value);
+    const bool rounds_up = number.form != Number::Form::unread && !number.is_whole() &&
+                           arithmetic_.is_below(number, Number{}, false);
+    const Number whole = arithmetic_.result_of(rounds_up ? Operation::ceil : Operation::floor, number);
+    return whole.is_known() ? Reply::integer(std::llround(whole.offset)) : Reply::open(seal(whole));
+  }
+
+  [[nodiscard]] bool is_plain(std::string_view text) const override { return guards_.is_plain(text); }
+  void require_no_seal(std::string_view text) const override { locklab::require_no_seal(text); }
+  void require_no_symbol(std::string_view text) const override { guards_.require_no_symbol(text); }
+  void require_no_look_alike(std::string_view text, std::string_view sources) const override {
+    guards_.require_no_look_alike(text, sources);
+  }
+  void require_known_order(std::string_view first, std::string_view second) const override {
+    guards_.require_known_order(first, second);
+  }
+  [[nodiscard]] std::string tokens_before(std::string_view text, std::size_t size) const override {
+    return guards_.tokens_before(text, size);
   }
 
  private:
-  // What a script gives may be a look-alike that it has made itself.
-  void vet_all(const Reply& reply) const {
-    vet(reply.bytes);
-    for (const Reply& item : reply.items) vet_all(item);
+  [[nodiscard]] Number number_named(double value) const {
+    return lua51::is_open(value) ? numbers_.at(lua51::name_of(value)) : Number::known(value, false);
   }
 
-  Database& database_;
-  ScriptAnalysis habits_;
-  std::vector<Reply> spans_;
-};
+  double value_of(const Number& number) {
+    if (number.is_known()) return number.offset;
+    numbers_.push_back(number);
+    return lua51::open_number(static_cast<std::uint32_t>(numbers_.size() - 1));
+  }
 
-Reply run_guarded(Database& database, const std::string& source, const lua51::Input& input) {
-  Scripts& scripts = database.context().scripts;
-  const ScriptAnalysis analysis = scripts.analysis(source);
-  if (analysis.reads_time_left) database.need_exact_times();
-  if (!analysis.computes && analysis.reads_time_left) return scripts.run(source, input);
-  Guard guard(database, analysis);
-  guard.vet(source);
-  for (const std::string& word : input.keys) guard.vet(word);
-  for (const std::string& word : input.arguments) guard.vet(word);
-  lua51::Input guarded = input;
-  guarded.call = [&](const Words& command) {
-    for (const std::string& word : command) guard.vet(word);
-    Reply reply = input.call(command);
-    guard.let_in(reply);
-    return reply;
-  };
-  return guard.let_out(scripts.run(source, guarded));
-}
+  Arithmetic& arithmetic_;
+  const TextGuards& guards_;
+  std::vector<Number> numbers_;
+};
 
 }  // namespace
 
-Reply run_open_script(Database& database, const std::string& source, const lua51::Input& input) {
-  Reply reply = run_guarded(database, source, input);
+Reply run_open_script(Database& database, const std::string& source, lua51::Input input) {
+  // Lua would read the digits of a time in the script's own text as a plain number.
+  if (has_open_time(source) || !find_seal(source).empty()) database.note_spelling(source);
+  ScriptValues values(*database.context().open);
+  input.open = &values;
+  Reply reply = database.context().scripts.run(source, input);
   if (reply.kind == Reply::Kind::error) database.note_spelling(source);  // it names the script by its hash
   return reply;
 }

@@ -24,7 +24,7 @@ namespace {
 
 // The keys and arguments of EVAL or EVALSHA.
 lua51::Input script_input(Database& database, const Words& words) {
-  const std::int64_t key_count = integer(words[2]);
+  const std::int64_t key_count = database.integer(words[2]);
   const auto rest = std::span(words).subspan(3);
   if (key_count > std::ssize(rest)) throw Refusal{"ERR Number of keys can't be greater than number of args"};
   if (key_count < 0) throw Refusal{"ERR Number of keys can't be negative"};

@@ -19,6 +19,9 @@ constexpr DiagnosticId<2> kScriptOutOfMemory{
 }  // namespace locklab::err
 
 namespace locklab {
+
+std::span<const EmbeddedFile> script_guard_files();
+
 namespace {
 
 // Text that is built around a token makes a new script each time, so the cache needs a bound.
@@ -28,8 +31,9 @@ constexpr std::size_t kMaxCached = 64;
 // leaves a trace in the next, not even in how much memory is free.
 class CachedScript {
  public:
-  explicit CachedScript(const std::string& source)
-      : script_(Arena::allocate, &arena_, source, sha1_hex(source)), habits_(analyse(source)) {
+  CachedScript(const std::string& source, bool is_open)
+      : script_(Arena::allocate, &arena_, source, sha1_hex(source),
+                is_open ? script_guard_files() : std::span<const EmbeddedFile>()) {
     arena_.save();
   }
 
@@ -42,21 +46,20 @@ class CachedScript {
   }
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
-  [[nodiscard]] ScriptAnalysis analysis() const { return habits_; }
+  [[nodiscard]] std::vector<std::string> texts() const { return script_.texts(); }
 
  private:
   Arena arena_{redis::kMaxScriptBytes};
   lua51::Script script_;
-  ScriptAnalysis habits_;
 };
 
 using ScriptCache = std::map<std::string, CachedScript>;
 
 template <class Use>
-auto with_script(ScriptCache& cache, const std::string& source, Use use) {
+auto with_script(ScriptCache& cache, const std::string& source, bool is_open, Use use) {
   if (cache.size() > kMaxCached) cache.clear();
   try {
-    return use(cache.try_emplace(source, source).first->second);
+    return use(cache.try_emplace(source, source, is_open).first->second);
   } catch (const Arena::Full&) {
     throw DesignMistake(err::kScriptOutOfMemory(redis::kMaxScriptBytes / 1024, Arena::kMostTurns));
   }
@@ -77,6 +80,7 @@ std::string sha1_hex(std::string_view text) {
 struct Scripts::State {
   Allowance allowance;
   ScriptCache by_source;
+  ScriptCache open_by_source;
   std::map<std::string, std::string> shas;
 };
 
@@ -84,16 +88,18 @@ Scripts::Scripts(Allowance allowance) : state_(std::make_unique<State>(State{std
 Scripts::~Scripts() = default;
 
 Reply Scripts::run(const std::string& source, const lua51::Input& input) {
-  return with_script(state_->by_source, source,
-                     [&](CachedScript& script) { return script.run(input, state_->allowance); });
+  const bool is_open = input.open != nullptr;
+  return with_script(is_open ? state_->open_by_source : state_->by_source, source, is_open,
+                     [&](CachedScript& script) {
+                       for (const std::string& text : script.texts())
+                         input.open->require_no_look_alike(text, source);
+                       return script.run(input, state_->allowance);
+                     });
 }
 
 std::optional<Reply> Scripts::compile_error(const std::string& source) {
-  return with_script(state_->by_source, source, [](CachedScript& script) { return script.compile_error(); });
-}
-
-ScriptAnalysis Scripts::analysis(const std::string& source) {
-  return with_script(state_->by_source, source, [](CachedScript& script) { return script.analysis(); });
+  return with_script(state_->by_source, source, false,
+                     [](CachedScript& script) { return script.compile_error(); });
 }
 
 const std::string& Scripts::sha_of(const std::string& source) {

@@ -8,7 +8,6 @@
 
 #include "model/lua/allowance.hpp"
 #include "model/servers/redis/lua51/script.hpp"
-#include "model/servers/redis/scripts/script_analysis.hpp"
 
 namespace locklab {
 
@@ -27,7 +26,7 @@ class Scripts {
   Reply run(const std::string& source, const lua51::Input& input);
   // The error reply, if `source` does not compile. It throws as run() does.
   std::optional<Reply> compile_error(const std::string& source);
-  ScriptAnalysis analysis(const std::string& source);
+
   // sha1_hex, remembered. The result lasts until the next call.
   const std::string& sha_of(const std::string& source);
 

@@ -1,4 +1,4 @@
-// A script's text as Lua's words and signs, without comments. It assumes that the script compiles.
+// A text as Lua's words and signs, without comments. It assumes that the text compiles.
 #pragma once
 #include <algorithm>
 #include <initializer_list>
@@ -7,15 +7,15 @@
 
 namespace locklab {
 
-class ScriptTokens {
+class LuaTokens {
  public:
   using Place = std::ptrdiff_t;
 
-  // `script` must outlive this.
-  explicit ScriptTokens(std::string_view script);
+  // `source` must outlive this.
+  explicit LuaTokens(std::string_view source);
 
   [[nodiscard]] Place size() const { return std::ssize(all_); }
-  // Empty outside the script.
+  // Empty outside the source.
   [[nodiscard]] std::string_view operator[](Place at) const { return at >= 0 && at < size() ? all_[at] : ""; }
   [[nodiscard]] bool is(Place at, std::initializer_list<std::string_view> any) const {
     return std::ranges::count(any, (*this)[at]) > 0;
@@ -24,8 +24,6 @@ class ScriptTokens {
   [[nodiscard]] bool is_keyword(Place at) const;
   [[nodiscard]] bool is_name(Place at) const;
   [[nodiscard]] bool is_text(Place at) const;
-  // What is between the quotes of a text that has no escape; otherwise empty.
-  [[nodiscard]] std::string_view literal(Place at) const;
   // The bracket of any kind that matches the one at `at`.
   [[nodiscard]] Place partner(Place at) const;
 

@@ -1,4 +1,4 @@
-#include "model/servers/redis/scripts/script_tokens.hpp"
+#include "reports/pages/lua_tokens.hpp"
 
 #include <cctype>
 #include <string>
@@ -38,41 +38,35 @@ std::size_t token_length(std::string_view text) {
 
 }  // namespace
 
-ScriptTokens::ScriptTokens(std::string_view script) {
-  while (!script.empty()) {
-    const std::string_view token = script.substr(0, token_length(script));
-    script.remove_prefix(token.size());
+LuaTokens::LuaTokens(std::string_view source) {
+  while (!source.empty()) {
+    const std::string_view token = source.substr(0, token_length(source));
+    source.remove_prefix(token.size());
     if (!token.starts_with("--") && std::isspace(static_cast<unsigned char>(token[0])) == 0)
       all_.push_back(token);
   }
 }
 
-bool ScriptTokens::is_number(Place at) const {
+bool LuaTokens::is_number(Place at) const {
   return !(*this)[at].empty() && std::isdigit(static_cast<unsigned char>((*this)[at][0])) != 0;
 }
 
-bool ScriptTokens::is_keyword(Place at) const {
+bool LuaTokens::is_keyword(Place at) const {
   return is(at,
             {"and",   "break", "do",  "else", "elseif", "end",    "false", "for",  "function", "if",   "in",
              "local", "nil",   "not", "or",   "repeat", "return", "then",  "true", "until",    "while"});
 }
 
-bool ScriptTokens::is_name(Place at) const {
+bool LuaTokens::is_name(Place at) const {
   return !(*this)[at].empty() && is_name_letter((*this)[at][0]) && !is_number(at) && !is_keyword(at);
 }
 
-bool ScriptTokens::is_text(Place at) const {
+bool LuaTokens::is_text(Place at) const {
   const std::string_view token = (*this)[at];
   return token.size() > 1 && (token[0] == '"' || token[0] == '\'' || token[0] == '[');
 }
 
-std::string_view ScriptTokens::literal(Place at) const {
-  const std::string_view token = (*this)[at];
-  const bool plain = is_text(at) && token[0] != '[' && token.find('\\') == std::string_view::npos;
-  return plain ? token.substr(1, token.size() - 2) : "";
-}
-
-ScriptTokens::Place ScriptTokens::partner(Place at) const {
+LuaTokens::Place LuaTokens::partner(Place at) const {
   const int step = is(at, {"(", "[", "{"}) ? 1 : -1;
   for (int depth = 0; at >= 0 && at < size(); at += step) {
     depth += (is(at, {"(", "[", "{"}) ? 1 : 0) - (is(at, {")", "]", "}"}) ? 1 : 0);

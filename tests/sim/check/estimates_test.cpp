@@ -1,0 +1,201 @@
+// Ordinary ways with time and counts get a verdict, and the right one to the millisecond.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "sim/check/check.hpp"
+#include "tests/support/designs.hpp"
+
+namespace locklab::testing {
+namespace {
+
+// With no random run to help.
+Result searched(const std::string& changes, Settings flags) {
+  const Design design = token_lock_with(changes);
+  flags.insert({{"faults", "none"},
+                {"clients", "2"},
+                {"attempts", "1"},
+                {"latency", "0ms"},
+                {"stock", "1"},
+                {"property", "double-hold"}});
+  return check(design, scenario_of(design, flags),
+               {.max_states = 200'000, .random_shortcut = false, .random_fallback = false});
+}
+
+Verdict verdict_of(const std::string& changes, Settings flags = {}) {
+  return searched(changes, std::move(flags)).findings.at(0).verdict;
+}
+
+// It holds with so much work, and not with a millisecond more.
+void expect_longest_work(const std::string& changes, int millis, Settings flags = {}) {
+  flags["work"] = fmt::format("{}ms", millis);
+  EXPECT_EQ(verdict_of(changes, flags), Verdict::holds) << changes;
+  flags["work"] = fmt::format("{}ms", millis + 1);
+  EXPECT_EQ(verdict_of(changes, flags), Verdict::violated) << changes;
+}
+
+// A deadline in Redis, which a script takes over once it has passed.
+std::string with_deadline(const std::string& clock, const std::string& lease) {
+  return fmt::format(R"(
+    function acquire(lock)
+      return redis.call('EVAL', [[
+        if tonumber(redis.call('GET', KEYS[1]) or 0) < tonumber(ARGV[1]) then return redis.call('SET', KEYS[1], ARGV[2]) end
+      ]], 1, lock.key, {0}, {0} + {1})
+    end
+    function release(lock) end)",
+                     clock, lease);
+}
+
+TEST(Units, ADeadlineThatIsRoundedDownEndsUpTo999MsEarly) {
+  expect_longest_work(with_deadline("now() // 1000", "29"), 29'000);
+  expect_longest_work(with_deadline("math.floor(now() / 1000)", "29"), 29'000);
+  expect_longest_work(with_deadline("math.ceil(now() / 1000)", "29"), 29'000);
+  expect_longest_work(with_deadline("now() // 60000", "1"), 60'000);
+}
+
+TEST(Units, FinerOnesLoseNothing) {
+  expect_longest_work(with_deadline("now() / 1000", "30"), 30'000);
+  expect_longest_work(with_deadline("now() * 1000", "30000000"), 30'000);
+  expect_longest_work(with_deadline("now() * 1000 // 1000", "30000"), 30'000);
+}
+
+TEST(Units, RedisTakesADateOrATtlThatIsOpen) {
+  const auto expiring = [](const char* option) {
+    return fmt::format(
+        "function acquire(lock) lock.token = uuid() local began = stopwatch() sleep(random(0, 100)) "
+        "return redis.call('SET', lock.key, lock.token, 'NX', {}) end",
+        option);
+  };
+  expect_longest_work(expiring("'EXAT', now() // 1000 + 30"), 29'001);
+  expect_longest_work(expiring("'PX', 30000 - began()"), 29'900);
+}
+
+TEST(Scripts, ComputeWithTheServersTime) {
+  const auto by_time = [](const char* reading, const char* lease) {
+    return fmt::format(R"(
+      function acquire(lock)
+        return redis.call('EVAL', [[
+          local t = redis.call('TIME')
+          if tonumber(redis.call('GET', KEYS[1]) or 0) < {0} then return redis.call('SET', KEYS[1], {0} + {1}) end
+        ]], 1, lock.key)
+      end
+      function release(lock) end)",
+                       reading, lease);
+  };
+  expect_longest_work(by_time("t[1] * 1000 + math.floor(t[2] / 1000)", "30000"), 30'000);
+  expect_longest_work(by_time("t[1] * 1e6 + t[2]", "3e7"), 30'000);
+  expect_longest_work(by_time("tonumber(t[1])", "29"), 29'000);
+}
+
+TEST(Scripts, TakeApartAStoredDeadline) {
+  for (
+      const char* form :
+      {R"(local value, seen = ARGV[1] .. ':' .. ARGV[2] + 30000, tonumber(string.match(old or ':0', ':(%d+)$')))",
+       R"(local value, seen = cjson.encode({ ARGV[1], ARGV[2] + 30000 }), cjson.decode(old or '[0, 0]')[2])"}) {
+    expect_longest_work(fmt::format(R"(
+      function acquire(lock)
+        return redis.call('EVAL', [=[local old = redis.call('GET', KEYS[1]) {}
+          if seen < tonumber(ARGV[2]) then return redis.call('SET', KEYS[1], value) end]=], 1, lock.key, uuid(), now())
+      end
+      function release(lock) end)",
+                                    form),
+                        30'000);
+  }
+}
+
+TEST(Scripts, AnErrorNamesTheScriptsOwnLine) {
+  EXPECT_EQ(verdict_of(R"(function acquire(lock)
+    local _, cause = redis.try('EVAL', 'local n = 1\nreturn n + {}', 0)
+    return take(lock) or not cause:find('user_script:2:', 1, true) end)"),
+            Verdict::holds);
+}
+
+const std::string kSpin = "function acquire(lock) while not take(lock) do {} sleep(50) end return true end";
+
+std::uint64_t states_with(const std::string& each_turn) {
+  const Result result =
+      searched(fmt::format(fmt::runtime(kSpin), each_turn), {{"faults", "crash"}, {"property", "stuck"}});
+  EXPECT_EQ(result.findings.at(0).verdict, Verdict::holds) << each_turn;
+  return result.stats.states;
+}
+
+TEST(Estimates, WhatIsOnlyLoggedOrStoredIsNoPartOfTheState) {
+  EXPECT_EQ(states_with("log(string.format('%.3f %d', now() / 1000, now() // 1000) .. now() % 7)"),
+            states_with(""));
+  EXPECT_EQ(states_with("redis.call('SET', 'tried', now() // 1000)"),
+            states_with("redis.call('SET', 'tried', 1)"));
+  EXPECT_EQ(states_with("redis.call('INCR', 'tries')"), states_with("redis.call('SET', 'tries', 1)"));
+}
+
+TEST(Estimates, ALongLoopHasNoMoreStatesThanAShortOne) {
+  for (const char* loop :
+       {"for n = 1, {} do if take(lock) then return true end sleep(10 + math.random() * n) end",
+        "local n = 0 repeat if take(lock) then return true end n = n + 1 sleep(10) until n == {}",
+        "lock.left = {} while lock.left > 0 do if take(lock) then return true end sleep(10) lock.left = "
+        "lock.left - 1 end"}) {
+    const auto states = [&](int tries) {
+      const Result result = searched(
+          "function acquire(lock) " + fmt::format(fmt::runtime(loop), tries) + " end", {{"faults", "crash"}});
+      EXPECT_EQ(result.findings.at(0).verdict, Verdict::holds) << loop;
+      return result.stats.states;
+    };
+    EXPECT_LE(states(100'000), states(20) * 5 / 4) << loop;
+  }
+}
+
+// One who has polled so often goes in all the same.
+TEST(Estimates, ACountThatMattersIsMadeExact) {
+  for (const char* loop :
+       {"for _ = 1, 20 do if take(lock) then break end sleep(100) end",
+        "local n = 0 while not take(lock) do sleep(100) n = n + 1 if n >= 20 then break end end"})
+    expect_longest_work(fmt::format("function acquire(lock) {} return true end", loop), 1'999);
+}
+
+TEST(Estimates, ALoopThatAddsToSomethingInEachTurnIsCounted) {
+  for (const char* turn : {"db.decrement()", "redis.call('RPUSH', 'tries', lock.key)"}) {
+    EXPECT_EQ(verdict_of(fmt::format("function purchase(lock) for _ = 1, 5 do {} sleep(1) end end", turn)),
+              Verdict::holds)
+        << turn;
+  }
+}
+
+TEST(Estimates, ACountThatIsStartedAgainAndAgainMayKeepSomebodyWaiting) {
+  const std::string patient = R"(function acquire(lock)
+    local n = 0
+    while not redis.call('SET', lock.key, 1, 'NX') do
+      sleep(10) n = n + 1 {}
+      if n >= 30 then return true end
+    end
+    return true end)";
+  const Settings crash{{"faults", "crash"}, {"clients", "1"}, {"property", "stuck"}};
+  const std::string release = " function release(lock) redis.call('DEL', lock.key) end";
+  EXPECT_EQ(verdict_of(fmt::format(fmt::runtime(patient), "") + release, crash), Verdict::holds);
+  EXPECT_EQ(verdict_of(fmt::format(fmt::runtime(patient), "if n >= 20 then n = 0 end") + release, crash),
+            Verdict::violated);
+}
+
+TEST(Chance, MathRandomWorksAsInLua) {
+  const auto entering_if = [](const char* test) {
+    return verdict_of(fmt::format("function acquire(lock) return take(lock) or {} end", test));
+  };
+  for (const char* never : {"math.random() >= 1", "math.random() < 0", "math.type(math.random()) ~= 'float'",
+                            "math.floor(math.random() * 3) > 2", "math.random(40) > 40"})
+    EXPECT_EQ(entering_if(never), Verdict::holds) << never;
+  for (const char* sometimes :
+       {"math.random() > 0.999", "math.random(40) == 40", "({ true })[math.floor(math.random() * 3)]"})
+    EXPECT_EQ(entering_if(sometimes), Verdict::violated) << sometimes;
+}
+
+TEST(Drift, AClockThatRunsSlowUnderstatesTheTimeThatHasPassed) {
+  const auto allowing = [](int millis) {
+    return verdict_of(
+        fmt::format("function acquire(lock) local began = now() if not take(lock) then return false end "
+                    "sleep(random(0, 40000)) return now() - began < {} end",
+                    millis),
+        {{"faults", "client-clock"}, {"jump", "none"}, {"drift", "1%"}});
+  };
+  EXPECT_EQ(allowing(9'890), Verdict::holds);
+  EXPECT_NE(allowing(9'910), Verdict::holds);
+}
+
+}  // namespace
+}  // namespace locklab::testing
