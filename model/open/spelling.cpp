@@ -2,6 +2,7 @@
 // then that number, as a seal; and only once it is compared as a text, a symbol that equal times share.
 #include <fmt/format.h>
 #include <cmath>
+#include <utility>
 
 #include "model/open/arithmetic.hpp"
 #include "model/open/text_guards.hpp"
@@ -61,14 +62,15 @@ std::optional<Number> spelt_number(std::string_view text, SymbolPlace place) {
 }  // namespace
 
 std::optional<std::string> Arithmetic::text_of(const Number& number, Notation notation) {
-  if (number.form == Number::Form::unread) return seal(number);
   const Estimate unread = here(Estimate::Kind::unread_text);
-  if (!number.is_known() && estimates_.allow(unread)) return seal(Number::unread(unread));
+  if (!number.is_known() && number.form != Number::Form::unread && estimates_.allow(unread))
+    return seal(Number::unread(unread));
   return legible_text_of(number, notation);
 }
 
 std::optional<std::string> Arithmetic::legible_text_of(const Number& number, Notation notation) {
   if (number.is_known()) return std::nullopt;
+  if (number.form == Number::Form::unread) return seal(number);
   if (!is_lossless(number, notation)) {
     if (number.is_reading()) refuse(Obstacle::rounding);
     return std::nullopt;
@@ -80,7 +82,12 @@ std::optional<std::string> Arithmetic::legible_text_of(const Number& number, Not
   Number kept = number;
   if (notation.kind != Notation::Kind::lua54) kept.is_integer = number.is_whole() && notation.decimals == 0;
   if (kept.form != Number::Form::range) kept.estimate = sealed;
-  kept.was_positive = kept.plus && kept.minus && bounds_of(kept).low > 0;
+  if (kept.plus && kept.minus) {
+    // Bounds are rounded outward, so one that just misses is put to the test.
+    const double low = bounds_of(kept).low;
+    const bool is_close = kept.slack == 0 && low > -std::abs(kept.of_millis(kept.offset)) / 64;
+    kept.was_positive = low > 0 || (is_close && is_below({}, std::as_const(kept), false));
+  }
   kept.step = 0;
   kept.read_at.reset();
   kept.drift = {};

@@ -51,9 +51,8 @@ struct Scenario {
   Faults faults{Fault::slow_work, Fault::crash, Fault::pause, Fault::failover};
   Properties properties{Property::double_hold,     Property::oversell, Property::lost_update,
                         Property::foreign_release, Property::stuck,    Property::no_progress};
-  std::optional<Millis> recovery;  // how long the lock may stay blocked; none: for any finite time
-  std::optional<Millis>
-      fault_length;          // of a pause, a delay, a partition, a split brain or slow work's excess
+  std::optional<Millis> recovery;      // how long the lock may stay blocked; none: for any finite time
+  std::optional<Millis> fault_length;  // the longest that a fault lasts; none: any time
   bool any_clients = false;  // the question is for every number of them, and `clients` is only where to begin
 
   // What nobody has set, and a search fits to the design.

@@ -13,8 +13,6 @@ enum class Obstacle : std::uint8_t {
   fixed_date,
   clock_in_setup,
   fine_timing,
-  redis_arithmetic,
-  script_arithmetic,
   server_clock,
   part_of_time,
   digits_of_time,

@@ -1,4 +1,5 @@
 // When the faults of a client may strike, and what they do.
+#include <utility>
 #include "model/world/faults.hpp"
 
 namespace locklab {
@@ -36,7 +37,10 @@ void pause(Transition& step, ClientId client) {
   step.process(client).paused = true;
   step.process(client).resumes_by = step.end_of_fault(step.time().now());
   for (Thread& held : step.process(client).threads) {
-    if (timing_of(held, true) == Timing::none) held.due = {};
+    if (timing_of(held, true) != Timing::none) continue;
+    // A message is late by no more than the pause.
+    if (timing_of(held, false) != Timing::none) held.fault_ends = step.end_of_fault(held.due);
+    held.due = {};
   }
   step.tell_servers_of_silence(client);
   step.tell<event::Paused>(client);
@@ -51,6 +55,8 @@ void unpause(Transition& step, ClientId client) {
     const Timing timing = timing_of(held, false);
     if (timing_of(held, true) == Timing::none) {
       if (timing != Timing::none) held.due = time.now() + step.scenario().latency;
+      const std::optional<Moment> latest = std::exchange(held.fault_ends, std::nullopt);
+      if (latest && time.in_order(*latest, held.due)) held.due = *latest;
     } else if (timing != Timing::not_before && held.wait != Wait::blocked && time.passed(held.due)) {
       held.due = time.now();
     }

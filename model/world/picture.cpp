@@ -1,6 +1,7 @@
 #include "model/world/picture.hpp"
 
 #include "model/open/number.hpp"
+#include "model/servers/redis/commands/journals.hpp"
 #include "model/servers/redis/contents.hpp"
 
 namespace locklab {
@@ -50,6 +51,7 @@ class Painter {
     Reply live = Reply::array({});
     for (const Entry& entry : node.keys.entries) {
       if (entry.expires && time_.passed(*entry.expires)) continue;
+      redis::require_no_journal(entry);
       const bool is_string = entry.type == KeyType::string;
       Reply& key = live.items.emplace_back(
           Reply::array_of(Reply::text(entry.key), Reply::text(std::string(type_name(entry.type))),

@@ -27,7 +27,7 @@ struct Section {
   std::string_view style;
 };
 
-Phrase column_term(Column column) { return column ? term(*column) : msg::kWithNoFault(); }
+Phrase column_term(Column column) { return column ? term(*column) : msg::kFaultless(); }
 
 bool is_survived(const Cell& cell) {
   return std::ranges::all_of(cell.result.findings,
@@ -103,33 +103,45 @@ Phrase boundary_words(const Boundary& boundary, const std::array<Phrase, 3>& by_
                                                     : by_kind.at(static_cast<std::size_t>(boundary.kind));
 }
 
+bool is_stuck_by_crash(const Review& review) {
+  return std::ranges::any_of(review.matrix.cells, [](const Cell& cell) {
+    return cell.fault == Fault::crash && !cell.result.scenario.recovery &&
+           properties_with(cell.result, Verdict::violated).has(Property::stuck);
+  });
+}
+
 Section boundaries(const Review& review) {
   const auto& [matrix, lease, pause, block, any_clients, alternatives, seconds] = review;
   const Phrase of_lease = property_names(lease.properties);
   const Phrase of_pause = property_names(pause.properties);
-  return {msg::kBoundariesHeading(),
-          {{msg::kShortestLease(),
-            boundary_words(lease,
-                           {msg::kLeaseIsAt(lease.value, matrix.cells.front().result.scenario.work, of_lease),
-                            msg::kEveryLeaseIsSafe(), msg::kNoLeaseIsSafe(of_lease)})},
-           {msg::kLongestPause(),
-            boundary_words(pause, {msg::kPauseIsAt(pause.value, of_pause), msg::kEveryPauseIsSafe(of_pause),
-                                   msg::kNoPauseIsSafe(of_pause)})},
-           {msg::kLongestBlock(), boundary_words(block, {msg::kBlockIsAt(block.value), msg::kNeverBlocks(),
-                                                         msg::kBlocksForEver()})}}};
+  return {
+      msg::kBoundariesHeading(),
+      {{msg::kShortestLease(),
+        boundary_words(lease,
+                       {msg::kLeaseIsAt(lease.value, matrix.cells.front().result.scenario.work, of_lease),
+                        msg::kEveryLeaseIsSafe(), msg::kNoLeaseIsSafe(of_lease)})},
+       {msg::kLongestPause(),
+        boundary_words(pause, {msg::kPauseIsAt(pause.value, of_pause), msg::kEveryPauseIsSafe(of_pause),
+                               msg::kNoPauseIsSafe(of_pause)})},
+       {msg::kLongestBlock(), boundary_words(block, {msg::kBlockIsAt(block.value), msg::kNeverBlocks(),
+                                                     is_stuck_by_crash(review) ? msg::kBlocksForEver()
+                                                                               : msg::kBlocksUnbounded()})}}};
 }
 
 Section scaling(const Review& review) {
   Section section{msg::kAnyClientsHeading()};
   for (const Result& result : review.any_clients) {
     const Finding& finding = result.findings.front();
-    const Phrase faults = fault_names(result.scenario);
+    // A counterexample may need fewer faults than were searched.
+    Scenario told = result.scenario;
+    if (finding.counterexample) told.faults = cause_of(*finding.counterexample).faults;
+    const Phrase faults = fault_names(told);
     const Phrase verdict = finding.verdict == Verdict::holds
                                ? label(finding.verdict)
                                : msg::kAside(label(finding.verdict), evidence(finding, result));
     section.facts.push_back(
         {term(finding.property),
-         sentence(msg::kComma(verdict, msg::kUnderFaults(faults.empty() ? msg::kWithNoFault() : faults)))});
+         sentence(msg::kComma(verdict, msg::kUnderFaults(faults.empty() ? msg::kFaultless() : faults)))});
   }
   if (section.facts.empty()) section.facts.push_back({{}, msg::kNothingToScale()});
   return section;

@@ -12,10 +12,9 @@ inline constexpr Message<> kBoundariesHeading{"Its margins", "它的余量"};
 inline constexpr Message<> kAnyClientsHeading{"With any number of clients", "客户端数量任意时"};
 inline constexpr Message<> kAlternativesHeading{"Built-in designs that do better", "表现更好的内置设计"};
 inline constexpr Message<> kScopeHeading{"What was searched", "检查的范围"};
-inline constexpr Message<> kWithNoFault{"no fault", "无故障"};
+inline constexpr Message<> kFaultless{"no fault", "无故障"};
 
-inline constexpr Message<> kSurvivesNothing{"Something is violated, or not settled, even with no fault.",
-                                            "即使没有故障，也有性质被违反或尚无定论。"};
+inline constexpr Message<> kSurvivesNothing{"None of the faults that were tried.", "试过的故障都不能承受。"};
 inline constexpr Message<1> kSameFailure{"{0}, as with no fault.", "{0}，与没有故障时相同。"};
 inline constexpr Message<1> kSeeItWith{"To see it: {0}", "查看：{0}"};
 inline constexpr Message<2> kOpenBecause{"{0}: {1}, and random runs found no violation.",
@@ -37,9 +36,13 @@ inline constexpr Message<1> kNoPauseIsSafe{"None: even the shortest violates {0}
 inline constexpr Message<1> kBlockIsAt{"For up to {0}.", "最长{0}。"};
 inline constexpr Message<> kNeverBlocks{"Not at all.", "不会阻塞。"};
 inline constexpr Message<> kBlocksForEver{"For ever.", "永远阻塞。"};
-inline constexpr Message<1> kBoundaryUnknown{"Unknown: a search did not end. {0} can go further.",
-                                             "未知：有一次搜索没有结束。可以用{0}继续。"};
-inline constexpr Message<> kBoundaryNoMatter{"It does not apply.", "不适用。"};
+inline constexpr Message<> kBlocksUnbounded{
+    "Not for ever, but the first request after it can be refused, however late it comes.",
+    "不会永远阻塞，但之后的第一个请求无论来得多晚，都可能被拒绝。"};
+inline constexpr Message<1> kBoundaryUnknown{"Unknown: a search gave no verdict. {0} says why.",
+                                             "未知：有一次搜索没有结论。可以用{0}查看原因。"};
+inline constexpr Message<> kBoundaryNoMatter{"It does not apply, or was not searched.",
+                                             "不适用，或没有检查。"};
 
 inline constexpr Message<1> kUnderFaults{"under {0}", "故障为{0}"};
 inline constexpr Message<> kNothingToScale{

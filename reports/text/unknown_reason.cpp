@@ -76,7 +76,7 @@ Phrase advice_for(const UnknownReason& reason, const Stats& stats) {
     case Limit::mismatch:
       return {};
     case Limit::clients:
-      return msg::kCoverMoreClients(code("--max-states"));
+      return msg::kCoverMoreClients(code("--max-states"), code("--time-limit"));
     case Limit::unnamed_tasks:
       return msg::kNameTasks(code("enter NAME"), code("leave NAME"));
     case Limit::outside_wait:

@@ -269,15 +269,16 @@ inline constexpr Message<3> kEnterThroughAcquire{
 inline constexpr Message<1> kCoveredClients{
     "it holds for up to {0} client{0s}, and no proof for every number was found",
     "客户端不超过 {0} 个时成立，但没有找到对任意数量都成立的证明"};
-inline constexpr Message<1> kCoverMoreClients{
+inline constexpr Message<2> kCoverMoreClients{
     "A proof for every number needs a lock in Redis whose keys do not grow with the clients and hold no "
-    "clock reading, and clients that keep no token but their own. Raise {0} to cover more clients.",
+    "clock reading, and clients that keep no token but their own. Raise {0} or {1} to cover more clients.",
     "要证明对任意数量都成立，锁必须放在 Redis "
-    "里，键不随客户端增多而增长，也不保存时钟读数，并且客户端只保留自己的标识。调高{0}可以覆盖更多客户端。"};
+    "里，键不随客户端增多而增长，也不保存时钟读数，并且客户端只保留自己的标识。调高{0}或{1}"
+    "可以覆盖更多客户端。"};
 inline constexpr Message<> kForAnyClients{"for any number of clients", "对任意数量的客户端都成立"};
 inline constexpr Message<1> kWithFewestClients{"with {0} client{0s}, and no fewer", "至少需要 {0} 个客户端"};
 inline constexpr Message<> kAnyNumber{"any number of", "任意多"};
-inline constexpr Message<> kAnyStock{"any size", "任意"};
+inline constexpr Message<> kAnyStock{"up to the number of requests", "不超过请求数"};
 inline constexpr Message<1> kFaultLengthIs{
     "no pause, delay, partition, split brain or excess of work lasts over {0}",
     "停顿、延迟、分区、脑裂和业务超出的时间都不超过{0}"};

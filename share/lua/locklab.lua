@@ -186,7 +186,6 @@ function thread_id() end
 ---@param high integer
 ---@return integer
 ---@overload fun(high: integer): integer
----@overload fun(): number
 function random(low, high) end
 
 ---Adds a line to the report.

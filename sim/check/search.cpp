@@ -95,6 +95,7 @@ class Checker {
         doubted == Properties{Property::stuck} || doubted == Properties{Property::no_progress};
     if (is_of_liveness && precision_.reductions.abstraction && !std::exchange(precision_.merges_gently, true))
       return;
+    if (is_of_liveness && toggle_early_replies()) return;
     if (std::exchange(precision_.reductions.abstraction, false)) return;
     if (open_.meets({Property::stuck, Property::no_progress}) &&
         (std::exchange(precision_.subsumes, false) || std::exchange(precision_.oversleeps, false)))
@@ -104,6 +105,19 @@ class Checker {
     } else if (!refine_estimates(pass, Estimate::Kind::range)) {
       reason_ = {Limit::timing, Obstacle::fine_timing};
     }
+  }
+
+  // A reply that is dealt with ahead of time blurs the order of two clock readings by a latency. So one pass
+  // goes without that. Gives whether it is the next.
+  bool toggle_early_replies() {
+    Reductions& now = precision_.reductions;
+    if (now.partial_order && now.abstraction && precision_.horizon > Millis{} && !tried_late_replies_) {
+      tried_late_replies_ = true;
+      now.partial_order = now.idle_calls = false;
+      return true;
+    }
+    if (tried_late_replies_) now.partial_order = true;
+    return false;
   }
 
   bool refine_estimates(const Pass& pass, Estimate::Kind kind) {
@@ -199,6 +213,7 @@ class Checker {
   Properties tried_at_random_;
   Precision precision_;
   bool refined_horizon_ = false;
+  bool tried_late_replies_ = false;
   std::map<Property, Finding> findings_;
   std::optional<UnknownReason> reason_;
 };

@@ -239,6 +239,9 @@ void Zone::assign_hull(const ZoneView& first, const ZoneView& second, std::vecto
 void Zone::widen(const ZoneView& earlier, std::span<const std::uint8_t> instants, bool gently) {
   const auto beyond = [gently](Bound bound) {
     constexpr Bound kFarthest = 0x1p30;
+    // A few latencies. One such bound that is widened makes the next grow, all round a loop.
+    constexpr Bound kShort = 16;
+    if (gently && bound <= kShort) return bound;
     return gently && bound < kFarthest ? std::ldexp(1, std::ilogb(bound) / 2 * 2 + 2) : kUnbounded;
   };
   std::vector<std::size_t> was(size_);

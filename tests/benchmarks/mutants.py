@@ -54,7 +54,7 @@ def full_marks(program, lab, sources):
 
 def hidden(source):
     """The same lock, with a line that the exhaustive search cannot follow."""
-    return source.replace("function acquire(lock)", "function acquire(lock) local _ = now() % 7")
+    return source.replace("function acquire(lock)", "function acquire(lock) local _ = now() & 7")
 
 
 def main(program, *labs):

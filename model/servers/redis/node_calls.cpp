@@ -108,7 +108,7 @@ class CommandRunner {
   Served serve_command(const Words& words) {
     const Approximation& approximation = context_.approximation;
     OpenValues open = open_values(context_, context_.line);
-    open.caps_counters = approximation.estimates.caps_counters && context_.tests_liveness;
+    open.tests_liveness = context_.tests_liveness;
     const Keyspace before = approximation.strangers ? keys_ : Keyspace{};
     CommandContext command{.time = context_.time,
                            .scripts = context_.scripts,

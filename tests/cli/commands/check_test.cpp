@@ -112,7 +112,7 @@ TEST_F(CheckCommand, EachLimitGivesUnknownAndItsOwnAdvice) {
 }
 
 TEST_F(CheckCommand, TimingThatCannotBeFollowedIsUnknownAndNamesItsLine) {
-  write_token_lock("function purchase(lock)\n  if now() % 7 > 9 then work() end\nend");
+  write_token_lock("function purchase(lock)\n  if now() & 7 > 9 then work() end\nend");
   const std::string search = "check lock.lua --faults none --property double-hold" + kTiny;
   const Json finding = result_of(3, search)["results"][0];
   EXPECT_EQ(finding["limit"], "timing");

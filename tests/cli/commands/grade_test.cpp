@@ -92,8 +92,9 @@ TEST_F(GradeCommand, GradingAgainRemovesItsOwnStalePagesAlone) {
 }
 
 TEST_F(GradeCommand, EveryOutputShowsProvisionalPointsApart) {
-  write("a.lua", course_file("solutions/expiry.lua") +
-                     "local take = acquire function acquire(l) log(now() % 7) return take(l) end");
+  write("a.lua",
+        course_file("solutions/expiry.lua") +
+            "local take = acquire function acquire(l) if now() & 7 == 0 then log(1) end return take(l) end");
   EXPECT_TRUE(
       exits(0, locklab("grade expiry a.lua --html marks --gradescope results.json"), {"provisional"}));
   EXPECT_EQ(result_of(0, "grade expiry a.lua")["provisional"], 100);

@@ -47,7 +47,7 @@ TEST_F(MarginCommand, FindsTheLongestPauseAndItsTraceKeepsTheBound) {
   const Json result = result_of(0,
                                 "margin token-lua --faults pause --clients 2 --property double-hold --vary "
                                 "fault-length --trace past.json");
-  EXPECT_EQ(result["margin"]["flip"], flip(9'994, 9'995));
+  EXPECT_EQ(result["margin"]["flip"], flip(9'995, 9'996));
   EXPECT_EQ(result_of(1, "replay past.json --real")["scenario"]["fault-length"], "9.995s");
 }
 
@@ -74,7 +74,7 @@ TEST_F(MarginCommand, UnknownVerdictIsNeverTakenForEitherSide) {
 // From 30s the search steps to 15s, and then tries the middle.
 TEST_F(MarginCommand, UnknownVerdictInsideTheFlipLeavesARange) {
   write("lock.lua", std::string(find_built_in("token-lua").source) +
-                        "function purchase(lock) if lock.ttl ~= 22500 or now() % 7 < 9 then work() end end");
+                        "function purchase(lock) if lock.ttl ~= 22500 or now() & 7 < 9 then work() end end");
   EXPECT_TRUE(exits(3,
                     locklab("margin lock.lua --faults none --property double-hold --clients 2 --vary lease"),
                     {"lies between 15s and 30s", "unknown    22.5s", "reading of a wall clock"}));

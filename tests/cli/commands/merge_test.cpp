@@ -117,7 +117,7 @@ TEST_F(MergeCommand, ShardsOnRealServersAddUp) {
 
 TEST_F(MergeCommand, ShardsOfAMatrixMergeIntoTheUnsplitResultWithoutTheDesigns) {
   const std::string lock(find_built_in("token-lua").source);
-  write("timed.lua", "function purchase() if now() % 7 > 9 then work() end end -- \xff\n" + lock);
+  write("timed.lua", "function purchase() if now() & 7 > 9 then work() end end -- \xff\n" + lock);
   write("dead.lua",
         "function purchase()\nif db.stock() > 5 then\nlog('plenty')\nend end\n" + lock + "design.stock = 1");
   const std::string search =

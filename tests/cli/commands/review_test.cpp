@@ -19,7 +19,7 @@ TEST_F(ReviewCommand, AnswersEachOfAReviewersQuestions) {
   EXPECT_TRUE(contains(pause["results"][0]["cause"], {"was paused", "expired"}));
   EXPECT_TRUE(exits(1, shell(pause["results"][0]["command"])));
   EXPECT_EQ(review["shortest_lease"]["ms"], 20'005);
-  EXPECT_EQ(review["longest_pause"]["ms"], 9'994);
+  EXPECT_EQ(review["longest_pause"]["ms"], 9'995);
   EXPECT_EQ(review["longest_block"]["ms"], 30'001);
   EXPECT_EQ(review["any_clients"][0],
             Json({{"property", "double-hold"}, {"verdict", "holds"}, {"faults", {"crash"}}}));
@@ -33,7 +33,7 @@ TEST_F(ReviewCommand, AnswersEachOfAReviewersQuestions) {
 
 TEST_F(ReviewCommand, SaysWhereThereIsNoMarginAndWritesAPageInBothLanguages) {
   const std::string words = "review setnx --faults crash,pause --clients 2 --html review.html";
-  EXPECT_TRUE(exits(0, locklab(words), {"For ever.", "Any: no pause violates", "It does not apply."}));
+  EXPECT_TRUE(exits(0, locklab(words), {"For ever.", "Any: no pause violates", "It does not apply"}));
   EXPECT_TRUE(contains(read("review.html"), {"For ever.", "永远阻塞"}));
   EXPECT_TRUE(refused(locklab("review setnx --html no/such/page.html"), {"no/such"}));
 }

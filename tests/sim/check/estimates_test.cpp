@@ -86,6 +86,21 @@ TEST(Scripts, ComputeWithTheServersTime) {
   expect_longest_work(by_time("tonumber(t[1])", "29"), 29'000);
 }
 
+TEST(Scripts, ScoreByTheServersTime) {
+  expect_longest_work(R"(
+    function acquire(lock)
+      lock.token = uuid()
+      return redis.call('EVAL', [[
+        local clock = redis.call('TIME')
+        local millis = clock[1] * 1000 + math.floor(clock[2] / 1000)
+        redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', millis)
+        return redis.call('ZCARD', KEYS[1]) == 0 and redis.call('ZADD', KEYS[1], millis + 30000, ARGV[1])
+      ]], 1, lock.key, lock.token)
+    end
+    function release(lock) redis.call('ZREM', lock.key, lock.token) end)",
+                      29'999);
+}
+
 TEST(Scripts, TakeApartAStoredDeadline) {
   for (
       const char* form :
@@ -124,6 +139,32 @@ TEST(Estimates, WhatIsOnlyLoggedOrStoredIsNoPartOfTheState) {
   EXPECT_EQ(states_with("redis.call('SET', 'tried', now() // 1000)"),
             states_with("redis.call('SET', 'tried', 1)"));
   EXPECT_EQ(states_with("redis.call('INCR', 'tries')"), states_with("redis.call('SET', 'tries', 1)"));
+}
+
+TEST(Estimates, ALogThatNobodyReadsIsNotKept) {
+  const std::uint64_t plain = states_with("redis.call('SET', 'log', 1)");
+  EXPECT_EQ(states_with("redis.call('RPUSH', 'log', 'tried at ' .. now())"), plain);
+  EXPECT_EQ(states_with("redis.call('ZADD', 'log', now(), lock.token .. ':' .. now())"), plain);
+}
+
+TEST(Estimates, ALogIsKeptOnceSomethingDependsOnIt) {
+  const std::string noted = "function note(lock) return redis.call('RPUSH', 'log', 'at ' .. now()) end ";
+  for (const char* test : {"note(lock) == 2", "note(lock) and redis.call('LLEN', 'log') == 2"}) {
+    EXPECT_EQ(verdict_of(noted + fmt::format("function acquire(lock) return {} or take(lock) end", test)),
+              Verdict::violated)
+        << test;
+  }
+  const std::string acquire = noted + "function acquire(lock) note(lock) return take(lock) end ";
+  EXPECT_EQ(verdict_of(acquire + "function invariant(world) return not (world.keys.log or {})[2] end",
+                       {{"property", "invariant"}}),
+            Verdict::violated);
+  const auto trimming = [&](int kept) {
+    return verdict_of(
+        acquire + fmt::format("function release(lock) redis.call('LTRIM', 'log', -{}, -1) end", kept),
+        {{"property", "foreign-release"}});
+  };
+  EXPECT_EQ(trimming(2), Verdict::holds);
+  EXPECT_EQ(trimming(1), Verdict::violated);
 }
 
 TEST(Estimates, ALongLoopHasNoMoreStatesThanAShortOne) {

@@ -21,10 +21,11 @@ void expect_longest(const Design& design, Settings flags, int millis) {
       << flags["faults"];
 }
 
-// A holder is inside for 20 s of work and five messages. A message that a pause has held back sets out anew.
+// A holder is inside for 20 s of work and five messages.
 TEST(FaultLength, BoundsAPauseSlowWorkAndADelay) {
   const Design design = built_in("token-lua");
-  expect_longest(design, {{"faults", "pause"}}, 9'994);
+  expect_longest(design, {{"faults", "pause"}}, 9'995);
+  expect_longest(design, {{"faults", "pause"}, {"latency", "100ms"}}, 9'500);
   expect_longest(design, {{"faults", "slow-work"}}, 9'995);
   expect_longest(design, {{"faults", "delay"}, {"timeout", "1m"}}, 9'995);
 }

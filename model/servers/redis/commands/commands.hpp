@@ -24,7 +24,7 @@ struct OpenValues {
   Arithmetic arithmetic;
   SymbolTable& symbols;
   const TextGuards& guards;
-  bool caps_counters = false;  // see Estimates
+  bool tests_liveness = false;
 };
 
 struct CommandContext {

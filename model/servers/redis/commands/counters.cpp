@@ -29,7 +29,8 @@ std::optional<std::string> estimated_sum(const Database& database, const std::st
     return *value;
 
   const Estimate capped = open->arithmetic.here(Estimate::Kind::range);
-  if (!open->caps_counters || amount <= 0 || !estimates.allow(capped)) return std::nullopt;
+  if (!open->tests_liveness || !estimates.caps_counters || amount <= 0 || !estimates.allow(capped))
+    return std::nullopt;
   if (number)
     return number->form == Number::Form::range && std::isinf(number->high) && number->is_integer
                ? std::optional(*value)

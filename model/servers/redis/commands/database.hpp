@@ -75,6 +75,7 @@ class Database {
   void note_spelling(std::string_view text);
 
   [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }  // alive or not
 
   [[nodiscard]] Timeline& time() const { return context_.time; }
   [[nodiscard]] CommandContext& context() const { return context_; }

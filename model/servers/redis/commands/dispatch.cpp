@@ -5,6 +5,7 @@
 
 #include "model/servers/redis/commands/arguments.hpp"
 #include "model/servers/redis/commands/handlers.hpp"
+#include "model/servers/redis/commands/journals.hpp"
 #include "model/servers/redis/commands/limits.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
 #include "model/spec/vocabulary.hpp"
@@ -126,8 +127,12 @@ Reply dispatch(Database& database, const Words& words, Caller caller) {
     }
     Session* session = session_of(context.memory, context.connection);
     if (session != nullptr && session->queuing && command->traits.queued) return enqueue(*session, words);
-    if (!context.has_strangers) return command->handler(database, words);
-    return run_noting_writes(*command, database, words);
+    if (context.has_strangers) return run_noting_writes(*command, database, words);
+    if (context.open != nullptr) {
+      if (std::optional<Reply> reply = run_on_journal(database, command->name, words))
+        return std::move(*reply);
+    }
+    return command->handler(database, words);
   } catch (Refusal& refusal) {
     return Reply::error(std::move(refusal.error));
   }
