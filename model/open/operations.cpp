@@ -140,6 +140,19 @@ std::optional<Number> drifted_span(const Number& later, const Number& earlier, N
   return scale(span, {rate, kWholeRate}) ? std::optional(span) : std::nullopt;
 }
 
+// A sum whose symbols have cancelled out. Floats may have been rounded on the way.
+Number without_symbols(const Number& sum, Estimate range, const Estimates& estimates) {
+  const double value = sum.of_millis(sum.offset);
+  if (sum.slack == 0 && (!sum.is_quotient || is_on_grain(value))) return Number::known(value, sum.is_integer);
+  const double error = sum.of_millis(sum.slack + kGrain);
+  if (!estimates.allow(range)) refuse(Obstacle::rounding);
+  return {.form = Form::range,
+          .is_integer = sum.is_integer,
+          .low = value - error,
+          .high = value + error,
+          .estimate = range};
+}
+
 double plain_result(Operation operation, double left, double right) {
   switch (operation) {
     case Operation::add:
@@ -309,18 +322,7 @@ std::optional<Number> Arithmetic::add_linear(const Number& left, const Number& r
   sum.plus = pluses[0] ? pluses[0] : pluses[1];
   sum.minus = minuses[0] ? minuses[0] : minuses[1];
   const bool two_pluses = pluses[0] && pluses[1];
-  if (!sum.plus && !sum.minus) {
-    const double value = sum.of_millis(sum.offset);
-    if (sum.slack == 0 && (!sum.is_quotient || is_on_grain(value)))
-      return Number::known(value, sum.is_integer);
-    const double error = sum.of_millis(sum.slack + kGrain);
-    if (!estimates_.allow(here(Estimate::Kind::range))) refuse(Obstacle::rounding);
-    return Number{.form = Form::range,
-                  .is_integer = sum.is_integer,
-                  .low = value - error,
-                  .high = value + error,
-                  .estimate = here(Estimate::Kind::range)};
-  }
+  if (!sum.plus && !sum.minus) return without_symbols(sum, here(Estimate::Kind::range), estimates_);
   if (!two_pluses && !(minuses[0] && minuses[1])) return sum;
   if (!may_estimate()) return std::nullopt;
 

@@ -145,6 +145,9 @@ TEST(Estimates, ALogThatNobodyReadsIsNotKept) {
   const std::uint64_t plain = states_with("redis.call('SET', 'log', 1)");
   EXPECT_EQ(states_with("redis.call('RPUSH', 'log', 'tried at ' .. now())"), plain);
   EXPECT_EQ(states_with("redis.call('ZADD', 'log', now(), lock.token .. ':' .. now())"), plain);
+  EXPECT_EQ(states_with("redis.call('EVAL', [[redis.call('LPUSH', 'log', cjson.encode({ at = ARGV[1] }))]], "
+                        "0, now() / 1000)"),
+            plain);
 }
 
 TEST(Estimates, ALogIsKeptOnceSomethingDependsOnIt) {

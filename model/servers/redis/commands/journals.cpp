@@ -89,7 +89,7 @@ std::optional<Reply> run_on_journal(Database& database, std::string_view command
   if (journal->type != use->type) refine(journal->estimate);
 
   const bool is_counted = !estimates.allow(journal->of_length());
-  const Reply unread = Reply::open(seal(Number::unread(journal->estimate)));
+  Reply unread = Reply::open(seal(Number::unread(journal->estimate)));
   if (use->added.empty()) {
     if (!is_counted) refine(journal->of_length());
     if (journal->length > static_cast<double>(use->kept)) refine(journal->estimate);

@@ -7,6 +7,7 @@ local calculate, from_text, is_below, is_open = host.calculate, host.from_text, 
 local made, plain, to_text, tokens_before = host.made, host.plain, host.to_text, host.tokens_before
 local concat, find, format, gmatch, match = table.concat, string.find, string.format, string.gmatch, string.match
 local next, rawget, select, sub, tonumber, type, unpack = next, rawget, select, string.sub, tonumber, type, unpack
+local gsub = string.gsub
 runtime.plain = plain
 
 local function as_number(value)
@@ -139,15 +140,19 @@ local function rule_of_encode(native, ...)
   local whole, open, sources = { ... }, {}, {}
   walk(whole, function(list, key, value)
     plain(key)
-    local text = host.comparable(to_text(value))
+    local text = to_text(value)
     if type(text) == 'string' then sources[#sources + 1] = text end
     if not is_open(value) then return end
+    host.comparable(text)
     if not host.is_plain(text) and not (find(text, '^%d+$') and tonumber(text) < MOST_TIME) then plain(text) end
     open[#open + 1], list[key] = { list, key, value }, tonumber(text)
   end, 0)
   local json = native(unpack(whole, 1, select('#', ...)))
   for _, was in next, open do was[1][was[2]] = was[3] end
-  return host.joined(json, concat(sources, ' '))
+  sources = concat(sources, ' ')
+  -- The digits that a seal stands for need no escape.
+  if find(sources, 'u001b', 1, true) then return host.joined(json, host.comparable(sources)) end
+  return host.joined((gsub(json, '\\u001b{', '\27{')), sources)
 end
 
 local function rule_of_decode(native, json, ...)
