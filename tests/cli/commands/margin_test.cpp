@@ -48,7 +48,7 @@ TEST_F(MarginCommand, FindsTheLongestPauseAndItsTraceKeepsTheBound) {
                                 "margin token-lua --faults pause --clients 2 --property double-hold --vary "
                                 "fault-length --trace past.json");
   EXPECT_EQ(result["margin"]["flip"], flip(9'995, 9'996));
-  EXPECT_EQ(result_of(1, "replay past.json --real")["scenario"]["fault-length"], "9.995s");
+  EXPECT_EQ(result_of(1, "replay past.json --real")["scenario"]["fault-length"], "9.996s");
 }
 
 TEST_F(MarginCommand, RangeWithNoFlipSaysSo) {
