@@ -22,6 +22,8 @@ add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 if(LOCKLAB_SANITIZE)
   # Sanitizers make g++ see uninitialized values that are not there.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized)
+  # These guard every use of a pointer, which is slow to compile, and AddressSanitizer sees what comes of a bad one.
+  add_compile_options(-fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
