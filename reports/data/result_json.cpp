@@ -106,4 +106,12 @@ std::string json_text(const Json& object) {
 
 std::string result_json(const Result& result) { return json_text(result_object(result)); }
 
+Json names_json(Properties properties) {
+  Json names = Json::array();
+  for (const Property property : kProperties) {
+    if (properties.has(property)) names.push_back(name(property));
+  }
+  return names;
+}
+
 }  // namespace locklab

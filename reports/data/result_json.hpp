@@ -14,4 +14,6 @@ nlohmann::ordered_json real_object(const RealStats& real);
 std::string json_text(const nlohmann::ordered_json& object);
 std::string result_json(const Result& result);
 
+nlohmann::ordered_json names_json(Properties properties);
+
 }  // namespace locklab

@@ -181,14 +181,6 @@ std::vector<Section> sections_of(const Review& review) {
   return all;
 }
 
-nlohmann::ordered_json names_json(Properties properties) {
-  nlohmann::ordered_json names = nlohmann::ordered_json::array();
-  for (const Property property : kProperties) {
-    if (properties.has(property)) names.push_back(name(property));
-  }
-  return names;
-}
-
 nlohmann::ordered_json boundary_json(const Boundary& boundary) {
   constexpr std::array kOutcomes{"found", "always-holds", "never-holds", "unknown", "not-applicable"};
   nlohmann::ordered_json object{{"outcome", kOutcomes.at(static_cast<std::size_t>(boundary.kind))},

@@ -66,14 +66,6 @@ void write_claims(Console& console, const Design& design) {
   }
 }
 
-Json names_json(Properties properties) {
-  Json names = Json::array();
-  for (const Property property : kProperties) {
-    if (properties.has(property)) names.push_back(name(property));
-  }
-  return names;
-}
-
 Json listed_json(const ListedDesign& listed) {
   const auto both = [](const Bilingual& text) { return Json{{"en", text.en}, {"zh", text.zh}}; };
   const auto or_null = [](std::string_view text) { return text.empty() ? Json() : Json(text); };

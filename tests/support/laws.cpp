@@ -7,19 +7,12 @@
 #include "sim/check/strangers_proof.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/random/sampling.hpp"
+#include "sim/studies/review.hpp"
 #include "tests/support/designs.hpp"
 #include "tests/support/invented/dice.hpp"
 
 namespace locklab::testing {
 namespace {
-
-Properties judged(const Result& result, Verdict verdict) {
-  Properties properties;
-  for (const Finding& finding : result.findings) {
-    if (finding.verdict == verdict) properties.add(finding.property);
-  }
-  return properties;
-}
 
 Scenario asking(Scenario scenario, Properties properties) {
   scenario.properties = properties;
@@ -104,7 +97,7 @@ Result bounded_check(const Design& design, const Scenario& scenario, std::uint64
 
 Comparison compare_with_random_runs(const Result& checked, std::uint64_t runs) {
   Comparison comparison;
-  const Scenario proved = asking(checked.scenario, judged(checked, Verdict::holds));
+  const Scenario proved = asking(checked.scenario, properties_with(checked, Verdict::holds));
   if (!proved.properties.empty())
     add_all(comparison, checked, random_search(checked.design, proved, {.runs = runs}), "by a random run");
   return comparison;
@@ -112,8 +105,8 @@ Comparison compare_with_random_runs(const Result& checked, std::uint64_t runs) {
 
 Comparison compare_without_reductions(const Result& checked, SearchSize size) {
   Comparison comparison;
-  Properties decided = judged(checked, Verdict::holds);
-  decided |= judged(checked, Verdict::violated);
+  Properties decided = properties_with(checked, Verdict::holds);
+  decided |= properties_with(checked, Verdict::violated);
   if (decided.empty()) return comparison;
   const Scenario scenario = asking(checked.scenario, decided);
   const auto without = [&](std::string_view reduction, Reductions rest) {
@@ -133,7 +126,7 @@ Comparison compare_with_more_clients(const Result& checked, SearchSize size, int
   Comparison comparison;
   Scenario scenario = checked.scenario;
   scenario.clients = scenario.holders + 1;
-  scenario.properties = judged(checked, Verdict::holds);
+  scenario.properties = properties_with(checked, Verdict::holds);
   scenario.properties &= kProvedForAnyClients;
   if (scenario.properties.empty()) return comparison;
   Result proved{.design = checked.design};
@@ -163,7 +156,7 @@ Comparison compare_with_wider_bounds(const Invention& invention, const Result& c
     std::swap(untried[dice.below(untried.size())], untried.back());
     const Widening widening = std::move(untried.back());
     untried.pop_back();
-    Properties violated = judged(checked, Verdict::violated);
+    Properties violated = properties_with(checked, Verdict::violated);
     for (const Property property : kProperties) {
       if (!widening.kept.has(property)) violated.remove(property);
     }
