@@ -5,7 +5,7 @@ export default [
   { ignores: ['build*/', 'locklab-demo/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
-  { files: ['reports/web/*.js'], languageOptions: { globals: globals.browser } },
-  { files: ['examples/*.js'], languageOptions: { globals: globals.node } },
-  { files: ['tests/browser/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['reports/web/*.js', 'playground/page/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['examples/*.js', 'playground/bundle/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/{browser,playground}/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
-pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 
 locklab_folder(cli EXCLUDE "^(main|allocation)\\.cpp$")
-target_link_libraries(locklab_cli PUBLIC locklab_real locklab_reports PRIVATE CLI11::CLI11 PkgConfig::minizip)
+target_link_libraries(locklab_cli PUBLIC locklab_real locklab_files PRIVATE CLI11::CLI11)
 # Parsing runs once, so optimising CLI11 would only lengthen the build.
 set_source_files_properties(parsing/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -3,11 +3,10 @@
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/check_meter.hpp"
-#include "cli/io/inputs.hpp"
+#include "files/inputs.hpp"
 #include "real/system/interrupt.hpp"
 #include "real/system/memory_limit.hpp"
-#include "sim/check/any_clients.hpp"
-#include "sim/survey/endless.hpp"
+#include "sim/studies/usual.hpp"
 
 namespace locklab::err {
 
@@ -19,9 +18,6 @@ constexpr DiagnosticId<> kNoGraphOfAny{"--dot draws one search: give --clients a
 namespace locklab::cli {
 namespace {
 
-// Where there is no proof, one number of clients after another is searched until this is used up.
-constexpr std::uint64_t kStatesForAnyClients = 3'000'000;
-
 Result check_with_progress(const Design& design, const Scenario& scenario, CheckOptions options,
                            Language spoken) {
   const Interrupt interrupt;
@@ -30,8 +26,7 @@ Result check_with_progress(const Design& design, const Scenario& scenario, Check
   options.interrupted = Interrupt::flag();
   options.progress = [&meter](const CheckProgress& progress) { meter.update(progress); };
   options.settled = [&meter](const Finding& finding) { meter.settle(finding); };
-  return scenario.any_clients ? check_any_clients(design, scenario, options)
-                              : check(design, scenario, options);
+  return check_as_asked(design, scenario, options);
 }
 
 ExitCode run_check(const Arguments& arguments) {
@@ -39,10 +34,9 @@ ExitCode run_check(const Arguments& arguments) {
   const Scenario scenario = scenario_for(design, given_settings(arguments), AnyClients::taken);
   require_faults_can_strike(arguments, {scenario});
   const Outputs outputs(arguments);
-  CheckOptions defaults{.graph = arguments.has("--dot")};
-  if (scenario.any_clients && defaults.graph) throw InputError(err::kNoGraphOfAny());
-  if (scenario.any_clients) defaults.max_states = kStatesForAnyClients;
-  if (warn_if_endless(design, scenario)) defaults.max_states = kStatesIfEndless;
+  if (scenario.any_clients && arguments.has("--dot")) throw InputError(err::kNoGraphOfAny());
+  CheckOptions defaults = usual_check_options(scenario, warn_if_endless(design, scenario));
+  defaults.graph = arguments.has("--dot");
   const CheckOptions options = check_options(arguments, defaults);
   const std::optional<RealReplay> real = real_replay(arguments);
   if (real) require_real_replay(scenario);

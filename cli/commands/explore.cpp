@@ -4,8 +4,8 @@
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "files/inputs.hpp"
 #include "reports/explorer/page.hpp"
 #include "sim/studies/game/plan.hpp"
 

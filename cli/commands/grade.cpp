@@ -5,10 +5,10 @@
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
 #include "cli/io/stale_pages.hpp"
-#include "cli/io/submissions.hpp"
+#include "files/inputs.hpp"
+#include "files/submissions.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 #include "real/system/isolated.hpp"
@@ -37,9 +37,16 @@ Sheet grade_submission(const Lab& lab, const Submission& submission, std::size_t
   if (submission.problem) return failed_sheet(lab, submission.student, plain(*submission.problem));
   const std::vector<Mark> marks = grade(lab, submission.student.file, submission.source);
   Sheet sheet = make_sheet(lab, submission.student, marks, spoken);
-  if (!folder.empty()) {
-    for (const auto& [path, text] : add_pages(sheet, lab, marks, folder, number, spoken))
-      OutputFile(path).write(text);
+  if (folder.empty()) return sheet;
+  link_pages(sheet, lab, number);
+  for (std::size_t place = 0; place < marks.size(); ++place) {
+    const Trace* run = marks[place].counterexample();
+    if (run == nullptr) continue;
+    const std::string page = fmt::format("{}/{}", folder, sheet.lines[place].page);
+    const std::string trace = std::filesystem::path(page).replace_extension(".json");
+    OutputFile(trace).write(trace_text(*run));
+    OutputFile(page).write(
+        lost_mark_page(sheet, lab, marks, place, {.language = spoken, .trace_file = trace}));
   }
   return sheet;
 }

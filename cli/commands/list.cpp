@@ -1,7 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
+#include "files/inputs.hpp"
 #include "reports/text/catalogue.hpp"
 
 namespace locklab::cli {

@@ -7,7 +7,7 @@
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/check_meter.hpp"
-#include "cli/io/inputs.hpp"
+#include "files/inputs.hpp"
 #include "model/support/common_errors.hpp"
 #include "model/support/text.hpp"
 #include "real/system/interrupt.hpp"

@@ -4,8 +4,8 @@
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
 #include "cli/io/matrix_outputs.hpp"
+#include "files/inputs.hpp"
 #include "reports/data/shard_json.hpp"
 
 namespace locklab::cli {

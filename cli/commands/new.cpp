@@ -3,8 +3,8 @@
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/files.hpp"
-#include "cli/io/inputs.hpp"
+#include "files/files.hpp"
+#include "files/inputs.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
 #include "reports/text/command.hpp"
@@ -15,8 +15,6 @@ constexpr DiagnosticId<> kLabOrFrom{"--lab and --from each name a file to start 
                                     "--lab 和 --from 都指定了起始文件：请只给一个"};
 constexpr DiagnosticId<1> kDesignSuffix{"the name of a design's file ends in .lua: write {0}.lua",
                                         "设计文件的名字以 .lua 结尾：请写 {0}.lua"};
-constexpr DiagnosticId<1> kNoStarter{"the lab {0} has no starter: give it a field named starter",
-                                     "实验 {0} 没有起始代码：请给它加上 starter 字段"};
 
 }  // namespace locklab::err
 
@@ -28,12 +26,7 @@ constexpr std::string_view kStarter = "token-lua";
 ExitCode start_lab(const Arguments& arguments, const std::string& path) {
   if (arguments.has("--from")) throw InputError(err::kLabOrFrom());
   const Lab lab = open_lab(arguments.text("--lab"));
-  if (lab.starter.empty()) throw InputError(err::kNoStarter(lab.file));
-  const bool names_file =
-      folded(lab.starter).ends_with(".lua") && lab.starter.find('\n') == std::string::npos;
-  const std::string lines = lab.starter.ends_with('\n') ? lab.starter : lab.starter + '\n';
-  OutputFile(path).create(
-      names_file ? read_design_file(std::filesystem::path(lab.file).parent_path() / lab.starter) : lines);
+  OutputFile(path).create(starter_of(lab));
   const std::string_view said =
       pick(language(arguments),
            "Wrote {0}, the start of the lab {1}. Mend it, then run:\n  locklab grade {3} {2}\n",

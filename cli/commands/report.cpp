@@ -1,7 +1,7 @@
 #include "cli/commands/all.hpp"
 #include "cli/flags/flags.hpp"
-#include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "files/inputs.hpp"
 #include "model/support/error.hpp"
 #include "reports/script/script.hpp"
 #include "sim/run/replay.hpp"

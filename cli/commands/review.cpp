@@ -7,20 +7,17 @@
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/check_meter.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
 #include "cli/io/matrix_outputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "files/inputs.hpp"
 #include "real/system/memory_limit.hpp"
 
 namespace locklab::cli {
 namespace {
 
-// A review should be there in half a minute, and says what it left open.
-constexpr std::uint64_t kStatesOfAFault = 500'000;
-
 ExitCode run_review(const Arguments& arguments) {
   const MatrixPlan plan = matrix_plan({open_design(arguments.text("DESIGN"))}, arguments);
-  MatrixOptions options = matrix_options(arguments, kStatesOfAFault);
+  MatrixOptions options = matrix_options(arguments, usual_review_options());
   const std::optional<OutputFile> page = output_file(arguments, "--html");
   const Language spoken = language(arguments);
 
@@ -41,7 +38,7 @@ Command review_command() {
   std::vector<Parameter> parameters = with_cell_flags(
       with_scenario_flags(
           {design_operand(), jobs_flag(), {"--html", "FILE", "Write the review as a page"}, json_flag()}),
-      kStatesOfAFault);
+      usual_review_options());
   std::ranges::find(parameters, "--faults", &Parameter::name)->help =
       "The faults to try, one at a time (all)";
   return {

@@ -8,8 +8,8 @@
 #include "cli/flags/flags.hpp"
 #include "cli/flags/scenario_flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
 #include "cli/io/outputs.hpp"
+#include "files/inputs.hpp"
 #include "model/support/error.hpp"
 #include "real/stress/sale.hpp"
 

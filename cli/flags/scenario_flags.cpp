@@ -2,20 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/io/files.hpp"
+#include "files/files.hpp"
 #include "model/support/common_errors.hpp"
 #include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "model/support/text.hpp"
+#include "sim/studies/usual.hpp"
 
 namespace locklab::err {
 
-constexpr DiagnosticId<2> kFaultCannotStrike{
-    "--faults asks for {0}, which cannot strike, since {1}, or leave {0} out",
-    "--faults 要求 {0}，但它不可能发生，因为{1}，或者去掉 {0}"};
 constexpr DiagnosticId<> kScenarioFile{"scenario", "场景"};
 
 }  // namespace locklab::err
@@ -83,14 +80,7 @@ Settings given_settings(const Arguments& arguments) {
 
 void require_faults_can_strike(const Arguments& arguments, const std::vector<Scenario>& scenarios) {
   if (!arguments.has("--faults") || folded(arguments.text("--faults")) == "all") return;
-  for (const Fault fault : kFaults) {
-    const auto obstacle = [&](const Scenario& it) { return why_fault_cannot_strike(fault, it); };
-    if (!scenarios.front().faults.has(fault) ||
-        !std::ranges::all_of(scenarios, [&](const Scenario& it) { return obstacle(it).has_value(); }))
-      continue;
-    throw InputError(
-        err::kFaultCannotStrike(name(fault), obstacle(scenarios.front()).value_or(Diagnostic{})));
-  }
+  require_each_fault_can_strike(scenarios);
 }
 
 }  // namespace locklab::cli

@@ -6,15 +6,15 @@
 #include "cli/io/site.hpp"
 #include "cli/parsing/command.hpp"
 #include "real/replay/real_replay.hpp"
-#include "sim/studies/matrix.hpp"
+#include "sim/studies/usual.hpp"
 
 namespace locklab::cli {
 
 // `parameters`, and after them the flags that say how far a cell is searched.
 std::vector<Parameter> with_cell_flags(std::vector<Parameter> parameters,
-                                       std::uint64_t states = MatrixOptions{}.check.max_states);
-MatrixOptions matrix_options(const Arguments& arguments,
-                             std::uint64_t states = MatrixOptions{}.check.max_states);
+                                       const MatrixOptions& defaults = usual_matrix_options());
+// `options`, with those flags and --jobs laid over them.
+MatrixOptions matrix_options(const Arguments& arguments, MatrixOptions options = usual_matrix_options());
 
 // Each row has its design's defaults under the scenario's flags. --faults chooses the columns.
 MatrixPlan matrix_plan(const std::vector<Design>& designs, const Arguments& arguments);

@@ -6,7 +6,7 @@
 
 #include "cli/flags/flags.hpp"
 #include "cli/io/console.hpp"
-#include "cli/io/inputs.hpp"
+#include "files/inputs.hpp"
 #include "model/support/error.hpp"
 #include "reports/data/dot.hpp"
 #include "reports/data/junit.hpp"

@@ -3,8 +3,8 @@
 #pragma once
 #include <optional>
 
-#include "cli/io/files.hpp"
 #include "cli/parsing/command.hpp"
+#include "files/files.hpp"
 #include "real/replay/mismatch.hpp"
 #include "reports/text/options.hpp"
 #include "sim/run/replay.hpp"

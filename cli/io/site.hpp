@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "cli/io/files.hpp"
 #include "cli/parsing/command.hpp"
+#include "files/files.hpp"
 #include "model/support/language.hpp"
 #include "reports/pages/ladder.hpp"
 #include "sim/studies/matrix.hpp"

@@ -1,6 +1,5 @@
 -- Lab expiry. What if the holder never comes back?
 -- 如果持有者再也不回来，会怎样？
--- locklab grade expiry FILE
 
 function acquire(lock)
   return redis.call('SETNX', lock.key, 'locked') == 1

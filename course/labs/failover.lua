@@ -1,6 +1,5 @@
 -- Lab failover. Does the replica have the key yet?
 -- 从节点收到这个 key 了吗？
--- locklab grade failover FILE
 
 -- Only the owner may delete the key.
 local UNLOCK = [[

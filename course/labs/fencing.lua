@@ -1,6 +1,5 @@
 -- Lab fencing. The shop is shown lock.fence, if you set it.
 -- 如果设置了 lock.fence，数据库就会检查它。
--- locklab grade fencing FILE
 
 -- Only the owner may delete the key.
 local UNLOCK = [[

@@ -1,6 +1,5 @@
 -- Lab one-order. Here the calling code is yours too.
 -- 这个实验里，调用代码也由你来写。
--- locklab grade one-order FILE
 
 design = { users = 1, stock = 2 }
 

@@ -1,6 +1,5 @@
 -- Lab ownership. Whose key does release delete?
 -- release 删掉的是谁的 key？
--- locklab grade ownership FILE
 
 function acquire(lock)
   return redis.call('SET', lock.key, 'locked', 'NX', 'PX', lock.ttl)

@@ -1,6 +1,5 @@
 -- Lab renewal. What if the work takes longer than lock.ttl?
 -- 如果业务比 lock.ttl 还久，会怎样？
--- locklab grade renewal FILE
 
 -- Only the owner may delete the key.
 local UNLOCK = [[

@@ -73,7 +73,7 @@ Words words_at(lua_State* lua, int at) {
 }
 
 Service service_named(std::string_view name) {
-  const auto* const known = std::ranges::find(kServices, name, &ServiceInfo::name);
+  const auto known = std::ranges::find(kServices, name, &ServiceInfo::name);
   ensure(known != kServices.end(), "the runtime calls only the services of the table");
   return static_cast<Service>(known - kServices.begin());
 }

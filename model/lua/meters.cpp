@@ -56,7 +56,8 @@ double bounded(lua_State* lua, double steps) {
 
 double matching(lua_State* lua) {
   if (lua_type(lua, 2) != LUA_TSTRING) return scanning(lua);
-  return bounded(lua, pattern_steps({lua_tostring(lua, 2), lua_rawlen(lua, 2)}, text_size(lua, 1)));
+  return bounded(lua, pattern_steps({lua_tostring(lua, 2), static_cast<std::size_t>(lua_rawlen(lua, 2))},
+                                    text_size(lua, 1)));
 }
 
 double finding(lua_State* lua) {

@@ -109,9 +109,10 @@ LabCheck read_check(const Json& check, const Json& lab) {
 }
 
 Lab read_lab(std::string name, const Json& root) {
-  require_fields(root, {"title", "scenario", "harness", "starter", "checks"});
+  require_fields(root, {"title", "handout", "scenario", "harness", "starter", "checks"});
   Lab lab{.title = wording_in(root, "title", name)};
   lab.name = std::move(name);
+  lab.handout = wording_in(root, "handout", "");
   lab.starter = text_in(root, "starter", "\n");
   const Json checks = root.value("checks", Json());
   if (!checks.is_array() || checks.empty() || checks.size() > kMostChecks)
@@ -155,7 +156,8 @@ Lab parse_lab(std::string name, std::string_view text, std::string_view file) {
 std::span<const BuiltInLab> built_in_labs() {
   static const auto labs = [] {
     std::vector<BuiltInLab> all;
-    for (const char* name : {"expiry", "ownership", "renewal", "failover", "fencing", "one-order"})
+    for (const char* name : {"first-steps", "expiry", "ownership", "renewal", "failover", "fencing",
+                             "one-order", "cancellation", "split-brain", "isolation"})
       all.push_back({name, lab_file(name, ".json"), lab_file(name, ".lua")});
     return all;
   }();

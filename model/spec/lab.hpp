@@ -22,6 +22,7 @@ struct LabCheck {
 struct Lab {
   std::string name;
   Bilingual title;
+  Bilingual handout;  // plain text, of a teacher's own lab
   std::vector<LabCheck> checks;
   std::string file;     // as the teacher typed it
   std::string starter;  // Lua, or the name of a .lua file beside the lab's

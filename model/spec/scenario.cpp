@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <variant>
@@ -184,11 +185,11 @@ struct Percent {
 
   static Drift parse(std::string_view text, std::string_view flag) {
     const std::string word = folded(text);
-    const char* end = word.data() + word.size();
-    double percent = -1;
-    const std::string_view unit(std::from_chars(word.data(), end, percent).ptr, end);
+    char* unit = nullptr;
+    const double percent = std::strtod(word.c_str(), &unit);
     const double hundredths = std::round(percent * 100);
-    if (folded(unit) == "%" && percent >= 0 && percent <= 90 && std::abs(percent * 100 - hundredths) < 1e-6)
+    if (unit != word.c_str() && folded(unit) == "%" && percent >= 0 && percent <= 90 &&
+        std::abs(percent * 100 - hundredths) < 1e-6)
       return static_cast<Drift>(hundredths);
     throw InputError(err::kBadPercent(flag, excerpt(text)));
   }
@@ -266,10 +267,8 @@ bool is_unset(const Setting& setting, const Scenario& scenario) {
 
 bool asks_any_clients(std::string_view text) {
   const std::string word = folded(text);
-  double count = 0;
-  const auto [stop, error] =
-      std::from_chars(word.data(), word.data() + word.size(), count, std::chars_format::fixed);
-  if (error == std::errc{} && stop == word.data() + word.size() && count > kMaxClients)
+  if (word.find_first_not_of("0123456789") == std::string::npos &&
+      std::strtod(word.c_str(), nullptr) > kMaxClients)
     throw InputError(err::kTooManyClients(excerpt(text), kMaxClients));
   return word == "any";
 }

@@ -96,7 +96,7 @@ static_assert(kObstacles.size() == static_cast<std::size_t>(Obstacle::fails_when
 const ObstacleInfo& info_of(Obstacle obstacle) { return kObstacles.at(static_cast<std::size_t>(obstacle)); }
 
 std::optional<Obstacle> obstacle_named(std::string_view name) {
-  const auto* const found = std::ranges::find(kObstacles, name, &ObstacleInfo::name);
+  const auto found = std::ranges::find(kObstacles, name, &ObstacleInfo::name);
   return found == kObstacles.end() ? std::nullopt
                                    : std::optional(static_cast<Obstacle>(found - kObstacles.begin()));
 }

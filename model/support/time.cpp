@@ -76,7 +76,7 @@ Millis parse_duration(std::string_view text, std::string_view what) {
   if (rest.empty()) throw refusal(err::kDurationHasNoUnit(clean));
 
   const std::string suffix = folded(rest);
-  const auto* unit = std::ranges::find(kUnits, suffix, &Unit::suffix);
+  const auto unit = std::ranges::find(kUnits, suffix, &Unit::suffix);
   if (unit == kUnits.end()) throw refusal(err::kDurationUnit());
 
   std::int64_t count = std::stoll(digits) * unit->length.count();

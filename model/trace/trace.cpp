@@ -110,7 +110,7 @@ std::string read_bytes(const Field& field) {
   for (std::size_t i = 0; i < hex.size(); i += 2) {
     const std::string_view pair = std::string_view(hex).substr(i, 2);
     std::uint8_t byte = 0;
-    if (std::from_chars(pair.begin(), pair.end(), byte, 16).ptr - pair.begin() != 2)
+    if (std::from_chars(pair.data(), pair.data() + pair.size(), byte, 16).ptr - pair.data() != 2)
       field["hex"].refuse(err::kHexPairs());
     bytes += static_cast<char>(byte);
   }

@@ -45,7 +45,7 @@ std::optional<IdleCost> measure_idle_cost(const Design& design, const Scenario& 
   idle.recovery.reset();
   idle.properties = {Property::stuck};
   ModelContext context(design, idle);
-  context.idle_cost = {{kMostIdleSteps, kMostIdleSteps}};
+  context.idle_cost = IdleCost{.effort = {kMostIdleSteps, kMostIdleSteps}};
   IdleCost most;
   for (const bool high_draws : {false, true}) {
     for (const bool slow_messages : {false, true}) {

@@ -8,9 +8,10 @@
 #include "reports/text/unknown_reason.hpp"
 
 namespace locklab {
-namespace {
 
 using Json = nlohmann::ordered_json;
+
+namespace {
 
 constexpr int kFormat = 1;
 

@@ -45,11 +45,10 @@ Sheet::Line line_for(const Mark& mark, const std::string& file, Language languag
   if (mark.outcome == Mark::Outcome::skipped) line.reason = msg::kMarkSkipped();
   if (mark.outcome == Mark::Outcome::mistaken) line.reason = plain(mark.mistake);
   if (mark.steps_to_mistake) line.story = story_text(*mark.steps_to_mistake, language);
-  const Finding* finding = mark.result ? first_violation(*mark.result) : nullptr;
-  if (finding != nullptr && finding->counterexample) {
-    line.property = name(finding->property);
-    line.story = story_text(*finding->counterexample, language);
-    add_cause(line, *finding->counterexample);
+  if (const Trace* run = mark.counterexample()) {
+    line.property = name(first_violation(*mark.result)->property);
+    line.story = story_text(*run, language);
+    add_cause(line, *run);
   }
   return line;
 }
@@ -89,23 +88,17 @@ Sheet make_sheet(const Lab& lab, const Student& student, const std::vector<Mark>
   return sheet;
 }
 
-std::map<std::string, std::string> add_pages(Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
-                                             const std::string& folder, std::size_t number,
-                                             Language language) {
-  std::map<std::string, std::string> files;
-  for (std::size_t place = 0; place < marks.size(); ++place) {
-    const std::optional<Result>& result = marks[place].result;
-    const Finding* finding = result ? first_violation(*result) : nullptr;
-    if (finding == nullptr || !finding->counterexample) continue;
-    const std::string name = fmt::format("{}-{}", number + 1, lab.checks[place].id);
-    const std::string trace = fmt::format("{}/{}.json", folder, name);
-    files[trace] = trace_text(*finding->counterexample);
-    files[fmt::format("{}/{}.html", folder, name)] =
-        run_page(*finding->counterexample, *result, {.language = language, .trace_file = trace}, {},
-                 preface_of(sheet, lab, place));
-    sheet.lines[place].page = name + ".html";
+void link_pages(Sheet& sheet, const Lab& lab, std::size_t number) {
+  for (std::size_t place = 0; Sheet::Line & line : sheet.lines) {
+    if (!line.property.empty()) line.page = fmt::format("{}-{}.html", number + 1, lab.checks[place].id);
+    ++place;
   }
-  return files;
+}
+
+std::string lost_mark_page(const Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
+                           std::size_t place, const ReportOptions& options) {
+  const Mark& mark = marks.at(place);
+  return run_page(*mark.counterexample(), *mark.result, options, {}, preface_of(sheet, lab, place));
 }
 
 Sheet failed_sheet(const Lab& lab, const Student& student, const Phrase& reason) {

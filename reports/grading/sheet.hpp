@@ -1,9 +1,9 @@
 // A submission's marks in words. It is plain data, so that it can come back from another process.
 #pragma once
-#include <map>
 #include <string>
 #include <vector>
 
+#include "reports/text/options.hpp"
 #include "reports/words/phrase.hpp"
 #include "sim/studies/grade.hpp"
 
@@ -45,11 +45,11 @@ struct Sheet {
 };
 
 Sheet make_sheet(const Lab& lab, const Student& student, const std::vector<Mark>& marks, Language language);
-// Links the sheet of submission `number` to a page and a trace of each counterexample, and gives those by
-// their paths.
-std::map<std::string, std::string> add_pages(Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
-                                             const std::string& folder, std::size_t number,
-                                             Language language);
+// Names a page for each counterexample of submission `number`.
+void link_pages(Sheet& sheet, const Lab& lab, std::size_t number);
+// That page, for the check at `place`.
+std::string lost_mark_page(const Sheet& sheet, const Lab& lab, const std::vector<Mark>& marks,
+                           std::size_t place, const ReportOptions& options);
 
 // For a submission that could not be graded at all.
 Sheet failed_sheet(const Lab& lab, const Student& student, const Phrase& reason);

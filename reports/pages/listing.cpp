@@ -27,7 +27,7 @@ class Highlighter {
         table_.first = lines_.size() - 1;
       }
       // A line that the table shares with code stays in view.
-      if (at - 1 == table_end && !begins_line) table_ = {};
+      if (at - 1 == table_end && !begins_line) table_ = {0, 0};
       add(tokens[at], style_of(tokens, at));
       if (at == table_end) table_.second = lines_.size();
     }

@@ -36,7 +36,7 @@ bool has_word(const Design& design, std::string_view word) {
 }
 
 const ServerWords& words_of(NodeId server) {
-  const auto* const found =
+  const auto found =
       std::ranges::find(kWordedServers, is_redis(server) ? NodeId{} : server, &WordedServer::id);
   ensure(found != kWordedServers.end(), "every server has its words");
   return found->words();

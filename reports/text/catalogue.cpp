@@ -20,20 +20,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kDesignLabelWidth = 11;
 
-Phrase group_heading(Group group) {
-  switch (group) {
-    case Group::ladder:
-      return msg::kLadderGroup();
-    case Group::tutorials:
-      return msg::kTutorialsGroup();
-    case Group::sharing:
-      return msg::kSharingGroup();
-    case Group::incidents:
-      return msg::kIncidentsGroup();
-  }
-  broken("every group has a heading");
-}
-
 std::string_view incident_of(const ListedDesign& listed) {
   return listed.entry != nullptr ? listed.entry->incident : "";
 }
@@ -80,6 +66,20 @@ Json listed_json(const ListedDesign& listed) {
 }
 
 }  // namespace
+
+Phrase group_heading(Group group) {
+  switch (group) {
+    case Group::ladder:
+      return msg::kLadderGroup();
+    case Group::tutorials:
+      return msg::kTutorialsGroup();
+    case Group::sharing:
+      return msg::kSharingGroup();
+    case Group::incidents:
+      return msg::kIncidentsGroup();
+  }
+  broken("every group has a heading");
+}
 
 std::string catalogue_text(std::span<const ListedDesign> designs, Language language) {
   Console console(language);

@@ -6,6 +6,7 @@
 #include "model/spec/catalogue.hpp"
 #include "model/spec/design.hpp"
 #include "model/support/language.hpp"
+#include "reports/words/phrase.hpp"
 
 namespace locklab {
 
@@ -13,6 +14,8 @@ struct ListedDesign {
   Design design;
   const BuiltIn* entry = nullptr;  // null for a user's file
 };
+
+Phrase group_heading(Group group);
 
 // Of built-in designs, group by group.
 std::string catalogue_text(std::span<const ListedDesign> designs, Language language);

@@ -98,12 +98,15 @@ function draw() {
   drawStory();
   drawMoves();
   const places = played.map((turn, number) => visited()[number][2].indexOf(turn));
-  history.replaceState(null, '', places.length > 0 ? `#turns-${places.join('.')}` : '#');
+  const place = places.length > 0 ? `#turns-${places.join('.')}` : '#';
+  const line = Number(one('#latest').querySelector('[data-line]')?.getAttribute('data-line') ?? 0);
+  dispatchEvent(new CustomEvent('locklab-moved', { detail: { place, line } }));
 }
 
-function playFromAddress() {
+/** @param {string} address */
+function playFromAddress(address) {
   played.length = 0;
-  for (const place of /^#turns-([\d.]+)$/.exec(location.hash)?.[1].split('.') ?? []) {
+  for (const place of /^#turns-([\d.]+)$/.exec(address)?.[1].split('.') ?? []) {
     const turn = here()[2][Number(place)];
     if (!turn) break;
     played.push(turn);
@@ -131,7 +134,6 @@ one('#restart').addEventListener('click', () => {
   played.length = 0;
   draw();
 });
-window.addEventListener('hashchange', playFromAddress);
-playFromAddress();
+addEventListener('locklab-go', (event) => playFromAddress(/** @type {CustomEvent} */ (event).detail));
 
 export {};

@@ -80,7 +80,7 @@ function choose(line) {
   showState(row);
   showExcerpt(Number(row.dataset.line));
   scrollIntoTimeline(columns[line]);
-  history.replaceState(null, '', addresses[line]);
+  dispatchEvent(new CustomEvent('locklab-moved', { detail: { place: addresses[line], line: Number(row.dataset.line) } }));
 }
 
 /** One who steps while reading the table stays there. @param {number} direction */
@@ -91,10 +91,10 @@ function step(direction) {
   if (was.bottom > 0 && picture.offsetHeight <= innerHeight) picture.scrollIntoView({ block: 'nearest' });
 }
 
-/** A step that is folded into a repeat leads to the last that is shown before it. */
-function chooseFromAddress() {
-  const asked = Number(/^#at-(\d+)$/.exec(location.hash)?.[1]);
-  const line = addresses.indexOf(location.hash);
+/** A step that is folded into a repeat leads to the last that is shown before it. @param {string} place */
+function chooseByAddress(place) {
+  const asked = Number(/^#at-(\d+)$/.exec(place)?.[1]);
+  const line = addresses.indexOf(place);
   choose(line >= 0 ? line : addresses.map((address) => Number(address.slice(4)) <= asked).lastIndexOf(true));
 }
 
@@ -134,7 +134,6 @@ document.addEventListener('keydown', (event) => {
   event.preventDefault();
   step(direction);
 });
-window.addEventListener('hashchange', chooseFromAddress);
-chooseFromAddress();
+addEventListener('locklab-go', (event) => chooseByAddress(/** @type {CustomEvent} */ (event).detail));
 
 export {};

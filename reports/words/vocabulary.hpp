@@ -18,6 +18,9 @@ Phrase term(Named named) {
 }
 
 Phrase effect(Fault fault);
+// When it is violated, in a sentence.
+Phrase definition(Property property);
+Phrase help(const SettingInfo& setting);
 
 // With Chinese for any error of the model's own that it quotes. A server's errors stay as the server has
 // them.

@@ -1,6 +1,8 @@
 #include "sim/check/interner.hpp"
 
+#ifndef XXH_INLINE_ALL
 #define XXH_INLINE_ALL
+#endif
 #include <xxhash.h>
 #include <utility>
 

@@ -45,7 +45,7 @@ std::size_t StepMemo::bytes() const {
   read_ |= set_of(part);
   copy_with_overrun(moments.data(), moments.size(),
                     &anchors_[std::exchange(anchors_used_, anchors_used_ + moments.size())]);
-  std::size_t pattern = 0;
+  std::uint64_t pattern = 0;
   if (symbols_met_ > 0 && (symbols.size() > kMostInShortPattern || symbols_met_ >= 1U << kBits))
       [[unlikely]] {
     pattern = long_pattern(symbols);
@@ -113,7 +113,7 @@ std::int64_t StepMemo::answer_about_time(const Query& query) {
 [[gnu::always_inline]] inline StepMemo::Edge& StepMemo::slot_of(std::uint32_t from, std::int64_t answer) {
   const std::size_t last = edges_.size() - 1;
   std::size_t at = (from * 0xD6E8FEB86659FD93U + static_cast<std::uint64_t>(answer)) * 0x9E3779B97F4A7C15U >>
-                   std::countl_zero(last);
+                   std::countl_zero(std::uint64_t{last});
   while (edges_[at].to != 0 && (edges_[at].from != from || edges_[at].answer != answer)) at = (at + 1) & last;
   return edges_[at];
 }

@@ -1,13 +1,19 @@
 #include "sim/random/tape.hpp"
 
-#include <rapidcheck.h>
+#include <xxhash.h>
+
+#include <array>
 
 namespace locklab {
 
 Tape tape_of(std::uint64_t seed, std::uint64_t run) {
   constexpr std::size_t kLength = 6;
-  thread_local const auto generator = rc::gen::container<Tape>(kLength, rc::gen::arbitrary<std::uint64_t>());
-  return generator(rc::Random(rc::Random::Key{seed, run, 0, 0}), rc::kNominalSize).value();
+  Tape tape(kLength);
+  for (std::size_t place = 0; place < kLength; ++place) {
+    const std::array<std::uint64_t, 3> key{seed, run, place};
+    tape[place] = XXH3_64bits(key.data(), sizeof key);
+  }
+  return tape;
 }
 
 }  // namespace locklab

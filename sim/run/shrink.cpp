@@ -1,9 +1,8 @@
 #include "sim/run/shrink.hpp"
 
-#include <rapidcheck.h>
-
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace locklab {
 namespace {
@@ -139,21 +138,20 @@ Schedule shrink_with(Candidate start, const Scenario& scenario,
                      const std::function<std::optional<Candidate>(const Schedule&)>& attempt,
                      const std::function<bool()>& is_spent,
                      const std::function<std::vector<Edit>(const Schedule&)>& more) {
-  const auto improvements = [&](const Candidate& candidate) {
+  const auto improved = [&](const Candidate& candidate) -> std::optional<Candidate> {
     const std::vector<Edit> own = more ? more(candidate.schedule) : std::vector<Edit>{};
-    return rc::seq::mapMaybe(rc::seq::fromContainer(Editor(scenario).edits_of(candidate.schedule, own)),
-                             [&attempt, &is_spent, candidate](const Edit& edit) -> rc::Maybe<Candidate> {
-                               if (is_spent()) return rc::Nothing;
-                               Schedule edited = candidate.schedule;
-                               edit(edited);
-                               std::optional<Candidate> result =
-                                   edited == candidate.schedule ? std::nullopt : attempt(edited);
-                               if (!result || result->cost >= candidate.cost) return rc::Nothing;
-                               return std::move(*result);
-                             });
+    for (const Edit& edit : Editor(scenario).edits_of(candidate.schedule, own)) {
+      if (is_spent()) break;
+      Schedule edited = candidate.schedule;
+      edit(edited);
+      if (edited == candidate.schedule) continue;
+      if (std::optional<Candidate> result = attempt(edited); result && result->cost < candidate.cost)
+        return result;
+    }
+    return std::nullopt;
   };
-  const auto tree = rc::shrinkable::shrinkRecur(std::move(start), improvements);
-  return rc::shrinkable::findLocalMin(tree, [](const Candidate&) { return true; }).first.schedule;
+  while (std::optional<Candidate> better = improved(start)) start = std::move(*better);
+  return std::move(start.schedule);
 }
 
 }  // namespace locklab

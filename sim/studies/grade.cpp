@@ -113,6 +113,11 @@ Mark judged(const Lab& lab, const LabCheck& asked, const std::function<Mark()>& 
 
 }  // namespace
 
+const Trace* Mark::counterexample() const {
+  const Finding* finding = result ? first_violation(*result) : nullptr;
+  return finding != nullptr && finding->counterexample ? &*finding->counterexample : nullptr;
+}
+
 void require_sound(const Lab& lab) {
   constexpr std::uint64_t kRuns = 8;
   constexpr const char* kPlainLock = R"(

@@ -22,6 +22,8 @@ struct Mark {
   std::optional<Trace> steps_to_mistake;
 
   [[nodiscard]] bool earned() const { return outcome <= Outcome::unrefuted; }
+  // Null if it has none.
+  [[nodiscard]] const Trace* counterexample() const;
 };
 
 // Tries the lab's own Lua on a plain lock. A mistake in it is a HarnessMistake that names the lab's file.

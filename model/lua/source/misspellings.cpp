@@ -51,13 +51,13 @@ struct Word {
 std::vector<Word> words_in(std::string_view code) {
   const auto is_letter = [](unsigned char it) { return std::isalnum(it) != 0 || it == '_'; };
   std::vector<Word> words;
-  for (const auto* end = code.begin(); end != code.end();) {
-    const auto* begin = std::find_if(end, code.end(), is_letter);
+  for (auto end = code.begin(); end != code.end();) {
+    const auto begin = std::find_if(end, code.end(), is_letter);
     if (begin == code.end()) break;
     const bool is_field = !words.empty() && std::string_view(end, begin) == ".";
     end = std::find_if_not(begin, code.end(), is_letter);
     // In `lock.a, lock.b = 1, 2` only names, dots and commas come before the sign.
-    const auto* sign = std::find_if(
+    const auto sign = std::find_if(
         end, code.end(), [&](char it) { return !is_letter(it) && it != '.' && it != ',' && it != ' '; });
     const std::string_view rest(sign, code.end());
     const bool is_set = (rest.starts_with('=') && !rest.starts_with("==")) ||

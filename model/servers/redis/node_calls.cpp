@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include <bit>
+#include <cstdlib>
 #include "model/servers/redis/calls.hpp"
 #include "model/servers/redis/commands/commands.hpp"
 #include "model/servers/redis/commands/sessions.hpp"
@@ -240,9 +241,7 @@ std::optional<Millis> Node::blocking_limit(const Call& call) {
     const std::optional<WaitLimit> limit = redis::channel_call(call.words).limit;
     return limit ? std::optional(limit->fixed) : std::nullopt;
   }
-  const std::string& word = call.words.back();
-  double limit = 0;
-  std::from_chars(word.data(), word.data() + word.size(), limit);
+  double limit = std::strtod(call.words.back().c_str(), nullptr);
   if (folded(call.words.front()) != "wait") limit *= 1000;
   if (limit > 0 && limit < static_cast<double>(kFarthestJump.count())) return Millis{std::llround(limit)};
   return std::nullopt;

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/io/inputs.hpp"
+#include "files/inputs.hpp"
 #include "sim/random/random_search.hpp"
 #include "tests/cli/program.hpp"
 

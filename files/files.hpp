@@ -6,7 +6,7 @@
 #include <string_view>
 #include "model/support/diagnostic.hpp"
 
-namespace locklab::cli {
+namespace locklab {
 
 // `kind` is what the file should be, such as "design". At most `limit_kib` KiB are read, so an endless pipe
 // is refused too.
@@ -34,4 +34,4 @@ class OutputFile {
   std::filesystem::path target_;
 };
 
-}  // namespace locklab::cli
+}  // namespace locklab

@@ -1,10 +1,11 @@
-#include "cli/io/zip.hpp"
+#include "files/zip.hpp"
 
 #include <iconv.h>
 #include <unzip.h>
 
 #include <algorithm>
 
+#include <cstdio>
 #include <utility>
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
@@ -16,7 +17,21 @@ constexpr DiagnosticId<1> kBadZip{"{0} is damaged, has a password, or is no plai
 
 }  // namespace locklab::err
 
-namespace locklab::cli {
+namespace locklab {
+namespace {
+
+unzFile open_zip(const Zip::Source& source) {
+  const auto* bytes = std::get_if<std::span<char>>(&source);
+  if (bytes == nullptr) return unzOpen64(std::get<std::filesystem::path>(source).c_str());
+  zlib_filefunc64_def streams{};
+  fill_fopen64_filefunc(&streams);
+  streams.zopen64_file = [](void* /*opaque*/, const void* stream, int /*mode*/) {
+    return const_cast<void*>(stream);
+  };
+  return unzOpen2_64(fmemopen(bytes->data(), bytes->size(), "r"), &streams);
+}
+
+}  // namespace
 
 std::string from_gbk(std::string bytes) {
   iconv_t converter = iconv_open("UTF-8", "GB18030");
@@ -31,8 +46,12 @@ std::string from_gbk(std::string bytes) {
   return unread > 0 ? as_utf8(bytes) : text.substr(0, text.size() - room);
 }
 
-Zip::Zip(const std::string& path, std::string shown_as)
-    : file_(unzOpen64(path.c_str()), unzClose), shown_as_(std::move(shown_as)) {
+std::string from_utf8_or_gbk(const std::string& bytes) {
+  return bytes == as_utf8(bytes) ? bytes : from_gbk(bytes);
+}
+
+Zip::Zip(const Source& source, std::string shown_as)
+    : file_(open_zip(source), unzClose), shown_as_(std::move(shown_as)) {
   unz_global_info64 whole{};
   if (!file_ || unzGetGlobalInfo64(file_.get(), &whole) != UNZ_OK) refuse();
   count_ = whole.number_entry;
@@ -84,4 +103,4 @@ std::string Zip::read(const Entry& entry) {
 
 void Zip::refuse() const { throw InputError(err::kBadZip(shown_as_)); }
 
-}  // namespace locklab::cli
+}  // namespace locklab

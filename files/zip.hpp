@@ -1,14 +1,18 @@
 // Reads a zip file, by minizip. Every failure is an InputError.
 #pragma once
 #include <cstdint>
+#include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
-namespace locklab::cli {
+namespace locklab {
 
 // As Windows in Chinese spells the names of files. What is not GBK either keeps only its valid UTF-8.
 std::string from_gbk(std::string bytes);
+std::string from_utf8_or_gbk(const std::string& bytes);
 
 class Zip {
  public:
@@ -19,7 +23,10 @@ class Zip {
     std::uint64_t offset = 0;
   };
 
-  Zip(const std::string& path, std::string shown_as);
+  // A file on the disk, or bytes that outlive it.
+  using Source = std::variant<std::filesystem::path, std::span<char>>;
+
+  Zip(const Source& source, std::string shown_as);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   // By name.
@@ -35,4 +42,4 @@ class Zip {
   std::size_t count_ = 0;
 };
 
-}  // namespace locklab::cli
+}  // namespace locklab

@@ -7,7 +7,7 @@
 #include "model/support/diagnostic.hpp"
 #include "reports/grading/sheet.hpp"
 
-namespace locklab::cli {
+namespace locklab {
 
 struct Submission {
   Student student;
@@ -25,4 +25,4 @@ struct Class {
 Class class_at(const std::vector<std::string>& paths, const std::string& lab, const std::string& output,
                bool one_each);
 
-}  // namespace locklab::cli
+}  // namespace locklab

@@ -1,8 +1,8 @@
-#include "cli/io/inputs.hpp"
+#include "files/inputs.hpp"
 
 #include <filesystem>
 
-#include "cli/io/files.hpp"
+#include "files/files.hpp"
 #include "model/support/error.hpp"
 #include "model/support/json_file.hpp"
 #include "model/support/text.hpp"
@@ -12,13 +12,15 @@ namespace locklab::err {
 constexpr DiagnosticId<2> kDesignIsAFile{
     "there is no built-in design named {0}: if that file is a design, write {1}",
     "没有名为 {0} 的内置设计：如果那个文件是设计，请写 {1}"};
+constexpr DiagnosticId<1> kNoStarter{"the lab {0} has no starter: give it a field named starter",
+                                     "实验 {0} 没有起始代码：请给它加上 starter 字段"};
 constexpr DiagnosticId<> kDesignFile{"design", "设计"};
 constexpr DiagnosticId<> kLabFile{"lab", "实验"};
 constexpr DiagnosticId<> kTraceFile{"trace", "轨迹"};
 
 }  // namespace locklab::err
 
-namespace locklab::cli {
+namespace locklab {
 namespace {
 
 constexpr std::size_t kTraceLimitKib = kMaxJsonBytes / 1024;
@@ -63,8 +65,15 @@ Lab open_lab(const std::string& lab) {
   return built;
 }
 
+std::string starter_of(const Lab& lab) {
+  if (lab.starter.empty()) throw InputError(err::kNoStarter(lab.file));
+  if (folded(lab.starter).ends_with(".lua") && lab.starter.find('\n') == std::string::npos)
+    return read_design_file(std::filesystem::path(lab.file).parent_path() / lab.starter);
+  return lab.starter.ends_with('\n') ? lab.starter : lab.starter + '\n';
+}
+
 Trace open_trace(const std::string& path) {
   return parse_trace(read_file(path, err::kTraceFile(), kTraceLimitKib), path);
 }
 
-}  // namespace locklab::cli
+}  // namespace locklab

@@ -1,16 +1,16 @@
-#include "cli/io/handed_in.hpp"
+#include "files/handed_in.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
-#include "cli/io/files.hpp"
-#include "cli/io/inputs.hpp"
-#include "cli/io/zip.hpp"
+#include "files/files.hpp"
+#include "files/inputs.hpp"
+#include "files/zip.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
-#include "real/system/memory_file.hpp"
 
 namespace locklab::err {
 
@@ -32,7 +32,7 @@ constexpr DiagnosticId<2> kLuaTooLarge{
 
 }  // namespace locklab::err
 
-namespace locklab::cli {
+namespace locklab {
 namespace {
 
 namespace fs = std::filesystem;
@@ -71,7 +71,7 @@ class Collector {
     if (fs::is_directory(root_)) {
       add_folder({.on_disk = root_});
     } else if (is_zip(root_)) {
-      add_zip({.on_disk = root_}, root_, 1, whole_);
+      add_zip({.on_disk = root_}, fs::path(root_), 1, whole_);
     } else {
       add_file({.on_disk = root_}, true);
     }
@@ -97,7 +97,7 @@ class Collector {
       const std::string name = entry.path().filename();
       if (is_litter(name)) continue;
       HandedIn item{folder.parts, entry.path(), fs::is_directory(entry.symlink_status())};
-      item.parts.push_back(name == as_utf8(name) ? name : from_gbk(name));
+      item.parts.push_back(from_utf8_or_gbk(name));
       if (!item.is_folder) {
         add_file(std::move(item), may_be_lua(name));
       } else if (output_.empty() || !same_file(item.on_disk, output_)) {
@@ -118,18 +118,18 @@ class Collector {
       item.problem = error.cause;
     }
     whole_.take(0, item.text.size());
-    if (unpacks && !item.problem) return add_inner_zip(item, item.on_disk, 1);
+    if (unpacks && !item.problem) return add_inner_zip(item, fs::path(item.on_disk), 1);
     all_.push_back(std::move(item));
   }
 
   // What is wrong with one student's zip costs nobody else.
-  void add_inner_zip(HandedIn zip, const std::string& path, int depth) {
+  void add_inner_zip(HandedIn zip, const Zip::Source& source, int depth) {
     Room room{shown(zip), 10'000, 64};
     const std::size_t before = all_.size();
     zip.is_folder = true;
     all_.push_back(zip);
     try {
-      add_zip(zip, path, depth, room);
+      add_zip(zip, source, depth, room);
     } catch (const InputError& error) {
       all_.resize(before + 1);
       all_.back().problem = error.cause;
@@ -138,9 +138,9 @@ class Collector {
     whole_.take(room.files, room.bytes);
   }
 
-  void add_zip(const HandedIn& zip, const std::string& path, int depth, Room& room) {
+  void add_zip(const HandedIn& zip, const Zip::Source& source, int depth, Room& room) {
     if (depth > kDeepestZip) throw InputError(err::kNestedTooDeep(shown(zip), kDeepestZip));
-    Zip archive(path, shown(zip));
+    Zip archive(source, shown(zip));
     room.take(archive.count(), 0);
     for (const Zip::Entry& entry : archive.entries()) {
       HandedIn item{zip.parts, zip.on_disk, entry.is_folder};
@@ -163,9 +163,9 @@ class Collector {
     room.take(0, is_students ? 0 : entry.size);
     read_packed(archive, entry, item, kLargestKib);
     if (item.problem) return all_.push_back(std::move(item));
-    const real::Descriptor file = real::memory_file("locklab-zip", std::exchange(item.text, {}));
-    if (is_students) return add_inner_zip(std::move(item), file.path(), depth + 1);
-    add_zip(item, file.path(), depth + 1, room);
+    std::string bytes = std::exchange(item.text, {});
+    if (is_students) return add_inner_zip(std::move(item), std::span<char>(bytes), depth + 1);
+    add_zip(item, std::span<char>(bytes), depth + 1, room);
   }
 
   void read_packed(Zip& archive, const Zip::Entry& entry, HandedIn& item, std::size_t limit_kib) const {
@@ -198,4 +198,4 @@ std::vector<HandedIn> handed_in_at(const std::string& path, const std::string& o
   return Collector(path, output).run();
 }
 
-}  // namespace locklab::cli
+}  // namespace locklab

@@ -1,4 +1,4 @@
-#include "cli/io/files.hpp"
+#include "files/files.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -28,7 +28,7 @@ constexpr DiagnosticId<> kExists{"it exists already: choose another name", "å®ƒå
 
 }  // namespace locklab::err
 
-namespace locklab::cli {
+namespace locklab {
 namespace {
 
 namespace fs = std::filesystem;
@@ -165,4 +165,4 @@ void OutputFile::create(std::string_view text) const {
   draft.publish();
 }
 
-}  // namespace locklab::cli
+}  // namespace locklab

@@ -1,4 +1,4 @@
-// The designs and traces that a command line names.
+// The designs, labs and traces that a user names.
 #pragma once
 #include <string>
 #include <vector>
@@ -8,7 +8,7 @@
 #include "model/spec/lab.hpp"
 #include "model/trace/trace.hpp"
 
-namespace locklab::cli {
+namespace locklab {
 
 inline constexpr std::size_t kDesignLimitKib = 256;
 
@@ -20,8 +20,10 @@ std::string read_design_file(const std::string& path);
 
 // A built-in one, or a path that ends in .json.
 Lab open_lab(const std::string& lab);
+// The Lua from which its students start.
+std::string starter_of(const Lab& lab);
 
 // The trace has no events until it is replayed.
 Trace open_trace(const std::string& path);
 
-}  // namespace locklab::cli
+}  // namespace locklab

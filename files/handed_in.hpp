@@ -7,7 +7,7 @@
 
 #include "model/support/diagnostic.hpp"
 
-namespace locklab::cli {
+namespace locklab {
 
 struct HandedIn {
   std::vector<std::string> parts;  // of its path below the one that was given, in UTF-8. A zip is a folder.
@@ -24,4 +24,4 @@ bool is_named_lua(std::string_view name);
 // `problem`.
 std::vector<HandedIn> handed_in_at(const std::string& path, const std::string& output);
 
-}  // namespace locklab::cli
+}  // namespace locklab

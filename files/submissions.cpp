@@ -1,14 +1,15 @@
-#include "cli/io/submissions.hpp"
+#include "files/submissions.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <regex>
 #include <set>
 
-#include "cli/io/handed_in.hpp"
+#include "files/handed_in.hpp"
 #include "model/spec/lab.hpp"
 #include "model/support/error.hpp"
 #include "model/support/text.hpp"
@@ -26,7 +27,7 @@ constexpr DiagnosticId<1> kHandedInSeveral{"Several locks were handed in, which 
 
 }  // namespace locklab::err
 
-namespace locklab::cli {
+namespace locklab {
 namespace {
 
 constexpr std::size_t kMostSubmissions = 10'000;
@@ -226,4 +227,4 @@ Class class_at(const std::vector<std::string>& paths, const std::string& lab, co
   return found;
 }
 
-}  // namespace locklab::cli
+}  // namespace locklab
