@@ -16,6 +16,7 @@ Json groups_json() {
     for (const BuiltIn& entry : catalogue(group)) {
       const Design design = open_built_in(entry);
       const Claim* lesson = claim_of_lesson(design);
+      if (lesson == nullptr && !design.claims.empty()) lesson = &design.claims.front();
       designs.push_back({{"name", entry.name},
                          {"title", words(plain(design.title))},
                          {"source", entry.source},

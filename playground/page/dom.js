@@ -29,7 +29,7 @@ export function fill(parent, ...children) {
  * @param {Child[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export const make = (tag, properties, ...children) => fill(Object.assign(document.createElement(tag), properties), ...children);
+export const make = (tag, properties, ...children) => Object.assign(fill(document.createElement(tag), ...children), properties);
 
 /** @param {Child} label @param {() => unknown} onclick */
 export const button = (label, onclick, className = '') => make('button', { type: 'button', className, onclick }, label);

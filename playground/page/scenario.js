@@ -18,6 +18,14 @@ function field({ name, help, choices }) {
   return make('label', { className: 'field' }, make('b', {}, name), control, make('small', {}, help));
 }
 
+/** @param {string} name @param {string} value */
+function summaryOf(name, value) {
+  const terms = value.split(',').map((part) => [...catalogue.faults, ...catalogue.properties].find((it) => it.name === part)?.term.zh.split('（')[0]);
+  const zh = terms.every(Boolean) ? terms.join('、') : value.replace(/^none$/, '无');
+  const labels = /** @type {Record<string, Words>} */ (WORDS.summary);
+  return make('span', {}, labels[name] ?? name, ' ', make('b', {}, { en: value.replaceAll(',', ', '), zh }));
+}
+
 export class ScenarioForm {
   /** @param {(settings: Settings) => void} onChange */
   constructor(onChange) {
@@ -60,6 +68,6 @@ export class ScenarioForm {
       else control.placeholder = value;
     }
     const shown = Object.entries({ faults: '', clients: '', ...this.given });
-    fill(one('#summary'), ...shown.map(([name, value]) => make('span', {}, `${name} `, make('b', {}, whole[name] ?? value))));
+    fill(one('#summary'), ...shown.map(([name, value]) => summaryOf(name, whole[name] ?? value)));
   }
 }

@@ -39,6 +39,7 @@ export const WORDS = {
   delete: both('Delete', '删除'),
   reallyDelete: both('Delete {0} from this browser? That cannot be undone.', '要从这个浏览器里删除 {0} 吗？删除后无法恢复。'),
   check: both('Check', '检查'),
+  summary: { faults: both('faults', '故障'), clients: both('clients', '客户端'), property: both('property', '性质') },
   changeScenario: both('Change', '修改'),
   tour: [
     {

@@ -38,15 +38,17 @@ after(async () => {
 export function locklab(exitCode, ...words) {
   const run = spawnSync(program, words, { cwd: folder, encoding: 'utf8' });
   assert.equal(run.status, exitCode, run.error?.message ?? run.stderr);
+  return run.stdout;
 }
 
 /**
  * A console error, a dialog or a request for anything but a page in `folder` fails the test.
  * @param {string} file may end in a query or a fragment
+ * @param {import('playwright-core').BrowserContextOptions} [profile] of a fresh browser
  */
-export async function open(file, viewport = PROJECTOR) {
+export async function open(file, viewport = PROJECTOR, profile = {}) {
   const site = `${pathToFileURL(folder).href}/`;
-  const page = await browser.newPage({ viewport, offline: true });
+  const page = await (await browser.newContext({ viewport, offline: true, ...profile })).newPage();
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
   page.on('dialog', (dialog) => {
@@ -54,6 +56,7 @@ export async function open(file, viewport = PROJECTOR) {
     return dialog.dismiss();
   });
   page.on('request', (request) => {
+    if (request.url().startsWith('blob:')) return;
     if (!request.isNavigationRequest() || !request.url().startsWith(site)) complaints.push(request.url());
   });
   await page.goto(site + file);
@@ -76,12 +79,12 @@ export async function printed(page) {
 
 /**
  * What axe-core finds serious or critical.
- * @param {import('playwright-core').Page} page
+ * @param {import('playwright-core').Page | import('playwright-core').Frame} page
  */
 export async function accessFlaws(page) {
   await page.evaluate(axe.source);
   /** @type {import('axe-core').AxeResults} */
-  const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
+  const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"], preload: false, iframes: false })');
   return violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

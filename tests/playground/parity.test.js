@@ -33,7 +33,7 @@ async function compareSearch(command, design, source, settings, more = {}) {
   const files = { [design]: source };
   const flags = Object.entries({ ...settings, ...more, ...command !== 'review' && { trace: 'run.json' } }).map(([name, value]) => `--${name}=${value}`);
   const [{ stdout, stderr, trace }, { answer, error }] = await Promise.all([native([command, design, ...flags], files), ask({ command, design, settings, ...more }, files)]);
-  if (error) return assert.equal(`locklab: ${error.text.en}`, stderr.split('\n')[0]);
+  if (error) return assert.equal(`locklab: ${error.text.en}`, /^locklab: .*/m.exec(stderr)?.[0]);
   assert.deepEqual(comparable(JSON.stringify(answer.result)), comparable(stdout));
   return assert.equal(answer.verdicts?.find((it) => it.trace)?.trace, trace);
 }

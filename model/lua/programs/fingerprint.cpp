@@ -250,6 +250,14 @@ Constants number_constants(lua_State* lua, int runtime) {
   add(lua_topointer(lua, -2));
   add(lua_topointer(lua, -1));
   lua_pop(lua, 2);
+
+  // No table has the iterator of ipairs. Its place in the library differs between builds, and would steer the
+  // order of clients.
+  lua_getglobal(lua, "ipairs");
+  lua_newtable(lua);
+  lua_call(lua, 1, 1);
+  add(lua_topointer(lua, -1));
+  lua_pop(lua, 1);
   return constants;
 }
 
