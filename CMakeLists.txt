@@ -39,10 +39,12 @@ endif()
 locklab_sources(locklab_lua51 model/servers/redis/lua51)
 target_include_directories(locklab_lua51 PRIVATE ${PROJECT_SOURCE_DIR})
 
+locklab_precompile(engine)
 add_subdirectory(model)
 add_subdirectory(sim)
 # The time goes in the engine above, and the rest compiles in two thirds of the time this way.
 add_compile_options(-O1)
+locklab_precompile(outer)
 add_subdirectory(reports)
 add_subdirectory(files)
 add_subdirectory(playground)

@@ -7,5 +7,5 @@ export default [
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['reports/web/*.js', 'playground/page/*.js'], languageOptions: { globals: globals.browser } },
   { files: ['examples/*.js', 'playground/bundle/*.js'], languageOptions: { globals: globals.node } },
-  { files: ['tests/{browser,playground}/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['tests/{benchmarks,browser,playground}/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

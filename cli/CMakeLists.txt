@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 locklab_folder(cli EXCLUDE "^(main|allocation)\\.cpp$")
 target_link_libraries(locklab_cli PUBLIC locklab_real locklab_files PRIVATE CLI11::CLI11)
 # Parsing runs once, so optimising CLI11 would only lengthen the build.
-set_source_files_properties(parsing/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(parsing/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(locklab main.cpp)
 # AddressSanitizer has an operator new of its own.

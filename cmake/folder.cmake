@@ -1,3 +1,14 @@
+# Compiles once the libraries' headers that nearly every unit has, and any others that are named, with the options
+# that the directory has now. locklab_sources() then uses them, until it is called again.
+function(locklab_precompile name)
+  file(CONFIGURE OUTPUT ${name}.precompiled.cpp CONTENT "")
+  add_library(${name}_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.precompiled.cpp)
+  target_link_libraries(${name}_headers PRIVATE headers)
+  target_precompile_headers(${name}_headers PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <ranges> <set>
+                            <variant> <fmt/format.h> <nlohmann/json.hpp> ${ARGN})
+  set(locklab_precompiled ${name}_headers PARENT_SCOPE)
+endfunction()
+
 # Adds to TARGET every .cpp file in and below FOLDER, except those that match the regular expression EXCLUDE.
 #
 # The files of one directory are compiled, and linted, as one unit, because most of the time goes in the
@@ -11,6 +22,10 @@ function(locklab_sources target folder)
   endif()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${LOCKLAB_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(reused ${target} PRECOMPILE_HEADERS_REUSE_FROM)
+  if(locklab_precompiled AND NOT reused)
+    target_precompile_headers(${target} REUSE_FROM ${locklab_precompiled})
+  endif()
   foreach(source IN LISTS sources)
     get_filename_component(directory ${CMAKE_CURRENT_SOURCE_DIR}/${source} DIRECTORY)
     file(RELATIVE_PATH directory ${PROJECT_SOURCE_DIR} ${directory})

@@ -7,6 +7,8 @@ find_package(utf8cpp REQUIRED)
 find_package(Boost REQUIRED)
 
 add_library(headers INTERFACE)
+# hiredis asks for it, and precompiled headers must agree with all that use them.
+target_compile_definitions(headers INTERFACE _FILE_OFFSET_BITS=64)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 target_link_libraries(headers INTERFACE fmt::fmt nlohmann_json::nlohmann_json utf8cpp Boost::headers PkgConfig::xxhash
                       Threads::Threads)

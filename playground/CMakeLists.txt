@@ -21,6 +21,7 @@ file(GLOB page_sources CONFIGURE_DEPENDS page/* bundle/* ../course/labs/*.md)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/locklab.html
   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/bundle/bundle.js ${PROJECT_BINARY_DIR} ${LOCKLAB_SOURCES} ${EMSCRIPTEN_ROOT_PATH}
-  DEPENDS engine ${page_sources} ../docs/lua-api.md ../docs/lua-api.zh.md ../share/lua/locklab.lua ../package-lock.json
+  DEPENDS engine ${page_sources} ../docs/lua-api.md ../docs/lua-api.zh.md ../docs/redis.md ../docs/grading.md
+          ../share/lua/locklab.lua ../package-lock.json
   VERBATIM)
 add_custom_target(playground ALL DEPENDS ${PROJECT_BINARY_DIR}/locklab.html)

@@ -11,6 +11,10 @@ add_library(test_support STATIC)
 locklab_sources(test_support support)
 target_link_libraries(test_support PUBLIC locklab_sim GTest::gtest)
 
+add_compile_options(-Og)  # quicker to compile, and the time goes in the libraries
+locklab_precompile(test <gmock/gmock.h>)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
+
 # One program a folder: tests/sim/ makes sim_tests, which links locklab_sim.
 foreach(folder IN ITEMS model sim real reports cli)
   if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
@@ -18,7 +22,6 @@ foreach(folder IN ITEMS model sim real reports cli)
   endif()
   add_executable(${folder}_tests)
   locklab_sources(${folder}_tests ${folder})
-  target_compile_options(${folder}_tests PRIVATE -Og)  # quicker to compile, and the time goes in the libraries
   target_link_libraries(${folder}_tests PRIVATE test_support locklab_${folder} rapidcheck GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 
                        PROPERTIES TIMEOUT 900 LABELS ${folder})
@@ -35,6 +38,8 @@ endif()
 # One program a file: tests/benchmarks/search.cpp makes search_benchmark. They are run by hand, so only
 # the target `benchmarks` builds them.
 add_custom_target(benchmarks)
+add_compile_options(-O1)
+set(locklab_precompiled outer_headers)
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 foreach(source IN LISTS benchmarks)
   get_filename_component(name ${source} NAME_WE)

@@ -1,7 +1,7 @@
 -- Lab failover. Does the replica have the key yet?
 -- 从节点收到这个 key 了吗？
 
--- Only the owner may delete the key.
+-- Only the owner may delete the key. 只有持有者才能删除 key。
 local UNLOCK = [[
   if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end
   return 0

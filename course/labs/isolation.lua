@@ -5,7 +5,7 @@ design = { stock = 2 }
 
 function acquire(lock)
   db.begin()
-  -- A repeat buyer need not wait for the lock.
+  -- A repeat buyer need not wait for the lock. 买过的用户不必等锁。
   if db.orders() > 0 then
     db.rollback()
     return false

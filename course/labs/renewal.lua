@@ -1,7 +1,7 @@
 -- Lab renewal. What if the work takes longer than lock.ttl?
 -- 如果业务比 lock.ttl 还久，会怎样？
 
--- Only the owner may delete the key.
+-- Only the owner may delete the key. 只有持有者才能删除 key。
 local UNLOCK = [[
   if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end
   return 0

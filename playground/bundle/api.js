@@ -4,11 +4,14 @@ import { markdown, projectFile } from './project.js';
 /** @param {string} text */
 const withCodeMarks = (text) => text.replace(/\[(.*?)\]\(.*?\)/g, '$1').replace(/`(.*?)`/g, '\x02$1\x03');
 
-/** Its link to the other language is left out. @param {string} file */
-const manualIn = (file) => markdown().parse(projectFile(file).replace(/^\[.*\]\(lua-api.*\)$/m, ''), { async: false });
+const commandTable = () => /^\| command .*?\n\n/ms.exec(projectFile('docs/redis.md'))?.[0];
+
+/** Without its link to the other language, and with the commands of Redis. @param {string} file @param {string} heading */
+const manualIn = (file, heading) => markdown().parse(
+  `${projectFile(file).replace(/^\[.*\]\(lua-api.*\)$/m, '')}\n## ${heading} (docs/redis.md)\n\n${commandTable()}`, { async: false });
 
 /** @returns {Words} */
-export const apiManual = () => ({ en: manualIn('docs/lua-api.md'), zh: manualIn('docs/lua-api.zh.md') });
+export const apiManual = () => ({ en: manualIn('docs/lua-api.md', 'All Redis commands'), zh: manualIn('docs/lua-api.zh.md', '全部 Redis 命令，英文') });
 
 /** What the tables of the Chinese manual say of each name in their first column. */
 function chineseHelp() {

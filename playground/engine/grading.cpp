@@ -1,4 +1,6 @@
 // Labs and their marks. A class is graded one submission a request, so that several workers can share it.
+#include <algorithm>
+
 #include "files/inputs.hpp"
 #include "files/submissions.hpp"
 #include "playground/engine/commands.hpp"
@@ -12,6 +14,17 @@ namespace {
 Json as_numbers(std::string_view bytes) { return std::vector<std::uint8_t>(bytes.begin(), bytes.end()); }
 std::string from_numbers(const std::vector<std::uint8_t>& numbers) {
   return {numbers.begin(), numbers.end()};
+}
+
+constexpr const char* kBlankLock =
+    "function acquire(lock)\n  return true\nend\n\nfunction release(lock)\nend\n";
+
+// Those of the check that is worth most. Its invariant is the harness's, which a student's own search lacks.
+Settings settings_to_try(const Lab& lab) {
+  const Scenario& scenario = std::ranges::max_element(lab.checks, {}, &LabCheck::points)->scenario;
+  Settings settings = settings_for(scenario);
+  if (scenario.properties.has(Property::invariant)) settings.erase("property");
+  return settings;
 }
 
 Student student_in(const Json& submission) {
@@ -39,7 +52,8 @@ Json answer_lab(const Json& request) {
   Json answer{{"name", lab.name},
               {"title", words(plain(lab.title))},
               {"handout", {{"en", lab.handout.en}, {"zh", lab.handout.zh}}},
-              {"starter", lab.starter.empty() ? "" : starter_of(lab)},
+              {"starter", lab.starter.empty() ? kBlankLock : starter_of(lab)},
+              {"settings", settings_to_try(lab)},
               {"points", lab.points()}};
   for (const LabCheck& check : lab.checks)
     answer["checks"].push_back({{"name", words(plain(check.name))}, {"points", check.points}});

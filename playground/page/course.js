@@ -22,7 +22,7 @@ export function openCourse() {
     return make('li', {}, make('a', { href: `#level-${encodeURIComponent(id)}`, className: id === next?.id ? 'next' : '' },
       make('small', {}, number < catalogue.labs.length ? filled(WORDS.labNumber, number) : WORDS.teachersLab), make('b', {}, title),
       make('span', { className: isPassed(id) ? 'holds' : '' },
-        isPassed(id) && '✓ ', work ? `${work.best} / ${work.points}` : WORDS[id === next?.id ? 'startHere' : 'notBegun'])));
+        isPassed(id) && '✓ ', work ? (work.best > 0 && `${work.best} / ${work.points}`) || WORDS.begun : WORDS[id === next?.id ? 'startHere' : 'notBegun'])));
   }));
   fill(one('#progress'), filled(WORDS.levelsPassed, list.filter(({ id }) => isPassed(id)).length, list.length));
   showView('course');

@@ -9,10 +9,20 @@ import { WORDS, filled } from './words.js';
 /** @param {LabFiles} lab @returns {Promise<LabInfo>} */
 const infoOn = ({ lab, files }) => ask({ command: 'lab', lab }, { files });
 
+/** For the list, which cannot wait for the engine. @param {LabFiles} lab @returns {Words} */
+function titleOf({ lab, files }) {
+  try {
+    const { title = lab } = JSON.parse(files[lab]);
+    return { en: String(title.en ?? title.zh ?? title), zh: String(title.zh ?? title.en ?? title) };
+  } catch {
+    return { en: lab, zh: lab };
+  }
+}
+
 /** In the order of the course. @returns {{ id: string, title: Words }[]} */
 export const labList = () => [
   ...catalogue.labs.map(({ name, title }) => ({ id: name, title })),
-  ...ownLabs.entries().map(([id, { lab }]) => ({ id, title: { en: lab, zh: lab } })),
+  ...ownLabs.entries().map(([id, own]) => ({ id, title: titleOf(own) })),
 ];
 
 /** @param {string} id @returns {Promise<Lab>} */

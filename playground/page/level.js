@@ -23,7 +23,7 @@ const keep = ({ id, info }, changes) => levels.set(id, { source: info.starter, b
 function congratulation() {
   const list = labList();
   const next = list[list.findIndex(({ id }) => id === lab.id) + 1];
-  return make('div', { className: 'passed' }, make('p', {}, WORDS.passed), button(WORDS.handIn, download),
+  return make('div', { className: 'passed' }, make('p', {}, WORDS.passed, Object.hasOwn(handouts, lab.id) && WORDS.thinkOn), button(WORDS.handIn, download),
     button(next ? WORDS.nextLevel : WORDS.course, () => location.assign(next ? `#level-${encodeURIComponent(next.id)}` : '#course'), 'primary'));
 }
 
@@ -46,7 +46,7 @@ function putOnBench() {
   const draft = {
     name: safeName(lab.info.name),
     source: levels.get(lab.id)?.source ?? lab.info.starter,
-    settings: Object.hasOwn(handouts, lab.id) ? handouts[lab.id].settings : {},
+    settings: Object.hasOwn(handouts, lab.id) ? handouts[lab.id].settings : lab.info.settings,
   };
   const { id } = lab;
   openDraft(draft, {

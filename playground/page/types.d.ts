@@ -15,7 +15,9 @@ interface Notice { progress?: Progress; settled?: Verdict }
 interface Verdict { property: string; verdict: string; term: Words; label: Words; evidence: Words; page?: string; trace?: string }
 interface Verdicts { verdicts: Verdict[]; facts: [Words, Words][]; caveats: Words[] }
 
-interface LabInfo { name: string; title: Words; handout: Words; starter: string; points: number; checks: { name: Words; points: number }[] }
+interface LabInfo {
+  name: string; title: Words; handout: Words; starter: string; settings: Settings; points: number; checks: { name: Words; points: number }[];
+}
 /** A built-in lab is a name alone, and a teacher's is the name of a file among the others. */
 interface LabFiles { lab: string; files: Record<string, string> }
 interface MarkLine {

@@ -39,7 +39,9 @@ export const WORDS = {
   delete: both('Delete', '删除'),
   reallyDelete: both('Delete {0} from this browser? That cannot be undone.', '要从这个浏览器里删除 {0} 吗？删除后无法恢复。'),
   check: both('Check', '检查'),
-  summary: { faults: both('faults', '故障'), clients: both('clients', '客户端'), property: both('property', '性质') },
+  summary: {
+    faults: both('faults', '故障'), clients: both('clients', '客户端'), property: both('property', '性质'), recovery: both('recovery', '恢复时限'),
+  },
   changeScenario: both('Change', '修改'),
   tour: [
     {
@@ -65,7 +67,7 @@ export const WORDS = {
   review: both('Review', '评审'),
   play: both('Play', '亲自调度'),
   marks: both('Marks', '评分'),
-  api: both('Lua help', 'Lua 帮助'),
+  api: both('Lua API', 'Lua API 手册'),
   checkInvitation: both('Check tries every order of commands and faults that the scenario allows. It proves that the lock holds there, or draws a run that breaks it.',
     '“检查”会穷举场景允许的每一种命令和故障的顺序：要么证明锁在这个场景下成立，要么画出一次攻破它的运行。'),
   reviewInvitation: both('A review tries each kind of fault in turn, and finds the shortest safe lease and the longest safe pause. It may take a minute or two.',
@@ -92,7 +94,7 @@ export const WORDS = {
   allVerdicts: both('All verdicts', '全部结论'),
   counterexample: both('Counterexample', '反例'),
   unconfirmed: both('No real server has confirmed this run. To do so on Linux,', '这次运行尚未经真实服务器确认。要在 Linux 上确认，请'),
-  saveTrace: both('save its trace and run', '保存轨迹，然后运行'),
+  saveTrace: both('save its trace and run', '保存运行记录，然后执行'),
   stepsToMistake: both('The steps that led there:', '出错之前的步骤：'),
 
   faultsLegend: both('What may go wrong', '可能发生的故障'),
@@ -127,7 +129,9 @@ export const WORDS = {
   handIn: both('Download to hand in', '下载作业文件'),
   keptAsDraft: both('What you had written is on the workbench, under My locks: {0}.', '你原来写的代码已存到工作台的“我的锁”里：{0}。'),
   provisional: both(', of which {0} provisional', '，其中 {0} 分为暂定'),
-  passed: both('Full marks. The handout’s last part has a question to think about.', '满分！实验说明的最后还有一道思考题。'),
+  passed: both('Full marks. ', '满分！'),
+  thinkOn: both('The handout’s last part has a question to think about.', '实验说明的最后还有一道思考题。'),
+  begun: both('Begun', '进行中'),
   nextLevel: both('Next lab', '下一个实验'),
   showCounterexample: both('Show the counterexample', '查看反例'),
   backToMarks: both('← Marks and hints', '← 评分与提示'),

@@ -200,6 +200,13 @@ class Explanation {
     return line;
   }
 
+  // No time passed between the last call and the violation.
+  [[nodiscard]] bool ends_with_call() const {
+    return std::ranges::any_of(run_.events, [this](const Event& event) {
+      return std::holds_alternative<event::Answered>(event.what) && event.at == run_.events.back().at;
+    });
+  }
+
   // A command that did harm comes before one that only left a key open to it.
   [[nodiscard]] int line_to_blame() const {
     using enum Factor::Kind;
@@ -212,6 +219,7 @@ class Explanation {
       return harm->line;
     if (const auto worst = std::ranges::find_if(factors_, &Factor::is_to_blame); worst != factors_.end())
       return worst->line;
+    if (violated_.property == Property::invariant && ends_with_call()) return last_line({});
     for (const Factor::Kind kind : {stale_read, takeover, answer, obstacle, loss, link}) {
       for (const Factor& factor : factors_) {
         if (factor.kind == kind && factor.line > 0) return factor.line;

@@ -138,7 +138,19 @@ local function watched_acquire(acquire)
   end
 end
 
-local function watched_release(release)
+local function marked_release(release)
+  return function(...)
+    local thread = state.current
+    if thread.releasing then return release(...) end
+    thread.releasing = true
+    local results = pack(pcall(release, ...))
+    thread.releasing = nil
+    return pass_on(results)
+  end
+end
+
+local function watched_release(unmarked)
+  local release = marked_release(unmarked)
   return function(lock, ...)
     local thread = state.current
     if thread.releasing then return release(lock, ...) end
@@ -152,21 +164,21 @@ local function watched_release(release)
     end
     if not thread.acquiring then thread.in_business, thread.request.lapsed = nil, nil end
     if not thread.acquiring and not holds[1] then host.act('release', thread.slot) end
-    thread.releasing = true
-    local results = pack(pcall(release, lock, ...))
-    thread.releasing = nil
-    return pass_on(results)
+    return release(lock, ...)
   end
 end
 
 -- The two are kept out of the globals, so that every assignment to them is seen and wrapped.
+-- Under a harness they begin and end no hold, but what the design's own call of release deletes is still judged.
 local WATCHERS = { acquire = watched_acquire, release = watched_release }
+local SEALED_WATCHERS = { release = marked_release }
 state.watched = {}
 setmetatable(env, {
   __index = state.watched,
   __newindex = function(_, name, value)
-    if state.sealed or not WATCHERS[name] then return rawset(env, name, value) end
-    state.watched[name] = type(value) == 'function' and WATCHERS[name](value) or nil
+    local watcher = (state.sealed and SEALED_WATCHERS or WATCHERS)[name]
+    if not watcher then return rawset(env, name, value) end
+    state.watched[name] = type(value) == 'function' and watcher(value) or nil
   end,
   __metatable = false,
 })

@@ -152,7 +152,7 @@ class Renumberer {
     const std::string_view deltas = take(take_number());
     take_number();
     for (int pc = 0; pc < prototype.size; ++pc) {
-      if (const int delta = static_cast<std::int8_t>(deltas[pc]); delta == kAbsoluteLine) {
+      if (const auto delta = static_cast<std::int8_t>(deltas[pc]); delta == kAbsoluteLine) {
         take_number();
         line = take_number();
       } else {

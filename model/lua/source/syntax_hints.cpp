@@ -18,7 +18,7 @@ constexpr DiagnosticId<> kLogic{"Lua writes these as the words and, or and not",
 constexpr DiagnosticId<> kUpdate{"write it out, as in n = n + 1", "Lua 没有 += 和 ++，请写成 n = n + 1。"};
 constexpr DiagnosticId<2> kFullWidth{
     "{0} is a full-width {1}: switch the input method to English, and type it again",
-    "{0}（{1}）：代码里用了全角（中文）标点或空格。请把输入法切换到英文，重新输入。"};
+    "代码里用了全角（中文）标点或空格：“{0}”，即 {1}。请把输入法切换到英文，重新输入。"};
 constexpr DiagnosticId<1> kForeignLetter{
     "a character is not ASCII, near {0}: only a comment or a string may hold that. A comment starts with --",
     "在 {0} 附近：中文等非 ASCII 字符只能出现在注释或字符串里。注释以 -- 开头。"};

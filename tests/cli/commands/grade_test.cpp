@@ -61,6 +61,23 @@ TEST_F(GradeCommand, EveryStudentOfAnExportGetsOneRow) {
   }
 }
 
+TEST_F(GradeCommand, ABrokenInvariantPointsAtTheCommandThatBrokeIt) {
+  write("a.lua", course_file("labs/renewal.lua") + R"(
+local take = acquire
+function acquire(lock)
+  if not take(lock) then return false end
+  spawn(function()
+    while redis.call('GET', lock.key) == lock.token do
+      redis.call('PEXPIRE', lock.key, lock.ttl)
+      sleep(lock.retry)
+    end
+  end)
+  return true
+end)");
+  EXPECT_TRUE(
+      exits(0, shell("locklab grade renewal a.lua"), {": `redis.call('PEXPIRE', lock.key, lock.ttl)`"}));
+}
+
 TEST_F(GradeCommand, ASecondUploadIsNotPassedOverButAnotherLabsFileIs) {
   std::filesystem::create_directory(at("class"));
   write("class/de_la_cruz_1_901_expiry.lua", course_file("labs/expiry.lua"));

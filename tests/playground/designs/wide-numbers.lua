@@ -2,8 +2,9 @@
 -- expect: --faults none --clients 2 | double-hold=violated
 local SCRIPT = [[
   local big = 1700000000123
-  return { string.format('%d %x %5.1f %s', big, big, big, big), tonumber('fffffffff', 16), big, ('abc'):sub(2, 2^32 + 1),
-    bit.tobit(big), bit.tohex(big), cjson.encode({ big, 0.1 }), cjson.decode('[1e12]')[1], redis.sha1hex('a'), tostring(2^53) }
+  return { string.format('%d %x %5.1f %s', big, big, big, big), tonumber('fffffffff', 16), big,
+    ('abc'):sub(2, 2^32 + 1), bit.tobit(big), bit.tohex(big), cjson.encode({ big, 0.1 }), cjson.decode('[1e12]')[1],
+    redis.sha1hex('a'), tostring(2^53) }
 ]]
 
 function acquire()

@@ -46,6 +46,57 @@ const std::string kNoTtl =
     " function take(lock) lock.token = uuid() return redis.call('SETNX', lock.key, lock.token) == 1 end "
     "acquire = take ";
 
+TEST(Grade, FirstSteps) {
+  expect_losses(
+      "first-steps", "excludes last-item",
+      {{"", ""},
+       {"function acquire(l) return redis.call('SETNX', l.key, 1) end" + kDelete, "excludes! last-item!"},
+       {"function acquire(l) return redis.call('SETNX', l.key, 1) == 0 end" + kDelete, "grants"}});
+}
+
+TEST(Grade, Cancellation) {
+  const auto undoing = [](const std::string& undo) {
+    return "function acquire(l) local ok, won = pcall(take, l) if not ok then " + undo +
+           " end return ok and won end";
+  };
+  expect_losses("cancellation", "frees",
+                {{undoing("release(l)"), ""},
+                 {undoing(""), "frees"},
+                 {undoing("redis.call('DEL', l.key)"), "undoes-its-own"}});
+}
+
+TEST(Grade, AReleaseThatTheDesignCallsItselfIsJudgedToo) {
+  const Lab lab = parse_lab("own", R"({"checks": [
+      {"id": "own", "points": 1, "scenario": {"faults": "none", "clients": 2}, "holds": ["foreign-release"]}]})",
+                            "own.json");
+  const std::string undoing = "function acquire(l) return take(l) or release(l) and false end";
+  EXPECT_TRUE(grade(lab, "a.lua", token_lock_with(undoing).source).at(0).earned());
+  EXPECT_FALSE(grade(lab, "a.lua", token_lock_with(undoing + kDelete).source).at(0).earned());
+}
+
+TEST(Grade, SplitBrain) {
+  const auto confirming = [](const std::string& fence) {
+    return "function acquire(l) l.token = uuid() local got = redis.pipeline({'SET', l.key, l.token, 'NX', "
+           "'PX', l.ttl}, "
+           "{'WAIT', l.replicas, 1000}) if not got[1] or got[2] < l.replicas then return false end " +
+           fence + " return true end";
+  };
+  expect_losses(
+      "split-brain", "split-brain both",
+      {{confirming(""), "pause both"}, {confirming("l.fence = redis.call('INCR', 'fence')"), "both"}});
+}
+
+TEST(Grade, Isolation) {
+  const std::string starter(find_lab("isolation").starter);
+  EXPECT_EQ(losses("isolation", solution("isolation")), "");
+  EXPECT_EQ(losses("isolation", starter), "stock one-order");
+  EXPECT_EQ(
+      losses("isolation",
+             starter + " function purchase() if db.orders() == 0 then db.decrement_if_positive() end end"),
+      "one-order");
+  EXPECT_EQ(losses("isolation", solution("isolation") + " function release() end"), "sells");
+}
+
 TEST(Grade, Expiry) {
   expect_losses(
       "expiry", "crash lost-reply",
