@@ -62,7 +62,7 @@ Margin margin_range(const NumericSetting& setting, std::int64_t given, const Mar
   if (margin.from >= margin.to) {
     throw InputError(err::kEmptyRange(setting.name, setting.text(margin.from), setting.text(margin.to)));
   }
-  margin.start = std::clamp(given, margin.from, margin.to);
+  margin.start = std::clamp(options.guess.value_or(given), margin.from, margin.to);
   if (setting.is_duration) return margin;
   if (!options.from) margin.from = std::max(margin.from, margin.start - kCountReach);
   if (!options.to) margin.to = std::min(margin.to, margin.start + kCountReach);
@@ -122,6 +122,10 @@ class MarginSearch {
 
   [[nodiscard]] std::int64_t step(std::int64_t value, std::int64_t end) const {
     if (!margin_.setting.is_duration) return end < value ? value - 1 : value + 1;
+    if (options_.guess) {
+      const std::int64_t stride = std::max<std::int64_t>(1, std::abs(value - margin_.start));
+      return end < value ? std::max(end, value - stride) : std::min(end, value + stride);
+    }
     return end < value ? std::max(end, value / 2) : std::clamp(value * 2, value + 1, end);
   }
 
@@ -137,7 +141,15 @@ class MarginSearch {
   Verdict probe(std::int64_t value) {
     if (options_.before_probe) options_.before_probe(value);
     settings_[std::string(margin_.setting.name)] = margin_.setting.text(value);
-    Result result = check(design_, make_scenario(settings_), options_.check);
+    CheckOptions limits = options_.check;
+    std::atomic<bool> is_violated = false;
+    if (options_.stops_at_violation) {
+      limits.interrupted = &is_violated;
+      limits.settled = [&](const Finding& it) {
+        is_violated = is_violated || it.verdict == Verdict::violated;
+      };
+    }
+    Result result = check(design_, make_scenario(settings_), limits);
     const Verdict verdict = worst_verdict(result);
     margin_.probes.push_back({value, verdict, std::move(result)});
     return verdict;

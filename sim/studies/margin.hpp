@@ -17,6 +17,9 @@ inline constexpr std::int64_t kCountReach = 8;
 inline constexpr std::int64_t kMostCounts = 100;
 
 struct MarginOptions {
+  std::optional<std::int64_t>
+      guess;                        // of a duration's edge: the search begins there, with the smallest steps
+  bool stops_at_violation = false;  // a value's first violation leaves its other properties unknown
   std::optional<std::int64_t> from;
   std::optional<std::int64_t> to;
   CheckOptions check;                              // for each probe

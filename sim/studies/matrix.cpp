@@ -101,8 +101,12 @@ Matrix search_matrix(MatrixPlan plan, const MatrixOptions& options) {
   // The largest cells come first, so that no thread is left alone with one at the end.
   std::vector<std::size_t> order(cells.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](std::size_t nth) { return cells[nth].result.scenario.nodes; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t nth) {
+    constexpr Faults kWithCopies{Fault::failover, Fault::restart, Fault::split_brain};
+    const Scenario& scenario = cells[nth].result.scenario;
+    // A mistake that needs no fault should be told with none.
+    return std::tuple(scenario.nodes, scenario.faults.empty(), scenario.faults.meets(kWithCopies));
+  });
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> stopped = false;
   std::mutex mutex;

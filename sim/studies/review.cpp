@@ -88,11 +88,24 @@ class Reviewer {
     return options;
   }
 
+  // The edge for the fewest rivals is cheap to find, and close to that for more.
+  [[nodiscard]] Margin margin_of(const NumericSetting& setting, const Scenario& scenario,
+                                 MarginOptions range) const {
+    range.stops_at_violation = true;
+    Scenario smaller = scenario;
+    smaller.clients = std::min(scenario.clients, scenario.holders + 1);
+    const std::optional<Margin::Flip> flip = smaller.clients < scenario.clients
+                                                 ? find_margin(review_.design(), smaller, setting, range).flip
+                                                 : std::nullopt;
+    if (flip && flip->exact()) range.guess = flip->holds;
+    return find_margin(review_.design(), scenario, setting, range);
+  }
+
   [[nodiscard]] Boundary boundary(std::string_view setting, Scenario scenario, Properties properties,
                                   MarginOptions range) const {
     scenario.properties = properties;
     range.check = limited_to(kStatesOfAProbe);
-    const Margin margin = find_margin(review_.design(), scenario, numeric_setting_named(setting), range);
+    const Margin margin = margin_of(numeric_setting_named(setting), scenario, range);
     if (margin.blocked()) return {Boundary::Kind::unknown, {}, properties};
     if (!margin.flip)
       return {margin.shown().verdict == Verdict::holds ? Boundary::Kind::never_reached

@@ -7,6 +7,7 @@
 
 #include "model/lua/arena.hpp"
 #include "model/servers/redis/commands/limits.hpp"
+#include "model/servers/redis/scripts/script_memo.hpp"
 #include "model/support/error.hpp"
 
 namespace locklab::err {
@@ -38,19 +39,27 @@ class CachedScript {
   }
 
   Reply run(const lua51::Input& input, const Allowance& allowance) {
-    arena_.restore();
-    Reply reply = script_.run(input);
-    // One instruction may compare all the text that the script has made.
-    spend(allowance, script_.effort() * (1 + arena_.effort() / 256) + arena_.effort());
-    return reply;
+    ScriptMemo::Outcome outcome =
+        input.open != nullptr ? interpret(input)
+                              : memo_.run(input, [this](const lua51::Input& it) { return interpret(it); });
+    spend(allowance, outcome.instructions);
+    return std::move(outcome.reply);
   }
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
   [[nodiscard]] std::vector<std::string> texts() const { return script_.texts(); }
 
  private:
+  ScriptMemo::Outcome interpret(const lua51::Input& input) {
+    arena_.restore();
+    Reply reply = script_.run(input);
+    // One instruction may compare all the text that the script has made.
+    return {std::move(reply), script_.effort() * (1 + arena_.effort() / 256) + arena_.effort()};
+  }
+
   Arena arena_{redis::kMaxScriptBytes};
   lua51::Script script_;
+  ScriptMemo memo_;
 };
 
 using ScriptCache = std::map<std::string, CachedScript>;
