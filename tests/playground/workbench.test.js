@@ -124,13 +124,14 @@ test('a link that is cut short, too large or of a later format is refused, and o
 
 test('an endless search shows its progress and what it has found, lets the reader type, and stops', async () => {
   const source = projectFile('model/designs/redlock.lua');
-  const settings = { clients: '5', nodes: '5', faults: 'pause,partition', budget: '2', property: 'foreign-release' };
+  const settings = { clients: '5', faults: 'pause,partition', budget: '2', stock: '1', work: '40s', property: 'double-hold,foreign-release' };
   const page = await openPlayground(linkTo({ format: 1, draft: { name: 'large', source, settings }, view: { command: 'check' } }));
   await sees(page, '#job', /\d states/);
+  await sees(runIn(page), 'h1', 'took the lock');
   await write(page, '-- typed meanwhile');
   assert.deepEqual(await flaws(page), []);
   await page.click('#job .stop');
-  await sees(page, '#verdicts', 'Stopped');
+  await sees(page, '#verdicts', /Stopped.*double-hold/);
   await page.waitForFunction(() => document.querySelector('#job').hidden);
   assert.equal(await page.locator('#verdicts .holds').count(), 0);
   await page.reload();

@@ -37,7 +37,7 @@ TEST(Completion, OffersWhatFitsThePlace) {
            {"replay run.json --design token-l", "token-lua +files"},
            {"grade one", "one-order +files"},
            {R"(grade my\ lab.json one)", " +files"},
-           {"new a.lua --lab f", "failover fencing"},
+           {"new a.lua --lab f", "first-steps failover fencing"},
            {"check none --faults pause,pa", "pause,partition"},
            {"check none --faults=n", "--faults=none"},
            {"check none --faults=crash,n", ""},

@@ -40,8 +40,14 @@ TEST(LiveReplay, WatchdogIsHeldTwiceOnceSentinelHasPromotedTheReplica) {
 
 // The model's failover takes no time. A real one outlasts this work, so the first holder has left.
 TEST(LiveReplay, ViolationThatRealTimePreventsIsNotReported) {
-  const Trace saved = double_hold_by_failover(testing::token_lock_with("function purchase() work() end"),
-                                              {{"work", "500ms"}});
+  Trace saved = double_hold_by_failover(testing::token_lock_with("function purchase() work() end"),
+                                        {{"work", "500ms"}});
+  // A holder whose reply is still on its way at the failover would begin its work only after it.
+  const auto first = [&](Move move) {
+    return std::ranges::find(saved.choices, move, [](const TimedChoice& it) { return it.choice.move; });
+  };
+  const auto reply = first(Move::receive);
+  std::rotate(std::min(first(Move::promote), reply), reply, reply + 1);
   const RealReplay real = server_under_test();
   EXPECT_EQ(real.replay_with_sentinel(saved).result.findings.at(0).verdict, Verdict::not_found);
 }
