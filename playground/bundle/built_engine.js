@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { call } from '../page/call.js';
+import { startEngine } from '../page/call.js';
 
 /**
  * Gives a function that puts a request to it, and gives its last message.
@@ -15,7 +15,8 @@ export async function builtEngine(folder) {
   return async (request, files = {}) => {
     /** @type {any} */
     let last;
-    await call({ createEngine, module }, request, files, (message) => { last = message; });
+    const call = await startEngine({ createEngine, module }, (message) => { last = message; });
+    await call(request, files);
     return last;
   };
 }

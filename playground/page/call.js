@@ -1,4 +1,4 @@
-// Puts one request to a fresh engine, on this thread.
+// Starts an engine on this thread, for one request.
 
 /**
  * @typedef {object} Instance
@@ -10,13 +10,11 @@
 const FOLDER = '/work';
 
 /**
- * The last message that is told has the `answer`, or an `error`.
+ * Gives the function that puts the request. The last message that is told has the `answer`, or an `error`.
  * @param {{ createEngine: CreateEngine, module: WebAssembly.Module }} engine
- * @param {object} request
- * @param {Files} files
  * @param {(message: any) => void} tell
  */
-export async function call({ createEngine, module }, request, files, tell) {
+export async function startEngine({ createEngine, module }, tell) {
   const instance = await new Promise((resolve, reject) => createEngine({
     /** @param {WebAssembly.Imports} imports @param {(made: WebAssembly.Instance) => void} receive */
     instantiateWasm: (imports, receive) => void WebAssembly.instantiate(module, imports).then(receive, reject),
@@ -25,7 +23,13 @@ export async function call({ createEngine, module }, request, files, tell) {
     /** @param {string} text */
     tell: (text) => tell(JSON.parse(text)),
   }).then(resolve, reject));
-  const { FS } = /** @type {Instance} */ (instance);
+  /** @param {object} request @param {Files} files */
+  return (request, files) => call(instance, request, files);
+}
+
+/** @param {Instance} instance @param {object} request @param {Files} files */
+async function call(instance, request, files) {
+  const { FS } = instance;
   FS.mkdirTree(FOLDER);
   FS.chdir(FOLDER);
   for (const [path, content] of Object.entries(files)) {

@@ -22,6 +22,21 @@ const script = URL.createObjectURL(new Blob([workerScript], { type: 'text/javasc
 const compiled = (async () => WebAssembly.compile(await inflated(fromBase64(one('#engine').textContent ?? ''))))()
   .catch(() => null);
 
+/** Started ahead of the next request. @type {Worker | undefined} */
+let spare;
+
+/** @param {WebAssembly.Module} module */
+function startWorker(module) {
+  const worker = new Worker(script);
+  worker.postMessage(module);
+  // One that fails before its request would never answer it.
+  worker.onmessage = worker.onerror = () => {
+    worker.terminate();
+    if (spare === worker) spare = undefined;
+  };
+  return worker;
+}
+
 /**
  * It rejects with a Refusal, or with the signal's reason.
  * @param {{ command: string } & Record<string, unknown>} request
@@ -32,7 +47,8 @@ export async function ask(request, { files = {}, signal, onNotice } = {}) {
   const module = await compiled;
   if (!module) throw new Refusal(WORDS.oldBrowser);
   signal?.throwIfAborted();
-  const worker = new Worker(script);
+  const worker = spare ?? startWorker(module);
+  spare = undefined;
   const ended = new AbortController();
   try {
     return await new Promise((resolve, reject) => {
@@ -51,11 +67,12 @@ export async function ask(request, { files = {}, signal, onNotice } = {}) {
         else if (data.complaint) complaint = data.complaint;
         else onNotice?.(data);
       };
-      worker.postMessage({ module, request: { language: language(), ...request }, files });
+      worker.postMessage({ request: { language: language(), ...request }, files });
     });
   } finally {
     ended.abort();
     worker.terminate();
+    spare ??= startWorker(module);
   }
 }
 

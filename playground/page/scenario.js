@@ -56,7 +56,7 @@ export class ScenarioForm {
       if (control.type === 'checkbox') control.checked = given[control.name]?.split(',').includes(control.value) ?? false;
       else control.value = given[control.name] ?? '';
     }
-    one('#summary').replaceChildren();
+    fill(one('#summary'), ...Object.entries(given).map(([name, value]) => summaryOf(name, value)));
   }
 
   /** @param {Settings} whole all that the engine makes of the design and the given settings */

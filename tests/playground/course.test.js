@@ -148,7 +148,7 @@ test("a teacher's lab goes from a file to a link, with its starter and no other 
 
   const student = await openPlayground(await linkFrom(teacher, '#share-lab'));
   await sees(student, '#handout', `Read ${MARKUP}`);
-  await sees(student, '#summary', /faults crash.*clients 2/);
+  assert.match(await student.innerText('#summary'), /clients 2.*faults crash/s);
   assert.equal(await editorText(student), '-- start here\n');
   assert.ok(!await student.evaluate(() => JSON.stringify(localStorage).includes('secret')));
   await pass(student, solution('expiry'));
