@@ -20,6 +20,7 @@ install(FILES share/completion/locklab.fish DESTINATION ${CMAKE_INSTALL_DATADIR}
 install(DIRECTORY share/lua DESTINATION ${CMAKE_INSTALL_DATADIR}/locklab)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES build-playground/locklab.html DESTINATION ${CMAKE_INSTALL_DATADIR}/locklab OPTIONAL)
+install(FILES tests/oracle/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/oracle)
 # Students' machines get the labs without their solutions.
 install(DIRECTORY docs course examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS PATTERN solutions EXCLUDE)
 
