@@ -88,8 +88,9 @@ std::string story_rows(const Story& story, const ServerStates& states, const Tra
   std::string rows;
   for (const StoryLine& line : story) {
     const Phrase tag = &line == loop ? msg::kLoopLabel() : label_of(line);
+    const std::string_view kind = row_class(line.kind);
     rows += fill_template("step.html",
-                          {{"kind", std::string(row_class(line.kind))},
+                          {{"kind", kind.empty() ? "" : fmt::format(R"( class="{}")", kind)},
                            {"design_line", std::to_string(line.design_line)},
                            {"state", states.shown.at(&line - story.data())},
                            {"replies", both_replies(line, run, result)},

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include "model/support/embedded.hpp"
 #include "model/support/error.hpp"
+#include "model/support/text.hpp"
 #include "reports/words/display_names.hpp"
 #include "reports/words/messages.hpp"
 
@@ -46,6 +47,18 @@ std::string escaped(std::string_view text, std::string_view code_begins = "",
     }
   }
   return markup;
+}
+
+// Without indentation and the lines that are only a comment, since every page carries it.
+std::string bare_script(std::string_view script) {
+  std::string bare;
+  for (std::string_view line : split(script, '\n')) {
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+    const bool is_comment = line.starts_with("//") || line.starts_with('*') || line == "/**" ||
+                            (line.starts_with("/**") && line.find("*/") + 2 == line.size());
+    if (!is_comment && !line.empty()) bare.append(line) += '\n';
+  }
+  return bare;
 }
 
 std::string in_both(std::string_view element, const std::string& en, const std::string& zh) {
@@ -142,7 +155,7 @@ std::string page_html(const Page& page, Language language) {
   for (const std::string_view file : page.styles) style += web_file(file);
   std::string scripts;
   const auto add_script = [&](std::string_view file) {
-    scripts += fmt::format("<script type=\"module\">\n{}</script>\n", web_file(file));
+    scripts += fmt::format("<script type=\"module\">\n{}</script>\n", bare_script(web_file(file)));
   };
   add_script("page.js");
   std::ranges::for_each(page.scripts, add_script);
