@@ -2,7 +2,7 @@
 import { catalogue } from 'locklab:content';
 import { chooseFiles, fill, make, one, saveFile } from './dom.js';
 import { exportedWork, importWork } from './export.js';
-import { labList } from './labs.js';
+import { labList, levelAddress } from './labs.js';
 import { attempt, notify } from './notice.js';
 import { levels } from './store.js';
 import { showView } from './views.js';
@@ -19,7 +19,7 @@ export function openCourse() {
   const next = list.find(({ id }) => !isPassed(id));
   fill(one('#levels'), ...list.map(({ id, title }, number) => {
     const work = levels.get(id);
-    return make('li', {}, make('a', { href: `#level-${encodeURIComponent(id)}`, className: id === next?.id ? 'next' : '' },
+    return make('li', {}, make('a', { href: levelAddress(id), className: id === next?.id ? 'next' : '' },
       make('small', {}, number < catalogue.labs.length ? filled(WORDS.labNumber, number) : WORDS.teachersLab), make('b', {}, title),
       make('span', { className: isPassed(id) ? 'holds' : '' },
         isPassed(id) && '✓ ', work ? (work.best > 0 && `${work.best} / ${work.points}`) || WORDS.begun : WORDS[id === next?.id ? 'startHere' : 'notBegun'])));

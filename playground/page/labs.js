@@ -6,6 +6,11 @@ import { WORDS, filled } from './words.js';
 
 /** @typedef {LabFiles & { id: string, info: LabInfo }} Lab */
 
+export const LEVEL_MARK = '#level-';
+
+/** @param {string} id */
+export const levelAddress = (id) => LEVEL_MARK + encodeURIComponent(id);
+
 /** @param {LabFiles} lab @returns {Promise<LabInfo>} */
 const infoOn = ({ lab, files }) => ask({ command: 'lab', lab }, { files });
 

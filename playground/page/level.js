@@ -4,7 +4,7 @@ import { currentDraft, download, openDraft, replaceText, runIn, setScenario, sho
 import { button, fill, make, one } from './dom.js';
 import { ask } from './engine.js';
 import { showHandout } from './handout.js';
-import { findLab, labList } from './labs.js';
+import { findLab, labList, levelAddress } from './labs.js';
 import { showMarks } from './marks.js';
 import { notify } from './notice.js';
 import { safeName } from './records.js';
@@ -24,7 +24,7 @@ function congratulation() {
   const list = labList();
   const next = list[list.findIndex(({ id }) => id === lab.id) + 1];
   return make('div', { className: 'passed' }, make('p', {}, WORDS.passed, Object.hasOwn(handouts, lab.id) && WORDS.thinkOn), button(WORDS.handIn, download),
-    button(next ? WORDS.nextLevel : WORDS.course, () => location.assign(next ? `#level-${encodeURIComponent(next.id)}` : '#course'), 'primary'));
+    button(next ? WORDS.nextLevel : WORDS.course, () => location.assign(next ? levelAddress(next.id) : '#course'), 'primary'));
 }
 
 function grade() {

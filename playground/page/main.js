@@ -2,7 +2,7 @@
 import './labels.js';
 import { openCourse } from './course.js';
 import { one } from './dom.js';
-import { adoptLab } from './labs.js';
+import { LEVEL_MARK, adoptLab, levelAddress } from './labs.js';
 import { language, setLanguage } from './language.js';
 import { openLevel } from './level.js';
 import { LINK_MARK, followLink } from './link.js';
@@ -13,13 +13,11 @@ import { openTeacher } from './teacher.js';
 import { showView, shownView } from './views.js';
 import { openLinked, openWorkbench } from './workbench.js';
 
-const LEVEL_MARK = '#level-';
-
 /** @param {string} fragment */
 async function openLink(fragment) {
   const linked = await followLink(fragment);
   if ('draft' in linked) openLinked(linked.draft, linked.view);
-  else location.replace(LEVEL_MARK + encodeURIComponent(await adoptLab(linked.lab)));
+  else location.replace(levelAddress(await adoptLab(linked.lab)));
 }
 
 /** @param {string} fragment */

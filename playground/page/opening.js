@@ -1,9 +1,9 @@
 // Sends a file that is opened or dropped to the view that has a use for it.
 import { importAndShow } from './course.js';
-import { chooseFiles, one } from './dom.js';
+import { all, chooseFiles, one } from './dom.js';
 import { workIn } from './export.js';
 import { fromDropped } from './handed_in.js';
-import { adoptLabFiles } from './labs.js';
+import { adoptLabFiles, levelAddress } from './labs.js';
 import { openIntoLevel } from './level.js';
 import { attempt, dismiss } from './notice.js';
 import { gradeClass, openOwnLab, openTeacher } from './teacher.js';
@@ -21,7 +21,7 @@ const looksLikeLab = async (file) => file.size <= LARGEST_LAB && /(?<!\\)"checks
 /** @param {File[]} files */
 async function openLab(files) {
   if (shownView() === 'teacher') await openOwnLab(files);
-  else location.assign(`#level-${encodeURIComponent(await adoptLabFiles(files))}`);
+  else location.assign(levelAddress(await adoptLabFiles(files)));
 }
 
 /** @param {File[]} files */
@@ -45,10 +45,12 @@ async function openDropped(dropped) {
 }
 
 one('#open').addEventListener('click', () => attempt(async () => open(await chooseFiles({ accept: '.lua,.txt,.json' }))));
-one('#course-lab').addEventListener('click', () => attempt(async () => {
-  const files = await chooseFiles({ accept: '.json,.lua', multiple: true });
-  if (files.length > 0) await openLab(files);
-}));
+for (const button of all('#course-lab, #own-lab')) {
+  button.addEventListener('click', () => attempt(async () => {
+    const files = await chooseFiles({ accept: '.json,.lua', multiple: true });
+    if (files.length > 0) await openLab(files);
+  }));
+}
 
 // Left alone, the browser would leave the page for the file, and the editor would paste it.
 addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());

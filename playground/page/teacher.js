@@ -4,7 +4,7 @@ import { Refusal, ask } from './engine.js';
 import { frame } from './frame.js';
 import { fromChosen } from './handed_in.js';
 import { Job } from './job.js';
-import { adoptLabFiles, findLab, labList } from './labs.js';
+import { adoptLabFiles, findLab, labList, levelAddress } from './labs.js';
 import { language } from './language.js';
 import { shareLink } from './link.js';
 import { attempt, notify } from './notice.js';
@@ -105,17 +105,13 @@ function chooseLab(id) {
 /** @param {File[]} files */
 export async function openOwnLab(files) {
   const id = await adoptLabFiles(files);
-  notify(WORDS.labAdded, ' ', make('a', { href: `#level-${encodeURIComponent(id)}` }, WORDS.tryLab));
+  notify(WORDS.labAdded, ' ', make('a', { href: levelAddress(id) }, WORDS.tryLab));
   await chooseLab(id);
 }
 
 picker.addEventListener('change', () => attempt(() => chooseLab(picker.value)));
 one('#class-files').addEventListener('click', () => attempt(async () => gradeClass(fromChosen(await chooseFiles({ multiple: true })))));
 one('#class-folder').addEventListener('click', () => attempt(async () => gradeClass(fromChosen(await chooseFiles({ webkitdirectory: true })))));
-one('#own-lab').addEventListener('click', () => attempt(async () => {
-  const files = await chooseFiles({ accept: '.json,.lua', multiple: true });
-  if (files.length > 0) await openOwnLab(files);
-}));
 one('#share-lab').addEventListener('click', () => {
   const lab = ownLabs.get(picker.value);
   if (lab) shareLink({ lab });
