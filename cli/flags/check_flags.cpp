@@ -37,11 +37,11 @@ constexpr std::chrono::hours kLongestSearch{24 * 365};
 constexpr double kMegabyte = 1 << 20;
 constexpr double kLargestMemory = 1024 * 1024 * kMegabyte;
 
-constexpr std::array<std::string_view, 8> kReductionNames{
-    "symmetry", "tokens", "partial-order", "abstraction", "idle-calls", "estimates", "memo", "all"};
+constexpr std::array<std::string_view, 9> kReductionNames{
+    "symmetry", "tokens", "partial-order", "abstraction", "idle-calls", "estimates", "memo", "views", "all"};
 constexpr std::array kReductionFields{
     &Reductions::symmetry,   &Reductions::tokens,    &Reductions::partial_order, &Reductions::abstraction,
-    &Reductions::idle_calls, &Reductions::estimates, &Reductions::memo};
+    &Reductions::idle_calls, &Reductions::estimates, &Reductions::memo,          &Reductions::views};
 
 Millis parse_time_limit(const std::string& text) {
   const Millis limit = parse_duration(text, "--time-limit");
@@ -92,7 +92,8 @@ std::vector<Parameter> with_check_flags(std::vector<Parameter> parameters, const
       fmt::format("Give up before the program takes so much, such as 500MB ({}MB)",
                   defaults.max_bytes >> 20U));
   add("--no-reduce", "LIST",
-      "Search without symmetry, tokens, partial-order, abstraction, idle-calls, estimates or memo; or all");
+      "Search without symmetry, tokens, partial-order, abstraction, idle-calls, estimates, memo or views; or "
+      "all");
   parameters.back() = parameters.back().among(kReductionNames);
   return parameters;
 }

@@ -93,10 +93,12 @@ struct CallContext : ServerContext {
   Answerer& open_times;
   const TextGuards& guards;
   std::set<StrangersWrite>& writes_seen;  // where there are strangers
+  OutsidersKeys& keys_seen;               // where there are outsiders
   int line = 0;                           // of the call
   bool several_locks = false;             // a request may take more than one
   bool notes_touchers = false;            // an invariant wants to know who last changed each key
   bool tests_liveness = false;
+  bool has_outsiders = false;
 
   // For a call that has nothing to give yet, and gives `if_late` once its caller's limit is reached.
   [[nodiscard]] Served block(const Sender& sender, std::optional<WaitLimit> limit, Reply if_late) const {

@@ -8,6 +8,7 @@
 
 namespace locklab {
 
+struct OutsidersKeys;
 struct StrangersWrite;
 
 struct Approximation {
@@ -26,6 +27,8 @@ struct Approximation {
   Estimates estimates;
   // Any number of other clients, which do only this; see model/servers/redis/node_strangers.cpp.
   std::shared_ptr<const std::set<StrangersWrite>> strangers;
+  // Or any number that only leave these keys; see node_outsiders.cpp there.
+  std::shared_ptr<const OutsidersKeys> outsiders;
   bool slow_work_by_lease = false;  // slow work may end a lease after the fault, as in traces of format 1
 };
 

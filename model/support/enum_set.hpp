@@ -24,6 +24,12 @@ class EnumSet {
     bits_ &= other.bits_;
     return *this;
   }
+  constexpr EnumSet& operator-=(EnumSet other) {
+    bits_ &= ~other.bits_;
+    return *this;
+  }
+  friend constexpr EnumSet operator&(EnumSet one, EnumSet other) { return one &= other; }
+  friend constexpr EnumSet operator-(EnumSet one, EnumSet other) { return one -= other; }
   constexpr void remove(Enum member) { bits_ &= ~bit(member); }
   [[nodiscard]] constexpr bool has(Enum member) const { return (bits_ & bit(member)) != 0; }
   [[nodiscard]] constexpr bool meets(EnumSet other) const { return (bits_ & other.bits_) != 0; }

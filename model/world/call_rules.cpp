@@ -10,7 +10,8 @@ namespace locklab {
 
 namespace {
 
-// Strangers use only Redis. What the calling code asks of the shop takes no longer for what they have bought.
+// Strangers and outsiders use only Redis. What the calling code asks of the shop takes no longer for what
+// they have bought.
 bool is_blind_to_strangers(const Call& call) {
   if (call.service != Service::shop) return false;
   const shop::Statement statement = shop::statement_of(call.words);
@@ -76,7 +77,9 @@ bool Transition::reaches_server(ThreadId id, const Action& action) {
 
 Served Transition::serve(const Sender& sender, const Call& call, int line) {
   if (sender.releasing) context_.exercised.add(Property::foreign_release);
-  if (context_.approximation.strangers && !is_redis(call.server()) && !is_blind_to_strangers(call))
+  servers_.has_outsiders = state_.has_outsiders(context_.approximation);
+  if ((context_.approximation.strangers || servers_.has_outsiders) && !is_redis(call.server()) &&
+      !is_blind_to_strangers(call))
     throw Unrepresentable{.obstacle = Obstacle::exact_value, .line = line};
   servers_.line = line;
   servers_.tests_liveness = state_.phase > Phase::open;

@@ -28,6 +28,7 @@ void Transition::take_thread_move(const Choice& choice) {
 }
 
 void Transition::arrive(ThreadId id) {
+  if (id == newcomer() && state_.has_outsiders(context_.approximation)) outlast_outsiders();
   if (id == newcomer() && process(id.client).running()) replace_newcomer();
   Thread& slot = thread(id);
   --slot.rounds_left;

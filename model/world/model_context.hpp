@@ -5,6 +5,7 @@
 #include "model/lua/programs/programs.hpp"
 #include "model/lua/source/compiled_design.hpp"
 #include "model/properties/stuck.hpp"
+#include "model/servers/redis/outsiders_keys.hpp"
 #include "model/servers/redis/scripts/scripts.hpp"
 #include "model/servers/redis/strangers_write.hpp"
 #include "model/spec/design.hpp"
@@ -30,6 +31,7 @@ struct ModelContext {
   Properties exercised;                  // some step has made the call that the property is about
   Millis longest_span{};                 // with which some step has compared two symbolic times
   std::set<StrangersWrite> writes_seen;  // of clients, where there are strangers
+  OutsidersKeys keys_seen;               // likewise, where there are outsiders
 };
 
 }  // namespace locklab

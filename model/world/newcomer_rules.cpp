@@ -22,6 +22,12 @@ void Transition::end_faults(Phase test) {
   if (scenario_.deals() > 1) thread(newcomer()).deal = time_.draw(0, scenario_.deals() - 1);
 }
 
+// The view's own client has ended, as it does on every run, and so have all the others in their views.
+void Transition::outlast_outsiders() {
+  state_.newcomer.outlasts_outsiders = true;
+  for (Node& node : state_.servers.nodes()) node.outlast_outsiders(servers_);
+}
+
 // After the newcomer's code has run. One that never asks, say because all is sold, was not kept from the
 // lock.
 void Transition::follow_newcomer(ClientId client) {

@@ -31,7 +31,9 @@ Move move_after(Wait wait) {
 
 // One who waits already tests the lock as well as a newcomer would. And newcomers come one at a time, so the
 // last one's threads must have ended, unless they never will.
-bool admits_newcomer(const State& state) {
+// In a view they also wait for its client, which has to show that it ends.
+bool admits_newcomer(const State& state, const Approximation& approximation) {
+  if (state.has_outsiders(approximation)) return !state.any_process(Trait::running);
   const auto is_over = [](const Thread& thread) {
     return !thread.alive() || thread.wait == Wait::sibling || thread.wait == Wait::blocked_for_ever;
   };
@@ -58,7 +60,7 @@ void list_thread(const Listing& listing, ThreadId id) {
   if (!thread.alive()) {
     if (thread.rounds_left == 0 || process.paused || (state.phase == Phase::turns && !state.next_turn))
       return;
-    if (state.phase != Phase::aftermath || admits_newcomer(state))
+    if (state.phase != Phase::aftermath || admits_newcomer(state, approximation))
       offer(options, {Move::arrive, id}).latest = state.next_turn;
     return;
   }

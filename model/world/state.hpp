@@ -21,10 +21,13 @@ inline constexpr int kMostStepsLeftOver = 12;
 
 // The client that tests whether the lock is stuck. It is one more than the scenario has.
 struct Newcomer {
-  bool wrote = false;       // some server may have one of its tokens
-  int steps_left_over = 0;  // that its other threads have taken since it was refused
+  bool wrote = false;               // some server may have one of its tokens
+  bool outlasts_outsiders = false;  // of a view: one has come, once all other clients had ended
+  int steps_left_over = 0;          // that its other threads have taken since it was refused
 
-  static void layout(auto& self, auto& way) { way(self.wrote, self.steps_left_over); }
+  static void layout(auto& self, auto& way) {
+    way(self.wrote, self.outlasts_outsiders, self.steps_left_over);
+  }
   bool operator==(const Newcomer&) const = default;
 };
 
@@ -75,6 +78,9 @@ struct Head {
                                [&](const RequestInFlight& it) { return it.due && it.thread == id; });
   }
   [[nodiscard]] bool has_pending_calls() const { return !blocked.empty() || !in_flight.empty(); }
+  [[nodiscard]] bool has_outsiders(const Approximation& approximation) const {
+    return approximation.outsiders && !newcomer.outlasts_outsiders;
+  }
 
   static void layout(auto& self, auto& way) {
     way(self.phase, self.users_seen);

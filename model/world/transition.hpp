@@ -22,6 +22,7 @@ class Transition {
                  open_times_,
                  context.guards,
                  context.writes_seen,
+                 context.keys_seen,
                  0,
                  context.several_locks,
                  context.sights.has(Sight::touchers)} {}
@@ -160,6 +161,7 @@ class Transition {
   void end_faults(Phase test);
   void follow_newcomer(ClientId client);
   void replace_newcomer();
+  void outlast_outsiders();
 
   // recovery_rules.cpp
   void time_recovery(Move move);

@@ -76,16 +76,30 @@ std::optional<Property> World::awaited() const {
   return std::nullopt;
 }
 
+// Among outsiders only an end counts, since a client that never ends might keep them all out.
 bool World::makes_progress() const {
+  if (has_outsiders()) return false;
   return state_.phase == Phase::turns ? NoProgress::is_progress(last_step_) : Stuck::is_progress(last_step_);
 }
 
 bool World::keeps_waiting() const {
+  if (has_outsiders()) return true;
   return (state_.phase == Phase::turns ? NoProgress::keeps_waiting : Stuck::keeps_waiting)(
       last_step_, somebody_wants_lock());
 }
 
-bool World::must_move() const { return awaited() && (state_.phase == Phase::turns || somebody_wants_lock()); }
+bool World::must_move() const {
+  if (!awaited()) return false;
+  return has_outsiders() ? state_.any_process(Trait::running)
+                         : state_.phase == Phase::turns || somebody_wants_lock();
+}
+
+void World::leave_to_outsiders(NodeId node) {
+  if (!has_outsiders()) return;
+  state_.servers.visit(node, []<class Server>(Server& server) {
+    if constexpr (std::is_same_v<Server, Node>) server.leave_to_outsiders();
+  });
+}
 
 ThreadId World::waiter() const {
   for (std::size_t place = 0; place < state_.clients(); ++place) {

@@ -109,6 +109,8 @@ class World {
   [[nodiscard]] bool tells_clients_apart() const { return state_.users_seen; }
   // Clears what no later step can notice, in the parts that are loaded.
   void canonicalize(Timeline& time);
+  // In a view, once no process or call has any of the node's tokens.
+  void leave_to_outsiders(NodeId node);
   // Less, for a driver that shows who wrote what: only expired keys, and what no judged property needs.
   void tidy(Timeline& time);
 
@@ -151,6 +153,8 @@ class World {
  private:
   // The tests' own checker has its own notion of equal states.
   friend struct StateOf;
+
+  [[nodiscard]] bool has_outsiders() const { return state_.has_outsiders(context_->approximation); }
 
   ModelContext* context_;
   State state_;

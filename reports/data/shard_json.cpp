@@ -15,12 +15,14 @@ Json matrix_search(const MatrixPlan& plan, const MatrixOptions& options) {
   Json designs = Json::array();
   for (const auto& [design, scenario] : plan.rows) designs.push_back(subject_object(design, scenario));
   const CheckOptions& limits = options.check;
-  const auto [symmetry, tokens, partial_order, abstraction, idle_calls, estimates, memo] = limits.reductions;
+  const auto [symmetry, tokens, partial_order, abstraction, idle_calls, estimates, memo, views] =
+      limits.reductions;
   return {{"designs", designs},
           {"max-states", limits.max_states},
           {"time-limit", limits.time_limit ? duration_text(*limits.time_limit) : "none"},
           {"max-memory", limits.max_bytes},
-          {"no-reduce", {!symmetry, !tokens, !partial_order, !abstraction, !idle_calls, !memo, !estimates}},
+          {"no-reduce",
+           {!symmetry, !tokens, !partial_order, !abstraction, !idle_calls, !memo, !estimates, !views}},
           {"runs", options.runs},
           {"seed", options.seed}};
 }

@@ -196,6 +196,13 @@ std::set<StrangersWrite> BreadthFirstSearch::writes_seen() const {
   return anywhere;
 }
 
+void BreadthFirstSearch::add_keys_seen(OutsidersKeys& keys) const {
+  for (const auto& expander : expanders_) {
+    const auto& seen = expander->context().keys_seen.by_outline;
+    keys.by_outline.insert(seen.begin(), seen.end());
+  }
+}
+
 Millis BreadthFirstSearch::longest_span() const {
   Millis longest{};
   for (const auto& expander : expanders_) longest = std::max(longest, expander->context().longest_span);

@@ -6,6 +6,7 @@
 
 #include "sim/check/contention.hpp"
 #include "sim/check/search.hpp"
+#include "sim/check/views.hpp"
 #include "sim/run/elapsed.hpp"
 #include "sim/survey/source_uses.hpp"
 #include "sim/survey/survey.hpp"
@@ -51,6 +52,7 @@ class StockSearch {
   void search_stocks() {
     if (needs_survey(result_.design, result_.scenario))
       result_.scenario = fit_to_design(result_.design, result_.scenario);
+    views_.emplace(result_.design, result_.scenario, options_.less(0, start_));
     stocks_ = result_.scenario.stocks();
     if (stocks_.size() > 1 && !handles_stock(result_.design)) {
       largest_ = result_.scenario.requests();
@@ -69,6 +71,8 @@ class StockSearch {
     }
     settle_provisional();
     if (!covers_all_lines_) lose_dead_lines();
+    if (!result_.dead_lines && !views_->proved().empty()) result_.dead_lines = views_->dead_lines();
+    result_.stats.states += views_->states();
     const auto violated = std::ranges::find_if(
         settled_, [](const auto& entry) { return entry.second.counterexample.has_value(); });
     if (options_.graph && violated != settled_.end()) draw(violated->second.counterexample->scenario.stock);
@@ -77,10 +81,7 @@ class StockSearch {
   [[nodiscard]] Properties open() const {
     Properties rest = result_.scenario.properties;
     for (const auto& [property, finding] : settled_) rest.remove(property);
-    for (const Property property : kProperties) {
-      if (covered_.has(property)) rest.remove(property);
-    }
-    return rest;
+    return rest - covered_;
   }
 
   [[nodiscard]] bool may_put_off() const {
@@ -98,7 +99,12 @@ class StockSearch {
     options.graph = options_.graph && stock == stocks_.front();
     if (on_trial) options.max_states = kQuickTry;
     options.settled = [&](const Finding& finding) { take(finding, stock); };
-    Result found = checking::search(result_.design, scenario, options);
+    Result found =
+        checking::search(result_.design, scenario, options, [this](Properties asked, std::uint64_t states) {
+          views_->prove_if_worthwhile(asked, states);
+          result_.exercised |= views_->exercised();
+          return views_->proved();
+        });
 
     result_.stats.states += found.stats.states;
     states_in_progress_ = 0;
@@ -138,7 +144,9 @@ class StockSearch {
     }
     if (finding.verdict == Verdict::violated) return settle(finding);
     if (finding.reason) reasons_.try_emplace(property, *finding.reason);
-    if (stock == stocks_.back() || (stock == largest_ && property != Property::oversell)) cover(property);
+    if (stock == stocks_.back() || (stock == largest_ && property != Property::oversell) ||
+        views_->proved().has(property))
+      cover(property);
   }
 
   // No stock is left that could violate it.
@@ -196,6 +204,7 @@ class StockSearch {
   const CheckOptions& options_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Result result_;
+  std::optional<checking::Views> views_;
   std::vector<int> stocks_;     // in the order of the search
   std::optional<int> largest_;  // the stock that has every run of the others, if one does
   bool is_put_off_ = false;

@@ -22,7 +22,8 @@ struct Reductions {
   bool abstraction = true;    // a world that allows more timings, but has fewer states, is tried first
   bool idle_calls = true;     // a call that can only find nothing to do joins the step before it
   bool estimates = true;      // less is kept of a value than a run knows, until that turns out to matter
-  bool memo = true;  // a step looks only at the parts of a state that it needs, and is remembered by them
+  bool memo = true;   // a step looks only at the parts of a state that it needs, and is remembered by them
+  bool views = true;  // a large search is tried with one client or two, among outsiders; it needs `tokens`
 };
 
 struct CheckProgress {

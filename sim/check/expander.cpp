@@ -23,7 +23,7 @@ Expander::Expander(const Design& design, const CompiledDesign& compiled, const S
       context_(design, programs_, scenario,
                {true, precision.reductions.tokens, precision.scripts, precision.waits,
                 precision.oversleeps ? Approximation::Oversleep::if_idle : Approximation::Oversleep::never,
-                precision.exact_sleeps, precision.estimates, precision.strangers}),
+                precision.exact_sleeps, precision.estimates, precision.strangers, precision.outsiders}),
       shapes_(shapes, context_, programs_, precision_),
       state_(World(context_)),
       rules_(context_, precision_.reductions, state_, time_, shapes_),
@@ -137,8 +137,10 @@ void Expander::finish(const OpenChoice& open, const Taken& taken) {
   if (taken.mistaken) return;
   if (precision_.reductions.idle_calls) take_idle_calls(open.option().choice);
   rules_.drop_expired_keys();
-  // The timings that widening adds have no other order.
-  if (store() && taken.may_commute && !time_.widened() && !base_entangled_ && !is_entangled(state_)) {
+  if (precision_.outsiders) rules_.leave_keys_to_outsiders();
+  // What widening or a view adds has no other order.
+  if (store() && taken.may_commute && !precision_.outsiders && !time_.widened() && !base_entangled_ &&
+      !is_entangled(state_)) {
     const ClientId mover = open.option().choice.thread.client;
     const auto place = std::ranges::find(next_.order, mover) - next_.order.begin();
     next_.sleep_set =

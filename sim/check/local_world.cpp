@@ -166,6 +166,7 @@ std::int64_t LocalWorld::draw(std::int64_t low, std::int64_t high) {
 }
 
 std::int64_t LocalWorld::pick(std::int64_t count, std::int64_t usual) {
+  if (forbids_branches_) return usual;  // the audit of idle calls tries every way
   ++draws_;
   return ask({.kind = Query::Kind::pick, .values = {count, usual}});
 }

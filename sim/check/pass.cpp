@@ -38,12 +38,13 @@ bool any_in(Properties properties, const std::function<bool(Property)>& test) {
 }  // namespace
 
 Pass::Pass(const Design& design, const Scenario& scenario, Properties asked, const Precision& precision,
-           const CheckOptions& options, std::chrono::steady_clock::time_point start)
+           const CheckOptions& options, std::chrono::steady_clock::time_point start, Shortcut shortcut)
     : scenario_(scenario),
       narrowed_(asking(scenario, asked)),
       precision_(precision),
       options_(options),
       start_(start),
+      shortcut_(std::move(shortcut)),
       compiled_(design, precision.reductions.tokens ? Values::open_times_and_tokens : Values::open_times,
                 precision.estimates),
       search_(design, compiled_, narrowed_, precision, options.jobs),
@@ -66,7 +67,7 @@ void Pass::run() {
   for (const Property property : kProperties) {
     if (sought.has(property) && property != Property::stuck) conclude(property);
   }
-  if (!sought.has(Property::stuck)) return;
+  if (!sought.has(Property::stuck) || findings_.contains(Property::stuck)) return;
   for (StateId id = first_open; id < search_.store().size(); ++id) {
     if (search_.store().status(id) != Store::Status::superseded) states.push_back(id);
   }
@@ -87,7 +88,8 @@ void Pass::test_stuck(std::vector<StateId> states) {
 
 // A coarse search soon sees false alarms everywhere, so it is given up at the first.
 bool Pass::is_sought(Property property) const {
-  const bool is_coarse = precision_.reductions.abstraction || !overslept_.empty() || !doubtful_.empty();
+  const bool is_coarse =
+      precision_.reductions.abstraction || precision_.outsiders || !overslept_.empty() || !doubtful_.empty();
   return !findings_.contains(property) && !(is_coarse && unconfirmed_.has(property));
 }
 
@@ -120,6 +122,17 @@ void Pass::check_assumptions() {
   throw Refinement{warier};
 }
 
+void Pass::check_outsiders() {
+  if (!precision_.outsiders) return;
+  if (search_.keeps_foreign_tokens()) throw Unrepresentable{Unrepresentable::Cause::outsiders};
+  OutsidersKeys keys = *precision_.outsiders;
+  search_.add_keys_seen(keys);
+  if (keys.by_outline.size() == precision_.outsiders->by_outline.size()) return;
+  Precision wider = precision_;
+  wider.outsiders = std::make_shared<OutsidersKeys>(std::move(keys));
+  throw Refinement{wider};
+}
+
 // A loop that adds to something in each turn has no end of states once its count is forgotten.
 void Pass::check_counters() {
   if (states() < next_check_of_counters_ || precision_.estimates.level != Estimates::Level::all) return;
@@ -134,9 +147,21 @@ void Pass::check_counters() {
   if (counted.estimates.refined != precision_.estimates.refined) throw Refinement{counted};
 }
 
+void Pass::try_shortcut() {
+  if (!shortcut_) return;
+  Properties open = narrowed_.properties;
+  for (const auto& [property, finding] : findings_) open.remove(property);
+  const Properties proved = shortcut_(open, states()) & open;
+  for (const Property property : kProperties) {
+    if (proved.has(property)) settle({property, Verdict::holds});
+  }
+}
+
 bool Pass::within_limits() {
   check_assumptions();
+  check_outsiders();
   check_counters();
+  try_shortcut();
   if (options_.graph && states() > kMostGraphStates) {
     throw InputError(err::kGraphTooLarge(kMostGraphStates));
   }
@@ -145,6 +170,14 @@ bool Pass::within_limits() {
 }
 
 void Pass::examine(const std::vector<CandidateViolation>& candidates, Properties sought) {
+  // No run of a view is a real one.
+  if (precision_.outsiders) {
+    for (const CandidateViolation& candidate : candidates) {
+      if (candidate.mistaken) throw Unrepresentable{Unrepresentable::Cause::outsiders};
+      unconfirmed_ |= candidate.violated;
+    }
+    return;
+  }
   const auto schedule_of = [&](const CandidateViolation& candidate) {
     return schedule_to(
         search_.expander(), search_.store(), candidate.from,
@@ -220,7 +253,7 @@ void Pass::examine_loops(Property property) {
   const std::vector<Edges> candidates = search_.graph().candidates(search_.store());
   for (const Edges& candidate : std::span(candidates).first(std::min(kMostCandidates, candidates.size()))) {
     unconfirmed_.add(property);
-    if (confirm_loop(candidate, property) || !within_limits()) return;
+    if (precision_.outsiders || confirm_loop(candidate, property) || !within_limits()) return;
   }
 }
 
@@ -270,7 +303,7 @@ bool Pass::confirm(Property property, const std::vector<Suspect>& suspects) {
 }
 
 void Pass::conclude(Property property) {
-  if (!unconfirmed_.has(property)) settle({property, Verdict::holds});
+  if (!unconfirmed_.has(property) && !findings_.contains(property)) settle({property, Verdict::holds});
 }
 
 void Pass::settle(Finding finding) {

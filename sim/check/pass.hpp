@@ -6,6 +6,7 @@
 
 #include "sim/check/breadth_first_search.hpp"
 #include "sim/check/idle_calls.hpp"
+#include "sim/check/search.hpp"
 #include "sim/check/timetable.hpp"
 #include "sim/run/confirm.hpp"
 
@@ -26,7 +27,7 @@ class Pass {
 
   // Only the properties in `asked` are searched for. Throws DesignMistake if the design does not compile.
   Pass(const Design& design, const Scenario& scenario, Properties asked, const Precision& precision,
-       const CheckOptions& options, std::chrono::steady_clock::time_point start);
+       const CheckOptions& options, std::chrono::steady_clock::time_point start, Shortcut shortcut = {});
 
   // Throws Refinement, Undecidable, Unrepresentable and MistakenRun. What it has found by then stands.
   void run();
@@ -53,7 +54,9 @@ class Pass {
                const std::function<void()>& after_level = {});
   [[nodiscard]] bool is_sought(Property property) const;
   void check_assumptions();
+  void check_outsiders();
   void check_counters();
+  void try_shortcut();
   bool within_limits();
   void examine(const std::vector<CandidateViolation>& candidates, Properties sought);
   void test_stuck(std::vector<StateId> states);
@@ -69,6 +72,7 @@ class Pass {
   Precision precision_;
   const CheckOptions& options_;
   std::chrono::steady_clock::time_point start_;
+  Shortcut shortcut_;
   CompiledDesign compiled_;
   BreadthFirstSearch search_;
   Confirmer confirmer_;

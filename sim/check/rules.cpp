@@ -1,5 +1,6 @@
 #include "sim/check/rules.hpp"
 
+#include <bitset>
 #include "model/support/unrepresentable.hpp"
 #include "sim/run/run.hpp"
 
@@ -57,6 +58,7 @@ void MemoizedRules::forget() {
   std::ranges::generate(listing_roots_, [this] { return memo_.add_root(); });
   std::ranges::generate(idle_call_roots_, [this] { return memo_.add_root(); });
   std::ranges::generate(tidying_roots_, [this] { return memo_.add_root(); });
+  std::ranges::generate(leaving_roots_, [this] { return memo_.add_root(); });
 }
 
 template <class Outcome>
@@ -236,6 +238,25 @@ void MemoizedRules::drop_expired_keys() {
     if (std::ranges::none_of(state_.moments(server), has_passed)) return;
     recall_or(tidying_roots_[index(server)], [&] { return run_tidying(server); });
   });
+}
+
+void MemoizedRules::leave_keys_to_outsiders() {
+  const PartSet nodes =
+      set_of(part_of(static_cast<NodeId>(context_.scenario.nodes))) - set_of(Part::first_server);
+  std::bitset<StateVector::kMostRefs> known;
+  each_part(state_.parts() & ~nodes, [&](Part part) {
+    for (const SymbolName name : state_.symbols(part)) known[name] = true;
+  });
+  each_part(nodes, [&](Part node) {
+    const std::span<const SymbolName> tokens = state_.symbols(node);
+    if (!tokens.empty() && std::ranges::none_of(tokens, [&](SymbolName name) { return known.test(name); }))
+      recall_or(leaving_roots_[index(server_in(node))], [&] { return run_leaving(node); });
+  });
+}
+
+const Taken* MemoizedRules::run_leaving(Part node) {
+  begin_run().leave_to_outsiders(server_in(node));
+  return learn_step(MergedStep{}, {});
 }
 
 const Taken* MemoizedRules::run_tidying(Part part) {

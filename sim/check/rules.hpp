@@ -53,6 +53,8 @@ class MemoizedRules {
   [[nodiscard]] std::size_t depth_before_reply() const { return memo_.depth_at_look_ahead(); }
   // Clears the keys that are now known to have expired, on the servers that the step did not look at.
   void drop_expired_keys();
+  // In a view: clears the nodes whose tokens no other kind of part has.
+  void leave_keys_to_outsiders();
 
   [[nodiscard]] std::size_t bytes() const { return memo_.bytes() + outcome_bytes_; }
 
@@ -72,6 +74,7 @@ class MemoizedRules {
   const Taken* run_step(const Offer& offer, bool deliver_reply);
   const Taken* run_idle_call(ClientId client);
   const Taken* run_tidying(Part part);
+  const Taken* run_leaving(Part node);
   void canonicalize(World& world, Timeline& time, PartSet parts) const;
   const Taken* learn_step(const MergedStep& merged, Taken taken);
   template <class Outcome>
@@ -91,6 +94,7 @@ class MemoizedRules {
 
   std::array<StepMemo::Root, kMostParts> listing_roots_{};
   std::array<StepMemo::Root, kMostParts> tidying_roots_{};
+  std::array<StepMemo::Root, kMaxNodes> leaving_roots_{};
   std::array<StepMemo::Root, kMaxClients> idle_call_roots_{};
   std::map<std::array<std::int64_t, 3>, StepMemo::Root> step_roots_;
   std::pmr::monotonic_buffer_resource outcomes_;

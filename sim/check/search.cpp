@@ -14,23 +14,13 @@ constexpr std::uint64_t kLargePass = 10'000;  // states
 // Runs passes, each for the properties that are still open, until all are settled or a limit is reached.
 class Checker {
  public:
-  Checker(const Design& design, const Scenario& scenario, const CheckOptions& options)
+  Checker(const Design& design, const Scenario& scenario, const CheckOptions& options,
+          const Shortcut& shortcut)
       : options_(options),
+        shortcut_(shortcut),
         result_{.method = Method::check, .design = design, .scenario = scenario},
         open_(scenario.properties),
-        precision_{options.reductions} {
-    Reductions& reductions = precision_.reductions;
-    // A graph is for people, who should see each value.
-    if (reductions.estimates && !options.graph) precision_.estimates.level = Estimates::Level::all;
-    const Sights sights = sights_of(design, scenario);
-    // Such an invariant tells clients apart, and sees steps that no other client can.
-    reductions.symmetry = reductions.symmetry && reductions.tokens && !sights.meets(kSightsOfRequests);
-    reductions.partial_order = reductions.partial_order && sights.empty();
-    // On one node they are too rare to pay for the new start that a wrong guess costs.
-    reductions.idle_calls = reductions.idle_calls && reductions.partial_order && reductions.tokens &&
-                            scenario.nodes > 1 && !scenario.properties.has(Property::invariant) &&
-                            !scenario.recovery;
-  }
+        precision_(coarsest_precision(design, scenario, options)) {}
 
   Result run() {
     // A mistake at the top level or in setup() is best told by a plain run.
@@ -47,7 +37,7 @@ class Checker {
 
  private:
   void run_pass() {
-    Pass pass(result_.design, result_.scenario, open_, precision_, options_, start_);
+    Pass pass(result_.design, result_.scenario, open_, precision_, options_, start_, shortcut_);
     try {
       pass.run();
       if (options_.graph && !result_.graph) result_.graph = pass.graph();
@@ -89,8 +79,7 @@ class Checker {
     const std::size_t exact_sleeps = precision_.exact_sleeps.size();
     precision_.exact_sleeps.insert(pass.overslept().begin(), pass.overslept().end());
     if (precision_.exact_sleeps.size() > exact_sleeps) return;
-    Properties doubted = pass.unconfirmed();
-    doubted &= open_;
+    const Properties doubted = pass.unconfirmed() & open_;
     const bool is_of_liveness =
         doubted == Properties{Property::stuck} || doubted == Properties{Property::no_progress};
     if (is_of_liveness && precision_.reductions.abstraction && !std::exchange(precision_.merges_gently, true))
@@ -150,6 +139,8 @@ class Checker {
       case Unrepresentable::Cause::waits:
         precision_.waits = true;
         return;
+      case Unrepresentable::Cause::outsiders:
+        broken("only a view has outsiders");
     }
   }
 
@@ -168,10 +159,7 @@ class Checker {
   // A finer pass would be many times as large, and a false alarm often has a real violation close by.
   void try_at_random(Properties untried) {
     constexpr std::uint64_t kRuns = 1'000;
-    untried &= open_;
-    for (const Property property : kProperties) {
-      if (tried_at_random_.has(property)) untried.remove(property);
-    }
+    untried = (untried & open_) - tried_at_random_;
     tried_at_random_ |= untried;
     search_at_random(untried, {.runs = kRuns, .shrunk_each = 2, .long_searches = 0});
   }
@@ -207,6 +195,7 @@ class Checker {
   }
 
   const CheckOptions& options_;
+  const Shortcut& shortcut_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Result result_;
   Properties open_;
@@ -220,8 +209,9 @@ class Checker {
 
 }  // namespace
 
-Result search(const Design& design, const Scenario& scenario, const CheckOptions& options) {
-  return Checker(design, scenario, options).run();
+Result search(const Design& design, const Scenario& scenario, const CheckOptions& options,
+              const Shortcut& shortcut) {
+  return Checker(design, scenario, options, shortcut).run();
 }
 
 }  // namespace locklab::checking

@@ -105,10 +105,7 @@ Proof prove_among_strangers(const Design& design, const Scenario& scenario, cons
   if (!options.reductions.tokens || scenario.deals() > 1 || handles_stock(design)) return {};
   StrangersSearch search(design, scenario, options);
   Properties proved = search.prove(scenario.properties, true);
-  Properties rest = scenario.properties;
-  for (const Property property : kProperties) {
-    if (proved.has(property)) rest.remove(property);
-  }
+  const Properties rest = scenario.properties - proved;
   if (!rest.empty()) proved |= search.prove(rest, false);
   return {proved, search.states()};
 }

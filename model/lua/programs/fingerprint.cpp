@@ -10,7 +10,19 @@
 namespace locklab {
 namespace {
 
-enum class Tag : std::uint8_t { nil, no, yes, integer, real, text, constant, object, open_upvalue, end };
+enum class Tag : std::uint8_t {
+  nil,
+  no,
+  yes,
+  integer,
+  real,
+  text,
+  constant,
+  object,
+  open_upvalue,
+  end,
+  unread
+};
 
 // Walks breadth first, so that no depth of nesting can overflow the stack. Objects wait in a Lua table.
 class Walker {
@@ -19,6 +31,7 @@ class Walker {
       : lua_(lua), constants_(constants), shapes_(shapes), tokens_(tokens), queue_(lua_gettop(lua) + 1) {
     constexpr int kWorkingSlots = 32;
     lua_checkstack(lua, kWorkingSlots);
+    lua_newtable(lua);
     lua_newtable(lua);
     lua_newtable(lua);
   }
@@ -81,6 +94,11 @@ class Walker {
       if (type == LUA_TFUNCTION) functions_.push_back(lua_topointer(lua_, -1));
       lua_pop(lua_, 1);
     }
+    for (lua_Integer next = 1; next <= unread_count_; ++next) {
+      lua_rawgeti(lua_, unread(), next);
+      if (put_identity(lua_topointer(lua_, -1))) walk_table(false);
+      lua_pop(lua_, 1);
+    }
     for (lua_Integer place = 1; Marker & marker : markers_) {
       lua_rawgeti(lua_, saved(), place++);
       lua_xmove(lua_, marker.thread, 1);
@@ -108,6 +126,26 @@ class Walker {
   };
 
   [[nodiscard]] int saved() const { return queue_ + 1; }
+  [[nodiscard]] int unread() const { return queue_ + 2; }
+
+  // Whether the top value is a table with no metatable, whose keys are all numbers and texts.
+  bool is_plain_table() {
+    const int table = lua_gettop(lua_);
+    bool is_plain = lua_type(lua_, table) == LUA_TTABLE && !constants_.contains(lua_topointer(lua_, table)) &&
+                    lua_getmetatable(lua_, table) == 0;
+    for (lua_pushnil(lua_); is_plain && lua_next(lua_, table) != 0; lua_pop(lua_, 1))
+      is_plain = lua_isstring(lua_, -2) != 0;
+    lua_settop(lua_, table);
+    return is_plain;
+  }
+
+  // Its frame will only store into it and measure it, as with a log of tries. So its values matter only if
+  // something else reaches it, which is known at the end.
+  void pop_uninspected() {
+    if (!is_plain_table()) return pop_value();
+    put(Tag::unread);
+    lua_rawseti(lua_, unread(), ++unread_count_);
+  }
 
   void put(Tag tag, std::int64_t number = 0) {
     print_.bytes += static_cast<char>(tag);
@@ -156,7 +194,7 @@ class Walker {
 
   // Keys that are objects stay in the order of the hash table. That is faithful, though it may tell equal
   // states apart.
-  void walk_table() {
+  void walk_table(bool with_values = true) {
     const int table = lua_gettop(lua_);
     lua_newtable(lua_);
     std::vector<Key> keys;
@@ -174,7 +212,7 @@ class Walker {
       lua_pushvalue(lua_, -1);
       pop_value();
       lua_rawget(lua_, table);
-      pop_value();
+      with_values ? pop_value() : lua_pop(lua_, 1);
     }
     lua_pop(lua_, 1);
     // Where a table has holes, library functions go by this border.
@@ -209,8 +247,14 @@ class Walker {
       pop_local();
       put_number(print_.bytes, frame.currentline);
       for (int local = 1; lua_getlocal(thread, &frame, local) != nullptr; ++local) {
-        frame.currentline <= 0 || shapes_[frame.currentline].live[local - 1] ? pop_local()
-                                                                             : lua_pop(thread, 1);
+        if (frame.currentline <= 0 || shapes_[frame.currentline].inspected[local - 1]) {
+          pop_local();
+        } else if (shapes_[frame.currentline].live[local - 1]) {
+          lua_xmove(thread, lua_, 1);
+          pop_uninspected();
+        } else {
+          lua_pop(thread, 1);
+        }
       }
       put(Tag::end);
       for (int vararg = -1; lua_getlocal(thread, &frame, vararg) != nullptr; --vararg) pop_local();
@@ -225,6 +269,7 @@ class Walker {
   bool tokens_;
   int queue_;
   lua_Integer queued_ = 0;
+  lua_Integer unread_count_ = 0;
   std::unordered_map<const void*, std::int64_t> numbers_;
   std::vector<Marker> markers_;
   std::vector<const void*> functions_;

@@ -64,6 +64,14 @@ Effect effect(const Instruction& it, const Prototype& function, const Code& code
   return {};
 }
 
+// The same, without the table that it only stores into or measures.
+Effect inspection(const Instruction& it, const Prototype& function, const Code& code) {
+  const Registers stored = it.k() ? Registers{} : one(it.c());
+  if (it.op() == Op::len) return {{}, one(it.a())};
+  if (it.op() == Op::seti || it.op() == Op::setfield) return {stored};
+  return it.op() == Op::settable ? Effect{one(it.b()) | stored} : effect(it, function, code);
+}
+
 // As distances from the instruction that follows.
 std::vector<int> successors(const Instruction& it) {
   const Op op = it.op();
@@ -77,33 +85,41 @@ std::vector<int> successors(const Instruction& it) {
   return {0};
 }
 
-void shape_function(const Prototype& function, const Code& code, std::span<FrameShape> shapes) {
-  const auto body = std::span(code.instructions).subspan(function.address + 1, function.size);
-  Registers captured;
-  for (const int child : function.children) captured |= captures(code.prototypes[child]);
-
+// For a frame that waits in each instruction: the registers that a later one reads.
+std::vector<Registers> read_later(std::span<const Instruction> body, const auto& effect_of) {
   std::vector<Registers> before(body.size());
+  std::vector<Registers> waiting(body.size());
   for (bool changed = true; changed;) {
     changed = false;
-    for (int pc = function.size - 1; pc >= 0; --pc) {
+    for (int pc = static_cast<int>(body.size()) - 1; pc >= 0; --pc) {
       Registers after;
       for (const int distance : successors(body[pc])) after |= before[pc + 1 + distance];
-      const Effect does = effect(body[pc], function, code);
+      const Effect does = effect_of(body[pc]);
       const Registers live = does.reads | (after & ~does.writes);
       changed = changed || live != before[pc];
       before[pc] = live;
       // A call has used up its arguments. Any other instruction waits in a metamethod, halfway done.
       const bool is_call = body[pc].op() == Op::call || body[pc].op() == Op::tailcall;
-      shapes[pc] = {is_call ? after & ~does.writes : live | after, captured};
+      waiting[pc] = is_call ? after & ~does.writes : live | after;
     }
   }
+  return waiting;
+}
 
+void shape_function(const Prototype& function, const Code& code, std::span<FrameShape> shapes) {
+  const auto body = std::span(code.instructions).subspan(function.address + 1, function.size);
+  Registers captured;
+  for (const int child : function.children) captured |= captures(code.prototypes[child]);
   // A to-be-closed variable is read by whatever ends its scope, an error included.
   Registers closing;
   for (const Instruction& it : body) {
     if (it.op() == Op::tbc) closing.set(it.a());
   }
-  for (FrameShape& shape : shapes) shape.live |= closing;
+  const auto live = read_later(body, [&](const Instruction& it) { return effect(it, function, code); });
+  const auto inspected =
+      read_later(body, [&](const Instruction& it) { return inspection(it, function, code); });
+  for (std::size_t pc = 0; pc < body.size(); ++pc)
+    shapes[pc] = {live[pc] | closing, inspected[pc] | closing, captured};
 }
 
 }  // namespace

@@ -11,8 +11,9 @@ namespace locklab {
 using Registers = std::bitset<256>;
 
 struct FrameShape {
-  Registers live;      // may be read after the instruction returns
-  Registers captured;  // some closure of this function may share it
+  Registers live;       // may be read after the instruction returns
+  Registers inspected;  // the live ones that may be used for more than `t[k] = v` and `#t`
+  Registers captured;   // some closure of this function may share it
 };
 
 // By the address of the instruction in which the frame waits. Adds those of the code that came after the

@@ -63,7 +63,14 @@ struct Node : ServerModel {
   // node_calls.cpp
   std::optional<std::string_view> turn_away(const Call& call, const Sender& sender, CallContext& context);
   bool break_connection(ThreadId thread);
-  Served serve(const Call& call, const Sender& sender, CallContext& context);
+  Served serve(const Call& call, const Sender& sender, CallContext& context) {
+    return context.has_outsiders ? serve_among_outsiders(call, sender, context)
+                                 : serve_alone(call, sender, context);
+  }
+  // Calls go to the old master of a split brain until their connection has moved.
+  [[nodiscard]] bool is_on_old_master(ThreadId connection) const {
+    return old_master && !connections.of(connection).to_new_master;
+  }
   static std::optional<Millis> blocking_limit(const Call& call);
   void on_call_lost(ThreadId thread, const Call& call);
   void on_call_abandoned(ThreadId thread, ThreadId connection);
@@ -73,6 +80,12 @@ struct Node : ServerModel {
   // node_strangers.cpp
   // It makes one of the writes of Approximation::strangers that the keys allow, if any.
   void serve_stranger(CallContext& context);
+
+  // node_outsiders.cpp
+  // No client of the view knows its tokens any more, so its keys might as well be an outsider's.
+  void leave_to_outsiders();
+  // They have all ended, and it keeps whatever they may have left.
+  void outlast_outsiders(CallContext& context);
 
   // node_faults.cpp
   void list_faults(NodeId id, const FaultScope& scope, std::vector<Option>& options) const;
@@ -123,6 +136,8 @@ struct Node : ServerModel {
     visit(self.keys, self.memory, id);
     if (self.old_master) visit(self.old_master->keys, self.old_master->memory, old_master_of(id));
   }
+  Served serve_alone(const Call& call, const Sender& sender, CallContext& context);
+  Served serve_among_outsiders(const Call& call, const Sender& sender, CallContext& context);
   void sweep(Timeline& time);
   void take_keys_of(int replica);
   void lose_sessions(const ServerMemory& lost);

@@ -19,11 +19,6 @@ Moment give_up_after(Millis limit, const Node& node, const Timeline& time) {
   return time.now() + real_time_for(limit, node.clock.drift) + Millis{1};
 }
 
-// Calls go to the old master of a split brain until their connection has moved.
-bool is_on_old_master(const Node& node, ThreadId connection) {
-  return node.old_master && !node.connections.of(connection).to_new_master;
-}
-
 // One command, on one of the node's masters.
 class CommandRunner {
  public:
@@ -31,7 +26,7 @@ class CommandRunner {
       : node_(node),
         sender_(sender),
         context_(context),
-        on_old_(is_on_old_master(node, sender.connection)),
+        on_old_(node.is_on_old_master(sender.connection)),
         keys_(on_old_ ? node.old_master->keys : node.keys),
         memory_(on_old_ ? node.old_master->memory : node.memory),
         connection_(node.connections.of(sender.connection)) {}
@@ -194,7 +189,7 @@ std::optional<std::string_view> Node::turn_away(const Call& call, const Sender& 
   const ThreadId thread = sender.connection;
   const bool is_command = call.service == Service::redis;
   Break broken = is_command ? connections.of(thread).broken : Break::none;
-  const bool moves = is_on_old_master(*this, thread) && !sender.continues && thread == sender.thread &&
+  const bool moves = is_on_old_master(thread) && !sender.continues && thread == sender.thread &&
                      context.time.draw(0, 1) == 1;
   if (moves && broken == Break::none) broken = break_of(old_master->memory, thread);
   if (moves) redis::end_session(old_master->memory, thread);
@@ -225,8 +220,8 @@ void Node::lose_sessions(const ServerMemory& lost) {
   std::erase_if(connections.used, [](const Connection& it) { return it.owner.client == kNobody.client; });
 }
 
-Served Node::serve(const Call& call, const Sender& sender, CallContext& context) {
-  const bool on_old = is_on_old_master(*this, sender.connection);
+Served Node::serve_alone(const Call& call, const Sender& sender, CallContext& context) {
+  const bool on_old = is_on_old_master(sender.connection);
   Served served = call.service == Service::redis
                       ? CommandRunner(*this, sender, context).run(call.words)
                       : serve_channel((on_old ? old_master->memory : memory).subscriptions,

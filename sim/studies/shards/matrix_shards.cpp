@@ -94,12 +94,12 @@ std::pair<MatrixPlan, MatrixOptions> matrix_search_of(const ShardFile& file) {
     const auto is_on = [&](std::size_t place) {
       return place >= switched_off.size() || !switched_off[place];
     };
-    MatrixOptions options{
-        .check = {.max_states = whole_number(search.at("max-states")),
-                  .max_bytes = whole_number(search.at("max-memory")),
-                  .reductions = {is_on(0), is_on(1), is_on(2), is_on(3), is_on(4), is_on(6), is_on(5)}},
-        .runs = whole_number(search.at("runs")),
-        .seed = whole_number(search.at("seed"))};
+    MatrixOptions options{.check = {.max_states = whole_number(search.at("max-states")),
+                                    .max_bytes = whole_number(search.at("max-memory")),
+                                    .reductions = {is_on(0), is_on(1), is_on(2), is_on(3), is_on(4), is_on(6),
+                                                   is_on(5), is_on(7)}},
+                          .runs = whole_number(search.at("runs")),
+                          .seed = whole_number(search.at("seed"))};
     if (const auto limit = search.at("time-limit").get<std::string>(); limit != "none")
       options.check.time_limit = parse_duration(limit, "its time limit");
     return std::pair(plan_from(search.at("designs")), options);
