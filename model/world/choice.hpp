@@ -2,6 +2,7 @@
 #pragma once
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -79,8 +80,11 @@ struct Choice {
   std::uint8_t message = 0;
   Drift drift{};
   Millis amount{};
-  bool operator==(const Choice&) const = default;
+
+  // Drivers look choices up at every step.
+  bool operator==(const Choice& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };
+static_assert(std::has_unique_object_representations_v<Choice>);
 
 // Whose rules say when a move is open, and what it does.
 enum class Rules : std::uint8_t { thread, client_fault, network_fault, server, stranger, judge };

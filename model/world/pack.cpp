@@ -100,7 +100,8 @@ class Writer {
     make_room(value.size());
     const std::span<char> copy(next_, value.size());
     next_ = std::ranges::copy(value, next_).out;
-    rename_symbols(copy, 0, renaming_.tokens, [this](Symbol name) { return renamed(name); });
+    if (renaming_.any)
+      rename_symbols(copy, 0, renaming_.tokens, [this](Symbol name) { return renamed(name); });
   }
   template <class T>
   [[gnu::always_inline]] void put(const std::vector<T>& list) {
@@ -258,11 +259,11 @@ void lay_out_state(auto& state, auto& way) {
 
 }  // namespace
 
-void pack(const State& state, Packed& packed, bool renames_tokens) {
+void pack(const State& state, Packed& packed, const Renaming& renaming) {
   thread_local std::vector<Symbol> met;  // kept for its memory
   met.clear();
   packed.moments.clear();
-  const Renaming renaming{.tokens = renames_tokens};
+
   Writer writer(packed, renaming, met);
   lay_out_state(state, writer);
   writer.finish(state.symbols);

@@ -33,9 +33,15 @@ struct Packed {
   bool operator==(const Packed&) const = default;
 };
 
+struct Renaming {
+  std::span<const ClientId> order;  // the clients in their new order; empty: as they are
+  bool tokens = false;              // whether tokens are symbols
+  bool any = true;                  // or else every text stays as it is, even if it looks like a symbol
+};
+
 // Symbols are renamed in the order in which they are met, and symbolic times that nothing names are dropped.
 // With no symbols, two states pack alike exactly if they are equal.
-void pack(const State& state, Packed& packed, bool renames_tokens = false);
+void pack(const State& state, Packed& packed, const Renaming& renaming);
 // Reuses the memory of `state`, which must be of the same scenario.
 void unpack(std::string_view bytes, std::span<const Moment> moments, State& state);
 
@@ -44,11 +50,6 @@ void unpack(std::string_view bytes, std::span<const Moment> moments, State& stat
 struct PackedPart : Packed {
   std::vector<Symbol> symbols;  // the world's names for its own
   Traits traits = 0;            // whom it names, and whether it spells a time
-};
-
-struct Renaming {
-  std::span<const ClientId> order;  // the clients in their new order; empty: as they are
-  bool tokens = false;              // whether tokens are symbols
 };
 
 struct StoredPart {

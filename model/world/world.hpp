@@ -114,12 +114,10 @@ class World {
   // Less, for a driver that shows who wrote what: only expired keys, and what no judged property needs.
   void tidy(Timeline& time);
 
-  void pack(Packed& packed, bool renames_tokens = false) const {
-    locklab::pack(state_, packed, renames_tokens);
-  }
+  void pack(Packed& packed, const Renaming& renaming = {}) const { locklab::pack(state_, packed, renaming); }
   // With other moments. It reuses its memory.
-  void unpack(const Packed& packed, std::span<const Moment> moments) {
-    locklab::unpack(packed.bytes, moments, state_);
+  void unpack(std::string_view bytes, std::span<const Moment> moments) {
+    locklab::unpack(bytes, moments, state_);
   }
 
   // ---- Storing it part by part (parts.hpp) ----

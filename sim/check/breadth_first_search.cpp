@@ -196,11 +196,10 @@ std::set<StrangersWrite> BreadthFirstSearch::writes_seen() const {
   return anywhere;
 }
 
-void BreadthFirstSearch::add_keys_seen(OutsidersKeys& keys) const {
-  for (const auto& expander : expanders_) {
-    const auto& seen = expander->context().keys_seen.by_outline;
-    keys.by_outline.insert(seen.begin(), seen.end());
-  }
+OutsidersKeys BreadthFirstSearch::keys_seen() const {
+  OutsidersKeys anywhere;
+  for (const auto& expander : expanders_) anywhere.add(expander->context().keys_seen);
+  return anywhere;
 }
 
 Millis BreadthFirstSearch::longest_span() const {

@@ -50,7 +50,7 @@ class BreadthFirstSearch {
   [[nodiscard]] bool has_leaked_symbols() const;
   [[nodiscard]] bool keeps_foreign_tokens() const;
   [[nodiscard]] std::set<StrangersWrite> writes_seen() const;
-  void add_keys_seen(OutsidersKeys& keys) const;
+  [[nodiscard]] OutsidersKeys keys_seen() const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Millis longest_span() const;
   [[nodiscard]] std::vector<bool> ran() const;

@@ -126,8 +126,7 @@ void Pass::check_outsiders() {
   if (!precision_.outsiders) return;
   if (search_.keeps_foreign_tokens()) throw Unrepresentable{Unrepresentable::Cause::outsiders};
   OutsidersKeys keys = *precision_.outsiders;
-  search_.add_keys_seen(keys);
-  if (keys.by_outline.size() == precision_.outsiders->by_outline.size()) return;
+  if (!keys.add(search_.keys_seen())) return;
   Precision wider = precision_;
   wider.outsiders = std::make_shared<OutsidersKeys>(std::move(keys));
   throw Refinement{wider};

@@ -60,22 +60,21 @@ StateId Store::add(Key key, StateId latest, std::string_view zone, StateId paren
   const StateId id = size();
   StateId partner = match >= Match::hull ? latest : kNone;
   while (partner != kNone && !may_merge(partner, zone)) partner = next(partner);
+  std::uint32_t growths = 0;
   if (partner != kNone) {
-    constexpr int kSoon = 6;
-    constexpr int kLate = 14;
-    const auto grown = growths_.find(partner);
-    const int growths = grown == growths_.end() ? 0 : grown->second;
-    zone = hull(zone, partner, growths >= (match == Match::widen ? kSoon : kLate));
+    constexpr std::uint32_t kSoon = 6;
+    constexpr std::uint32_t kLate = 14;
+    zone = hull(zone, partner, get(partner, kGrowths) >= (match == Match::widen ? kSoon : kLate));
     if (this->status(partner) == status) {
       rows_.set(partner, kZone, intern_zone(zone));
       return partner;
     }
-    if (match > Match::hull) growths_[id] = growths + 1;
+    if (match > Match::hull) growths = std::min(get(partner, kGrowths) + 1, kLate);
   }
   const StateId earlier = match >= Match::replace ? supersede(latest, zone, deferred) : latest;
   if (latest_.is_too_small_for(id)) make_room();
   rows_.push_back({key.clients, key.servers, intern_zone(zone), static_cast<std::uint32_t>(status), 1,
-                   earlier + 1, parent + 1});
+                   earlier + 1, parent + 1, growths});
   if (latest != kNone) rows_.set(latest, kIsLatest, 0);
   latest_.insert(hash(key), id, latest);
   return id;

@@ -3,7 +3,6 @@
 // A state is a tree: three numbers, for its clients, its servers and its zone, of which the first two stand
 // for lists of the numbers of shapes. Only one thread may use the store at a time.
 #pragma once
-#include <unordered_map>
 
 #include "sim/check/interner.hpp"
 #include "sim/check/packed_rows.hpp"
@@ -108,8 +107,18 @@ class Store {
   static constexpr std::size_t kZoneLines = 4;  // of the cache, that a usual zone takes
 
   // A column that holds a state has its id plus one, so that kNone is zero. kNext is the one before it with
-  // the same key that is not superseded.
-  enum Column : std::uint8_t { kClients, kServers, kZone, kStatus, kIsLatest, kNext, kParent, kColumns };
+  // the same key that is not superseded. kGrowths is how often a zone that is to be widened has grown.
+  enum Column : std::uint8_t {
+    kClients,
+    kServers,
+    kZone,
+    kStatus,
+    kIsLatest,
+    kNext,
+    kParent,
+    kGrowths,
+    kColumns
+  };
 
   static std::uint64_t hash(Key key) {
     const std::uint64_t bits = std::bit_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15U;
@@ -129,11 +138,9 @@ class Store {
   Interner clients_;
   Interner servers_;
   Interner zones_;
-  PackedRows<kColumns> rows_{{0, 0, 1, static_cast<std::uint32_t>(Status::superseded), 1, 0, 0}};
+  PackedRows<kColumns> rows_{{0, 0, 1, static_cast<std::uint32_t>(Status::superseded), 1, 0, 0, 0}};
   Index latest_;
   bool is_gentle_ = false;
-
-  std::unordered_map<StateId, int> growths_;  // how often a zone to be widened has grown
 
   // The hull being made.
   Zone hull_;

@@ -1,6 +1,7 @@
 #include "sim/check/views.hpp"
 
 #include "sim/check/pass.hpp"
+#include "sim/random/random_search.hpp"
 #include "sim/survey/source_uses.hpp"
 
 namespace locklab::checking {
@@ -37,9 +38,11 @@ Views::Views(const Design& design, const Scenario& scenario, const CheckOptions&
 
 void Views::prove_if_worthwhile(Properties asked, std::uint64_t states) {
   if (states < next_try_) return;
-  next_try_ = 8 * states;
+  // The larger the search, the more a view is likely to save.
+  const std::uint64_t most_states = 4 * states * (states / kFirstTry);
+  next_try_ = 4 * states;
   // A view of all the clients would be no smaller than the search itself.
-  prove(scenario_.clients > scenario_.holders + 1 ? asked : asked & kOfOneClient, 4 * states);
+  prove(scenario_.clients > scenario_.holders + 1 ? asked : asked & kOfOneClient, most_states);
 }
 
 void Views::prove(Properties asked, std::uint64_t most_states) {
@@ -53,15 +56,24 @@ void Views::prove(Properties asked, std::uint64_t most_states) {
     outcome = search(1, of_one, most_states);
   }
   if (outcome == Outcome::too_large) return;
-  untried_ -= outcome == Outcome::refused ? untried_ : asked;
-  if (!dead_lines_) untried_ = {};
-  if (!dead_lines_ || outcome == Outcome::refused || !asked.meets(kOfSeveralClients) ||
-      scenario_.holders >= kMaxClients)
-    return;
-  // An oversell needs a lost update; see StockSearch. This view has an end, since that of one client had.
-  Properties of_several = (asked & kOfSeveralClients) - Properties{Property::oversell};
-  if (asked.has(Property::oversell)) of_several.add(Property::lost_update);
-  search(scenario_.holders + 1, of_several, options_.max_states);
+  const bool has_end = outcome == Outcome::ended && dead_lines_;
+  untried_ -= has_end ? asked : untried_;
+  if (has_end && scenario_.holders < kMaxClients) prove_of_several(asked & kOfSeveralClients);
+}
+
+// This view has an end, since that of one client had. It may be large, and would be in vain for a violation.
+void Views::prove_of_several(Properties asked) {
+  constexpr std::uint64_t kRuns = 500;
+  // An oversell needs a lost update; see StockSearch.
+  if (asked.has(Property::oversell)) asked.add(Property::lost_update);
+  asked.remove(Property::oversell);
+  if (options_.random_shortcut && !asked.empty()) {
+    Scenario real = scenario_;
+    real.properties = asked;
+    for (const auto& [property, runs] : sweep(design_, real, {.runs = kRuns}).violations)
+      asked.remove(property);
+  }
+  if (!asked.empty()) search(scenario_.holders + 1, asked, options_.max_states);
   if (proved_.has(Property::lost_update)) proved_.add(Property::oversell);
 }
 

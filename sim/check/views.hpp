@@ -26,6 +26,7 @@ class Views {
  private:
   enum class Outcome : std::uint8_t { ended, too_large, refused };
 
+  void prove_of_several(Properties asked);
   Outcome search(int clients, Properties asked, std::uint64_t most_states);
   bool adapt(const Unrepresentable& refusal);
 

@@ -54,7 +54,7 @@ Pacer::Pacer(Run& run, const Pace& pace) : run_(run), pace_(pace) {
 }
 
 bool Pacer::is_newcomer(const Option& option) const {
-  return option.choice.move == Move::arrive && run_.world().phase() == Phase::aftermath;
+  return option.choice.move == Move::arrive && run_.phase() == Phase::aftermath;
 }
 
 Instant Pacer::hastened(Instant from, Instant due) const {
@@ -62,7 +62,7 @@ Instant Pacer::hastened(Instant from, Instant due) const {
   if (!pace_.hastens) return due;
   Instant late =
       from + std::min(kYear, std::min(kYear, due - from) * (1 << std::min(rests_, kMostDoublings)));
-  const Millis room = 4 * run_.world().scenario().nodes * run_.world().scenario().latency;
+  const Millis room = 4 * run_.scenario().nodes * run_.scenario().latency;
   const std::set<Instant> expiries = run_.key_expiries();
   if (const auto next = expiries.lower_bound(run_.now()); next != expiries.end())
     late = std::min(late, *next - room);
@@ -73,7 +73,7 @@ Instant Pacer::hastened(Instant from, Instant due) const {
 void Pacer::plan_newcomer() {
   const auto serves_request = [&](const Option& option) {
     return !is_newcomer(option) && form_of(option.choice.move).thread &&
-           option.choice.thread.slot < run_.world().scenario().threads;
+           option.choice.thread.slot < run_.scenario().threads;
   };
   if (std::ranges::none_of(run_.options(), [this](const Option& option) { return is_newcomer(option); }) ||
       (steps_ < kStepsBeforeNewcomers && std::ranges::any_of(run_.options(), serves_request))) {
@@ -84,7 +84,7 @@ void Pacer::plan_newcomer() {
 }
 
 bool Pacer::is_out_of_step(ThreadId poller) const {
-  const int request_slots = run_.world().scenario().threads;
+  const int request_slots = run_.scenario().threads;
   const auto timer = std::ranges::find_if(run_.options(), [&](const Option& option) {
     return option.choice.move == Move::wake && option.choice.thread.slot >= request_slots;
   });
@@ -122,7 +122,7 @@ bool Pacer::step() {
   ++steps_;
   steps_at_one_time_ = at == run_.now() ? steps_at_one_time_ + 1 : 0;
   // One who asks again and again with no sleep would otherwise stop the clock.
-  if (steps_at_one_time_ > kStepsAtOneTimeEachNode * run_.world().scenario().nodes)
+  if (steps_at_one_time_ > kStepsAtOneTimeEachNode * run_.scenario().nodes)
     pace_.slow_calls = pace_.slow_replies = true;
   last_mover_ = next.choice.thread;
   if (is_newcomer(next)) newcomer_at_.reset();

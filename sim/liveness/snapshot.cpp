@@ -9,7 +9,7 @@ Snapshot::Snapshot(const Run& run, bool renames_tokens) : at_(run.now()) {
   time.move_to(at_);
   World world = run.world();
   world.canonicalize(time);
-  world.pack(packed_, renames_tokens);
+  world.pack(packed_, {.tokens = renames_tokens});
 }
 
 std::string Snapshot::key() const {

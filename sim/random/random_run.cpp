@@ -16,7 +16,7 @@ class Numbers {
         place_(tape.empty() ? 0 : start % tape.size()),
         round_(tape.empty() ? 0 : start / tape.size()) {}
 
-  std::uint64_t next() {
+  [[gnu::always_inline]] std::uint64_t next() {
     if (tape_.empty()) return 0;
     std::uint64_t bits = tape_[place_] * (2 * round_ + 1) * 0x9E3779B97F4A7C15U;
     if (++place_ == tape_.size()) {
@@ -74,7 +74,7 @@ class Player {
  public:
   Player(Run& run, const Tape& tape)
       : run_(run),
-        scenario_(run.world().scenario()),
+        scenario_(run.scenario()),
         numbers_(tape),
         request_steps_(8 + 4 * scenario_.nodes),
         most_steps_(std::size_t{400} * scenario_.nodes + std::size_t{40} * request_steps_ * requests()) {
@@ -114,9 +114,9 @@ class Player {
     Played played{.cut = run_.schedule().size() >= most_steps_};
     if (run_.find({Move::recovery}) != nullptr && numbers_.one_in(2)) await_recovery();
     if (run_.find({Move::newcomer}) != nullptr) run_.take({Move::newcomer}, run_.now());
-    const Phase phase = run_.world().phase();
+    const Phase phase = run_.phase();
     if (phase > Phase::open && phase != Phase::served &&
-        awaited.has(run_.world().awaited().value_or(Property::stuck)))
+        awaited.has(run_.awaited().value_or(Property::stuck)))
       played.unserved = wait_out(hastens);
     return played;
   }
@@ -143,12 +143,12 @@ class Player {
                     .draws = numbers_.one_in(2) ? Pace::Draws::lowest : Pace::Draws::highest};
     Pace hasty = pace;
     hasty.draws = Pace::Draws::varied;
-    hasty.hastens = run_.world().awaited() && hastens;
+    hasty.hastens = run_.awaited() && hastens;
     const auto decided = static_cast<std::ptrdiff_t>(run_.schedule().size());
     Pacer pacer(run_, hasty);
     for (int step = 0; step < 24 * request_steps_ && pacer.step(); ++step) {
     }
-    const std::optional<Property> awaited = run_.world().awaited();
+    const std::optional<Property> awaited = run_.awaited();
     if (!awaited || run_.violated().has(*awaited)) return std::nullopt;
     return Suspect{{run_.schedule().begin(), run_.schedule().begin() + decided}, pace, kShortLassoSearch};
   }
@@ -170,7 +170,7 @@ class Player {
 
   // A design may choose TTLs that have nothing to do with the lease.
   Millis until_expiry() {
-    const auto expiries = run_.world().key_expiries(static_cast<NodeId>(numbers_.below(scenario_.nodes)));
+    const auto expiries = run_.key_expiries(static_cast<NodeId>(numbers_.below(scenario_.nodes)));
     if (expiries.empty()) return Millis{0};
     const std::optional<Moment> expires = expiries[numbers_.below(std::ssize(expiries))];
     if (!expires) return Millis{0};
@@ -265,7 +265,7 @@ class Player {
   }
 
   void call_rivals_once_inside(Aim& aim) {
-    if (aim.has_entered || !aim.holder || run_.world().client(*aim.holder).holds().empty()) return;
+    if (aim.has_entered || !aim.holder || !run_.holds_lock(*aim.holder)) return;
     aim.has_entered = true;
     for (Plan& rival : plans_) {
       if (rival.choice.move == Move::arrive)
@@ -345,7 +345,7 @@ class Player {
 
   void plan_fault() {
     fault_step_ = SIZE_MAX;
-    if (!run_.world().has_faults_left() || numbers_.below(12) == 0) return;
+    if (!run_.has_faults_left() || numbers_.below(12) == 0) return;
     const int requests_before = aim_ ? 1 : 1 + static_cast<int>(numbers_.below(requests()));
     fault_step_ = run_.schedule().size() + numbers_.below(request_steps_ * requests_before + 1);
     std::vector<Fault> kinds;
@@ -364,7 +364,7 @@ class Player {
   // A fault that is under way is planned like a thread. One that begins is struck at its step.
   [[nodiscard]] bool is_planned(const Option& option) const {
     return is_thread_move(option.choice.move) || carries_on_fault(option) || is_optional(option) ||
-           form_of(option.choice.move).follows_fault || run_.world().widens_fault(option.choice);
+           form_of(option.choice.move).follows_fault || run_.widens_fault(option.choice);
   }
 
   void update_plans() {

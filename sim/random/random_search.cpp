@@ -47,8 +47,8 @@ class Runner {
     std::map<Property, Suspect> suspects;  // if asked for
   };
 
-  Runner(const Design& design, const Scenario& scenario, std::uint64_t seed)
-      : design_(design), scenario_(scenario), seed_(seed), stocks_(scenario.stocks()) {}
+  Runner(const Design& design, const Scenario& scenario, std::uint64_t seed, bool memoises = false)
+      : design_(design), scenario_(scenario), seed_(seed), memoises_(memoises), stocks_(scenario.stocks()) {}
 
   // `wanted` are the properties of which a suspect is to be made. Throws MistakenRun.
   Outcome run(std::uint64_t number, ConformanceCheck* conformance, Properties wanted) {
@@ -58,12 +58,10 @@ class Runner {
     std::optional<Run> run;
     Played played;
     try {
-      ModelContext& context = context_for(outcome.stock);
-      context.programs.trim();
       if (conformance != nullptr) conformance->begin(outcome.stock);
+      begin(run, outcome.stock, conformance, setup_dice(tape));
       // It must not depend on what is wanted, since any property may be violated while a wait is waited out.
-      played = play(run.emplace(context, conformance, setup_dice(tape)), tape, scenario_.properties,
-                    hastens(number));
+      played = play(*run, tape, scenario_.properties, hastens(number));
     } catch (const DesignMistake&) {
       if (run) confirmer(outcome.stock).report_mistake(run->schedule());
       if (!run)
@@ -77,8 +75,7 @@ class Runner {
     for (const Property property : kProperties) {
       if (!wanted.has(property)) continue;
       if (run->violated().has(property)) outcome.suspects[property] = {run->schedule()};
-      if (played.unserved && run->world().awaited() == property)
-        outcome.suspects[property] = *played.unserved;
+      if (played.unserved && run->awaited() == property) outcome.suspects[property] = *played.unserved;
     }
     return outcome;
   }
@@ -95,6 +92,21 @@ class Runner {
   }
 
  private:
+  void begin(std::optional<Run>& run, int stock, Observer* observer, Run::Dice dice) {
+    ModelContext& context = context_for(stock);
+    if (context.programs.trim()) {
+      for (auto& [its_stock, memo] : memos_) memo.forget();
+    }
+    // These two need the world itself.
+    const bool may_recall = memoises_ && observer == nullptr && !scenario_.recovery;
+    WorldMemo* memo = may_recall ? &memos_.try_emplace(stock, context).first->second : nullptr;
+    if (memo != nullptr && memo->pays()) {
+      run.emplace(*memo, std::move(dice));
+    } else {
+      run.emplace(context, observer, std::move(dice));
+    }
+  }
+
   // No process can see the stock but through a reply, so all contexts share what they know of them.
   ModelContext& context_for(int stock) {
     if (const auto known = contexts_.find(stock); known != contexts_.end()) return known->second;
@@ -108,9 +120,11 @@ class Runner {
   const Design& design_;
   const Scenario& scenario_;
   std::uint64_t seed_;
+  bool memoises_;
   std::vector<int> stocks_;
   std::unique_ptr<Programs> programs_;
   std::map<int, ModelContext> contexts_;
+  std::map<int, WorldMemo> memos_;
   std::map<int, Confirmer> confirmers_;
 };
 
@@ -129,11 +143,12 @@ class Sweeper {
 
  private:
   void work() {
-    Runner runner(design_, scenario_, options_.seed);
+    constexpr std::uint64_t kRunsForAMemo = 5'000;  // of a thread; fewer do not gain what it costs to fill
+    const std::uint64_t runs = options_.shard.share(options_.runs);
+    Runner runner(design_, scenario_, options_.seed, runs >= kRunsForAMemo * options_.jobs);
     Properties wanted = scenario_.properties;
     const std::unique_ptr<ConformanceCheck> conformance =
         options_.conformance ? options_.conformance() : nullptr;
-    const std::uint64_t runs = options_.shard.share(options_.runs);
     // Batches are begun in order and outlive another's mistake, so the first mistake found is the first there
     // is.
     while (!stopped_) {

@@ -35,24 +35,55 @@ bool Run::RolledTimeline::in_order(Moment first, Moment second) {
 }
 
 Run::Run(ModelContext& context, Observer* observer, Dice for_setup)
-    : recorder_(recorder_for(context.scenario, observer)),
-      world_(set_up(context, std::move(for_setup))),
-      may_oversleep_(context.approximation.oversleeps != Approximation::Oversleep::never) {
-  constexpr std::size_t kUsualOptions = 16;
-  options_.reserve(kUsualOptions);
-  world_.enabled(options_);
+    : context_(&context), recorder_(recorder_for(context.scenario, observer)) {
+  set_up(std::move(for_setup));
 }
 
-World Run::set_up(ModelContext& context, Dice dice) {
+Run::Run(WorldMemo& memo, Dice for_setup) : context_(&memo.context()), memo_(&memo) {
+  set_up(std::move(for_setup));
+}
+
+void Run::set_up(Dice dice) {
   constexpr std::size_t kUsualLength = 64;
+  constexpr std::size_t kUsualOptions = 16;
   schedule_.reserve(kUsualLength);
+  options_.reserve(kUsualOptions);
 
   time_.dice = std::move(dice);
   time_.drawn = &schedule_.emplace_back(TimedChoice{.choice = {Move::setup}}).draws;
-  World world(context, time_, recorder());
+  if (memo_ != nullptr) {
+    memo_->set_up(time_);
+  } else {
+    world_.emplace(*context_, time_, recorder());
+  }
   time_.dice = {};
   if (schedule_.front().draws.empty()) schedule_.clear();
-  return world;
+  list_options();
+}
+
+void Run::list_options() {
+  if (memo_ != nullptr) {
+    memo_->list(options_);
+  } else {
+    world().enabled(options_);
+  }
+  deadline_ = Instant::max();
+  for (const Option& option : options_)
+    deadline_ = std::min(deadline_, option.latest ? KnownTimeline::instant(*option.latest) : Instant::max());
+}
+
+bool Run::holds_lock(ClientId client) const {
+  return memo_ != nullptr ? (memo_->outline().holders >> index(client) & 1U) != 0
+                          : !world().client(client).holds().empty();
+}
+
+std::vector<std::optional<Moment>> Run::key_expiries(NodeId node) const {
+  if (memo_ == nullptr) return world().key_expiries(node);
+  std::vector<std::optional<Moment>> expiries = memo_->outline().key_expiries[index(node)];
+  for (std::optional<Moment>& expires : expiries) {
+    if (expires) expires = memo_->actual(*expires);
+  }
+  return expiries;
 }
 
 const Option* Run::most_urgent() const {
@@ -67,11 +98,6 @@ const Option* Run::most_urgent() const {
   return urgent;
 }
 
-Instant Run::deadline() const {
-  const Option* urgent = most_urgent();
-  return urgent != nullptr && urgent->latest ? KnownTimeline::instant(*urgent->latest) : Instant::max();
-}
-
 bool Run::allows(const Choice& choice, Instant at) const {
   const Option* option = find(choice);
   return option != nullptr && at >= earliest(*option) && at <= deadline();
@@ -79,8 +105,8 @@ bool Run::allows(const Choice& choice, Instant at) const {
 
 std::set<Instant> Run::key_expiries() const {
   std::set<Instant> all;
-  for (int node = 0; node < world_.scenario().nodes; ++node) {
-    for (const std::optional<Moment>& expires : world_.key_expiries(static_cast<NodeId>(node))) {
+  for (int node = 0; node < scenario().nodes; ++node) {
+    for (const std::optional<Moment>& expires : key_expiries(static_cast<NodeId>(node))) {
       if (expires) all.insert(KnownTimeline::instant(*expires));
     }
   }
@@ -88,16 +114,19 @@ std::set<Instant> Run::key_expiries() const {
 }
 
 void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
-  ensure(allows(choice, at), "a driver takes only open choices, within their times");
-  if (may_oversleep_ && at > now() &&
+  const Option* option = find(choice);
+  if (option == nullptr || at < earliest(*option) || at > deadline_)
+    broken("a driver takes only open choices, within their times");
+  if (context_->approximation.oversleeps != Approximation::Oversleep::never && at > now() &&
       std::ranges::any_of(options_, [&](const Option& it) { return oversleeps_until(it, at); }))
     ++oversleeps_;
   time_.move_to(at);
   if (recorder_) recorder_->move_to(at);
   time_.given = draws;
   time_.drawn = &schedule_.emplace_back(TimedChoice{at, choice}).draws;
-  violated_ |= world_.apply(choice, time_, recorder());
-  world_.enabled(options_);
+  violated_ |= memo_ != nullptr ? memo_->take(option - options_.data(), at, time_)
+                                : own_world().apply(choice, time_, recorder());
+  list_options();
 }
 
 bool Run::take_all(std::span<const TimedChoice> choices, Millis shift) {
@@ -118,18 +147,18 @@ std::vector<ThreadId> Run::oversleepers(Instant at) const {
 }
 
 void Run::loop_for_ever(std::size_t choices, Millis period) {
-  const std::optional<Property> property = world_.awaited();
+  const std::optional<Property> property = awaited();
   if (!property) broken("only a run that awaits something loops for ever");
   loop_ = {schedule_.size() - choices, period};
   violated_.add(*property);
   if (recorder_)
-    recorder_->tell_violation({.property = *property, .thread = world_.waiter(), .period = period});
+    recorder_->tell_violation({.property = *property, .thread = world().waiter(), .period = period});
 }
 
 void Run::restore(const Packed& packed, std::span<const Moment> moments, Instant at) {
-  world_.unpack(packed, moments);
+  own_world().unpack(packed.bytes, moments);
   time_.move_to(at);
-  world_.enabled(options_);
+  list_options();
 }
 
 Run::Dice setup_dice(const Schedule& schedule) {

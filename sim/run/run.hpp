@@ -8,6 +8,7 @@
 #include "model/trace/event_recorder.hpp"
 #include "model/trace/trace.hpp"
 #include "model/world/world.hpp"
+#include "sim/run/world_memo.hpp"
 
 namespace locklab {
 
@@ -20,7 +21,28 @@ class Run {
   // DesignMistake.
   explicit Run(ModelContext& context, Observer* observer = nullptr, Dice for_setup = {});
 
-  [[nodiscard]] const World& world() const { return world_; }
+  // The same run, but it has no world(), and can do only what needs none.
+  Run(WorldMemo& memo, Dice for_setup);
+
+  [[nodiscard]] const World& world() const {
+    if (!world_) broken("a run from a memo is not asked for its world");
+    return *world_;
+  }
+  // As in World.
+  [[nodiscard]] const Scenario& scenario() const { return context_->scenario; }
+  [[nodiscard]] Phase phase() const { return memo_ != nullptr ? memo_->outline().phase : world().phase(); }
+  [[nodiscard]] std::optional<Property> awaited() const {
+    return memo_ != nullptr ? memo_->outline().awaited : world().awaited();
+  }
+  [[nodiscard]] bool has_faults_left() const {
+    return memo_ != nullptr ? memo_->outline().has_faults_left : world().has_faults_left();
+  }
+  [[nodiscard]] bool widens_fault(const Choice& choice) const {
+    return memo_ != nullptr ? std::ranges::count(memo_->outline().widening, choice) > 0
+                            : world().widens_fault(choice);
+  }
+  [[nodiscard]] bool holds_lock(ClientId client) const;
+  [[nodiscard]] std::vector<std::optional<Moment>> key_expiries(NodeId node) const;
   [[nodiscard]] Instant now() const { return time_.at(); }
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
   [[nodiscard]] Properties violated() const { return violated_; }
@@ -37,7 +59,7 @@ class Run {
   }
   // The open choice whose time runs out first, if any does. Time cannot pass its `latest`.
   [[nodiscard]] const Option* most_urgent() const;
-  [[nodiscard]] Instant deadline() const;
+  [[nodiscard]] Instant deadline() const { return deadline_; }
   [[nodiscard]] bool allows(const Choice& choice, Instant at) const;
 
   // The last instant of each key that has a TTL, on any node.
@@ -69,8 +91,8 @@ class Run {
   void restore(const Packed& packed, std::span<const Moment> moments, Instant at);
   // See World::copy_key.
   void copy_key(NodeId server, std::string_view key, const World* from, Millis least_ttl) {
-    world_.copy_key(server, key, from, time_.now() + least_ttl);
-    world_.enabled(options_);
+    own_world().copy_key(server, key, from, time_.now() + least_ttl);
+    list_options();
   }
   void list_comparisons(std::vector<bool>* answers) { time_.compared = answers; }
 
@@ -95,17 +117,24 @@ class Run {
   }
   EventRecorder* recorder() { return recorder_ ? &*recorder_ : nullptr; }
 
-  World set_up(ModelContext& context, Dice dice);
+  World& own_world() {
+    if (!world_) broken("a run from a memo changes only by its choices");
+    return *world_;
+  }
+  void set_up(Dice dice);
+  void list_options();
 
+  ModelContext* context_;
+  WorldMemo* memo_ = nullptr;
   RolledTimeline time_;
   Schedule schedule_;
   std::optional<EventRecorder> recorder_;
-  World world_;
+  std::optional<World> world_;
   std::vector<Option> options_;
+  Instant deadline_;
   Properties violated_;
   std::optional<Loop> loop_;
   int oversleeps_ = 0;
-  bool may_oversleep_;
 };
 
 // Dice that give setup() the draws that it had in `schedule`.

@@ -52,14 +52,15 @@ class ExactPrograms final : public Programs {
 
   [[nodiscard]] const CompiledDesign& design() const override { return design_; }
 
-  void trim() override {
+  bool trim() override {
     constexpr std::size_t kMostBytes = 16 << 20;
-    if (bytes_ <= kMostBytes) return;
+    if (bytes_ <= kMostBytes) return false;
     bytes_ = 0;
     edges_.clear();
     nodes_.resize(1);
     nodes_.front()->plain_steps = {};
     machines_.forget();
+    return true;
   }
 
  private:

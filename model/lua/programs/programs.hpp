@@ -31,8 +31,9 @@ class Programs {
 
   [[nodiscard]] virtual const CompiledDesign& design() const = 0;
 
-  // Keeps memory bounded. It may forget every state, so call it only when no World is in use.
-  virtual void trim() {}
+  // Keeps memory bounded. It may forget every state, so call it only when no World is in use, and gives
+  // whether it did.
+  virtual bool trim() { return false; }
 };
 
 }  // namespace locklab

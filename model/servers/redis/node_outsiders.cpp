@@ -1,6 +1,7 @@
 // Outsiders are the clients that a view leaves out (docs/checking.md). They take no steps. Instead, a node
 // with no live key stands for one with any keys that an outsider may have there. That is all that they can
-// do, for as long as no client is seen to change a node that has another's keys.
+// do, for as long as no client is seen to change a node that has another's keys. If one changes
+// just a TTL there, then from now on any key with a TTL may expire at any time.
 #include <algorithm>
 
 #include "model/servers/redis/node.hpp"
@@ -53,6 +54,20 @@ void note_keys(Keyspace keys, OutsidersKeys& seen) {
   if (!outline.empty()) seen.by_outline.try_emplace(std::move(outline), std::move(keys));
 }
 
+bool differ_in_ttls_alone(Keyspace one, const Keyspace& other) {
+  for (std::size_t place = 0; place < std::min(one.entries.size(), other.entries.size()); ++place) {
+    if (one.entries[place].expires && other.entries[place].expires)
+      one.entries[place].expires = other.entries[place].expires;
+  }
+  return one == other;
+}
+
+void forget_ttls(Keyspace& keys, Timeline& time) {
+  for (Entry& entry : keys.entries) {
+    if (entry.expires) entry.expires = time.anywhere(time.now(), time.now() + kNoBound, Millis{1});
+  }
+}
+
 // They have fresh tokens, and any time left to live.
 Keyspace pick_outsiders_keys(CallContext& context) {
   const std::map<Words, Keyspace>& all = context.approximation.outsiders->by_outline;
@@ -66,18 +81,19 @@ Keyspace pick_outsiders_keys(CallContext& context) {
     while (tokens.size() <= number) tokens.push_back(context.symbols.add());
     return tokens[number];
   };
-  const Moment now = context.time.now();
-  for (Entry& entry : keys.entries) {
-    if (entry.expires) entry.expires = context.time.anywhere(now, now + kNoBound, Millis{1});
+  for (Entry& entry : keys.entries)
     each_text(entry, [&](std::string& text) { rename_symbols(text, 0, true, fresh); });
-  }
+  forget_ttls(keys, context.time);
   return keys;
 }
 
 // Gives whether there was no live key.
 bool fill_if_vacant(Keyspace& keys, CallContext& context) {
-  std::erase_if(keys.entries,
-                [&](const Entry& entry) { return entry.expires && context.time.passed(*entry.expires); });
+  const bool ttls_are_open = context.approximation.outsiders->change_ttls;
+  std::erase_if(keys.entries, [&](const Entry& entry) {
+    return entry.expires && (ttls_are_open ? context.time.guess() : context.time.passed(*entry.expires));
+  });
+  if (ttls_are_open) forget_ttls(keys, context.time);
   if (!keys.entries.empty()) return false;
   keys = pick_outsiders_keys(context);
   return true;
@@ -93,12 +109,14 @@ Served Node::serve_among_outsiders(const Call& call, const Sender& sender, CallC
   Served served = serve_alone(call, sender, context);
   // Whoever blocks, watches or subscribes would notice each write of an outsider.
   if (!served.reply || is_entangled()) refuse_view();
-  if (space != before) {
-    if (client == kSetupClient || !is_all_written_by(before, client)) refuse_view();
+  if (space != before && client != kSetupClient && is_all_written_by(before, client)) {
     note_keys(space, context.keys_seen);
-  } else if (was_vacant) {
-    space = {};
+  } else {
+    if (!differ_in_ttls_alone(space, before)) refuse_view();
+    context.keys_seen.change_ttls |= space != before;
+    if (was_vacant) space = {};
   }
+  if (context.approximation.outsiders->change_ttls) forget_ttls(space, context.time);
   return served;
 }
 

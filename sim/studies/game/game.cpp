@@ -253,7 +253,7 @@ class GameMaker {
     if (!fresh) return known->second;
     if (game_.positions.size() == limits_.positions || past.turns > kMostTurns) throw GameTooLarge{};
     const std::size_t parents_turn = game_.positions.empty() ? 0 : game_.positions[parent].turns.size();
-    world.unpack(packed_, moments);
+    world.unpack(packed_.bytes, moments);
     game_.positions.push_back({.clients = clients_of(world, past),
                                .servers = world.describe_servers(),
                                .won = won,

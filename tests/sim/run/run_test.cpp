@@ -259,7 +259,7 @@ TEST_P(AWorldOf, IsCopiedAndPackedWhole) {
       World unpacked = before;
       std::vector<Moment> moments;
       for (const StoredMoment& stored : packed.moments) moments.push_back(stored.moment);
-      unpacked.unpack(packed, moments);
+      unpacked.unpack(packed.bytes, moments);
       ASSERT_EQ(unpacked, world);
     }
   }
