@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/check/strangers_proof.hpp"
+#include "sim/check/views.hpp"
 #include "sim/run/elapsed.hpp"
 #include "sim/survey/survey.hpp"
 
@@ -76,13 +77,21 @@ class ClientsSearch {
     }
   }
 
+  // A view is much the smaller, but fits fewer locks.
   void prove(int clients) {
+    constexpr std::uint64_t kLargestViewOfOne = 500'000;  // states
     if (open_.empty()) return;
-    const checking::Proof proof =
-        checking::prove_among_strangers(result_.design, scenario_of(clients), limits_left());
+    checking::Views views(result_.design, scenario_of(clients), limits_left());
+    views.prove(open_, kLargestViewOfOne);
+    take({views.proved(), views.states()});
+    if (!open_.empty())
+      take(checking::prove_among_strangers(result_.design, scenario_of(clients), limits_left()));
+  }
+
+  void take(const checking::Proof& proof) {
     result_.stats.states += proof.states;
     for (const Property property : kProperties) {
-      if (proof.proved.has(property)) settle({property, Verdict::holds});
+      if ((proof.proved & open_).has(property)) settle({property, Verdict::holds});
     }
   }
 

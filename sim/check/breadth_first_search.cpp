@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kBatch = 2048;
 constexpr std::size_t kShare = 32;             // states that a thread takes at a time
-constexpr int kSharesAhead = 8;                // of the store, for each thread
+constexpr int kSharesAhead = 32;               // of the store, for each thread
 constexpr std::ptrdiff_t kCandidatesEach = 8;  // of one kind in one level
 
 }  // namespace

@@ -62,9 +62,6 @@ class Checker {
   }
 
   void take_findings(const Pass& pass) {
-    /* clang-format off */ // DEBUG
-    if (getenv("V")) { std::string r; for (auto e: precision_.estimates.refined) r+=" "+std::string(1,"-usfcr"[(int)e.kind])+std::to_string(e.line); r+=" |doubt"; for (auto e: pass.doubtful()) r+=" "+std::string(1,"-usfcr"[(int)e.kind])+std::to_string(e.line); r+=" |sleeps"; for(int l: precision_.exact_sleeps) r+=" "+std::to_string(l); fprintf(stderr,"@ stock %d open %x unconf %x tok %d abs %d hor %ld: %lu st %.2fs refined%s\n",result_.scenario.stock,*(unsigned char*)&open_,[&]{auto u=pass.unconfirmed();return *(unsigned char*)&u;}(),precision_.reductions.tokens,precision_.reductions.abstraction,precision_.horizon.count(),pass.states(),seconds_since(start_),r.c_str()); } // DEBUG
-    /* clang-format on */  // DEBUG
     for (const auto& [property, finding] : pass.findings()) {
       findings_[property] = finding;
       open_.remove(property);

@@ -23,7 +23,8 @@ CheckOptions for_views(CheckOptions options) {
 
 Views::Views(const Design& design, const Scenario& scenario, const CheckOptions& options)
     : design_(design),
-      scenario_(scenario.with_stock(std::max(scenario.requests(), scenario.holders + 1))),
+      scenario_(scenario.with_stock(std::max(scenario.clients, scenario.holders + 1) * scenario.threads *
+                                    scenario.rounds)),
       options_(for_views(options)),
       next_try_(kFirstTry) {
   // Clients must be alike.
@@ -81,7 +82,8 @@ Views::Outcome Views::search(int clients, Properties asked, std::uint64_t most_s
   Scenario scenario = scenario_;
   scenario.clients = clients;
   CheckOptions options = options_;
-  options.max_states = std::min(most_states, options_.max_states / 2);
+  options.max_states =
+      std::min(most_states, options_.max_states / 2 - std::min(states_, options_.max_states / 2));
   while (precision_.outsiders->by_outline.size() <= kMostOutsidersKeys) {
     Pass pass(design_, scenario, asked, precision_, options, start_);
     try {

@@ -10,7 +10,7 @@ namespace locklab::checking {
 
 class Views {
  public:
-  // The scenario has been fitted to the design.
+  // The scenario has been fitted to the design. All views together take at most half of the limit on states.
   Views(const Design& design, const Scenario& scenario, const CheckOptions& options);
 
   // Tries to prove those that it has not failed at. The view of one client may take so many states.

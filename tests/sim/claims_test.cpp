@@ -5,7 +5,9 @@
 
 #include "model/spec/catalogue.hpp"
 #include "sim/check/check.hpp"
+#include "sim/check/views.hpp"
 #include "sim/random/random_search.hpp"
+#include "sim/survey/survey.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
@@ -28,6 +30,17 @@ TEST_P(ClaimsOf, AreWhatExhaustiveSearchFinds) {
   EXPECT_FALSE(design.claims.empty());
   for (const Claim& claim : design.claims)
     expect_as_claimed(claim, check(design, claimed_scenario(design, claim)));
+}
+
+TEST_P(ClaimsOf, ViolationsAreProvedAbsentByNoView) {
+  const Design design = built_in(GetParam());
+  for (const Claim& claim : design.claims) {
+    if (claim.violated.empty()) continue;
+    checking::Views views(design, fit_to_design(design, claimed_scenario(design, claim)),
+                          {.max_states = 100'000, .random_shortcut = false});
+    views.prove(claim.violated, 20'000);
+    EXPECT_FALSE(views.proved().meets(claim.violated)) << ::testing::PrintToString(claim.settings);
+  }
 }
 
 TEST_P(ClaimsOf, ViolationsAreFoundAtRandomToo) {

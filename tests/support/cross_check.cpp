@@ -109,6 +109,7 @@ CrossCheck cross_check(const Invention& invention, std::uint64_t seed, Limits li
       compare_with_wider_bounds(invention, checked, limits.law, seed);
   outcome.comparisons[Opinion::more_clients] =
       compare_with_more_clients(checked, limits.law, limits.most_clients);
+  outcome.comparisons[Opinion::views] = compare_with_views(checked, limits.law);
   return outcome;
 }
 
@@ -126,6 +127,8 @@ std::string_view name(Opinion opinion) {
       return "wider bounds";
     case Opinion::more_clients:
       return "more clients";
+    case Opinion::views:
+      return "views";
   }
   broken("every opinion has a name");
 }

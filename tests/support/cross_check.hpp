@@ -15,7 +15,8 @@ enum class Opinion : std::uint8_t {
   random_runs,
   fewer_reductions,
   wider_bounds,
-  more_clients
+  more_clients,
+  views
 };
 std::string_view name(Opinion opinion);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/check/strangers_proof.hpp"
+#include "sim/check/views.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/random/sampling.hpp"
 #include "sim/studies/review.hpp"
@@ -146,6 +147,30 @@ Comparison compare_with_more_clients(const Result& checked, SearchSize size, int
   return comparison;
 }
 
+Comparison compare_with_views(const Result& checked, SearchSize size) {
+  Comparison comparison;
+  const Design metered = with_allowance(checked.design, 4 * size.instructions);
+  Scenario scenario = checked.scenario;
+  checking::Views views(metered, scenario, {.max_states = 8 * size.states, .random_shortcut = false});
+  try {
+    views.prove(scenario.properties, 2 * size.states);
+  } catch (const OutOfInstructions&) {
+    return comparison;
+  }
+  scenario.properties &= views.proved();
+  Result proved{.design = checked.design};
+  for (const Finding& finding : checked.findings) {
+    if (!scenario.properties.has(finding.property)) continue;
+    comparison.add(finding, Verdict::holds, "by a view");
+    proved.findings.push_back({finding.property, Verdict::holds});
+  }
+  ++scenario.clients;
+  if (!proved.findings.empty())
+    add_search(comparison, proved, scenario, size, {.views = false},
+               "with one client more, after a view's proof");
+  return comparison;
+}
+
 Comparison compare_with_wider_bounds(const Invention& invention, const Result& checked, SearchSize size,
                                      std::uint64_t seed) {
   constexpr int kTried = 2;
@@ -156,10 +181,7 @@ Comparison compare_with_wider_bounds(const Invention& invention, const Result& c
     std::swap(untried[dice.below(untried.size())], untried.back());
     const Widening widening = std::move(untried.back());
     untried.pop_back();
-    Properties violated = properties_with(checked, Verdict::violated);
-    for (const Property property : kProperties) {
-      if (!widening.kept.has(property)) violated.remove(property);
-    }
+    const Properties violated = properties_with(checked, Verdict::violated) & widening.kept;
     if (violated.empty()) continue;
     ++tried;
     Settings wider = invention.flags;

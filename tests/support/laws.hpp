@@ -40,6 +40,9 @@ Comparison compare_without_reductions(const Result& checked, SearchSize size);
 // What is proved for any number of clients is violated by none from 2 to `most`.
 Comparison compare_with_more_clients(const Result& checked, SearchSize size, int most);
 
+// What a view proves is violated neither in `checked`, nor by one client more.
+Comparison compare_with_views(const Result& checked, SearchSize size);
+
 // Widening a bound never loses a violation. It tries two of the widenings, which `seed` picks.
 Comparison compare_with_wider_bounds(const Invention& invention, const Result& checked, SearchSize size,
                                      std::uint64_t seed);

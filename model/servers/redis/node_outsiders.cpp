@@ -21,11 +21,13 @@ void each_text(Entry& entry, const auto& visit) {
   }
 }
 
+// A log of which only the length is known has no writers, so it is nobody's.
 bool is_all_written_by(const Keyspace& keys, ClientId client) {
   const auto is_own = [&](RequestId writer) { return writer.client == client; };
   return std::ranges::all_of(keys.entries, [&](const Entry& entry) {
-    return entry.type == KeyType::string ? is_own(entry.writer)
-                                         : std::ranges::all_of(entry.members, is_own, &Member::writer);
+    return entry.type == KeyType::string
+               ? is_own(entry.writer)
+               : !entry.members.empty() && std::ranges::all_of(entry.members, is_own, &Member::writer);
   });
 }
 

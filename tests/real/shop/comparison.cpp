@@ -193,7 +193,8 @@ class ShopSequence final : EventSink {
                           context_.scripts,
                           no_answers,
                           context_.guards,
-                          context_.writes_seen};
+                          context_.writes_seen,
+                          context_.keys_seen};
       step(all.emplace_back(start), context);
     } while (draws.next());
     return all;

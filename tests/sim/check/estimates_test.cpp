@@ -241,5 +241,44 @@ TEST(Drift, AClockThatRunsSlowUnderstatesTheTimeThatHasPassed) {
   EXPECT_NE(allowing(9'910), Verdict::holds);
 }
 
+// It notes a draw at each of eight tries, and then does `after`.
+std::string with_notes(const std::string& after) {
+  return R"(
+    function acquire(lock)
+      local notes = {}
+      lock.token = uuid()
+      while #notes < 8 do notes[#notes + 1] = random(0, 1) redis.call('EXISTS', lock.key) end
+      )" +
+         after + R"(
+      return redis.call('SET', lock.key, lock.token, 'NX', 'PX', lock.ttl)
+    end)";
+}
+
+TEST(UnreadTables, AreKnownByTheirKeysAlone) {
+  const Result result = searched(with_notes(""), {});
+  EXPECT_EQ(result.findings.at(0).verdict, Verdict::holds);
+  EXPECT_LT(result.stats.states, 1'000);
+}
+
+TEST(UnreadTables, AreNotThoseThatAnythingReads) {
+  EXPECT_EQ(verdict_of(with_notes("if notes[1] == 1 and notes[2] == 0 then return true end")),
+            Verdict::violated);
+  for (const std::string sharing :
+       {"lock.notes = notes", "setmetatable(notes, { __len = function(t) lock.notes = t end })"}) {
+    EXPECT_EQ(verdict_of(R"(
+      function acquire(lock)
+        local notes = {}
+        )" + sharing + R"(
+        notes[1] = random(0, 1)
+        redis.call('PING')
+        notes[2] = #notes
+        return lock.notes[1] == 1
+      end
+      function release() end)"),
+              Verdict::violated)
+        << sharing;
+  }
+}
+
 }  // namespace
 }  // namespace locklab::testing

@@ -6,7 +6,8 @@
 namespace locklab::testing {
 namespace {
 
-Result check_on_two_nodes(const Design& design, Settings flags, const CheckOptions& options = {}) {
+Result check_on_two_nodes(const Design& design, Settings flags, CheckOptions options = {}) {
+  options.reductions.views = false;
   flags.insert({{"nodes", "2"}, {"clients", "2"}, {"stock", "1"}, {"faults", "none"}});
   return check(design, scenario_of(design, flags), options);
 }

@@ -33,7 +33,7 @@ TEST_P(InventedDesigns, NoSecondOpinionRefutesCheck) {
   EXPECT_GE(total.comparisons[Opinion::naive_checker].agreed, 2 * kSeedsInASample);
   // Few invented locks have a proof for any number of clients.
   for (const auto& [opinion, comparison] : total.comparisons)
-    EXPECT_GE(comparison.agreed, kSeedsInASample / (opinion == Opinion::more_clients ? 20 : 2))
+    EXPECT_GE(comparison.agreed, kSeedsInASample / (opinion >= Opinion::more_clients ? 20 : 2))
         << name(opinion);
 }
 
@@ -108,6 +108,13 @@ TEST(Laws, NoReductionChangesAVerdictOnTheDigitsOfAToken) {
   const Result checked = check_of(invention);
   EXPECT_EQ(compare_without_reductions(checked, kAmple).agreed, 6);
   EXPECT_EQ(compare_without_reductions(with_verdict(checked, Verdict::holds), kAmple).conflicts.size(), 6);
+}
+
+TEST(Laws, AViolationOfWhatAViewProvesIsAConflict) {
+  const Result checked =
+      check_of(small(std::string(built_in("token-lua").source), {{"property", "double-hold"}}));
+  EXPECT_EQ(compare_with_views(checked, kAmple).agreed, 2);
+  EXPECT_EQ(compare_with_views(with_verdict(checked, Verdict::violated), kAmple).conflicts.size(), 1);
 }
 
 TEST(Laws, NoWiderBoundFreesALockThatAWatchdogKeeps) {

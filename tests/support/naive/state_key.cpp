@@ -70,7 +70,7 @@ const std::string& StateKeys::key_of(const State& state, Instant now) {
     if (!sensitivity_.reads_tokens) process.tokens_made = 0;
   }
   if (state_.phase == Phase::aftermath) forget_requests(state_);
-  pack(state_, packed_);
+  pack(state_, packed_, {});
   std::string& key = packed_.bytes;
   blank_readings(key, blanks_);
   if (!sensitivity_.reads_tokens) blank_tokens(key, blanks_);
