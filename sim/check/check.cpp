@@ -228,11 +228,16 @@ CheckOptions CheckOptions::less(std::uint64_t states, std::chrono::steady_clock:
   return left;
 }
 
+std::optional<Limit> CheckOptions::time_is_up(std::chrono::steady_clock::time_point start) const {
+  if (interrupted != nullptr && *interrupted) return Limit::interrupted;
+  if (time_limit && std::chrono::steady_clock::now() - start > *time_limit) return Limit::time;
+  return std::nullopt;
+}
+
 std::optional<Limit> CheckOptions::limit_reached(CheckProgress so_far,
                                                  std::chrono::steady_clock::time_point start) const {
   if (progress) progress(so_far);
-  if (interrupted != nullptr && *interrupted) return Limit::interrupted;
-  if (time_limit && std::chrono::steady_clock::now() - start > *time_limit) return Limit::time;
+  if (const std::optional<Limit> limit = time_is_up(start)) return limit;
   if ((memory_in_use ? memory_in_use() : so_far.bytes) > max_bytes) return Limit::memory;
   return so_far.states > max_states ? std::optional(Limit::states) : std::nullopt;
 }

@@ -50,7 +50,9 @@ struct CheckOptions {
 
   // What is left of the limits after so many states, for a search that began at `start`.
   [[nodiscard]] CheckOptions less(std::uint64_t states, std::chrono::steady_clock::time_point start) const;
-  // It also tells of the progress.
+  // The limit that any thread may look at: an interrupt, or the time.
+  [[nodiscard]] std::optional<Limit> time_is_up(std::chrono::steady_clock::time_point start) const;
+  // Any limit. It also tells of the progress.
   [[nodiscard]] std::optional<Limit> limit_reached(CheckProgress so_far,
                                                    std::chrono::steady_clock::time_point start) const;
 };

@@ -180,10 +180,7 @@ class Checker {
     Scenario rest = result_.scenario.with_stock(result_.scenario.stock);
     rest.properties = properties;
     search.jobs = options_.jobs;
-    search.should_stop = [this] {
-      return (options_.interrupted != nullptr && *options_.interrupted) ||
-             (options_.time_limit && std::chrono::steady_clock::now() - start_ > *options_.time_limit);
-    };
+    search.should_stop = [this] { return options_.time_is_up(start_).has_value(); };
     Result random = random_search(result_.design, rest, search);
     for (Finding& finding : random.findings) {
       if (finding.verdict != Verdict::violated) continue;

@@ -71,8 +71,10 @@ void Views::prove_of_several(Properties asked) {
   if (options_.random_shortcut && !asked.empty()) {
     Scenario real = scenario_;
     real.properties = asked;
-    for (const auto& [property, runs] : sweep(design_, real, {.runs = kRuns}).violations)
-      asked.remove(property);
+    const Sweep swept =
+        sweep(design_, real,
+              {.runs = kRuns, .should_stop = [this] { return options_.time_is_up(start_).has_value(); }});
+    for (const auto& [property, runs] : swept.violations) asked.remove(property);
   }
   if (!asked.empty()) search(scenario_.holders + 1, asked, options_.max_states);
   if (proved_.has(Property::lost_update)) proved_.add(Property::oversell);

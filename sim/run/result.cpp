@@ -58,4 +58,12 @@ const Finding* first_violation(const Result& result) {
   return first;
 }
 
+Properties properties_with(const Result& result, Verdict verdict) {
+  Properties found;
+  for (const Finding& finding : result.findings) {
+    if (finding.verdict == verdict) found.add(finding.property);
+  }
+  return found;
+}
+
 }  // namespace locklab

@@ -127,4 +127,6 @@ bool is_vacuous(const Finding& finding, const Result& result);
 // The finding of the claimed property if that is violated, or else of the first that is; or null.
 const Finding* first_violation(const Result& result);
 
+Properties properties_with(const Result& result, Verdict verdict);
+
 }  // namespace locklab

@@ -225,14 +225,6 @@ class Reviewer {
 
 }  // namespace
 
-Properties properties_with(const Result& result, Verdict verdict) {
-  Properties found;
-  for (const Finding& finding : result.findings) {
-    if (finding.verdict == verdict) found.add(finding.property);
-  }
-  return found;
-}
-
 Review review(const MatrixPlan& plan, const MatrixOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   Review done = Reviewer(search_matrix(plan, options), options).run();

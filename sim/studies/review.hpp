@@ -43,7 +43,4 @@ struct Review {
 // The limits of `options` are those of each search that it makes. Throws MistakenRun.
 Review review(const MatrixPlan& plan, const MatrixOptions& options);
 
-// Those of its findings that have this verdict.
-Properties properties_with(const Result& result, Verdict verdict);
-
 }  // namespace locklab

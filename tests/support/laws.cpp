@@ -8,7 +8,6 @@
 #include "sim/check/views.hpp"
 #include "sim/random/random_search.hpp"
 #include "sim/random/sampling.hpp"
-#include "sim/studies/review.hpp"
 #include "tests/support/designs.hpp"
 #include "tests/support/invented/dice.hpp"
 

@@ -106,7 +106,7 @@ bool fill_if_vacant(Keyspace& keys, CallContext& context) {
 Served Node::serve_among_outsiders(const Call& call, const Sender& sender, CallContext& context) {
   const ClientId client = sender.request.client;
   Keyspace& space = is_on_old_master(sender.connection) ? old_master->keys : keys;
-  const bool was_vacant = fill_if_vacant(space, context);
+  const bool was_vacant = client != kSetupClient && fill_if_vacant(space, context);
   const Keyspace before = space;
   Served served = serve_alone(call, sender, context);
   // Whoever blocks, watches or subscribes would notice each write of an outsider.

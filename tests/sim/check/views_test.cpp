@@ -37,6 +37,11 @@ TEST(Views, ProveOrdinaryLocks) {
   EXPECT_EQ(proved_by_views(built_in("redlock"), {{"faults", "delay"}}), kAllThatViewsProve);
 }
 
+TEST(Views, HaveNoOutsidersDuringSetup) {
+  const Design design = token_lock_with("function setup() assert(redis.call('DEL', 'lock') == 0) end");
+  EXPECT_EQ(proved_by_views(design, {{"faults", "crash"}}), kAllThatViewsProve);
+}
+
 TEST(Views, ProveWhatIsLeftOfALockThatBreaks) {
   for (const char* fault : {"failover", "restart", "split-brain", "pause"})
     EXPECT_EQ(proved_by_views(built_in("redlock"), {{"faults", fault}}),
