@@ -27,7 +27,13 @@ class Site {
   [[nodiscard]] std::string invitation() const;
 
  private:
-  void add(const std::string& name, const Trace& run, const Result& result) const;
+  struct Entry {
+    std::string name;
+    const Trace* run;
+    const Result* result;
+  };
+
+  void write(const std::vector<Entry>& entries) const;
   [[nodiscard]] OutputFile file(const std::string& name) const;
 
   Arguments arguments_;

@@ -73,6 +73,7 @@ class StockSearch {
     if (!covers_all_lines_) lose_dead_lines();
     if (!result_.dead_lines && !views_->proved().empty()) result_.dead_lines = views_->dead_lines();
     result_.stats.states += views_->states();
+    result_.stats.bytes = std::max(result_.stats.bytes, views_->bytes());
     const auto violated = std::ranges::find_if(
         settled_, [](const auto& entry) { return entry.second.counterexample.has_value(); });
     if (options_.graph && violated != settled_.end()) draw(violated->second.counterexample->scenario.stock);

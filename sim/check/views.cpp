@@ -65,10 +65,11 @@ void Views::prove(Properties asked, std::uint64_t most_states) {
 // This view has an end, since that of one client had. It may be large, and would be in vain for a violation.
 void Views::prove_of_several(Properties asked) {
   constexpr std::uint64_t kRuns = 500;
+  constexpr std::uint64_t kSmallViewOfOne = 500;  // states; the other then takes less than those runs
   // An oversell needs a lost update; see StockSearch.
   if (asked.has(Property::oversell)) asked.add(Property::lost_update);
   asked.remove(Property::oversell);
-  if (options_.random_shortcut && !asked.empty()) {
+  if (options_.random_shortcut && states_ > kSmallViewOfOne && !asked.empty()) {
     Scenario real = scenario_;
     real.properties = asked;
     const Sweep swept =
@@ -99,6 +100,7 @@ Views::Outcome Views::search(int clients, Properties asked, std::uint64_t most_s
       break;
     }
     states_ += pass.states();
+    bytes_ = std::max<std::uint64_t>(bytes_, pass.bytes());
     exercised_ |= pass.exercised();
     for (const auto& [property, finding] : pass.findings()) proved_.add(property);
     if (!dead_lines_) dead_lines_ = pass.lines_never_run();

@@ -20,6 +20,7 @@ class Views {
 
   [[nodiscard]] Properties proved() const { return proved_; }
   [[nodiscard]] std::uint64_t states() const { return states_; }
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }  // of the largest
   [[nodiscard]] Properties exercised() const { return exercised_; }
   [[nodiscard]] const std::optional<std::vector<int>>& dead_lines() const { return dead_lines_; }
 
@@ -40,6 +41,7 @@ class Views {
   Properties exercised_;
   std::optional<std::vector<int>> dead_lines_;  // once the view of one client has ended
   std::uint64_t states_ = 0;
+  std::uint64_t bytes_ = 0;
   std::uint64_t next_try_;  // states
 };
 

@@ -37,23 +37,32 @@ bool calls_redis(const Trace& run) {
 
 }  // namespace
 
+Verdict Mender::verdict_on(const Design& candidate, const Scenario& scenario) {
+  const std::pair question(candidate.name, settings_for(scenario));
+  std::unique_lock lock(mutex_);
+  if (const auto known = verdicts_.find(question); known != verdicts_.end()) return known->second;
+  lock.unlock();
+  const Verdict verdict =
+      check(candidate, scenario, {.max_states = kMostMendStates, .random_fallback = false})
+          .findings.at(0)
+          .verdict;
+  lock.lock();
+  return verdicts_[question] = verdict;
+}
+
 Mend Mender::judge(const Trace& run, const Design& candidate) {
   Mend mend{.design = candidate, .verdict = Verdict::unknown};
   try {
     mend.scenario = scenario_of_failure(run, candidate);
-    const std::pair question(candidate.name, settings_for(mend.scenario));
-    if (!verdicts_.contains(question)) {
-      const CheckOptions bounds{.max_states = kMostMendStates, .random_fallback = false};
-      verdicts_[question] = check(candidate, mend.scenario, bounds).findings.at(0).verdict;
-    }
-    if (verdicts_[question] == Verdict::holds &&
+    const Verdict verdict = verdict_on(candidate, mend.scenario);
+    if (verdict == Verdict::holds &&
         mend.scenario.faults.meets(
             {Fault::failover, Fault::split_brain, Fault::restart, Fault::eviction, Fault::server_clock})) {
       Trace same = run;
       same.scenario = mend.scenario;
       mend.avoids_redis = !calls_redis(replay_against(same, candidate).trace);
     }
-    mend.verdict = verdicts_[question];
+    mend.verdict = verdict;
   } catch (const InputError&) {
     mend.verdict = Verdict::unknown;  // it cannot be judged in this scenario, as when it has no invariant
   }

@@ -1,6 +1,7 @@
 // Follows the chain of `mended_by` until a search of every state shows that a design lacks a run's failure.
 #pragma once
 #include <map>
+#include <mutex>
 #include <string>
 
 #include "model/trace/trace.hpp"
@@ -17,6 +18,7 @@ struct Mend {
 // In the order in which they were tried. Only the last may hold.
 using Mends = std::vector<Mend>;
 
+// Several threads may use one.
 class Mender {
  public:
   // Empty if the run violates nothing, or its design names no built-in design as its mend.
@@ -24,6 +26,9 @@ class Mender {
 
  private:
   Mend judge(const Trace& run, const Design& candidate);
+  Verdict verdict_on(const Design& candidate, const Scenario& scenario);
+
+  std::mutex mutex_;
 
   std::map<std::pair<std::string, Settings>, Verdict>
       verdicts_;  // by design and scenario, since a site's chains meet

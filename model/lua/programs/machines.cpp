@@ -36,7 +36,8 @@ Vm& Machines::run(History& step, const More& more, std::vector<Action>& actions)
   }
   if (machine == machines_.end()) {
     const bool all_in_use = std::ranges::find(machines_, nullptr, &Machine::at) == machines_.end();
-    if (all_in_use && std::ssize(machines_) <= scenario_.clients) {
+    constexpr int kMostMachines = 4;  // a further one costs more to start than it saves
+    if (all_in_use && std::ssize(machines_) < std::min(scenario_.clients + 1, kMostMachines)) {
       machines_.push_back({std::make_unique<Vm>(design_, scenario_)});
     }
     machine = std::ranges::min_element(machines_, {},
