@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <lua.hpp>
 
 #include "model/support/bytes.hpp"
@@ -83,7 +84,8 @@ class Walker {
     lua_pop(lua_, 1);
   }
 
-  Fingerprint finish() {
+  // Calls visit() with each function that it meets on top of the stack.
+  Fingerprint finish(const std::function<void()>& visit = {}) {
     for (lua_Integer next = 1; next <= queued_; ++next) {
       const int type = lua_rawgeti(lua_, queue_, next);
       put_number(print_.bytes, type);
@@ -91,7 +93,7 @@ class Walker {
       if (type == LUA_TTABLE) walk_table();
       if (type == LUA_TFUNCTION) walk_function();
       if (type == LUA_TTHREAD) walk_thread(lua_tothread(lua_, -1));
-      if (type == LUA_TFUNCTION) functions_.push_back(lua_topointer(lua_, -1));
+      if (type == LUA_TFUNCTION && visit) visit();
       lua_pop(lua_, 1);
     }
     for (lua_Integer next = 1; next <= unread_count_; ++next) {
@@ -107,8 +109,6 @@ class Walker {
     lua_settop(lua_, queue_ - 1);
     return std::move(print_);
   }
-
-  [[nodiscard]] const std::vector<const void*>& functions() const { return functions_; }
 
  private:
   struct Marker {
@@ -272,7 +272,7 @@ class Walker {
   lua_Integer unread_count_ = 0;
   std::unordered_map<const void*, std::int64_t> numbers_;
   std::vector<Marker> markers_;
-  std::vector<const void*> functions_;
+
   Fingerprint print_;
 };
 
@@ -286,8 +286,12 @@ Constants number_constants(lua_State* lua, int runtime) {
   Walker walker(lua, none, no_frames, false);
   lua_pushvalue(lua, runtime);
   walker.pop_value();
-  walker.finish();
-  for (const void* function : walker.functions()) add(function);
+  walker.finish([&] {
+    add(lua_topointer(lua, -1));
+    // A design may replace it. If it were then collected, a closure of the design's could get its address.
+    lua_pushvalue(lua, -1);
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+  });
 
   add(lua_topointer(lua, runtime));
   lua_getfield(lua, runtime, "host");

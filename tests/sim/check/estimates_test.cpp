@@ -280,5 +280,26 @@ TEST(UnreadTables, AreNotThoseThatAnythingReads) {
   }
 }
 
+// The runtime's request() and purchase() are garbage here, and the first gates are made where they were.
+TEST(Closures, AreNotTakenForFunctionsThatTheDesignHasReplaced) {
+  for (int place = 1; place <= 8; ++place) {
+    const Design design = design_of(fmt::format(R"(
+      function purchase() work() end
+      function request(lock) if acquire(lock) then purchase() end end
+      function release() end
+      local function gate(open, shut) return function() return open and not shut end end
+      function acquire(lock)
+        for _ = 1, 20000 do local _ = {{}} end
+        local gates, opened = {{}}, random(0, 1) == 1
+        for place = 1, 60 do gates[place] = gate(place == {0} and opened, false) end
+        redis.call('PING')
+        return gates[{0}]() or redis.call('SETNX', lock.key, 1) == 1
+      end)",
+                                                place));
+    const Settings flags{{"faults", "none"}, {"clients", "2"}, {"stock", "1"}, {"property", "double-hold"}};
+    EXPECT_EQ(check(design, scenario_of(design, flags)).findings.at(0).verdict, Verdict::violated) << place;
+  }
+}
+
 }  // namespace
 }  // namespace locklab::testing
