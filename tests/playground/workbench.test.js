@@ -123,7 +123,8 @@ test('a link that is cut short, too large or of a later format is refused, and o
 });
 
 test('an endless search shows its progress and what it has found, lets the reader type, and stops', async () => {
-  const source = projectFile('model/designs/token-lua.lua');
+  // No view settles a design that names the shop.
+  const source = `${projectFile('model/designs/token-lua.lua')}local shop = db\n`;
   const settings = { clients: '16', rounds: '3', faults: 'pause,partition', budget: '3', stock: '1', property: 'double-hold,foreign-release' };
   const page = await openPlayground(linkTo({ format: 1, draft: { name: 'large', source, settings }, view: { command: 'check' } }));
   await sees(page, '#job', /\d states/);
