@@ -11,7 +11,8 @@ namespace {
 using Json = nlohmann::json;
 
 // So large that a test ends only if the search is stopped.
-const std::string kVast = "check redlock --nodes 5 --clients 5 --faults crash --property double-hold";
+const std::string kVast =
+    "check redlock --nodes 5 --clients 5 --faults crash --property double-hold --no-reduce views";
 const std::string kTiny = " --clients 2 --attempts 1 --latency 0ms";
 
 class CheckCommand : public Program {
