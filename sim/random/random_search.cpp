@@ -32,6 +32,7 @@ namespace {
 
 constexpr std::size_t kUnservedEach = 32;
 constexpr std::uint64_t kBatch = 64;
+constexpr int kMostRequestsForAMemo = 4;  // the worlds of more seldom recur, and each stock would fill a memo
 
 // To hasten a wait may outlast a deadline that each try would have put off, so some runs do not.
 bool hastens(std::uint64_t run) { return run % 13 != 12; }
@@ -48,7 +49,11 @@ class Runner {
   };
 
   Runner(const Design& design, const Scenario& scenario, std::uint64_t seed, bool memoises = false)
-      : design_(design), scenario_(scenario), seed_(seed), memoises_(memoises), stocks_(scenario.stocks()) {}
+      : design_(design),
+        scenario_(scenario),
+        seed_(seed),
+        memoises_(memoises && scenario.requests() <= kMostRequestsForAMemo),
+        stocks_(scenario.stocks()) {}
 
   // `wanted` are the properties of which a suspect is to be made. Throws MistakenRun.
   Outcome run(std::uint64_t number, ConformanceCheck* conformance, Properties wanted) {
