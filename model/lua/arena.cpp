@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 #include <new>
+#include <span>
 
 namespace locklab {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 constexpr std::size_t kGrain = 16;
 constexpr std::size_t kLargestSmall = 256;
 constexpr std::size_t kClasses = 63;
+constexpr std::size_t kLine = 64;
 
 std::size_t rounded(std::size_t size) {
   return size <= kLargestSmall ? (size + kGrain - 1) / kGrain * kGrain : std::bit_ceil(size);
@@ -20,6 +22,18 @@ std::size_t rounded(std::size_t size) {
 
 std::size_t size_class(std::size_t size) {
   return size <= kLargestSmall ? rounded(size) / kGrain : kLargestSmall / kGrain + std::bit_width(size - 1);
+}
+
+// A call of memcmp for each line would take longer than the comparison.
+bool lines_differ(const std::byte* one, const std::byte* other) {
+  std::uint64_t difference = 0;
+  for (std::size_t at = 0; at < kLine; at += sizeof difference) {
+    std::array<std::uint64_t, 2> words{};
+    std::memcpy(words.data(), one + at, sizeof difference);
+    std::memcpy(&words[1], other + at, sizeof difference);
+    difference |= words[0] ^ words[1];
+  }
+  return difference != 0;
 }
 
 }  // namespace
@@ -76,5 +90,31 @@ void Arena::restore() {
   std::memcpy(bytes_.get(), saved_.data(), saved_.size());
   restart_count();
 }
+
+Arena::Snapshot Arena::snapshot() {
+  Snapshot taken;
+  const std::size_t whole_lines = saved_.size() / kLine;
+  for (std::uint32_t line = 0; line < whole_lines; ++line) {
+    if (lines_differ(&bytes_[line * kLine], &saved_[line * kLine])) taken.lines.push_back(line);
+  }
+  const std::span<const std::byte> tail(&bytes_[whole_lines * kLine], header().used - whole_lines * kLine);
+  taken.bytes.resize(taken.lines.size() * kLine + tail.size());
+  std::byte* out = taken.bytes.data();
+  for (const std::uint32_t line : taken.lines) out = std::copy_n(&bytes_[line * kLine], kLine, out);
+  std::ranges::copy(tail, out);
+  return taken;
+}
+
+void Arena::restore(const Snapshot& snapshot) {
+  restore();
+  std::span<const std::byte> rest = snapshot.bytes;
+  for (const std::uint32_t line : snapshot.lines) {
+    std::memcpy(&bytes_[line * kLine], rest.data(), kLine);
+    rest = rest.subspan(kLine);
+  }
+  std::ranges::copy(rest, &bytes_[saved_.size() / kLine * kLine]);
+}
+
+std::size_t Arena::growth() { return header().used - saved_.size(); }
 
 }  // namespace locklab

@@ -31,6 +31,16 @@ class Arena {
   void save();
   void restore();
 
+  // A later state, as the lines of memory in which it differs from the saved one.
+  struct Snapshot {
+    std::vector<std::uint32_t> lines;
+    std::vector<std::byte> bytes;  // of those, and then all that lies past the saved state
+  };
+  [[nodiscard]] Snapshot snapshot();
+  void restore(const Snapshot& snapshot);
+  // How far it has grown since it was saved.
+  [[nodiscard]] std::size_t growth();
+
  private:
   struct Header;
   Header& header();

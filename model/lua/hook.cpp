@@ -67,6 +67,11 @@ class Frame {
     }
   }
 
+  void compare_both(int first, int second) {
+    compare(first, push(second));
+    compare(second, push(first));
+  }
+
   // For a text that is a key, or is compared with a constant.
   void compare_text(int local) { require_no_seal(text_in(local)); }
 
@@ -128,7 +133,7 @@ class Frame {
       push(it.a());
     }
     const int table = lua_gettop(lua_);
-    push_text(lua_, it.field);
+    push_text(lua_, design_.code.fields[it.field]);
     push_number(lua_, Number::unread(estimate));
     if (lua_istable(lua_, table)) call_runtime("forget_later", {table, table + 1, table + 2});
   }
@@ -257,10 +262,12 @@ class Frame {
 
 // Every instruction is named, with what makes it exact on a stand-in. Only the runtime may see that an open
 // number is a table.
-void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
+void guard_stand_ins(lua_State* thread, lua_Debug* debug, const Instruction& it, bool in_runtime) {
+  // Most instructions need none.
+  const auto frame = [&] { return Frame(thread, debug); };
   constexpr int kImmediateBias = 127;
   const auto index = [&](int table) {
-    if (!in_runtime) frame.make_exact(table);
+    if (!in_runtime) frame().make_exact(table);
   };
   // clang-format off
   switch (it.op()) {
@@ -280,65 +287,64 @@ void guard_stand_ins(Frame frame, const Instruction& it, bool in_runtime) {
     case Op::lti: case Op::lei: case Op::gti: case Op::gei:
       return;
     case Op::addi: case Op::addk: case Op::subk: case Op::add: case Op::sub:
-      if (it.counts != Counts::no) frame.accumulate(it);
+      if (it.counts != Counts::no) frame().accumulate(it);
       return;
     case Op::band: case Op::bor: case Op::bxor: case Op::shl: case Op::shr:
-      frame.coerce(it.c());
+      frame().coerce(it.c());
       [[fallthrough]];
     case Op::bandk: case Op::bork: case Op::bxork: case Op::shri: case Op::shli: case Op::bnot:
-      return frame.coerce(it.b());
+      return frame().coerce(it.b());
       // clang-format on
     case Op::gettabup:
-      if (!in_runtime) frame.make_upvalue_exact(it.b());
+      if (!in_runtime) frame().make_upvalue_exact(it.b());
       return;
     case Op::settabup:
-      if (!in_runtime) frame.make_upvalue_exact(it.a());
-      if (!in_runtime) frame.store_field(it);
+      if (!in_runtime) frame().make_upvalue_exact(it.a());
+      if (!in_runtime) frame().store_field(it);
       return;
     case Op::gettable:
-      frame.make_exact(it.c());
-      frame.compare_text(it.c());
+      frame().make_exact(it.c());
+      frame().compare_text(it.c());
       [[fallthrough]];
     case Op::geti:
     case Op::getfield:
     case Op::self:
       return index(it.b());
     case Op::settable:
-      frame.make_exact(it.b());
-      frame.compare_text(it.b());
+      frame().make_exact(it.b());
+      frame().compare_text(it.b());
       [[fallthrough]];
     case Op::seti:
       return index(it.a());
     case Op::setfield:
       index(it.a());
-      if (!in_runtime) frame.store_field(it);
+      if (!in_runtime) frame().store_field(it);
       return;
     case Op::len:
-      if (!in_runtime) frame.open_text_length(it);
+      if (!in_runtime) frame().open_text_length(it);
       return index(it.b());
     case Op::concat:
-      return frame.concatenate(it.a(), it.b());
+      return frame().concatenate(it.a(), it.b());
     case Op::eq:
-      frame.compare(it.a(), frame.push(it.b()));
-      return frame.compare(it.b(), frame.push(it.a()));
+      return frame().compare_both(it.a(), it.b());
     case Op::eqi:
-      return frame.compare_with(it.a(), it.b() - kImmediateBias);
+      return frame().compare_with(it.a(), it.b() - kImmediateBias);
     case Op::eqk:
-      if (it.constant) frame.compare_with(it.a(), *it.constant);
-      if (it.compares_text) frame.compare_text(it.a());
+      if (it.constant) frame().compare_with(it.a(), *it.constant);
+      if (it.compares_text) frame().compare_text(it.a());
       return;
     case Op::lt:
     case Op::le:
-      return frame.order(it.a(), it.b());
+      return frame().order(it.a(), it.b());
     case Op::forprep:
       for (int local = it.a(); local < it.a() + 3; ++local) {
-        frame.make_exact(local);
-        frame.coerce(local);
+        frame().make_exact(local);
+        frame().coerce(local);
       }
-      if (it.counts != Counts::no) frame.begin_loop(it);
+      if (it.counts != Counts::no) frame().begin_loop(it);
       return;
     case Op::forloop:
-      if (it.counts != Counts::no) frame.turn_loop(it);
+      if (it.counts != Counts::no) frame().turn_loop(it);
       return;
   }
 }
@@ -361,7 +367,7 @@ void before_instruction(lua_State* thread, lua_Debug* frame) {
     host.ran[frame->currentline] = true;
   }
   if (host.design.opens_times())
-    guard_stand_ins(Frame(thread, frame), instruction, frame->currentline < host.design.runtime_end);
+    guard_stand_ins(thread, frame, instruction, frame->currentline < host.design.runtime_end);
   if (in_design && instruction.op() == Op::len && !host.length_to_set)
     host.length_to_set = Frame(thread, frame).table_length(instruction);
 }

@@ -23,6 +23,10 @@ class Vm {
 
   // Back to a process that has not started.
   void reset();
+  // Or to where it once stood between two steps.
+  [[nodiscard]] Arena::Snapshot snapshot() { return arena_.snapshot(); }
+  void restore(const Arena::Snapshot& snapshot) { arena_.restore(snapshot); }
+  [[nodiscard]] std::size_t growth() { return arena_.growth(); }
 
   // Runs thread `slot`, and those that it starts or frees, until all wait. Throws DesignMistake.
   std::vector<Action> resume(int slot, const Reply& input, Answerer& answerer);

@@ -39,9 +39,14 @@ struct SymbolTable {
     guesses = {};
   }
 
-  // These two throw Unrepresentable once the symbols are used up.
+  // These three throw Unrepresentable once the symbols are used up.
   Symbol add();
   Symbol add_time(Moment moment, int style = 0);
+  // The one at that place in the list, which is first filled up with new ones.
+  Symbol add_up_to(std::vector<Symbol>& list, Symbol place) {
+    while (list.size() <= place) list.push_back(add());
+    return list[place];
+  }
 
   [[nodiscard]] Moment moment_of(std::int64_t symbol) const;
   Moment later_by(Moment base, OpenSpan span, Timeline& time) const;

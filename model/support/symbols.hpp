@@ -4,10 +4,12 @@
 // A token is short and names its maker, so that a reader of a run can follow it: A01-uuid. An open time has
 // as many digits as a real one, but is centuries away.
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/support/ids.hpp"
 
@@ -62,5 +64,12 @@ void rename_symbols(std::span<char> text, std::size_t from, bool tokens, Rename&
 }
 
 bool has_open_time(std::string_view text);
+
+// Its place in the list, to which it is added if it is not there. That numbers symbols as they are met.
+inline Symbol place_among(std::vector<Symbol>& met, Symbol symbol) {
+  const auto place = static_cast<Symbol>(std::ranges::find(met, symbol) - met.begin());
+  if (place == met.size()) met.push_back(symbol);
+  return place;
+}
 
 }  // namespace locklab

@@ -44,9 +44,13 @@ void World::canonicalize(Timeline& time) {
             [this](Part part) { free_serials(state_, client_in(part)); });
   const WorldCanonicalizer canonicalizer(state_, time, has_faults_left() ? scenario().faults : Faults{});
   state_.servers.each_loaded([&](NodeId /*id*/, auto& server) { server.canonicalize(canonicalizer); });
-  if (!access.is_loaded(Part::monitors)) return;
+  canonicalize_monitors(time);
+}
+
+void World::canonicalize_monitors(Timeline& time) {
+  if (!state_.access().is_loaded(Part::monitors)) return;
   state_.monitors().keep_only(scenario().properties);
-  state_.monitors().canonicalize(canonicalizer);
+  state_.monitors().canonicalize(WorldCanonicalizer(state_, time, {}));
 }
 
 void World::tidy(Timeline& time) {

@@ -98,6 +98,7 @@ struct MoveForm {
   bool runs_call = false;
   bool optional = false;       // it is no fault, yet may never come, so nobody can count on it
   bool follows_fault = false;  // a server does it to a client that a fault has silenced
+  bool may_widen = false;      // see World::widens_fault
   bool client = false;
   bool thread = false;  // and its client
   bool node = false;
@@ -134,10 +135,15 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
      .client = true,
      .drift = true},
     {.name = "cancel", .rules = Rules::client_fault, .fault = Fault::cancel, .thread = true},
-    {.name = "lag", .rules = Rules::server, .fault = Fault::failover, .node = true, .replica = true},
+    {.name = "lag",
+     .rules = Rules::server,
+     .fault = Fault::failover,
+     .may_widen = true,
+     .node = true,
+     .replica = true},
     {.name = "promote", .rules = Rules::server, .fault = Fault::failover, .node = true, .replica = true},
     {.name = "lag-disk", .rules = Rules::server, .fault = Fault::restart, .node = true},
-    {.name = "restart", .rules = Rules::server, .fault = Fault::restart, .node = true},
+    {.name = "restart", .rules = Rules::server, .fault = Fault::restart, .may_widen = true, .node = true},
     {.name = "recover", .rules = Rules::server, .fault = Fault::restart, .ends_fault = true, .node = true},
     {.name = "server-clock",
      .rules = Rules::server,
@@ -153,6 +159,7 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
     {.name = "cut-replica",
      .rules = Rules::server,
      .fault = Fault::split_brain,
+     .may_widen = true,
      .node = true,
      .replica = true},
     {.name = "split", .rules = Rules::server, .fault = Fault::split_brain, .node = true, .replica = true},
@@ -178,6 +185,7 @@ inline constexpr auto kMoveForms = std::to_array<MoveForm>({
     {.name = "partition",
      .rules = Rules::network_fault,
      .fault = Fault::partition,
+     .may_widen = true,
      .client = true,
      .node = true},
     {.name = "cut-reply",

@@ -132,11 +132,7 @@ class Writer {
     end_ = packed_.bytes.data() + packed_.bytes.size();
   }
 
-  Symbol renamed(Symbol name) {
-    const auto place = static_cast<Symbol>(std::ranges::find(met_, name) - met_.begin());
-    if (place == met_.size()) met_.push_back(name);
-    return place;
-  }
+  Symbol renamed(Symbol name) { return place_among(met_, name); }
 
   Packed& packed_;
   const Renaming& renaming_;

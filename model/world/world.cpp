@@ -32,10 +32,15 @@ Properties World::apply(const Choice& choice, Timeline& time, EventRecorder* rec
 }
 
 bool World::widens_fault(const Choice& choice) const {
-  if (choice.move == Move::lag || choice.move == Move::cut_replica)
-    return !state_.servers.nodes()[index(choice.node)].lagging.empty();
-  if (choice.move == Move::restart) return state_.servers.nodes()[index(choice.node)].disk.has_value();
-  return choice.move == Move::partition && client(choice.thread.client).is_cut_off();
+  if (!form_of(choice.move).may_widen) return false;
+  if (choice.move == Move::partition) return client(choice.thread.client).is_cut_off();
+  return state_.servers.visit(choice.node, [&]<class Server>(const Server& server) {
+    if constexpr (std::is_same_v<Server, Node>) {
+      return choice.move == Move::restart ? server.disk.has_value() : !server.lagging.empty();
+    } else {
+      return false;
+    }
+  });
 }
 
 bool World::node_may_die(PartSet among) const {

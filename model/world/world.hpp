@@ -109,6 +109,8 @@ class World {
   [[nodiscard]] bool tells_clients_apart() const { return state_.users_seen; }
   // Clears what no later step can notice, in the parts that are loaded.
   void canonicalize(Timeline& time);
+  // The same of the monitors alone, which changes nothing that a driver or a design can see.
+  void canonicalize_monitors(Timeline& time);
   // In a view, once no process or call has any of the node's tokens.
   void leave_to_outsiders(NodeId node);
   // Less, for a driver that shows who wrote what: only expired keys, and what no judged property needs.

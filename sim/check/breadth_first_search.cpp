@@ -1,12 +1,14 @@
 #include "sim/check/breadth_first_search.hpp"
 
+#include "sim/run/elapsed.hpp"
 #include "sim/run/workers.hpp"
 
 namespace locklab::checking {
 namespace {
 
 constexpr std::size_t kBatch = 2048;
-constexpr std::size_t kShare = 32;             // states that a thread takes at a time
+constexpr std::size_t kLargestShare = 32;      // states that a thread takes at a time
+constexpr double kSecondsForAThread = 200e-6;  // of work; less does not pay for its start
 constexpr int kSharesAhead = 32;               // of the store, for each thread
 constexpr std::ptrdiff_t kCandidatesEach = 8;  // of one kind in one level
 
@@ -16,9 +18,11 @@ BreadthFirstSearch::BreadthFirstSearch(const Design& design, const CompiledDesig
                                        const Scenario& scenario, const Precision& precision, int jobs)
     : successors_(jobs == 1 ? 1 : kSharesAhead * jobs) {
   if (precision.merges_gently) store_.merge_gently();
-  for (int job = 0; job < jobs; ++job)
+  for (int job = 0; job < jobs; ++job) {
+    if (job == 0 || !precision.reductions.memo) memos_.emplace_back(precision.reductions.memo);
     expanders_.push_back(
-        std::make_unique<Expander>(design, compiled, scenario, precision, registry_, shapes_));
+        std::make_unique<Expander>(design, compiled, scenario, precision, registry_, shapes_, memos_.back()));
+  }
 }
 
 // Latency can shift one loop against another by a millisecond a turn, almost without end. Hence the widening.
@@ -81,27 +85,36 @@ void BreadthFirstSearch::take_batch() {
 }
 
 void BreadthFirstSearch::expand_batch(std::optional<Move> only, bool keep_edges) {
-  const std::size_t shares = (batch_.size() + kShare - 1) / kShare;
+  // A state takes a hundred times as long while its steps are new, so the last batch says what is worth
+  // sharing.
+  const auto start = std::chrono::steady_clock::now();
+  const double seconds = seconds_a_state_ * static_cast<double>(batch_.size());
+  const auto threads =
+      static_cast<int>(std::clamp(seconds / kSecondsForAThread, 1.0, static_cast<double>(expanders_.size())));
+  const std::size_t share_size =
+      threads == 1 ? kLargestShare : std::clamp<std::size_t>(batch_.size() / 8 / threads, 1, kLargestShare);
+  const std::size_t shares = (batch_.size() + share_size - 1) / share_size;
   const auto expand = [&](int worker, std::size_t share) {
     SuccessorBatch& successors = successors_[share % successors_.size()];
     StateId parent = kNone;
     const Expander::Visit visit = [&](const Successor& next) { successors.add(parent, next); };
     try {
-      for (const Input& input :
-           std::span(batch_).subspan(share * kShare, std::min(kShare, batch_.size() - share * kShare))) {
+      for (const Input& input : std::span(batch_).subspan(
+               share * share_size, std::min(share_size, batch_.size() - share * share_size))) {
         if (&input != &batch_.back()) (&input)[1].state.prefetch();
         parent = input.id;
         expanders_[worker]->expand(input.state.bytes(), only, visit, input.sleep_set);
       }
     } catch (...) {
-      // Thrown in its turn, so that the first failure is the same for any number of threads.
+      // Thrown in its turn, so that the failure and the states before it are the same for any shares.
       successors.failure = std::current_exception();
     }
   };
-  // A thread costs more to start than a few shares take.
-  run_pipeline(static_cast<int>(std::clamp<std::size_t>(shares / 4, 1, expanders_.size())), shares,
-               successors_.size(), expand,
+
+  const SharedMemo::Sharing sharing(memos_.front(), threads > 1 && memos_.size() == 1);
+  run_pipeline(threads, shares, successors_.size(), expand,
                [&](std::size_t share) { merge(successors_[share % successors_.size()], keep_edges); });
+  if (!batch_.empty()) seconds_a_state_ = seconds_since(start) * threads / static_cast<double>(batch_.size());
 }
 
 void BreadthFirstSearch::SuccessorBatch::add(StateId parent, const Successor& next) {
@@ -134,7 +147,6 @@ StateBytes BreadthFirstSearch::SuccessorBatch::state_of(const Found& one) const 
 
 // Each loop fetches what the next will look up.
 void BreadthFirstSearch::merge(SuccessorBatch& successors, bool keep_edges) {
-  if (successors.failure) std::rethrow_exception(successors.failure);
   const Store::Match how = match(keep_edges);
   for (const SuccessorBatch::Found& found : successors.found) store_.prefetch_slots(found.hashes);
   for (const SuccessorBatch::Found& found : successors.found) store_.prefetch_texts(found.hashes);
@@ -163,6 +175,7 @@ void BreadthFirstSearch::merge(SuccessorBatch& successors, bool keep_edges) {
   successors.found.clear();
   successors.bytes_used = 0;
   successors.candidates.clear();
+  if (successors.failure) std::rethrow_exception(successors.failure);
 }
 
 void BreadthFirstSearch::keep_candidate(const CandidateViolation& candidate) {
@@ -177,6 +190,7 @@ std::size_t BreadthFirstSearch::bytes() const {
   std::size_t total = store_.bytes() + registry_.bytes() + shapes_.bytes() + graph_.bytes() +
                       (level_.size() + next_level_.size()) * sizeof(Queued);
   for (const auto& expander : expanders_) total += expander->bytes();
+  for (const SharedMemo& memo : memos_) total += memo.bytes();
   return total;
 }
 

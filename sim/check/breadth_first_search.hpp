@@ -101,6 +101,7 @@ class BreadthFirstSearch {
 
   Registry registry_;
   Shapes shapes_;
+  std::deque<SharedMemo> memos_;  // one, unless nothing is to be remembered
   std::vector<std::unique_ptr<Expander>> expanders_;
   Store store_;
   WaitGraph graph_;
@@ -109,6 +110,7 @@ class BreadthFirstSearch {
   std::vector<CandidateViolation> candidates_;
   std::vector<Input> batch_;
   std::vector<SuccessorBatch> successors_;
+  double seconds_a_state_ = 0;  // in the last batch
 };
 
 }  // namespace locklab::checking

@@ -1,6 +1,7 @@
 #include "sim/check/cycles.hpp"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <random>
 #include <ranges>
@@ -11,26 +12,27 @@
 namespace locklab::checking {
 namespace {
 
-// Numbers the states of some edges from 0, in their order.
+// Numbers the states of some edges from 0.
 class Vertices {
  public:
   explicit Vertices(const Edges& edges) {
-    for (const Edge& edge : edges) states_.insert(states_.end(), {edge.from, edge.to});
-    std::ranges::sort(states_);
-    states_.erase(std::ranges::unique(states_).begin(), states_.end());
+    boost::unordered_flat_map<StateId, std::uint32_t> numbers;
+    const auto number = [&](StateId state) {
+      return numbers.try_emplace(state, numbers.size()).first->second;
+    };
     arcs_.reserve(edges.size());
-    for (const Edge& edge : edges) arcs_.emplace_back(number(edge.from), number(edge.to));
+    for (const Edge& edge : edges) {
+      const std::uint32_t from = number(edge.from);
+      arcs_.emplace_back(from, number(edge.to));
+    }
+    size_ = numbers.size();
   }
 
-  [[nodiscard]] std::size_t size() const { return states_.size(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const Arcs& arcs() const { return arcs_; }  // by edge
 
  private:
-  [[nodiscard]] std::uint32_t number(StateId state) const {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(states_, state) - states_.begin());
-  }
-
-  std::vector<StateId> states_;
+  std::size_t size_ = 0;
   Arcs arcs_;
 };
 

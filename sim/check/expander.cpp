@@ -17,7 +17,7 @@ bool is_entangled(const StateVector& state) {
 }  // namespace
 
 Expander::Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
-                   const Precision& precision, ProgramRegistry& registry, Shapes& shapes)
+                   const Precision& precision, ProgramRegistry& registry, Shapes& shapes, SharedMemo& memo)
     : precision_(precision),
       programs_(compiled, scenario, registry, sights_of(design, scenario)),
       context_(design, programs_, scenario,
@@ -26,7 +26,7 @@ Expander::Expander(const Design& design, const CompiledDesign& compiled, const S
                 precision.exact_sleeps, precision.estimates, precision.strangers, precision.outsiders}),
       shapes_(shapes, context_, programs_, precision_),
       state_(World(context_)),
-      rules_(context_, precision_.reductions, state_, time_, shapes_),
+      rules_(context_, precision_.reductions, state_, time_, shapes_, memo),
       projection_(precision.horizon) {}
 
 void Expander::start(const Visit& visit) {

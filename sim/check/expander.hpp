@@ -39,7 +39,7 @@ class Expander {
   using Visit = std::function<void(const Successor&)>;
 
   Expander(const Design& design, const CompiledDesign& compiled, const Scenario& scenario,
-           const Precision& precision, ProgramRegistry& registry, Shapes& shapes);
+           const Precision& precision, ProgramRegistry& registry, Shapes& shapes, SharedMemo& memo);
 
   // These throw Unrepresentable. With `only`, that test of liveness is begun; otherwise none is.
   void start(const Visit& visit);
@@ -54,7 +54,7 @@ class Expander {
   [[nodiscard]] bool has_leaked_symbols() const { return rules_.has_leaked_symbols(); }
   [[nodiscard]] const Precision& precision() const { return precision_; }
   MergedPrograms& programs() { return programs_; }
-  [[nodiscard]] std::size_t bytes() const { return programs_.bytes() + shapes_.bytes() + rules_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const { return shapes_.bytes(); }
 
  private:
   [[nodiscard]] bool is_redundant(const OpenChoice& open) const;

@@ -7,12 +7,6 @@ namespace {
 
 constexpr Moment kNow{1, {}};
 
-Query about_parts(Query::Kind kind, Trait trait, PartSet parts) {
-  return {.kind = kind,
-          .subject = static_cast<std::uint8_t>(trait),
-          .values = {static_cast<std::int64_t>(parts)}};
-}
-
 }  // namespace
 
 LocalWorld::LocalWorld(ModelContext& context, const StateVector& state, StepMemo& memo, ShapeCache& shapes)
@@ -30,9 +24,9 @@ World& LocalWorld::begin() {
   timings_.assign(kNow.anchor + 1, Timing::none);
   draws_ = 0;
   symbols_read_.clear();
-  answered_.clear();
+
   world_.load_with(this);
-  missing = state_.parts();
+  start(state_.parts());
   load(Part::head);
   return world_;
 }
@@ -57,28 +51,8 @@ void LocalWorld::load(Part part) {
     loaded.symbols.push_back(symbols_read_[number]);
   }
   loaded.moments.clear();
-  for (const Timing timing : shape.timings) loaded.moments.push_back(new_anchor(timing));
+  for (const Timing timing : shape.timings) loaded.moments.push_back(anchor_with(timing));
   world_.unpack(part, {shape.bytes(), loaded.moments, loaded.symbols, tokens_});
-}
-
-// A query whose answer follows from an earlier one would only make the tree deeper.
-bool LocalWorld::any_has(Trait trait, PartSet parts) {
-  for (const Answered& earlier : answered_) {
-    if (earlier.trait == trait && (earlier.any ? earlier.among & ~parts : parts & ~earlier.among) == 0)
-      return earlier.any;
-  }
-  const bool any = memo_.ask(about_parts(Query::Kind::any_has, trait, parts)) != 0;
-  answered_.push_back({trait, parts, any});
-  return any;
-}
-
-PartSet LocalWorld::which_have(Trait trait, PartSet parts) {
-  for (const Answered& earlier : answered_)
-    parts &= earlier.trait == trait && !earlier.any ? ~earlier.among : kAllParts;
-  if (parts == 0) return 0;
-  const auto found = static_cast<PartSet>(memo_.ask(about_parts(Query::Kind::which_have, trait, parts)));
-  answered_.push_back({trait, parts & ~found, false});
-  return found;
 }
 
 bool LocalWorld::is_unchanged(Part part, const Shape& shape) const {
@@ -117,22 +91,17 @@ Changes LocalWorld::changes(std::pmr::memory_resource& memory) {
           static_cast<std::uint8_t>(parts.size()), static_cast<Symbol>(fresh.size())};
 }
 
-std::int64_t LocalWorld::ask(const Query& query) {
-  if (forbids_branches_ && query.kind != Query::Kind::look_ahead) throw WouldBranch{};
+std::int64_t LocalWorld::put(const Query& query) {
+  if (query.kind == Query::Kind::draw || query.kind == Query::Kind::pick ||
+      query.kind == Query::Kind::somewhere)
+    ++draws_;
+  if (forbids_branches_ && query.kind > Query::Kind::which_have && query.kind < Query::Kind::look_ahead)
+    throw WouldBranch{};
   return memo_.ask(query);
 }
 
-std::int64_t LocalWorld::ask(Query::Kind kind, std::initializer_list<Moment> moments) {
-  Query query{kind};
-  for (std::size_t place = 0; const Moment moment : moments) {
-    query.anchors.at(place) = moment.anchor;
-    query.values.at(place++) = moment.offset.count();
-  }
-  return ask(query);
-}
-
 void LocalWorld::look_ahead(Moment earliest, Moment latest) {
-  ask(Query::Kind::look_ahead, {earliest, latest});
+  put_about(Query::Kind::look_ahead, {earliest, latest});
   now_ = new_anchor();
 }
 
@@ -141,45 +110,9 @@ void LocalWorld::come_back() {
   now_ = kNow;
 }
 
-bool LocalWorld::in_order(Moment first, Moment second) { return in_order_or_apart(first, second, Millis{1}); }
-
-bool LocalWorld::in_order_or_apart(Moment first, Moment second, Millis gap) {
-  return ask(Query::Kind::in_order, {first, second, {0, gap}}) != 0;
-}
-
-Millis LocalWorld::longest(Moment from, Moment to) { return Millis{ask(Query::Kind::longest, {from, to})}; }
-
-bool LocalWorld::guess() { return ask({.kind = Query::Kind::guess}) != 0; }
-
-Moment LocalWorld::anywhere(Moment earliest, Moment latest, Millis grid) {
-  ask(Query::Kind::anywhere, {earliest, latest, {0, grid}});
-  return new_anchor();
-}
-
-Millis LocalWorld::between(Moment from, Moment to) { return Millis{ask(Query::Kind::between, {from, to})}; }
-
-bool LocalWorld::surely_passed(Moment moment) { return ask(Query::Kind::surely_passed, {moment}) != 0; }
-
-std::int64_t LocalWorld::draw(std::int64_t low, std::int64_t high) {
-  ++draws_;
-  return ask({.kind = Query::Kind::draw, .values = {low, high}});
-}
-
+// The audit of idle calls tries every way.
 std::int64_t LocalWorld::pick(std::int64_t count, std::int64_t usual) {
-  if (forbids_branches_) return usual;  // the audit of idle calls tries every way
-  ++draws_;
-  return ask({.kind = Query::Kind::pick, .values = {count, usual}});
-}
-
-Moment LocalWorld::somewhere(Moment earliest, Moment latest) {
-  ++draws_;
-  ask(Query::Kind::somewhere, {earliest, latest});
-  return new_anchor();
-}
-
-Moment LocalWorld::later_by(Moment base, Moment from, Moment to) {
-  ask(Query::Kind::later_by, {base, from, to});
-  return new_anchor();
+  return forbids_branches_ ? usual : Querier::pick(count, usual);
 }
 
 }  // namespace locklab::checking

@@ -1,12 +1,12 @@
-// The world in which the rules run when the memo does not know a case. It starts empty, and gets each part
-// and each answer about time as a query to the memo. So an outcome cannot depend on anything that was not
-// asked for.
+// The world in which the rules run when the memo of an exhaustive search does not know a case. It starts
+// empty, and gets each part as a query.
 #pragma once
 #include "sim/check/step_memo.hpp"
+#include "sim/memo/querier.hpp"
 
 namespace locklab::checking {
 
-class LocalWorld final : public Timeline, private PartLoader {
+class LocalWorld final : public Querier {
  public:
   LocalWorld(ModelContext& context, const StateVector& state, StepMemo& memo, ShapeCache& shapes);
 
@@ -36,35 +36,18 @@ class LocalWorld final : public Timeline, private PartLoader {
   [[nodiscard]] std::size_t draws() const { return draws_; }
 
   [[nodiscard]] Moment now() const override { return now_; }
-  bool in_order(Moment first, Moment second) override;
-  Millis between(Moment from, Moment to) override;
-  bool surely_passed(Moment moment) override;
-  std::int64_t draw(std::int64_t low, std::int64_t high) override;
   std::int64_t pick(std::int64_t count, std::int64_t usual) override;
-  Moment somewhere(Moment earliest, Moment latest) override;
-  Moment later_by(Moment base, Moment from, Moment to) override;
-  bool in_order_or_apart(Moment first, Moment second, Millis gap) override;
-  Millis longest(Moment from, Moment to) override;
-  Moment anywhere(Moment earliest, Moment latest, Millis grid) override;
-  bool guess() override;
 
  private:
   struct Loaded {
     std::vector<Symbol> symbols;
     std::vector<Moment> moments;
   };
-  struct Answered {
-    Trait trait{};
-    PartSet among = 0;
-    bool any = false;
-  };
 
   void load(Part part) override;
-  bool any_has(Trait trait, PartSet parts) override;
-  PartSet which_have(Trait trait, PartSet parts) override;
-  std::int64_t ask(const Query& query);
-  std::int64_t ask(Query::Kind kind, std::initializer_list<Moment> moments);
-  Moment new_anchor(Timing timing = Timing::none) {
+  std::int64_t put(const Query& query) override;
+  Moment new_anchor() override { return anchor_with(Timing::none); }
+  Moment anchor_with(Timing timing) {
     timings_.push_back(timing);
     return {static_cast<std::uint32_t>(timings_.size() - 1), {}};
   }
@@ -83,7 +66,7 @@ class LocalWorld final : public Timeline, private PartLoader {
   std::vector<Timing> timings_;  // by anchor: how the part that has it uses it
   std::size_t draws_ = 0;
   std::vector<Symbol> symbols_read_;  // the world's name for each, in the memo's order
-  std::vector<Answered> answered_;
+
   std::array<Loaded, kMostParts> as_loaded_;
   PackedPart packed_;
 };

@@ -20,4 +20,18 @@ const ProgramNode& Registry::node(std::uint32_t number) {
   return nodes_[number - 1];
 }
 
+const ProgramEdge* Registry::edge(const std::string& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = edges_.find(key);
+  return known == edges_.end() ? nullptr : &known->second;
+}
+
+const ProgramEdge& Registry::add_edge(const std::string& key, ProgramEdge edge) {
+  constexpr std::size_t kOutcomeBytes = 512;
+  const std::scoped_lock lock(mutex_);
+  const auto [known, is_new] = edges_.try_emplace(key, std::move(edge));
+  if (is_new && std::holds_alternative<ProgramOutcome>(known->second)) bytes_ += kOutcomeBytes + key.size();
+  return known->second;
+}
+
 }  // namespace locklab::checking

@@ -1,4 +1,4 @@
-// The process states of one search, shared by its threads.
+// The process states and steps of one search, shared by its threads.
 #pragma once
 #include <deque>
 #include <mutex>
@@ -18,6 +18,8 @@ class Registry final : public ProgramRegistry {
 
   const ProgramNode& intern(std::string fingerprint, ProgramNode fresh, std::uint32_t from) override;
   const ProgramNode& node(std::uint32_t number) override;
+  const ProgramEdge* edge(const std::string& key) override;
+  const ProgramEdge& add_edge(const std::string& key, ProgramEdge edge) override;
 
   // For when no thread is searching.
   [[nodiscard]] std::size_t size() const { return nodes_.size() + 1; }
@@ -28,6 +30,7 @@ class Registry final : public ProgramRegistry {
   std::mutex mutex_;
   std::deque<ProgramNode> nodes_;
   std::unordered_map<std::string, std::uint32_t> numbers_;
+  std::unordered_map<std::string, ProgramEdge> edges_;
   std::vector<Step> steps_;
   std::size_t bytes_ = 0;
 };

@@ -7,9 +7,7 @@
 namespace locklab::checking {
 namespace {
 
-// Cases that recur are soon learnt again. A design whose steps look at everything would fill the memory with
-// ones that do not.
-constexpr std::size_t kMostMemoBytes = std::size_t{48} << 20U;
+using Job = SharedMemo::Job;
 
 std::array<std::int64_t, 3> key_of(const Option& option) {
   const auto& [move, thread, node, replica, message, drift, amount] = option.choice;
@@ -31,42 +29,29 @@ bool rejoins_open_states(const World& world) {
 }  // namespace
 
 MemoizedRules::MemoizedRules(ModelContext& context, const Reductions& reductions, StateVector& state,
-                             OpenTimeline& time, ShapeCache& shapes)
+                             OpenTimeline& time, ShapeCache& shapes, SharedMemo& shared)
     : context_(context),
       reductions_(reductions),
       state_(state),
       time_(time),
       shapes_(shapes),
-      memo_(state, time),
+      shared_(shared),
+      memory_(shared.add_memory()),
+      memo_(shared.trees(), state, time),
       local_(context, state, memo_, shapes) {
   World(context).each_lister(0, [this](Part part) {
     if (is_server(part)) servers_.push_back(part);
   });
   for (int client = 0; client < context.scenario.clients; ++client)
     clients_.push_back(static_cast<ClientId>(client));
-  forget();
-}
-
-void MemoizedRules::forget() {
-  memo_.clear();
-  step_roots_.clear();
-  outcomes_.release();
-  steps_.release();
-  idle_bits_.clear();
-  next_head_bit_ = 1;
-  outcome_bytes_ = 0;
-  std::ranges::generate(listing_roots_, [this] { return memo_.add_root(); });
-  std::ranges::generate(idle_call_roots_, [this] { return memo_.add_root(); });
-  std::ranges::generate(tidying_roots_, [this] { return memo_.add_root(); });
-  std::ranges::generate(leaving_roots_, [this] { return memo_.add_root(); });
 }
 
 template <class Outcome>
 const Outcome* MemoizedRules::learn(const Outcome& outcome, std::size_t more_bytes) {
   static_assert(std::is_trivially_destructible_v<Outcome>);
-  const Outcome* kept = std::pmr::polymorphic_allocator<>(&outcomes_).new_object<Outcome>(outcome);
+  const Outcome* kept = std::pmr::polymorphic_allocator<>(&memory_.outcomes).new_object<Outcome>(outcome);
   memo_.learn(kept);
-  outcome_bytes_ += sizeof outcome + more_bytes;
+  memory_.bytes += sizeof outcome + more_bytes;
   return kept;
 }
 
@@ -112,7 +97,7 @@ World& MemoizedRules::begin_run() {
 }
 
 std::optional<Property> MemoizedRules::list(std::vector<OpenChoice>& open) {
-  if (!reductions_.memo || bytes() > kMostMemoBytes) forget();
+  shared_.trim();
   open.clear();
   faults_.clear();
   each_part(first_processes(state_.clients()), [&](Part part) { list_part(part, open); });
@@ -132,7 +117,7 @@ std::optional<Property> MemoizedRules::list(std::vector<OpenChoice>& open) {
 }
 
 const MemoizedRules::Listed& MemoizedRules::list_part(Part part, std::vector<OpenChoice>& open) {
-  const auto* known = static_cast<const Listed*>(memo_.recall(listing_roots_[index(part)]));
+  const auto* known = static_cast<const Listed*>(memo_.recall(SharedMemo::root_of(Job::listing, part)));
   const Listed& listed = known != nullptr ? *known : *run_listing(part);
   for (std::size_t place = 0; place < listed.offers.size(); ++place) {
     const Offer& offer = listed.offers[place];
@@ -153,18 +138,17 @@ const MemoizedRules::Listed* MemoizedRules::run_listing(Part part) {
   world.list(World::Stage::faults, part, options);
   std::vector<Offer> offers;
   for (const Option& option : options) offers.push_back(offer_of(option, world));
-  listed.offers = {copy_to(outcomes_, offers), offers.size()};
+  listed.offers = {copy_to(memory_.outcomes, offers), offers.size()};
   if (part == Part::head && world.must_move()) listed.at_stake = world.awaited();
   return learn(listed, listed.offers.size_bytes());
 }
 
 Offer MemoizedRules::offer_of(const Option& option, const World& world) {
-  const auto [roots, is_new] = step_roots_.try_emplace(key_of(option));
-  if (is_new) {
-    roots->second = memo_.add_root();
-    memo_.add_root();
-  }
-  return {option, can_wait(option.choice, world, context_, reductions_), roots->second, roots->second + 1};
+  DecisionTrees& trees = shared_.trees();
+  StepMemo::Root roots = SharedMemo::root_of(Job::step);
+  for (const std::int64_t key : key_of(option)) roots = trees.root_in(roots, key);
+  return {option, can_wait(option.choice, world, context_, reductions_), trees.root_in(roots, 0),
+          trees.root_in(roots, 1)};
 }
 
 const Taken& MemoizedRules::take(const Offer& offer, bool deliver_reply) {
@@ -182,7 +166,8 @@ const Taken* MemoizedRules::take_idle_call(ClientId client) {
   if (state_.shape(node).has(names(client)) ||
       std::ranges::find_first_of(own, state_.symbols(node)) != own.end())
     return nullptr;
-  const Taken& taken = recall_or(idle_call_roots_[index(client)], [&] { return run_idle_call(client); });
+  const Taken& taken =
+      recall_or(SharedMemo::root_of(Job::idle_call, part_of(client)), [&] { return run_idle_call(client); });
   return taken.hides_runs ? nullptr : &taken;
 }
 
@@ -221,8 +206,8 @@ const Taken* MemoizedRules::run_step(const Offer& offer, bool deliver_reply) {
 const Taken* MemoizedRules::learn_step(const MergedStep& merged, Taken taken) {
   constexpr std::size_t kBytesOfAChange = 48;
   static_cast<StepEffects&>(taken) = static_cast<const StepEffects&>(merged);
-  if (!merged.mistaken && !merged.hides_runs) taken.changes = local_.changes(outcomes_);
-  taken.steps = {copy_to(steps_, merged.steps), merged.steps.size()};
+  if (!merged.mistaken && !merged.hides_runs) taken.changes = local_.changes(memory_.outcomes);
+  taken.steps = {copy_to(memory_.steps, merged.steps), merged.steps.size()};
   return learn(taken, taken.steps.size_bytes() + taken.changes.count * kBytesOfAChange);
 }
 
@@ -236,7 +221,7 @@ void MemoizedRules::drop_expired_keys() {
   if (!any) return;
   each_part(state_.parts() & kServerParts & ~read_by_step_, [&](Part server) {
     if (std::ranges::none_of(state_.moments(server), has_passed)) return;
-    recall_or(tidying_roots_[index(server)], [&] { return run_tidying(server); });
+    recall_or(SharedMemo::root_of(Job::tidying, server), [&] { return run_tidying(server); });
   });
 }
 
@@ -250,7 +235,7 @@ void MemoizedRules::leave_keys_to_outsiders() {
   each_part(nodes, [&](Part node) {
     const std::span<const SymbolName> tokens = state_.symbols(node);
     if (!tokens.empty() && std::ranges::none_of(tokens, [&](SymbolName name) { return known.test(name); }))
-      recall_or(leaving_roots_[index(server_in(node))], [&] { return run_leaving(node); });
+      recall_or(SharedMemo::root_of(Job::leaving, node), [&] { return run_leaving(node); });
   });
 }
 

@@ -1,5 +1,5 @@
 // The rules of the world as they apply to a StateVector. Each job is recalled from the memo, or else run in a
-// LocalWorld and remembered. Each thread of a search has its own.
+// LocalWorld and remembered. Each thread of a search has its own, and all share the memo.
 #pragma once
 
 #include "sim/check/merged_step.hpp"
@@ -34,7 +34,7 @@ struct Taken : StepEffects {
 class MemoizedRules {
  public:
   MemoizedRules(ModelContext& context, const Reductions& reductions, StateVector& state, OpenTimeline& time,
-                ShapeCache& shapes);
+                ShapeCache& shapes, SharedMemo& shared);
 
   // Makes the state that of the world once setup() has run.
   void set_up();
@@ -56,8 +56,6 @@ class MemoizedRules {
   // In a view: clears the nodes whose tokens no other kind of part has.
   void leave_keys_to_outsiders();
 
-  [[nodiscard]] std::size_t bytes() const { return memo_.bytes() + outcome_bytes_; }
-
  private:
   struct Listed {
     std::span<const Offer> offers;
@@ -65,7 +63,6 @@ class MemoizedRules {
     std::optional<Property> at_stake;
   };
 
-  void forget();
   std::uint64_t& idle_bits(Part part);
   World& begin_run();
   const Listed& list_part(Part part, std::vector<OpenChoice>& open);
@@ -87,24 +84,18 @@ class MemoizedRules {
   StateVector& state_;
   OpenTimeline& time_;
   ShapeCache& shapes_;
+  SharedMemo& shared_;
+  SharedMemo::Memory& memory_;
   StepMemo memo_;
   LocalWorld local_;
   std::vector<Part> servers_;
   std::vector<ClientId> clients_;
 
-  std::array<StepMemo::Root, kMostParts> listing_roots_{};
-  std::array<StepMemo::Root, kMostParts> tidying_roots_{};
-  std::array<StepMemo::Root, kMaxNodes> leaving_roots_{};
-  std::array<StepMemo::Root, kMaxClients> idle_call_roots_{};
-  std::map<std::array<std::int64_t, 3>, StepMemo::Root> step_roots_;
-  std::pmr::monotonic_buffer_resource outcomes_;
-  std::pmr::monotonic_buffer_resource steps_;  // apart, since only a counterexample needs them
   // By a shape's number. A head has a bit of its own, while they last, and a server the bits of the heads
-  // under which it
-  // offers nothing.
+  // under which it offers nothing.
   std::vector<std::uint64_t> idle_bits_;
   std::uint64_t next_head_bit_ = 1;
-  std::size_t outcome_bytes_ = 0;
+
   PartSet read_by_step_ = 0;
   std::vector<OpenChoice> faults_;
 };

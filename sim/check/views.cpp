@@ -72,9 +72,8 @@ void Views::prove_of_several(Properties asked) {
   if (options_.random_shortcut && states_ > kSmallViewOfOne && !asked.empty()) {
     Scenario real = scenario_;
     real.properties = asked;
-    const Sweep swept =
-        sweep(design_, real,
-              {.runs = kRuns, .should_stop = [this] { return options_.time_is_up(start_).has_value(); }});
+    const auto is_late = [this] { return options_.time_is_up(start_).has_value(); };
+    const Sweep swept = sweep(design_, real, {.runs = kRuns, .jobs = options_.jobs, .should_stop = is_late});
     for (const auto& [property, runs] : swept.violations) asked.remove(property);
   }
   if (!asked.empty()) search(scenario_.holders + 1, asked, options_.max_states);

@@ -182,8 +182,7 @@ Answer LassoSearch::in_comparable_context(const std::function<Answer(ComparableC
   constexpr std::size_t kMostBytes = 16 << 20;
   for (std::size_t place = 0; place < contexts_.size();) {
     std::unique_ptr<ComparableContext>& it = contexts_.at(place);
-    if (!it || it->programs.bytes() + it->registry.bytes() > kMostBytes ||
-        it->compiled.estimates.refined != estimates_.refined)
+    if (!it || it->registry.bytes() > kMostBytes || it->compiled.estimates.refined != estimates_.refined)
       it = std::make_unique<ComparableContext>(design_, exact_, kComparableValues.at(place), estimates_);
     try {
       return question(*it);

@@ -34,6 +34,14 @@ class Numbers {
   Item among(const std::vector<Item>& items) {
     return items[below(std::ssize(items))];
   }
+  // One of those that pass the test, or null if none does.
+  template <class Items>
+  const typename Items::value_type* among(const Items& items, const auto& test) {
+    const std::int64_t count = std::ranges::count_if(items, test);
+    if (count == 0) return nullptr;
+    std::int64_t left = below(count);
+    return &*std::ranges::find_if(items, [&](const auto& item) { return test(item) && left-- == 0; });
+  }
   Millis up_to(Millis longest) { return Millis{below(longest.count() + 1)}; }
 
   // The ends of a range are where designs go wrong.
@@ -59,7 +67,23 @@ struct Plan {
   Instant at = Instant::max();
   std::size_t step = SIZE_MAX;
   std::int64_t rank = 0;  // decides among plans for one instant
+  std::size_t place = 0;  // where its option is likely to be
 };
+
+// A fault that is under way is planned like a thread. One that begins is struck at its step.
+enum class Planned : std::uint8_t { never, sometimes, always };
+constexpr auto kPlanned = [] {
+  std::array<Planned, kMoveForms.size()> planned{};
+  for (std::size_t place = 0; place < planned.size(); ++place) {
+    const Option option{{static_cast<Move>(place)}};
+    const Move move = option.choice.move;
+    if (form_of(move).may_widen) planned[place] = Planned::sometimes;
+    if (is_thread_move(move) || carries_on_fault(option) || is_optional(option) ||
+        form_of(move).follows_fault)
+      planned[place] = Planned::always;
+  }
+  return planned;
+}();
 
 // A design that compares its clock with a threshold is most likely wrong where it only just passes. So in
 // some runs one client goes first, and a fault holds it up until just then. Once inside it is as slow as can
@@ -77,8 +101,9 @@ class Player {
         scenario_(run.scenario()),
         numbers_(tape),
         request_steps_(8 + 4 * scenario_.nodes),
-        most_steps_(std::size_t{400} * scenario_.nodes + std::size_t{40} * request_steps_ * requests()) {
+        most_steps_(std::size_t{400} * scenario_.nodes + std::size_t{40} * request_steps_ * requests_) {
     plans_.reserve(2 * kMaxClients);
+    plan_numbers_.resize(2 * kMaxClients);
     run.roll_with([this](std::int64_t low, std::int64_t high) { return numbers_.between(low, high); });
     // A server that goes the same way every time can keep a waiter out, as one that goes at random cannot.
     if (Numbers(tape, tape.size()).one_in(2)) run.pick_usual(Run::Usual::by_default);
@@ -122,8 +147,6 @@ class Player {
   }
 
  private:
-  [[nodiscard]] int requests() const { return scenario_.requests(); }
-
   int& sleeps_of(ThreadId thread) {
     const std::size_t place = std::size_t{thread.slot} * (kMaxClients + 1) + index(thread.client);
     if (sleeps_.size() <= place) sleeps_.resize(place + kMaxClients + 1);
@@ -191,10 +214,11 @@ class Player {
     }
   }
 
-  Plan plan_for(const Option& option) {
-    Plan plan{.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8)};
+  // In place, since to copy a Plan just after it was made stalls the processor.
+  void make_plan(const Option& option, Plan& plan) {
+    plan = {.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8)};
     const Move move = option.choice.move;
-    if (aim_ && plan_aimed(option, *aim_, plan)) return plan;
+    if (aim_ && plan_aimed(option, *aim_, plan)) return;
     if (is_message(move) && !option.latest) {
       plan_delayed(plan);
     } else if (option.latest) {
@@ -218,7 +242,6 @@ class Player {
     } else {
       plan_late(plan, move == Move::finish_work ? 4 : 7);
     }
-    return plan;
   }
 
   // Gives false for a choice that is planned as in any other run.
@@ -346,12 +369,9 @@ class Player {
   void plan_fault() {
     fault_step_ = SIZE_MAX;
     if (!run_.has_faults_left() || numbers_.below(12) == 0) return;
-    const int requests_before = aim_ ? 1 : 1 + static_cast<int>(numbers_.below(requests()));
+    const int requests_before = aim_ ? 1 : 1 + static_cast<int>(numbers_.below(requests_));
     fault_step_ = run_.schedule().size() + numbers_.below(request_steps_ * requests_before + 1);
-    std::vector<Fault> kinds;
-    std::ranges::copy_if(kFaults, std::back_inserter(kinds),
-                         [&](Fault kind) { return scenario_.faults.has(kind); });
-    fault_ = kinds[numbers_.below(std::ssize(kinds))];
+    fault_ = *numbers_.among(kFaults, [&](Fault kind) { return scenario_.faults.has(kind); });
   }
 
   // A rate error can strike only at the start.
@@ -361,28 +381,44 @@ class Player {
     if (scenario_.jumps.empty() || numbers_.one_in(2)) fault_step_ = 0;
   }
 
-  // A fault that is under way is planned like a thread. One that begins is struck at its step.
   [[nodiscard]] bool is_planned(const Option& option) const {
-    return is_thread_move(option.choice.move) || carries_on_fault(option) || is_optional(option) ||
-           form_of(option.choice.move).follows_fault || run_.widens_fault(option.choice);
+    const Planned when = kPlanned[static_cast<std::size_t>(option.choice.move)];
+    return when == Planned::always ||
+           (when == Planned::sometimes && (carries_on_fault(option) || run_.widens_fault(option)));
+  }
+
+  const Option* option_of(Plan& plan) const {
+    const std::vector<Option>& options = run_.options();
+    if (plan.place < options.size() && options[plan.place].choice == plan.choice) return &options[plan.place];
+    const Option* option = run_.find(plan.choice);
+    if (option != nullptr) plan.place = option - options.data();
+    return option;
   }
 
   void update_plans() {
-    std::erase_if(plans_, [&](const Plan& plan) {
-      const Option* option = run_.find(plan.choice);
-      return option == nullptr || !is_planned(*option);
-    });
-    for (const Option& option : run_.options()) {
+    const std::vector<Option>& options = run_.options();
+    if (plan_numbers_.size() < options.size()) plan_numbers_.resize(options.size());
+    std::uint32_t kept = 0;
+    for (Plan& plan : plans_) {
+      const Option* option = option_of(plan);
+      if (option == nullptr || !is_planned(*option)) continue;
+      plan_numbers_[plan.place] = kept + 1;
+      if (&plan != &plans_[kept]) plans_[kept] = plan;
+      ++kept;
+    }
+    plans_.erase(plans_.begin() + kept, plans_.end());
+    for (std::size_t place = 0; place < options.size(); ++place) {
+      const Option& option = options[place];
       if (!is_planned(option)) continue;
-      const auto plan = std::ranges::find(plans_, option.choice, &Plan::choice);
-      if (plan == plans_.end()) {
-        plans_.push_back(plan_for(option));
-      } else if (plan->at < run_.earliest(option) ||
-                 (option.latest && plan->at > KnownTimeline::instant(*option.latest))) {
-        *plan = plan_for(option);
-      } else if (plan->step <= run_.schedule().size()) {
-        *plan = {.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8) - 4};
+      const std::uint32_t number = std::exchange(plan_numbers_[place], 0);
+      Plan& plan = number == 0 ? plans_.emplace_back() : plans_[number - 1];
+      if (number == 0 || plan.at < run_.earliest(option) ||
+          (option.latest && plan.at > KnownTimeline::instant(*option.latest))) {
+        make_plan(option, plan);
+      } else if (plan.step <= run_.schedule().size()) {
+        plan = {.choice = option.choice, .at = run_.earliest(option), .rank = numbers_.below(8) - 4};
       }
+      plan.place = place;
     }
   }
 
@@ -393,7 +429,7 @@ class Player {
     const auto concerns_request = [&](const Plan& plan) {
       if (!is_thread_move(plan.choice.move)) return !form_of(plan.choice.move).optional;
       const bool in_vain =
-          skips_polls_ && sleeps_of(plan.choice.thread) > scenario_.attempts + kPollsInVain * requests();
+          skips_polls_ && sleeps_of(plan.choice.thread) > scenario_.attempts + kPollsInVain * requests_;
       return plan.choice.thread.slot < scenario_.threads && !in_vain;
     };
     if (std::ranges::any_of(plans_, concerns_request)) background_steps_ = 0;
@@ -401,13 +437,12 @@ class Player {
   }
 
   bool strike(Instant next_plan) {
-    std::vector<Choice> targets;
-    for (const Option& option : run_.options()) {
-      if (fault_of(option.choice.move) == fault_ && !is_planned(option)) targets.push_back(option.choice);
-    }
-    if (targets.empty()) return false;
-    const Choice target = targets[numbers_.below(std::ssize(targets))];
-    take(target, run_.now() + (numbers_.one_in(3) ? within(next_plan - run_.now()) : Millis{0}));
+    const Option* struck = numbers_.among(run_.options(), [&](const Option& option) {
+      return fault_of(option.choice.move) == fault_ && !is_planned(option);
+    });
+    if (struck == nullptr) return false;
+    const Choice target = struck->choice;
+    take({target, run_.now() + (numbers_.one_in(3) ? within(next_plan - run_.now()) : Millis{0})});
     if (form_of(target.move).thread) {
       std::erase_if(plans_, [&](const Plan& plan) {
         return is_thread_move(plan.choice.move) && plan.choice.thread == target.thread;
@@ -432,7 +467,7 @@ class Player {
     if (plan.at == Instant::max()) return false;
     // A client that asks again and again with no sleep would otherwise stop the clock.
     steps_at_one_time_ = plan.at == run_.now() ? steps_at_one_time_ + 1 : 0;
-    if (steps_at_one_time_ > 2 * request_steps_ * requests()) {
+    if (steps_at_one_time_ > 2 * request_steps_ * requests_) {
       slow_messages_ = 2;
       aim_.reset();
     }
@@ -447,14 +482,15 @@ class Player {
     // A thread that keeps moving must not starve those that wait for the same instant.
     for (Plan& passed_over : plans_)
       passed_over.rank -= passed_over.at == plan.at && numbers_.one_in(4) ? 1 : 0;
-    take(plan.choice, plan.at);
-
+    take(plan);
     return true;
   }
 
-  void take(const Choice& choice, Instant at) {
-    if (scenario_.properties.has(Property::invariant)) look_at_expiries(at);
-    run_.take(choice, at);
+  void take(Plan plan) {
+    if (scenario_.properties.has(Property::invariant)) look_at_expiries(plan.at);
+    const Option* option = option_of(plan);
+    if (option == nullptr) broken("only an open choice is planned");
+    run_.take_option(*option, plan.at);
   }
 
   // An invariant may fail between two steps, when a key expires.
@@ -468,6 +504,7 @@ class Player {
   Run& run_;
   const Scenario& scenario_;
   Numbers numbers_;
+  int requests_ = scenario_.requests();
   int request_steps_;  // about how many choices one request takes
   std::size_t most_steps_;
   Millis scale_ = scenario_.lease;  // the lease, or some duration of the design's own
@@ -478,6 +515,7 @@ class Player {
   std::int64_t crowding_ = 0;
   std::int64_t slow_messages_ = 0;
   std::vector<Plan> plans_;
+  std::vector<std::uint32_t> plan_numbers_;  // of each option, from 1, while plans are updated
   Fault fault_{};
   std::size_t fault_step_ = SIZE_MAX;
   int background_steps_ = 0;

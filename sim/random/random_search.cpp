@@ -10,6 +10,7 @@
 #include "model/lua/programs/exact_programs.hpp"
 #include "model/support/error.hpp"
 #include "sim/check/contention.hpp"
+#include "sim/memo/world_memo.hpp"
 #include "sim/random/random_run.hpp"
 #include "sim/run/confirm.hpp"
 #include "sim/run/elapsed.hpp"
@@ -32,7 +33,6 @@ namespace {
 
 constexpr std::size_t kUnservedEach = 32;
 constexpr std::uint64_t kBatch = 64;
-constexpr int kMostRequestsForAMemo = 4;  // the worlds of more seldom recur, and each stock would fill a memo
 
 // To hasten a wait may outlast a deadline that each try would have put off, so some runs do not.
 bool hastens(std::uint64_t run) { return run % 13 != 12; }
@@ -48,11 +48,12 @@ class Runner {
     std::map<Property, Suspect> suspects;  // if asked for
   };
 
-  Runner(const Design& design, const Scenario& scenario, std::uint64_t seed, bool memoises = false)
+  // It uses a memo for as long as that pays, if it is told how many runs it is to make.
+  Runner(const Design& design, const Scenario& scenario, std::uint64_t seed, std::uint64_t planned_runs = 0)
       : design_(design),
         scenario_(scenario),
         seed_(seed),
-        memoises_(memoises && scenario.requests() <= kMostRequestsForAMemo),
+        planned_runs_(planned_runs),
         stocks_(scenario.stocks()) {}
 
   // `wanted` are the properties of which a suspect is to be made. Throws MistakenRun.
@@ -99,14 +100,12 @@ class Runner {
  private:
   void begin(std::optional<Run>& run, int stock, Observer* observer, Run::Dice dice) {
     ModelContext& context = context_for(stock);
-    if (context.programs.trim()) {
-      for (auto& [its_stock, memo] : memos_) memo.forget();
-    }
-    // These two need the world itself.
-    const bool may_recall = memoises_ && observer == nullptr && !scenario_.recovery;
-    WorldMemo* memo = may_recall ? &memos_.try_emplace(stock, context).first->second : nullptr;
-    if (memo != nullptr && memo->pays()) {
-      run.emplace(*memo, std::move(dice));
+    const bool has_forgotten = context.programs.trim();
+
+    if (planned_runs_ > 0 && !memo_) memo_.emplace(context);
+    if (memo_ && has_forgotten) memo_->forget();
+    if (memo_ && memo_->pays(planned_runs_)) {
+      run.emplace(context, *memo_, std::move(dice));
     } else {
       run.emplace(context, observer, std::move(dice));
     }
@@ -125,11 +124,11 @@ class Runner {
   const Design& design_;
   const Scenario& scenario_;
   std::uint64_t seed_;
-  bool memoises_;
+  std::uint64_t planned_runs_;
   std::vector<int> stocks_;
   std::unique_ptr<Programs> programs_;
   std::map<int, ModelContext> contexts_;
-  std::map<int, WorldMemo> memos_;
+  std::optional<WorldMemo> memo_;
   std::map<int, Confirmer> confirmers_;
 };
 
@@ -148,9 +147,10 @@ class Sweeper {
 
  private:
   void work() {
-    constexpr std::uint64_t kRunsForAMemo = 5'000;  // of a thread; fewer do not gain what it costs to fill
     const std::uint64_t runs = options_.shard.share(options_.runs);
-    Runner runner(design_, scenario_, options_.seed, runs >= kRunsForAMemo * options_.jobs);
+    // These two need the world itself.
+    const bool may_recall = !options_.conformance && !scenario_.recovery;
+    Runner runner(design_, scenario_, options_.seed, may_recall ? runs / options_.jobs : 0);
     Properties wanted = scenario_.properties;
     const std::unique_ptr<ConformanceCheck> conformance =
         options_.conformance ? options_.conformance() : nullptr;

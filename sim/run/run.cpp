@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/memo/world_memo.hpp"
+
 namespace locklab {
 namespace {
 
@@ -39,7 +41,7 @@ Run::Run(ModelContext& context, Observer* observer, Dice for_setup)
   set_up(std::move(for_setup));
 }
 
-Run::Run(WorldMemo& memo, Dice for_setup) : context_(&memo.context()), memo_(&memo) {
+Run::Run(ModelContext& context, WorldMemo& memo, Dice for_setup) : context_(&context), memo_(&memo) {
   set_up(std::move(for_setup));
 }
 
@@ -52,7 +54,7 @@ void Run::set_up(Dice dice) {
   time_.dice = std::move(dice);
   time_.drawn = &schedule_.emplace_back(TimedChoice{.choice = {Move::setup}}).draws;
   if (memo_ != nullptr) {
-    memo_->set_up(time_);
+    memo_->set_up(*context_, time_, options_);
   } else {
     world_.emplace(*context_, time_, recorder());
   }
@@ -61,25 +63,43 @@ void Run::set_up(Dice dice) {
   list_options();
 }
 
+// The memo lists them as it goes.
 void Run::list_options() {
-  if (memo_ != nullptr) {
-    memo_->list(options_);
-  } else {
-    world().enabled(options_);
+  if (world_) world_->enabled(options_);
+  constexpr Moment kNever{0, Millis::max()};
+  Millis deadline = kNever.offset;
+  Millis first_wake = kNever.offset;
+  for (const Option& option : options_) {
+    deadline = std::min(deadline, (option.latest ? *option.latest : kNever).offset);
+    if (option.choice.move == Move::wake)
+      first_wake = std::min(first_wake, option.earliest.value_or(Moment{}).offset);
   }
-  deadline_ = Instant::max();
-  for (const Option& option : options_)
-    deadline_ = std::min(deadline_, option.latest ? KnownTimeline::instant(*option.latest) : Instant::max());
+  deadline_ = Instant{deadline};
+  first_wake_ = Instant{first_wake};
+}
+
+Phase Run::phase() const { return world_ ? world_->phase() : memo_->shape(Part::head).phase; }
+
+std::optional<Property> Run::awaited() const {
+  return world_ ? world_->awaited() : memo_->shape(Part::head).awaited;
+}
+
+bool Run::has_faults_left() const {
+  return world_ ? world_->has_faults_left() : memo_->shape(Part::head).has_faults_left;
+}
+
+bool Run::widens_fault(const Option& option) const {
+  return world_ ? world_->widens_fault(option.choice) : memo_->widens_fault(&option - options_.data());
 }
 
 bool Run::holds_lock(ClientId client) const {
-  return memo_ != nullptr ? (memo_->outline().holders >> index(client) & 1U) != 0
+  return memo_ != nullptr ? (memo_->shape(Part::monitors).holders >> index(client) & 1U) != 0
                           : !world().client(client).holds().empty();
 }
 
 std::vector<std::optional<Moment>> Run::key_expiries(NodeId node) const {
   if (memo_ == nullptr) return world().key_expiries(node);
-  std::vector<std::optional<Moment>> expiries = memo_->outline().key_expiries[index(node)];
+  std::vector<std::optional<Moment>> expiries = memo_->shape(part_of(node)).key_expiries;
   for (std::optional<Moment>& expires : expiries) {
     if (expires) expires = memo_->actual(*expires);
   }
@@ -87,20 +107,15 @@ std::vector<std::optional<Moment>> Run::key_expiries(NodeId node) const {
 }
 
 const Option* Run::most_urgent() const {
-  const Option* urgent = nullptr;
-  Millis soonest = Millis::max();
-  for (const Option& option : options_) {
-    if (option.latest && option.latest->offset < soonest) {
-      urgent = &option;
-      soonest = option.latest->offset;
-    }
-  }
-  return urgent;
+  const auto urgent = std::ranges::find_if(options_, [this](const Option& option) {
+    return option.latest && KnownTimeline::instant(*option.latest) == deadline_;
+  });
+  return urgent == options_.end() ? nullptr : &*urgent;
 }
 
 bool Run::allows(const Choice& choice, Instant at) const {
   const Option* option = find(choice);
-  return option != nullptr && at >= earliest(*option) && at <= deadline();
+  return option != nullptr && is_in_time(*option, at);
 }
 
 std::set<Instant> Run::key_expiries() const {
@@ -115,17 +130,24 @@ std::set<Instant> Run::key_expiries() const {
 
 void Run::take(Choice choice, Instant at, std::span<const std::int64_t> draws) {
   const Option* option = find(choice);
-  if (option == nullptr || at < earliest(*option) || at > deadline_)
-    broken("a driver takes only open choices, within their times");
-  if (context_->approximation.oversleeps != Approximation::Oversleep::never && at > now() &&
-      std::ranges::any_of(options_, [&](const Option& it) { return oversleeps_until(it, at); }))
+  if (option == nullptr) broken("a driver takes only open choices");
+  take_option(*option, at, draws);
+}
+
+void Run::take_option(const Option& option, Instant at, std::span<const std::int64_t> draws) {
+  if (!is_in_time(option, at)) broken("a driver takes a choice only within its times");
+  if (std::max(now(), first_wake_) < at &&
+      context_->approximation.oversleeps != Approximation::Oversleep::never)
     ++oversleeps_;
   time_.move_to(at);
   if (recorder_) recorder_->move_to(at);
   time_.given = draws;
-  time_.drawn = &schedule_.emplace_back(TimedChoice{at, choice}).draws;
-  violated_ |= memo_ != nullptr ? memo_->take(option - options_.data(), at, time_)
-                                : own_world().apply(choice, time_, recorder());
+  TimedChoice& step = schedule_.emplace_back();
+  step.at = at;
+  step.choice = option.choice;
+  time_.drawn = &step.draws;
+  violated_ |= memo_ != nullptr ? memo_->take(&option - options_.data(), time_, options_)
+                                : own_world().apply(step.choice, time_, recorder());
   list_options();
 }
 

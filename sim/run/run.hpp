@@ -8,9 +8,10 @@
 #include "model/trace/event_recorder.hpp"
 #include "model/trace/trace.hpp"
 #include "model/world/world.hpp"
-#include "sim/run/world_memo.hpp"
 
 namespace locklab {
+
+class WorldMemo;
 
 class Run {
  public:
@@ -22,7 +23,7 @@ class Run {
   explicit Run(ModelContext& context, Observer* observer = nullptr, Dice for_setup = {});
 
   // The same run, but it has no world(), and can do only what needs none.
-  Run(WorldMemo& memo, Dice for_setup);
+  Run(ModelContext& context, WorldMemo& memo, Dice for_setup);
 
   [[nodiscard]] const World& world() const {
     if (!world_) broken("a run from a memo is not asked for its world");
@@ -30,17 +31,10 @@ class Run {
   }
   // As in World.
   [[nodiscard]] const Scenario& scenario() const { return context_->scenario; }
-  [[nodiscard]] Phase phase() const { return memo_ != nullptr ? memo_->outline().phase : world().phase(); }
-  [[nodiscard]] std::optional<Property> awaited() const {
-    return memo_ != nullptr ? memo_->outline().awaited : world().awaited();
-  }
-  [[nodiscard]] bool has_faults_left() const {
-    return memo_ != nullptr ? memo_->outline().has_faults_left : world().has_faults_left();
-  }
-  [[nodiscard]] bool widens_fault(const Choice& choice) const {
-    return memo_ != nullptr ? std::ranges::count(memo_->outline().widening, choice) > 0
-                            : world().widens_fault(choice);
-  }
+  [[nodiscard]] Phase phase() const;
+  [[nodiscard]] std::optional<Property> awaited() const;
+  [[nodiscard]] bool has_faults_left() const;
+  [[nodiscard]] bool widens_fault(const Option& option) const;  // one of options()
   [[nodiscard]] bool holds_lock(ClientId client) const;
   [[nodiscard]] std::vector<std::optional<Moment>> key_expiries(NodeId node) const;
   [[nodiscard]] Instant now() const { return time_.at(); }
@@ -75,6 +69,8 @@ class Run {
 
   // The choice must be allowed at that time.
   void take(Choice choice, Instant at, std::span<const std::int64_t> draws = {});
+  // One of options().
+  void take_option(const Option& option, Instant at, std::span<const std::int64_t> draws = {});
 
   // Takes the choices at their times, later by `shift`. Stops, and gives false, at one that is not allowed.
   bool take_all(std::span<const TimedChoice> choices, Millis shift = {});
@@ -112,6 +108,9 @@ class Run {
     std::vector<std::int64_t>* drawn = nullptr;
   };
 
+  [[nodiscard]] bool is_in_time(const Option& option, Instant at) const {
+    return at >= earliest(option) && at <= deadline_;
+  }
   [[nodiscard]] bool oversleeps_until(const Option& option, Instant at) const {
     return option.choice.move == Move::wake && earliest(option) < at;
   }
@@ -132,6 +131,7 @@ class Run {
   std::optional<World> world_;
   std::vector<Option> options_;
   Instant deadline_;
+  Instant first_wake_;  // from which some sleep may end
   Properties violated_;
   std::optional<Loop> loop_;
   int oversleeps_ = 0;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <lua.hpp>
 
+#include "model/lua/arena.hpp"
 #include "model/support/bytes.hpp"
 #include "model/support/error.hpp"
 
@@ -25,14 +26,17 @@ enum class Tag : std::uint8_t {
   unread
 };
 
+constexpr int kWorkingSlots = 32;
+
 // Walks breadth first, so that no depth of nesting can overflow the stack. Objects wait in a Lua table.
 class Walker {
  public:
-  Walker(lua_State* lua, const Constants& constants, const std::vector<FrameShape>& shapes, bool tokens)
+  Walker(lua_State* lua, const Constants& constants, const FrameShapes& shapes, bool tokens)
       : lua_(lua), constants_(constants), shapes_(shapes), tokens_(tokens), queue_(lua_gettop(lua) + 1) {
-    constexpr int kWorkingSlots = 32;
+    constexpr int kUsualObjects = 64;
     lua_checkstack(lua, kWorkingSlots);
-    lua_newtable(lua);
+    numbers_.reserve(4 * std::size_t{kUsualObjects});
+    lua_createtable(lua, kUsualObjects, 0);
     lua_newtable(lua);
     lua_newtable(lua);
   }
@@ -118,10 +122,11 @@ class Walker {
   };
 
   struct Key {
-    int type;
-    double number;
+    int type = 0;
+    double number = 0;
     std::string_view text;
-    lua_Integer place;
+    lua_Integer integer = 0;
+    int place = 0;  // on the stack, unless it is an integer
     auto operator<=>(const Key&) const = default;
   };
 
@@ -152,20 +157,19 @@ class Walker {
     put_number(print_.bytes, number);
   }
 
-  [[nodiscard]] std::string_view top_string() const {
+  [[nodiscard]] std::string_view string_at(int place) const {
     std::size_t size = 0;
-    const char* bytes = lua_tolstring(lua_, -1, &size);
+    const char* bytes = lua_tolstring(lua_, place, &size);
     return {bytes, size};
   }
 
   void put_string() {
-    put(Tag::text, std::ssize(top_string()));
+    const std::string_view text = string_at(-1);
+    put(Tag::text, std::ssize(text));
     const std::size_t start = print_.bytes.size();
-    print_.bytes += top_string();
-    rename_symbols(print_.bytes, start, tokens_, [this](Symbol symbol) {
-      if (std::ranges::find(print_.symbols, symbol) == print_.symbols.end()) print_.symbols.push_back(symbol);
-      return static_cast<Symbol>(std::ranges::find(print_.symbols, symbol) - print_.symbols.begin());
-    });
+    print_.bytes += text;
+    rename_symbols(print_.bytes, start, tokens_,
+                   [this](Symbol symbol) { return place_among(print_.symbols, symbol); });
   }
 
   // Markers are made in an order that follows from the frames, so the number names the register.
@@ -192,29 +196,43 @@ class Walker {
     lua_rawseti(lua_, queue_, ++queued_);
   }
 
+  // Of the table on top of the stack. Those that are no integers are left above it.
+  void list_keys() {
+    constexpr int kKeysAtOnce = 32;
+    const int table = lua_gettop(lua_);
+    keys_.clear();
+    for (lua_pushnil(lua_); lua_next(lua_, table) != 0;) {
+      if (keys_.size() % kKeysAtOnce == 0 && lua_checkstack(lua_, kWorkingSlots + kKeysAtOnce) == 0)
+        throw Arena::Full{};
+      if (lua_isinteger(lua_, -2) != 0) {
+        keys_.push_back(
+            {.type = LUA_TNUMBER, .number = lua_tonumber(lua_, -2), .integer = lua_tointeger(lua_, -2)});
+        lua_pop(lua_, 1);
+        continue;
+      }
+      const int type = lua_type(lua_, -2);
+      keys_.push_back({.type = type,
+                       .number = type == LUA_TNUMBER ? lua_tonumber(lua_, -2) : 0,
+                       .text = type == LUA_TSTRING ? string_at(-2) : std::string_view(),
+                       .place = lua_gettop(lua_) - 1});
+      lua_copy(lua_, -2, -1);
+    }
+  }
+
   // Keys that are objects stay in the order of the hash table. That is faithful, though it may tell equal
   // states apart.
   void walk_table(bool with_values = true) {
     const int table = lua_gettop(lua_);
-    lua_newtable(lua_);
-    std::vector<Key> keys;
-    for (lua_pushnil(lua_); lua_next(lua_, table) != 0;) {
-      lua_pop(lua_, 1);
-      const int type = lua_type(lua_, -1);
-      keys.push_back({type, type == LUA_TNUMBER ? lua_tonumber(lua_, -1) : 0,
-                      type == LUA_TSTRING ? top_string() : std::string_view(), std::ssize(keys) + 1});
-      lua_pushvalue(lua_, -1);
-      lua_rawseti(lua_, table + 1, std::ssize(keys));
-    }
-    std::sort(keys.begin(), keys.end());
-    for (const Key& key : keys) {
-      lua_rawgeti(lua_, table + 1, key.place);
+    list_keys();
+    std::sort(keys_.begin(), keys_.end());
+    for (const Key& key : keys_) {
+      key.place == 0 ? lua_pushinteger(lua_, key.integer) : lua_pushvalue(lua_, key.place);
       lua_pushvalue(lua_, -1);
       pop_value();
       lua_rawget(lua_, table);
       with_values ? pop_value() : lua_pop(lua_, 1);
     }
-    lua_pop(lua_, 1);
+    lua_settop(lua_, table);
     // Where a table has holes, library functions go by this border.
     put(Tag::end, static_cast<std::int64_t>(lua_rawlen(lua_, table)));
     if (lua_getmetatable(lua_, table) == 0) lua_pushnil(lua_);
@@ -265,13 +283,14 @@ class Walker {
 
   lua_State* lua_;
   const Constants& constants_;
-  const std::vector<FrameShape>& shapes_;
+  const FrameShapes& shapes_;
   bool tokens_;
   int queue_;
   lua_Integer queued_ = 0;
   lua_Integer unread_count_ = 0;
-  std::unordered_map<const void*, std::int64_t> numbers_;
+  boost::unordered_flat_map<const void*, std::int64_t> numbers_;
   std::vector<Marker> markers_;
+  std::vector<Key> keys_;  // kept for its memory
 
   Fingerprint print_;
 };
@@ -281,7 +300,7 @@ class Walker {
 Constants number_constants(lua_State* lua, int runtime) {
   Constants constants;
   const auto add = [&](const void* thing) { constants.try_emplace(thing, constants.size()); };
-  const std::vector<FrameShape> no_frames;
+  const FrameShapes no_frames;
   const Constants none;
   Walker walker(lua, none, no_frames, false);
   lua_pushvalue(lua, runtime);
@@ -311,7 +330,7 @@ Constants number_constants(lua_State* lua, int runtime) {
 }
 
 Fingerprint take_fingerprint(lua_State* lua, int runtime, const Constants& constants,
-                             const std::vector<FrameShape>& shapes, bool rename_tokens) {
+                             const FrameShapes& shapes, bool rename_tokens) {
   constexpr int kMostThreads = 32;
   Walker walker(lua, constants, shapes, rename_tokens);
   lua_getfield(lua, runtime, "state");

@@ -4,8 +4,8 @@
 // of the other. It covers frames with their program counters, live registers and varargs, and closures,
 // upvalues and tables with their aliasing. Functions of the runtime are known by number.
 #pragma once
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "model/lua/source/live_registers.hpp"
@@ -20,12 +20,12 @@ struct Fingerprint {
   std::vector<Symbol> symbols;  // as the process knows them, in the order in which `bytes` numbers them
 };
 
-using Constants = std::unordered_map<const void*, int>;
+using Constants = boost::unordered_flat_map<const void*, int>;
 
 // Numbers what never changes in a runtime that has just been loaded, whose table is at `runtime`.
 Constants number_constants(lua_State* lua, int runtime);
 
 Fingerprint take_fingerprint(lua_State* lua, int runtime, const Constants& constants,
-                             const std::vector<FrameShape>& shapes, bool rename_tokens);
+                             const FrameShapes& shapes, bool rename_tokens);
 
 }  // namespace locklab

@@ -1,7 +1,9 @@
 // A few Lua states, each of which can be brought to any point of any process's history by running it again.
 #pragma once
+#include <deque>
 #include <functional>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "model/lua/vm.hpp"
@@ -19,7 +21,12 @@ struct History {
 
 class Machines {
  public:
-  Machines(const CompiledDesign& design, const Scenario& scenario) : design_(design), scenario_(scenario) {}
+  // Runs mostly go on from where a process stands, so each client should have a machine. A search goes on
+  // from each point many times and in any order, so it has one machine, and snapshots of its latest points.
+  enum class Use : std::uint8_t { runs, search };
+
+  Machines(const CompiledDesign& design, const Scenario& scenario, Use use = Use::runs)
+      : design_(design), scenario_(scenario), use_(use) {}
 
   // Takes `step`. Questions past its answers go to `more`, and their answers are added to it. The Vm that
   // is given stays as the step left it until the next call.
@@ -27,7 +34,7 @@ class Machines {
   Vm& run(History& step, const More& more, std::vector<Action>& actions);
 
   // Says that the last step is kept at this address, so that its machine can go on from there.
-  void keep(const History& step) { last_->at = &step; }
+  void keep(const History& step);
   void forget();
 
   [[nodiscard]] const CompiledDesign& design() const { return design_; }
@@ -42,8 +49,15 @@ class Machines {
     std::uint64_t last_use = 0;
   };
 
+  Machine& spare_machine();
+  void take_snapshot(const History& at);
+
   const CompiledDesign& design_;
   Scenario scenario_;
+  Use use_;
+  std::unordered_map<const History*, Arena::Snapshot> snapshots_;
+  std::deque<const History*> snapshot_order_;  // the oldest first
+  std::size_t snapshot_bytes_ = 0;
   std::vector<Machine> machines_;
   Machine* last_ = nullptr;
   std::uint64_t uses_ = 0;

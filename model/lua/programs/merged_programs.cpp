@@ -72,7 +72,7 @@ MergedPrograms::MergedPrograms(const CompiledDesign& design, const Scenario& sce
                                ProgramRegistry& registry, Sights sights)
     : tokens_(design.renames_tokens()),
       keeps_errors_(sights.meets(kSightsOfRequests)),
-      machines_(design, scenario),
+      machines_(design, scenario, Machines::Use::search),
       registry_(registry) {}
 
 MergedPrograms::View& MergedPrograms::view(std::uint32_t number) {
@@ -101,12 +101,6 @@ const Action& MergedPrograms::call(const ProgramState& state, int slot) {
   return it.calls[slot];
 }
 
-Symbol MergedPrograms::place_of(Symbol name) {
-  const auto place = static_cast<Symbol>(std::ranges::find(names_, name) - names_.begin());
-  if (place == names_.size()) names_.push_back(name);
-  return place;
-}
-
 // The question and its answer have places for symbols.
 std::int64_t MergedPrograms::ask(Question question, Answerer& answerer) {
   const Question with_places = question;
@@ -129,13 +123,13 @@ const std::vector<Action>& MergedPrograms::resume(ProgramState& state, int slot,
     put_text(key, text);
     rename_symbols(key, key.size() - text.size(), tokens_, [this](Symbol name) { return place_of(name); });
   });
-  auto edge = edges_.find(key_);
-  while (edge != edges_.end() && std::holds_alternative<Question>(edge->second)) {
-    ask(std::get<Question>(edge->second), answerer);
-    edge = edges_.find(key_);
+  const ProgramEdge* edge = registry_.edge(key_);
+  while (const Question* question = std::get_if<Question>(edge)) {
+    ask(*question, answerer);
+    edge = registry_.edge(key_);
   }
-  const Outcome& outcome =
-      edge == edges_.end() ? run(state.node, slot, input, answerer) : std::get<Outcome>(edge->second);
+  const ProgramOutcome& outcome =
+      edge == nullptr ? run(state.node, slot, input, answerer) : std::get<ProgramOutcome>(*edge);
 
   const auto name = [this](Symbol place) { return names_[place]; };
   state.node = outcome.node;
@@ -147,9 +141,7 @@ const std::vector<Action>& MergedPrograms::resume(ProgramState& state, int slot,
   return named_actions_;
 }
 
-const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot, Reply input,
-                                                   Answerer& answerer) {
-  constexpr std::size_t kEdgeBytes = 512;
+const ProgramOutcome& MergedPrograms::run(std::uint32_t from, int slot, Reply input, Answerer& answerer) {
   const ProgramNode& before = *view(from).node;
   Spelling spelling(before.spelling);
   const auto spell = [&](Symbol place) { return spelling.of(place); };
@@ -165,11 +157,10 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
   ProgramNode next{.step = {from == 0 ? nullptr : &before.step, slot, std::move(input)},
                    .calls = before.calls};
   for (const auto& [question, answer] : asked_) next.step.answers.push_back(spelt_answer(question, answer));
-  Outcome outcome;
+  ProgramOutcome outcome;
   const auto more = [&](Question question) {
     rename_in(question, place);
-
-    edges_.emplace(key_, question);
+    registry_.add_edge(key_, question);
     return spelt_answer(question, ask(question, answerer));
   };
   Fingerprint print = machines_.run(next.step, more, outcome.actions).fingerprint();
@@ -205,8 +196,7 @@ const MergedPrograms::Outcome& MergedPrograms::run(std::uint32_t from, int slot,
                             node.step.input == step.input && node.step.answers == step.answers;
   if (is_this_step) machines_.keep(node.step);
   outcome.node = node.number;
-  bytes_ += kEdgeBytes + key_.size();
-  return std::get<Outcome>(edges_.emplace(key_, std::move(outcome)).first->second);
+  return std::get<ProgramOutcome>(registry_.add_edge(key_, std::move(outcome)));
 }
 
 }  // namespace locklab

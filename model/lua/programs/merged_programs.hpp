@@ -7,7 +7,6 @@
 #pragma once
 #include <deque>
 #include <functional>
-#include <unordered_map>
 #include <variant>
 
 #include "model/lua/programs/machines.hpp"
@@ -25,7 +24,17 @@ struct ProgramNode {
   std::uint64_t hash = 0;  // of the fingerprint: unlike `number`, the same in every search
 };
 
-// The states that the MergedPrograms of one search share. The search makes it safe for its threads.
+struct ProgramOutcome {
+  std::uint32_t node = 0;
+  std::vector<Symbol> kept;  // the places, in this step, of the symbols that the new state knows
+  std::vector<Action> actions;
+  bool names_symbols = false;  // some action does, other than a call
+};
+
+// What follows a node, a slot, an input and the answers so far.
+using ProgramEdge = std::variant<Question, ProgramOutcome>;
+
+// The states and steps that the MergedPrograms of one search share. The search makes it safe for its threads.
 class ProgramRegistry {
  public:
   virtual ~ProgramRegistry() = default;
@@ -33,6 +42,11 @@ class ProgramRegistry {
   // The node with this fingerprint; if there is none yet, `fresh`, numbered from 1. `from` stepped to it.
   virtual const ProgramNode& intern(std::string fingerprint, ProgramNode fresh, std::uint32_t from) = 0;
   virtual const ProgramNode& node(std::uint32_t number) = 0;
+
+  // Null if there is none yet.
+  virtual const ProgramEdge* edge(const std::string& key) = 0;
+  // Or the one with that key, if another thread was quicker.
+  virtual const ProgramEdge& add_edge(const std::string& key, ProgramEdge edge) = 0;
 };
 
 class MergedPrograms final : public Programs {
@@ -48,18 +62,11 @@ class MergedPrograms final : public Programs {
   std::uint64_t hash(std::uint32_t number) { return view(number).node->hash; }
   std::size_t size(std::uint32_t number) { return view(number).node->size; }
   void add_ran(std::vector<bool>& ran) const { machines_.add_ran(ran); }
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
   // Some process has kept a token of which a reply told it.
   [[nodiscard]] bool keeps_foreign_tokens() const { return keeps_foreign_tokens_; }
 
  private:
-  struct Outcome {
-    std::uint32_t node = 0;
-    std::vector<Symbol> kept;  // the places, in this step, of the symbols that the new state knows
-    std::vector<Action> actions;
-    bool names_symbols = false;  // some action does, other than a call
-  };
-
   // A node's calls, which are written over with the world's names as they are asked for.
   struct View {
     struct Blank {
@@ -75,9 +82,9 @@ class MergedPrograms final : public Programs {
   class Spelling;
 
   View& view(std::uint32_t number);
-  Symbol place_of(Symbol name);
+  Symbol place_of(Symbol name) { return place_among(names_, name); }
   std::int64_t ask(Question question, Answerer& answerer);
-  const Outcome& run(std::uint32_t from, int slot, Reply input, Answerer& answerer);
+  const ProgramOutcome& run(std::uint32_t from, int slot, Reply input, Answerer& answerer);
 
   const bool tokens_;
   const bool keeps_errors_;  // an invariant sees how requests end
@@ -85,9 +92,6 @@ class MergedPrograms final : public Programs {
   ProgramRegistry& registry_;
   const ProgramNode unstarted_;
   std::deque<View> views_;
-  // From a node, a slot, an input and the answers so far, to the next question or the outcome.
-  std::unordered_map<std::string, std::variant<Question, Outcome>> edges_;
-  std::size_t bytes_ = 0;
   bool keeps_foreign_tokens_ = false;
 
   // The step in progress.

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 #include <lua.hpp>
+#include <map>
 #include <memory>
 
 #include "model/lua/source/syntax_hints.hpp"
@@ -125,6 +126,12 @@ class Renumberer {
     return static_cast<double>(number);
   }
 
+  int number_of_field(std::string_view name) {
+    const auto [known, is_new] = fields_.try_emplace(name, code_.fields.size());
+    if (is_new) code_.fields.emplace_back(name);
+    return known->second;
+  }
+
   // Gives the strings among them, by number.
   std::vector<std::string_view> constants(const Prototype& prototype) {
     std::vector<std::optional<double>> numbers(copy_number());
@@ -140,7 +147,7 @@ class Renumberer {
     for (int pc = 0; pc < prototype.size; ++pc) {
       Instruction& instruction = code_.instructions[prototype.address + 1 + pc];
       if (instruction.op() == Op::setfield || instruction.op() == Op::settabup)
-        instruction.field = texts[instruction.b()];
+        instruction.field = number_of_field(texts[instruction.b()]);
       if (instruction.op() != Op::eqk) continue;
       instruction.constant = numbers[instruction.b()];
       instruction.compares_text = !texts[instruction.b()].empty();
@@ -203,6 +210,7 @@ class Renumberer {
   std::string_view in_;
   std::string out_;
   Code& code_;
+  std::map<std::string_view, int> fields_{{"", 0}};
 };
 
 }  // namespace

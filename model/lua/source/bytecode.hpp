@@ -33,7 +33,7 @@ struct Instruction {
   std::optional<double> constant;  // eqk: the number that it compares with
   bool compares_text = false;      // eqk: with a text that is not empty
   Counts counts{};
-  std::string field;  // setfield, settabup: its name
+  int field = 0;  // setfield, settabup: its name, in Code::fields
 
   [[nodiscard]] Op op() const { return static_cast<Op>(word & 0x7FU); }
   [[nodiscard]] int a() const { return static_cast<int>((word >> 7U) & 0xFFU); }
@@ -62,7 +62,8 @@ struct Code {
   std::vector<Instruction> instructions{Instruction{}};
   std::vector<Prototype> prototypes;
   std::vector<GlobalUse> globals;
-  std::vector<std::string> texts;  // the constants that are strings
+  std::vector<std::string> fields{""};  // each once for each chunk
+  std::vector<std::string> texts;       // the constants that are strings
   int last_use_of_env = 0;  // where the table of globals is reached in a way that `globals` cannot list
 
   // Compiles `source` at the next free addresses, and gives the binary chunk. Lua's messages will call it

@@ -53,7 +53,8 @@ CompiledRuntime::CompiledRuntime(Values seen_as) : values(seen_as) {
   }
   runtime_end = static_cast<int>(code.instructions.size());
   code.texts.clear();
-  if (values != Values::exact) add_frame_shapes(code, shapes);
+  if (values != Values::exact)
+    shapes.of_runtime = std::make_shared<std::vector<FrameShape>>(frame_shapes(code, 0));
 }
 
 CompiledDesign::CompiledDesign(const Design& design, Values seen_as, Estimates allowed)
@@ -67,7 +68,7 @@ CompiledDesign::CompiledDesign(const Design& design, Values seen_as, Estimates a
   texts = std::exchange(code.texts, {});
   guards = {renames_tokens(), std::ranges::any_of(texts, names_wall_clock)};
   if (opens_times()) mark_counters(code, design_address);
-  if (values != Values::exact) add_frame_shapes(code, shapes);
+  if (values != Values::exact) shapes.of_design = frame_shapes(code, runtime_end);
 }
 
 bool CompiledDesign::calls_acquire() const {

@@ -28,8 +28,8 @@ struct CompiledRuntime {
   Values values;
   Code code;
   std::vector<std::string> runtime_chunks;
-  int runtime_end = 0;             // the runtime's instructions are those before this one
-  std::vector<FrameShape> shapes;  // unless values are exact
+  int runtime_end = 0;  // the runtime's instructions are those before this one
+  FrameShapes shapes;   // unless values are exact
 };
 
 // Its code and shapes follow the runtime's.

@@ -38,7 +38,7 @@ bool is_stored_back(std::span<const Instruction> body, std::size_t at) {
 }  // namespace
 
 void mark_counters(Code& code, int first) {
-  std::set<std::string> fields;
+  std::set<int> fields;
   for (const Prototype& function : code.prototypes) {
     if (function.address < first) continue;
     const auto body = std::span(code.instructions).subspan(function.address + 1, function.size);
@@ -53,7 +53,7 @@ void mark_counters(Code& code, int first) {
     }
   }
   for (Instruction& store : std::span(code.instructions).subspan(first)) {
-    if (!store.field.empty() && fields.contains(store.field)) store.counts = Counts::yes;
+    if (store.field != 0 && fields.contains(store.field)) store.counts = Counts::yes;
   }
 }
 

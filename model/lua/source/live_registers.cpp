@@ -1,5 +1,6 @@
 #include "model/lua/source/live_registers.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace locklab {
@@ -7,7 +8,7 @@ namespace {
 
 Registers range(int first, int count) { return ~Registers{} >> (256 - count) << first; }
 Registers from(int first) { return ~Registers{} << first; }
-Registers one(int only) { return range(only, 1); }
+Registers one(int only) { return only < 256 ? Registers{}.set(only) : Registers{}; }
 
 // A count in an instruction is one more than the number of values, and 0 for "up to the top of the stack".
 Registers counted(int first, int count) { return count == 0 ? from(first) : range(first, count - 1); }
@@ -65,36 +66,36 @@ Effect effect(const Instruction& it, const Prototype& function, const Code& code
 }
 
 // The same, without the table that it only stores into or measures.
-Effect inspection(const Instruction& it, const Prototype& function, const Code& code) {
-  const Registers stored = it.k() ? Registers{} : one(it.c());
+Effect inspection(const Instruction& it, const Effect& whole) {
+  const auto stored = [&] { return it.k() ? Registers{} : one(it.c()); };
   if (it.op() == Op::len) return {{}, one(it.a())};
-  if (it.op() == Op::seti || it.op() == Op::setfield) return {stored};
-  return it.op() == Op::settable ? Effect{one(it.b()) | stored} : effect(it, function, code);
+  if (it.op() == Op::seti || it.op() == Op::setfield) return {stored()};
+  return it.op() == Op::settable ? Effect{one(it.b()) | stored()} : whole;
 }
 
-// As distances from the instruction that follows.
-std::vector<int> successors(const Instruction& it) {
+// Each as its distance from the instruction that follows.
+void each_successor(const Instruction& it, const auto& visit) {
   const Op op = it.op();
-  if (op == Op::jmp) return {it.jump()};
-  if (op == Op::lfalseskip) return {1};
-  if (op >= Op::eq && op <= Op::testset) return {0, 1};
-  if (op >= Op::tailcall && op <= Op::return1) return {};
-  if (op == Op::forloop || op == Op::tforloop) return {0, -it.bx()};
-  if (op == Op::forprep) return {0, it.bx() + 1};
-  if (op == Op::tforprep) return {it.bx()};
-  return {0};
+  if (op >= Op::tailcall && op <= Op::return1) return;
+  if (op == Op::jmp) return visit(it.jump());
+  if (op == Op::lfalseskip) return visit(1);
+  if (op == Op::tforprep) return visit(it.bx());
+  visit(0);
+  if (op >= Op::eq && op <= Op::testset) visit(1);
+  if (op == Op::forloop || op == Op::tforloop) visit(-it.bx());
+  if (op == Op::forprep) visit(it.bx() + 1);
 }
 
 // For a frame that waits in each instruction: the registers that a later one reads.
-std::vector<Registers> read_later(std::span<const Instruction> body, const auto& effect_of) {
+std::vector<Registers> read_later(std::span<const Instruction> body, std::span<const Effect> effects) {
   std::vector<Registers> before(body.size());
   std::vector<Registers> waiting(body.size());
   for (bool changed = true; changed;) {
     changed = false;
     for (int pc = static_cast<int>(body.size()) - 1; pc >= 0; --pc) {
       Registers after;
-      for (const int distance : successors(body[pc])) after |= before[pc + 1 + distance];
-      const Effect does = effect_of(body[pc]);
+      each_successor(body[pc], [&](int distance) { after |= before[pc + 1 + distance]; });
+      const Effect& does = effects[pc];
       const Registers live = does.reads | (after & ~does.writes);
       changed = changed || live != before[pc];
       before[pc] = live;
@@ -115,22 +116,25 @@ void shape_function(const Prototype& function, const Code& code, std::span<Frame
   for (const Instruction& it : body) {
     if (it.op() == Op::tbc) closing.set(it.a());
   }
-  const auto live = read_later(body, [&](const Instruction& it) { return effect(it, function, code); });
-  const auto inspected =
-      read_later(body, [&](const Instruction& it) { return inspection(it, function, code); });
+  std::vector<Effect> effects(body.size());
+  std::ranges::transform(body, effects.begin(),
+                         [&](const Instruction& it) { return effect(it, function, code); });
+  const std::vector<Registers> live = read_later(body, effects);
+  std::ranges::transform(body, effects, effects.begin(), inspection);
+  const std::vector<Registers> inspected = read_later(body, effects);
   for (std::size_t pc = 0; pc < body.size(); ++pc)
     shapes[pc] = {live[pc] | closing, inspected[pc] | closing, captured};
 }
 
 }  // namespace
 
-void add_frame_shapes(const Code& code, std::vector<FrameShape>& shapes) {
-  const auto known = std::ssize(shapes);
-  shapes.resize(code.instructions.size());
+std::vector<FrameShape> frame_shapes(const Code& code, int first) {
+  std::vector<FrameShape> shapes(code.instructions.size() - first);
   for (const Prototype& function : code.prototypes) {
-    if (function.address >= known)
-      shape_function(function, code, std::span(shapes).subspan(function.address + 1, function.size));
+    if (function.address >= first)
+      shape_function(function, code, std::span(shapes).subspan(function.address + 1 - first, function.size));
   }
+  return shapes;
 }
 
 }  // namespace locklab

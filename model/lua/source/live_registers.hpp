@@ -2,6 +2,7 @@
 // whatever stale values the others hold.
 #pragma once
 #include <bitset>
+#include <memory>
 #include <vector>
 
 #include "model/lua/source/bytecode.hpp"
@@ -16,8 +17,17 @@ struct FrameShape {
   Registers captured;   // some closure of this function may share it
 };
 
-// By the address of the instruction in which the frame waits. Adds those of the code that came after the
-// last call.
-void add_frame_shapes(const Code& code, std::vector<FrameShape>& shapes);
+// Of the instructions from address `first` on.
+std::vector<FrameShape> frame_shapes(const Code& code, int first);
+
+// By the address of the instruction in which the frame waits.
+struct FrameShapes {
+  std::shared_ptr<const std::vector<FrameShape>> of_runtime;  // too large to copy for each design
+  std::vector<FrameShape> of_design;
+
+  const FrameShape& operator[](std::size_t address) const {
+    return address < of_runtime->size() ? (*of_runtime)[address] : of_design[address - of_runtime->size()];
+  }
+};
 
 }  // namespace locklab

@@ -34,10 +34,7 @@ bool is_all_written_by(const Keyspace& keys, ClientId client) {
 void note_keys(Keyspace keys, OutsidersKeys& seen) {
   Words outline;
   std::vector<Symbol> tokens;
-  const auto number = [&](Symbol token) {
-    if (std::ranges::count(tokens, token) == 0) tokens.push_back(token);
-    return static_cast<Symbol>(std::ranges::find(tokens, token) - tokens.begin());
-  };
+  const auto number = [&](Symbol token) { return place_among(tokens, token); };
   for (Entry& entry : keys.entries) {
     // The order of such keys would depend on the names of their tokens.
     if (find_symbol(entry.key, 0, true)) refuse_view();
@@ -79,10 +76,7 @@ Keyspace pick_outsiders_keys(CallContext& context) {
   if (keys.entries.size() > 1)
     std::erase_if(keys.entries, [&](const Entry& entry) { return entry.expires && context.time.guess(); });
   std::vector<Symbol> tokens;
-  const auto fresh = [&](Symbol number) {
-    while (tokens.size() <= number) tokens.push_back(context.symbols.add());
-    return tokens[number];
-  };
+  const auto fresh = [&](Symbol number) { return context.symbols.add_up_to(tokens, number); };
   for (Entry& entry : keys.entries)
     each_text(entry, [&](std::string& text) { rename_symbols(text, 0, true, fresh); });
   forget_ttls(keys, context.time);

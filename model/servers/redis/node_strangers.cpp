@@ -29,10 +29,7 @@ struct Outline {
 
   std::string numbered(std::string text) {
     if (has_open_time(text)) refuse(Obstacle::exact_clock);
-    rename_symbols(text, 0, true, [this](Symbol token) {
-      if (std::ranges::count(tokens, token) == 0) tokens.push_back(token);
-      return static_cast<Symbol>(std::ranges::find(tokens, token) - tokens.begin());
-    });
+    rename_symbols(text, 0, true, [this](Symbol token) { return place_among(tokens, token); });
     return text;
   }
 
@@ -89,10 +86,8 @@ void Node::serve_stranger(CallContext& context) {
                          .has_strangers = true};
   for (Words words : allowed[picked]->commands) {
     for (std::string& word : words) {
-      rename_symbols(word, 0, true, [&](Symbol number) {
-        while (outline.tokens.size() <= number) outline.tokens.push_back(context.symbols.add());
-        return outline.tokens[number];
-      });
+      rename_symbols(word, 0, true,
+                     [&](Symbol number) { return context.symbols.add_up_to(outline.tokens, number); });
     }
     run_command(space, words, command);
   }

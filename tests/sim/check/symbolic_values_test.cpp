@@ -164,6 +164,16 @@ TEST(SymbolicValues, AScriptThatIsNotKnownToBeExactGetsRealValues) {
   });
 }
 
+// Its texts are the same in each branch, so a memory of its runs would hide all branches but one.
+TEST(SymbolicValues, AScriptThatComparesOpenNumbersGoesEveryWay) {
+  expect_violation({
+      "return eval('return tonumber(ARGV[1]) > 900 and 1 or 0', draw)",
+      "return eval('return tonumber(ARGV[1]) < 100 and 1 or 0', draw)",
+      "sleep(draw) return eval('return ARGV[1] - ARGV[2] > 900 and 1 or 0', now(), time)",
+      "sleep(draw) return eval('return ARGV[1] - ARGV[2] < 100 and 1 or 0', now(), time)",
+  });
+}
+
 TEST(SymbolicValues, CommonUsesOfTokensKeepTheirReduction) {
   expect_exact({
       "mine .. ':' .. thread_id() ~= theirs .. ':1'",

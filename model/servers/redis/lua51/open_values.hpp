@@ -37,6 +37,9 @@ class OpenValues {
   virtual double number_of(const Reply& integer) = 0;
   virtual Reply reply_of(double number) = 0;
 
+  // One of those has been of use, so the run may depend on more than its texts.
+  [[nodiscard]] virtual bool has_computed() const = 0;
+
   // As in model/open/text_guards.hpp.
   [[nodiscard]] virtual bool is_plain(std::string_view text) const = 0;
   virtual void require_no_seal(std::string_view text) const = 0;

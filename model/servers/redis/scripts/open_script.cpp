@@ -15,12 +15,12 @@ class ScriptValues final : public lua51::OpenValues {
   explicit ScriptValues(locklab::OpenValues& open) : arithmetic_(open.arithmetic), guards_(open.guards) {}
 
   double calculate(Operation operation, double left, double right) override {
-    return value_of(arithmetic_.result_of(operation, number_named(left), number_named(right)));
+    return value_of(arithmetic().result_of(operation, number_named(left), number_named(right)));
   }
   bool is_below(double left, double right, bool or_equal) override {
-    return arithmetic_.is_below(number_named(left), number_named(right), or_equal);
+    return arithmetic().is_below(number_named(left), number_named(right), or_equal);
   }
-  double exact(double number) override { return arithmetic_.exact(number_named(number)).offset; }
+  double exact(double number) override { return arithmetic().exact(number_named(number)).offset; }
 
   std::optional<double> number_in(std::string_view text) override {
     const std::optional<Number> number = Arithmetic::number_in(text);
@@ -28,7 +28,7 @@ class ScriptValues final : public lua51::OpenValues {
   }
 
   std::string text_of(double number, Notation notation) override {
-    if (std::optional<std::string> text = arithmetic_.text_of(number_named(number), notation)) return *text;
+    if (std::optional<std::string> text = arithmetic().text_of(number_named(number), notation)) return *text;
     const double value = exact(number);
     const std::string text =
         notation.kind == Notation::Kind::fixed
@@ -44,10 +44,12 @@ class ScriptValues final : public lua51::OpenValues {
   Reply reply_of(double value) override {
     const Number number = number_named(value);
     const bool rounds_up = number.form != Number::Form::unread && !number.is_whole() &&
-                           arithmetic_.is_below(number, Number{}, false);
-    const Number whole = arithmetic_.result_of(rounds_up ? Operation::ceil : Operation::floor, number);
+                           arithmetic().is_below(number, Number{}, false);
+    const Number whole = arithmetic().result_of(rounds_up ? Operation::ceil : Operation::floor, number);
     return whole.is_known() ? Reply::integer(std::llround(whole.offset)) : Reply::open(seal(whole));
   }
+
+  [[nodiscard]] bool has_computed() const override { return has_computed_; }
 
   [[nodiscard]] bool is_plain(std::string_view text) const override { return guards_.is_plain(text); }
   void require_no_seal(std::string_view text) const override { locklab::require_no_seal(text); }
@@ -63,12 +65,18 @@ class ScriptValues final : public lua51::OpenValues {
   }
 
  private:
+  Arithmetic& arithmetic() {
+    has_computed_ = true;
+    return arithmetic_;
+  }
+
   [[nodiscard]] Number number_named(double value) const {
     return lua51::is_open(value) ? numbers_.at(lua51::name_of(value)) : Number::known(value, false);
   }
 
   double value_of(const Number& number) {
     if (number.is_known()) return number.offset;
+    has_computed_ = true;
     numbers_.push_back(number);
     return lua51::open_number(static_cast<std::uint32_t>(numbers_.size() - 1));
   }
@@ -76,6 +84,7 @@ class ScriptValues final : public lua51::OpenValues {
   Arithmetic& arithmetic_;
   const TextGuards& guards_;
   std::vector<Number> numbers_;
+  bool has_computed_ = false;
 };
 
 }  // namespace

@@ -48,6 +48,7 @@ ScriptMemo::Outcome ScriptMemo::learn(const lua51::Input& input, const Interpret
   Reply cause = replies.empty() ? Reply{} : replies.back();
   const auto add = [&](Step step) {
     if (fork != nullptr && (fork->size() == kWidestFork || bytes_ > kMostMemoBytes)) fork = nullptr;
+    if (input.open != nullptr && input.open->has_computed()) fork = nullptr;
     if (fork == nullptr) return;
     bytes_ += sizeof step + bytes_in(step.cause) + bytes_in(step.outcome.reply);
     for (const std::string& word : step.call.value_or(Words{})) bytes_ += sizeof word + word.size();

@@ -1,5 +1,6 @@
-// Remembers the runs of one script at exact values. What it does follows from its keys, its arguments and the
-// replies that it gets, so a run that was seen before only makes the same calls again, and runs no Lua.
+// Remembers the runs of one script, as far as they compute with no open number. What it does follows from its
+// keys, its arguments and the replies that it gets, so a run that was seen before only makes the same calls
+// again, and runs no Lua.
 #pragma once
 #include <functional>
 #include <unordered_map>

@@ -39,15 +39,13 @@ class CachedScript {
   }
 
   Reply run(const lua51::Input& input, const Allowance& allowance) {
-    ScriptMemo::Outcome outcome =
-        input.open != nullptr ? interpret(input)
-                              : memo_.run(input, [this](const lua51::Input& it) { return interpret(it); });
+    ScriptMemo::Outcome outcome = memo_.run(input, [this](const lua51::Input& it) { return interpret(it); });
     spend(allowance, outcome.instructions);
     return std::move(outcome.reply);
   }
 
   [[nodiscard]] const std::optional<Reply>& compile_error() const { return script_.compile_error(); }
-  [[nodiscard]] std::vector<std::string> texts() const { return script_.texts(); }
+  [[nodiscard]] const std::vector<std::string>& texts() const { return texts_; }
 
  private:
   ScriptMemo::Outcome interpret(const lua51::Input& input) {
@@ -59,6 +57,7 @@ class CachedScript {
 
   Arena arena_{redis::kMaxScriptBytes};
   lua51::Script script_;
+  std::vector<std::string> texts_ = script_.texts();
   ScriptMemo memo_;
 };
 

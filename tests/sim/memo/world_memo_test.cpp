@@ -1,7 +1,9 @@
-#include "sim/run/world_memo.hpp"
+#include "sim/memo/world_memo.hpp"
 
 #include <gtest/gtest.h>
+#include <deque>
 
+#include "model/lua/programs/exact_programs.hpp"
 #include "model/spec/catalogue.hpp"
 #include "sim/random/random_run.hpp"
 #include "sim/survey/survey.hpp"
@@ -14,13 +16,18 @@ namespace {
 bool expect_same_runs(const Design& design, const Settings& flags, std::uint64_t runs) {
   Scenario scenario = fit_to_design(design, scenario_of(design, flags));
   scenario.recovery.reset();
-  ModelContext context(design, scenario.with_stock(1), {.oversleeps = Approximation::Oversleep::always});
-  WorldMemo memo(context);
+  const std::unique_ptr<Programs> programs = exact_programs(design, scenario);
+  std::deque<ModelContext> contexts;
+  for (const int stock : {1, 0, 2})
+    contexts.emplace_back(design, *programs, scenario.with_stock(stock),
+                          Approximation{.oversleeps = Approximation::Oversleep::always});
+  WorldMemo memo(contexts.front());
   for (std::uint64_t number = 0; number < runs; ++number) {
-    // Each comes twice, so that the second is all from memory.
-    const Tape tape = tape_of(1, number / 2);
+    // Each comes with every stock, and then once more, all from memory.
+    const Tape tape = tape_of(1, number / 4);
+    ModelContext& context = contexts[number % 4 % contexts.size()];
     Run plain(context, nullptr, setup_dice(tape));
-    Run recalled(memo, setup_dice(tape));
+    Run recalled(context, memo, setup_dice(tape));
     play(plain, tape, scenario.properties);
     play(recalled, tape, scenario.properties);
     EXPECT_TRUE(plain.schedule() == recalled.schedule() && plain.violated() == recalled.violated() &&
@@ -28,17 +35,22 @@ bool expect_same_runs(const Design& design, const Settings& flags, std::uint64_t
         << design.name << ", run " << number;
     if (::testing::Test::HasFailure()) break;
   }
-  return memo.pays();
+  return memo.pays(runs);
 }
 
 TEST(WorldMemo, ChangesNoRunOfTheCatalogue) {
   for (const BuiltIn& design : catalogue())
-    expect_same_runs(built_in(design.name), {{"faults", "all"}, {"budget", "2"}}, 40);
+    expect_same_runs(built_in(design.name), {{"faults", "all"}, {"budget", "2"}}, 120);
+}
+
+TEST(WorldMemo, ChangesNoRunOfManyClientsAndThreads) {
+  for (const char* name : {"none", "getset", "redisson-fair", "zookeeper", "for-update"})
+    expect_same_runs(built_in(name), {{"faults", "all"}, {"clients", "6"}, {"threads", "2"}}, 40);
 }
 
 TEST(WorldMemo, PaysForASmallDesignThatReadsNoClock) {
-  EXPECT_TRUE(expect_same_runs(built_in("token-lua"), {{"faults", "crash"}}, 2'000));
-  EXPECT_FALSE(expect_same_runs(built_in("getset"), {{"faults", "crash"}}, 20));
+  EXPECT_TRUE(expect_same_runs(built_in("token-lua"), {{"faults", "crash"}}, 8'000));
+  EXPECT_FALSE(expect_same_runs(built_in("getset"), {{"faults", "crash"}}, 200));
 }
 
 TEST(WorldMemo, KeepsATextThatLooksLikeASymbol) {

@@ -1,0 +1,41 @@
+// One thing that the rules of the world want to know: a part of the state, or something about time.
+#pragma once
+#include <array>
+#include <compare>
+#include <cstdint>
+
+namespace locklab {
+
+struct Query {
+  enum class Kind : std::uint8_t {
+    unknown,  // no run has come this way
+    outcome,
+    read,  // `subject` is the part
+
+    // `subject` is the trait, and values[0] the parts.
+    any_has,
+    which_have,
+
+    // As in Timeline. A moment is an anchor and a value, and any other argument a value.
+    in_order,
+    between,
+    surely_passed,
+    draw,
+    pick,
+    somewhere,
+    later_by,
+    longest,
+    anywhere,
+    guess,
+    look_ahead,  // now is some time between two moments, and a new anchor
+    come_back,
+  };
+
+  Kind kind{};
+  std::uint8_t subject = 0;
+  std::array<std::uint32_t, 3> anchors{};
+  std::array<std::int64_t, 3> values{};
+  auto operator<=>(const Query&) const = default;
+};
+
+}  // namespace locklab
