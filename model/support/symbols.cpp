@@ -76,7 +76,12 @@ void SymbolPlace::write(char* text, Symbol name) const {
 SymbolPlace find_symbol(std::string_view text, std::size_t from, bool tokens) {
   for (std::size_t at = from; at + kTokenSize <= text.size(); ++at) {
     const char* here = text.data() + at;
-    if (!is_digit(here[1]) || !is_digit(here[2])) continue;
+    // Its second and third characters are digits, so one that is none rules out two places.
+    if (!is_digit(here[2])) {
+      ++at;
+      continue;
+    }
+    if (!is_digit(here[1])) continue;
     if (tokens && here[0] >= 'A' && here[0] <= 'Z' && text.substr(at + kNameSize).starts_with(kTokenEnd)) {
       const int number = two_digits(here + 1) * kLetters + (here[0] - 'A');
       if (number < kMostSymbols) return {at, SymbolKind::token, static_cast<Symbol>(number)};

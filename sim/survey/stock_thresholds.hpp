@@ -6,8 +6,8 @@
 
 namespace locklab {
 
-// Found by bisecting the stock of a lone request, so one that matters only among rivals is missed. With each
-// come those from which the scenario's requests sell their way down to it.
+// Found in the design's text, and by bisecting the stock for where seeded runs of the scenario go otherwise.
+// With each comes the one from which the scenario's requests sell their way down to it.
 std::vector<int> stock_thresholds(const Design& design, const Scenario& scenario);
 
 }  // namespace locklab

@@ -41,6 +41,41 @@ TEST(Stock, DesignThatHandlesTheStockGetsEveryOne) {
   EXPECT_EQ(stock_that_breaks(token_lock_with("design = {stock = 3} " + source), {}), -1);
 }
 
+int stock_of_double_hold(const std::string& changes) {
+  return stock_that_breaks(token_lock_with(changes), {{"clients", "2"}, {"property", "double-hold"}});
+}
+
+TEST(Stock, ANumberThatTheTextComparesItWithIsCovered) {
+  const auto with_back_door = [](const std::string& test) {
+    return stock_of_double_hold(
+        "local HOT = 40\nfunction acquire(lock)\nif take(lock) then return true end\n"
+        "local left, unused = db.stock()\nlocal items = left\nreturn random(1000) == 777 and " +
+        test + "\nend");
+  };
+  EXPECT_EQ(with_back_door("items > 10"), 11);
+  EXPECT_EQ(with_back_door("5 == items"), 5);
+  EXPECT_EQ(with_back_door("items % 10 == 9"), 9);
+  EXPECT_EQ(with_back_door("items >= 10 and items <= 20"), 10);
+  EXPECT_EQ(with_back_door("items >= HOT"), 40);
+  EXPECT_EQ(with_back_door("items < 0"), -1);
+}
+
+TEST(Stock, OneThatChangesATtlADrawOrOnlyARivalsWayIsCovered) {
+  const std::string hidden = "local function is_hot(items)\nreturn items > 10\nend\nfunction acquire(lock)\n";
+  EXPECT_EQ(
+      stock_of_double_hold(hidden + "if is_hot(db.stock()) then lock.ttl = 5000 end return take(lock) end"),
+      11);
+  EXPECT_EQ(
+      stock_of_double_hold(hidden + "return is_hot(db.stock()) and random(4) == 1 + 2 or take(lock) end"),
+      11);
+  EXPECT_EQ(stock_of_double_hold(hidden + "return take(lock) or is_hot(db.stock()) end"), 11);
+  EXPECT_GT(
+      stock_of_double_hold(
+          "function acquire(lock)\nlocal shorten = function(by) lock.ttl = math.max(1, lock.ttl - by) end\n"
+          "shorten(db.stock())\nreturn take(lock) end"),
+      10'000);
+}
+
 TEST(Stock, SkippingStocksChangesNoVerdictOfTheDefaultPurchase) {
   for (const char* name : {"token-lua", "fencing", "fencing-writes", "set-nx-px", "none"}) {
     for (const char* faults : {"pause", "delay"}) {
