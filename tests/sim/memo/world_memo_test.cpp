@@ -48,6 +48,11 @@ TEST(WorldMemo, ChangesNoRunOfManyClientsAndThreads) {
     expect_same_runs(built_in(name), {{"faults", "all"}, {"clients", "6"}, {"threads", "2"}}, 40);
 }
 
+// After one sale the shop is the same for every stock, but the second is an oversell for only some.
+TEST(WorldMemo, TellsStocksApartWhoseShopsAreAlike) {
+  expect_same_runs(token_lock_with("function purchase() db.sell(0) end"), {{"faults", "none"}}, 40);
+}
+
 TEST(WorldMemo, PaysForASmallDesignThatReadsNoClock) {
   EXPECT_TRUE(expect_same_runs(built_in("token-lua"), {{"faults", "crash"}}, 8'000));
   EXPECT_FALSE(expect_same_runs(built_in("getset"), {{"faults", "crash"}}, 200));
