@@ -50,7 +50,8 @@ TEST(WorldMemo, ChangesNoRunOfManyClientsAndThreads) {
 
 // After one sale the shop is the same for every stock, but the second is an oversell for only some.
 TEST(WorldMemo, TellsStocksApartWhoseShopsAreAlike) {
-  expect_same_runs(token_lock_with("function purchase() db.sell(0) end"), {{"faults", "none"}}, 40);
+  expect_same_runs(token_lock_with("function purchase() db.sell(0) end"),
+                   {{"faults", "none"}, {"clients", "2"}}, 40);
 }
 
 TEST(WorldMemo, PaysForASmallDesignThatReadsNoClock) {
