@@ -38,9 +38,15 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-// It names its own group to the reaper before it lets go of the lifeline, so at no moment does a program
-// run that the reaper would miss.
-constexpr const char* kLauncher = R"(echo "-$$" >&0 && exec "$@" </dev/null)";
+// It waits for word that the reaper knows its group, so at no moment does a program run that the reaper would
+// miss. It must not have the lifeline itself: if it were stopped, the reaper would wait for ever.
+constexpr const char* kLauncher = R"(read -r _ && exec "$@" </dev/null)";
+
+std::pair<Descriptor, Descriptor> socket_pair() {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
+  return {Descriptor(ends[0], "open a socket"), Descriptor(ends[1], "open a socket")};
+}
 
 // The name is chosen before the folder is made, so that the reaper can be told of it first.
 std::filesystem::path unused_folder_name() {
@@ -94,11 +100,10 @@ pid_t spawn_shell(std::string_view script, Strings arguments, const Strings& set
 }  // namespace
 
 Process::Process() : folder_(unused_folder_name()) {
-  std::array<int, 2> ends{};
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
-  lifeline_ = Descriptor(ends[0], "open a socket");
-  reaper_ = spawn_shell(reaper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()},
-                        {ends[1], "open a socket"}, "/dev/null", "/dev/null");
+  Descriptor input;
+  std::tie(lifeline_, input) = socket_pair();
+  reaper_ = spawn_shell(reaper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()}, input,
+                        "/dev/null", "/dev/null");
   if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
   const std::string cause = std::generic_category().message(errno);
   stop();
@@ -115,16 +120,22 @@ void Process::stop() {
 }
 
 void Process::start(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
-  ensure(program_ == 0, "a process is started once");
-  program_ = spawn_shell(kLauncher, command, environment, lifeline_, folder_ / "log", folder_ / "log");
+  launch(command, environment, folder_ / "log", folder_ / "log");
 }
 
 void Process::start_foreign(const std::vector<std::string>& command, std::vector<std::string> environment,
                             const std::string& output, const std::string& errors) {
-  ensure(program_ == 0, "a process is started once");
   environment.push_back("LOCKLAB_CLIENT=" + folder_.filename().string());
   send_all(lifeline_, environment.back() + '\n');
-  program_ = spawn_shell(kLauncher, command, environment, lifeline_, output, errors);
+  launch(command, environment, output, errors);
+}
+
+void Process::launch(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                     const std::string& output, const std::string& errors) {
+  ensure(program_ == 0, "a process is started once");
+  const auto [go_ahead, input] = socket_pair();
+  program_ = spawn_shell(kLauncher, command, environment, input, output, errors);
+  if (send_all(lifeline_, fmt::format("-{}\n", program_))) send_all(go_ahead, "\n");
 }
 
 void Process::adopt(pid_t descendant) {

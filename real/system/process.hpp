@@ -46,6 +46,8 @@ class Process {
   [[nodiscard]] std::string log_text() const;
 
  private:
+  void launch(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+              const std::string& output, const std::string& errors);
   void stop();
 
   std::filesystem::path folder_;

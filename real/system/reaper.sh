@@ -4,6 +4,7 @@
 #
 # This text becomes its command line, so it must not name its parent: "pkill -f NAME" has to miss it.
 trap '' HUP INT TERM
+mark='' unmarked=''
 while read -r target; do
   case $target in
     *=*) mark=$target ;;
@@ -11,10 +12,13 @@ while read -r target; do
   esac
 done
 kill -s KILL -- "$@"
-# One of them may start another meanwhile.
+# A look misses one that forks and exits meanwhile, and one in the middle of an exec. So it takes two that find
+# nothing among the same processes.
 for _ in ${mark:+1 2 3 4 5 6 7 8}; do
-  marked=$(command -p grep -lsxzF -- "$mark" /proc/[0-9]*/environ)
-  [ "$marked" ] || break
+  set -- /proc/[0-9]*/environ
+  marked=$(command -p grep -lsxzF -- "$mark" "$@")
+  [ "$marked" ] || [ "$*" != "$unmarked" ] || break
+  unmarked=${marked:-$*}
   for file in $marked; do
     file=${file#/proc/}
     kill -s KILL "${file%/*}"

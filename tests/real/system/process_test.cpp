@@ -91,5 +91,44 @@ TEST_F(Interruption, KillEndsAWrapperThatHasNotYetStartedItsServer) {
   expect_nothing_left_after(SIGKILL);
 }
 
+TEST(ProcessEnd, ComesToAProgramThatWasStoppedAsItStarted) {
+  auto process = std::make_unique<Process>();
+  process->start({"sleep", "600"}, {});
+  const pid_t program = process->id();
+  kill(-program, SIGSTOP);
+  const std::jthread ending([&] { process.reset(); });
+  const bool has_ended = eventually([&] { return !is_running(program); });
+  EXPECT_TRUE(has_ended);
+  if (!has_ended) kill(-program, SIGCONT);
+}
+
+TEST(ProcessEnd, ComesToADaemonThatForksWhileItIsSought) {
+  const ScratchFolder scratch;
+  const std::string daemon = R"(
+import os, signal, sys, time
+parent_ended, held = os.pipe()
+if os.fork() == 0:
+    os.setsid()
+    os.close(held)
+    print('ready', flush=True)
+    os.read(parent_ended, 1)
+    time.sleep(int(sys.argv[2]) / 1e6)
+    if os.fork() > 0: os._exit(0)
+    with open(sys.argv[1], 'a') as pids: print(os.getpid(), file=pids)
+signal.pause())";
+  for (int microseconds = 0; microseconds < 3000; microseconds += 100) {
+    Process process;
+    const fs::path log = process.folder() / "log";
+    process.start_foreign({"python3", "-c", daemon, scratch.path() / "pids", std::to_string(microseconds)},
+                          {}, log, log);
+    ASSERT_TRUE(eventually([&] { return process.log_tail() == std::vector<std::string>{"ready"}; }))
+        << process.log_text();
+  }
+  EXPECT_TRUE(eventually([&] { return std::ranges::none_of(scratch.noted_processes(), is_running); }));
+  for (const int left : scratch.noted_processes()) {
+    if (is_running(left)) kill(left, SIGKILL);
+  }
+}
+
 }  // namespace
 }  // namespace locklab::real
