@@ -1,7 +1,5 @@
 // What a design's source shows about its use of the stock and of the lease, on every path, run or not.
 #pragma once
-#include <set>
-
 #include <cstdint>
 
 #include "model/spec/design.hpp"
@@ -18,9 +16,5 @@ enum class LeaseUse : std::uint8_t {
   read,     // lock.ttl, lock.retry or a ZooKeeper session
 };
 LeaseUse lease_use(const Design& design);
-
-// The whole numbers that the design's text may compare the stock with, or divide it by. It goes by lines and
-// names, so it may give too many, and misses a stock that is passed to a function or a script.
-std::set<int> numbers_beside_stock(const Design& design);
 
 }  // namespace locklab

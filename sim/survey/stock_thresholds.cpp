@@ -3,9 +3,10 @@
 #include <numeric>
 #include <set>
 
+#include "model/lua/programs/exact_programs.hpp"
 #include "sim/random/sampling.hpp"
 #include "sim/run/follow.hpp"
-#include "sim/survey/source_uses.hpp"
+#include "sim/survey/stock_in_text.hpp"
 
 namespace locklab {
 namespace {
@@ -78,9 +79,10 @@ class StockSurvey {
   }
 
   // A mistake, such as a list too long to hold, is no way of the design's.
-  [[nodiscard]] bool can_run_with(int stock) const {
+  [[nodiscard]] bool can_run_with(int stock) {
     try {
-      ModelContext context(design_, scenario_.with_stock(stock));
+      if (!programs_) programs_ = exact_programs(design_, scenario_);
+      ModelContext context(design_, *programs_, scenario_.with_stock(stock), {});
       Run run(context);
       run.take({Move::arrive}, {});
       wind_down(run);
@@ -100,6 +102,7 @@ class StockSurvey {
 
   const Design design_;
   Scenario scenario_;
+  std::unique_ptr<Programs> programs_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "sim/check/check.hpp"
 #include "sim/run/replay.hpp"
+#include "sim/survey/stock_in_text.hpp"
 #include "tests/support/designs.hpp"
 
 namespace locklab::testing {
@@ -58,6 +59,37 @@ TEST(Stock, ANumberThatTheTextComparesItWithIsCovered) {
   EXPECT_EQ(with_back_door("items >= 10 and items <= 20"), 10);
   EXPECT_EQ(with_back_door("items >= HOT"), 40);
   EXPECT_EQ(with_back_door("items < 0"), -1);
+}
+
+TEST(Stock, OneThatAFunctionOrAScriptComparesItWithIsCovered) {
+  const auto with_back_door = [](const std::string& helpers, const std::string& test) {
+    return stock_of_double_hold(helpers +
+                                "\nfunction acquire(lock)\nif take(lock) then return true end\nif " + test +
+                                " then\nreturn true\nend\nend");
+  };
+  EXPECT_EQ(with_back_door("local function is_lucky(n)\nreturn n == 7\nend", "is_lucky(db.stock())"), 7);
+  EXPECT_EQ(with_back_door("local function same(a, b)\nreturn a == b\nend", "same(db.stock(), 12)"), 12);
+  EXPECT_EQ(with_back_door("local function left()\nreturn db.stock()\nend", "left() == 9"), 9);
+  EXPECT_EQ(with_back_door("local LUCKY = [[\nreturn tonumber(ARGV[1]) == 15 and 1\n]]",
+                           "redis.call('EVAL', LUCKY, 0,\ndb.stock())"),
+            15);
+}
+
+TEST(Stock, NumbersThatItNeverMeetsAddNoSearch) {
+  const Design design = design_of(R"(
+    function purchase()
+      pcall(function()
+        local left = db.stock()
+        log('left: ' .. tostring(left))
+        if (left > 0) then db.sell(math.max(0, left - 1)) end
+      end)
+    end
+    function acquire()
+      if redis.call('PTTL', 'k') > 500 then return false end
+      return redis.call('SET', 'k', '', 'NX')
+    end
+    function release() redis.call('DEL', 'k') end)");
+  EXPECT_THAT(numbers_beside_stock(design), ::testing::ElementsAre(0, 1));
 }
 
 TEST(Stock, OneThatChangesATtlADrawOrOnlyARivalsWayIsCovered) {
