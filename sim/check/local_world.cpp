@@ -67,11 +67,10 @@ Changes LocalWorld::changes(std::pmr::memory_resource& memory) {
   std::vector<Symbol> symbols;
   std::vector<Changes::Written> moments;
   std::vector<Symbol> fresh;
-  const auto number_of = [&](Symbol name) {
+  const auto number_of = [&](Symbol name) -> std::ptrdiff_t {
     if (const auto read = std::ranges::find(symbols_read_, name); read != symbols_read_.end())
       return read - symbols_read_.begin();
-    if (std::ranges::count(fresh, name) == 0) fresh.push_back(name);
-    return Changes::kFresh + (std::ranges::find(fresh, name) - fresh.begin());
+    return Changes::kFresh + place_among(fresh, name);
   };
   each_part(loaded(), [&](Part part) {
     world_.pack(part, packed_, {.tokens = tokens_});
@@ -87,7 +86,7 @@ Changes LocalWorld::changes(std::pmr::memory_resource& memory) {
       moments.push_back({moment.offset, moment.anchor, timing,
                          moment.offset == Millis{0} && timings_[moment.anchor] == timing});
   });
-  return {copy_to(memory, parts), copy_to(memory, symbols), copy_to(memory, moments),
+  return {copy_to(memory, parts).data(), copy_to(memory, symbols).data(), copy_to(memory, moments).data(),
           static_cast<std::uint8_t>(parts.size()), static_cast<Symbol>(fresh.size())};
 }
 

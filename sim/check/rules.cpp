@@ -138,7 +138,7 @@ const MemoizedRules::Listed* MemoizedRules::run_listing(Part part) {
   world.list(World::Stage::faults, part, options);
   std::vector<Offer> offers;
   for (const Option& option : options) offers.push_back(offer_of(option, world));
-  listed.offers = {copy_to(memory_.outcomes, offers), offers.size()};
+  listed.offers = copy_to(memory_.outcomes, offers);
   if (part == Part::head && world.must_move()) listed.at_stake = world.awaited();
   return learn(listed, listed.offers.size_bytes());
 }
@@ -207,7 +207,7 @@ const Taken* MemoizedRules::learn_step(const MergedStep& merged, Taken taken) {
   constexpr std::size_t kBytesOfAChange = 48;
   static_cast<StepEffects&>(taken) = static_cast<const StepEffects&>(merged);
   if (!merged.mistaken && !merged.hides_runs) taken.changes = local_.changes(memory_.outcomes);
-  taken.steps = {copy_to(memory_.steps, merged.steps), merged.steps.size()};
+  taken.steps = copy_to(memory_.steps, merged.steps);
   return learn(taken, taken.steps.size_bytes() + taken.changes.count * kBytesOfAChange);
 }
 

@@ -43,9 +43,8 @@ namespace locklab::checking {
 
 [[gnu::always_inline]] inline std::int64_t StepMemo::answer(const Query& query) {
   if (query.kind > Query::Kind::which_have) return answer_about_time(query);
-  const PartSet found =
-      state_.which_have(static_cast<Trait>(query.subject), static_cast<PartSet>(query.values[0]));
-  return static_cast<std::int64_t>(query.kind == Query::Kind::any_has && found != 0 ? 1 : found);
+  return query.answer_given(
+      state_.which_have(static_cast<Trait>(query.subject), static_cast<PartSet>(query.values[0])));
 }
 
 [[gnu::noinline]] std::int64_t StepMemo::answer_about_time(const Query& query) {

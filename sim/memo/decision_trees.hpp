@@ -20,12 +20,12 @@ namespace locklab {
 
 // An outcome is read far more often than it fits in a cache, so all of it lies in one place.
 template <class Item>
-const Item* copy_to(std::pmr::memory_resource& memory, const std::vector<Item>& items) {
+std::span<const Item> copy_to(std::pmr::memory_resource& memory, const std::vector<Item>& items) {
   static_assert(std::is_trivially_destructible_v<Item>);
-  if (items.empty()) return nullptr;
+  if (items.empty()) return {};
   Item* copy = std::pmr::polymorphic_allocator<Item>(&memory).allocate(items.size());
   std::ranges::uninitialized_copy(items, std::span(copy, items.size()));
-  return copy;
+  return {copy, items.size()};
 }
 
 class DecisionTrees {

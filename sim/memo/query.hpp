@@ -4,6 +4,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "model/world/parts.hpp"
+
 namespace locklab {
 
 struct Query {
@@ -36,6 +38,11 @@ struct Query {
   std::array<std::uint32_t, 3> anchors{};
   std::array<std::int64_t, 3> values{};
   auto operator<=>(const Query&) const = default;
+
+  // To one about a trait, where these parts have it.
+  [[nodiscard]] std::int64_t answer_given(PartSet found) const {
+    return static_cast<std::int64_t>(kind == Kind::any_has && found != 0 ? 1 : found);
+  }
 };
 
 }  // namespace locklab

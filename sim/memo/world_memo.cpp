@@ -5,11 +5,6 @@ namespace {
 
 constexpr std::size_t kFirstFreeSpare = 2;
 
-template <class Item>
-std::span<const Item> kept_in(std::pmr::memory_resource& memory, const std::vector<Item>& items) {
-  return {copy_to(memory, items), items.size()};
-}
-
 }  // namespace
 
 WorldMemo::WorldMemo(ModelContext& context) : world_(context) {
@@ -77,7 +72,7 @@ std::int64_t WorldMemo::answer(const Query& query) {
   PartSet found = 0;
   each_part(static_cast<PartSet>(query.values[0]),
             [&](Part part) { found |= (shape(part).traits >> query.subject & 1U) << index(part); });
-  return static_cast<std::int64_t>(kind == Query::Kind::any_has && found != 0 ? 1 : found);
+  return query.answer_given(found);
 }
 
 [[gnu::always_inline]] inline const void* WorldMemo::recall(Root root) {
@@ -229,7 +224,7 @@ const WorldMemo::Listed* WorldMemo::run_listing(Part part) {
                         world_.widens_fault(option.choice)});
     }
   }
-  listed.offers = kept_in(outcomes_, offers);
+  listed.offers = copy_to(outcomes_, offers);
   listed.read = parts_ & ~missing & ~set_of(Part::head) & ~set_of(part);
   listed.asked = asked_;
   outcome_bytes_ += sizeof listed + listed.offers.size_bytes();
@@ -278,8 +273,8 @@ const WorldMemo::Taken* WorldMemo::learn_changes(PartSet parts, Properties viola
   }
   in_order.insert(in_order.end(), times.begin(), times.end());
   auto* kept = std::pmr::polymorphic_allocator<>(&outcomes_).new_object<Taken>(taken);
-  kept->parts = kept_in(outcomes_, changed);
-  kept->times = kept_in(outcomes_, in_order);
+  kept->parts = copy_to(outcomes_, changed);
+  kept->times = copy_to(outcomes_, in_order);
   outcome_bytes_ += sizeof taken + kept->parts.size_bytes() + kept->times.size_bytes();
   walk_.learn(kept);
   return kept;

@@ -77,7 +77,8 @@ constexpr auto kPlanned = [] {
   for (std::size_t place = 0; place < planned.size(); ++place) {
     const Option option{{static_cast<Move>(place)}};
     const Move move = option.choice.move;
-    if (form_of(move).may_widen) planned[place] = Planned::sometimes;
+    // Only a restart that has a deadline carries on a fault.
+    if (form_of(move).may_widen || move == Move::restart) planned[place] = Planned::sometimes;
     if (is_thread_move(move) || carries_on_fault(option) || is_optional(option) ||
         form_of(move).follows_fault)
       planned[place] = Planned::always;

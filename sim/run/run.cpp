@@ -93,12 +93,12 @@ bool Run::widens_fault(const Option& option) const {
 }
 
 bool Run::holds_lock(ClientId client) const {
-  return memo_ != nullptr ? (memo_->shape(Part::monitors).holders >> index(client) & 1U) != 0
-                          : !world().client(client).holds().empty();
+  return world_ ? !world_->client(client).holds().empty()
+                : (memo_->shape(Part::monitors).holders >> index(client) & 1U) != 0;
 }
 
 std::vector<std::optional<Moment>> Run::key_expiries(NodeId node) const {
-  if (memo_ == nullptr) return world().key_expiries(node);
+  if (world_) return world_->key_expiries(node);
   std::vector<std::optional<Moment>> expiries = memo_->shape(part_of(node)).key_expiries;
   for (std::optional<Moment>& expires : expiries) {
     if (expires) expires = memo_->actual(*expires);
@@ -146,8 +146,8 @@ void Run::take_option(const Option& option, Instant at, std::span<const std::int
   step.at = at;
   step.choice = option.choice;
   time_.drawn = &step.draws;
-  violated_ |= memo_ != nullptr ? memo_->take(&option - options_.data(), time_, options_)
-                                : own_world().apply(step.choice, time_, recorder());
+  violated_ |= world_ ? world_->apply(step.choice, time_, recorder())
+                      : memo_->take(&option - options_.data(), time_, options_);
   list_options();
 }
 

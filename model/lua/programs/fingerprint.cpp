@@ -6,6 +6,7 @@
 #include <lua.hpp>
 
 #include "model/lua/arena.hpp"
+#include "model/lua/host.hpp"
 #include "model/support/bytes.hpp"
 #include "model/support/error.hpp"
 
@@ -157,14 +158,8 @@ class Walker {
     put_number(print_.bytes, number);
   }
 
-  [[nodiscard]] std::string_view string_at(int place) const {
-    std::size_t size = 0;
-    const char* bytes = lua_tolstring(lua_, place, &size);
-    return {bytes, size};
-  }
-
   void put_string() {
-    const std::string_view text = string_at(-1);
+    const std::string_view text = view_at(lua_, -1);
     put(Tag::text, std::ssize(text));
     const std::size_t start = print_.bytes.size();
     print_.bytes += text;
@@ -213,7 +208,7 @@ class Walker {
       const int type = lua_type(lua_, -2);
       keys_.push_back({.type = type,
                        .number = type == LUA_TNUMBER ? lua_tonumber(lua_, -2) : 0,
-                       .text = type == LUA_TSTRING ? string_at(-2) : std::string_view(),
+                       .text = type == LUA_TSTRING ? view_at(lua_, -2) : std::string_view(),
                        .place = lua_gettop(lua_) - 1});
       lua_copy(lua_, -2, -1);
     }
