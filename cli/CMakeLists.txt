@@ -6,6 +6,8 @@ target_link_libraries(locklab_cli PUBLIC locklab_real locklab_files PRIVATE CLI1
 set_source_files_properties(parsing/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(locklab main.cpp)
+# Of a template's copies the linker keeps the first, and the engine's are the best optimised.
+target_sources(locklab PRIVATE $<TARGET_OBJECTS:locklab_model> $<TARGET_OBJECTS:locklab_sim>)
 # AddressSanitizer has an operator new of its own.
 if(NOT LOCKLAB_SANITIZE)
   target_sources(locklab PRIVATE allocation.cpp)

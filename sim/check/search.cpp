@@ -161,7 +161,8 @@ class Checker {
     constexpr std::uint64_t kRuns = 1'000;
     untried = (untried & open_) - tried_at_random_;
     tried_at_random_ |= untried;
-    search_at_random(untried, {.runs = kRuns, .shrunk_each = 2, .long_searches = 0});
+    search_at_random(untried,
+                     {.runs = kRuns, .shrunk_each = 2, .long_searches = 0, .ends_when_violated = true});
   }
 
   // What cannot be proved may still be refuted.

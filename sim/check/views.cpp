@@ -73,7 +73,12 @@ void Views::prove_of_several(Properties asked) {
     Scenario real = scenario_;
     real.properties = asked;
     const auto is_late = [this] { return options_.time_is_up(start_).has_value(); };
-    const Sweep swept = sweep(design_, real, {.runs = kRuns, .jobs = options_.jobs, .should_stop = is_late});
+    const Sweep swept = sweep(design_, real,
+                              {.runs = kRuns,
+                               .jobs = options_.jobs,
+                               .should_stop = is_late,
+                               .shrunk_each = 1,
+                               .ends_when_violated = true});
     for (const auto& [property, runs] : swept.violations) asked.remove(property);
   }
   if (!asked.empty()) search(scenario_.holders + 1, asked, options_.max_states);

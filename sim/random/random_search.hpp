@@ -28,6 +28,8 @@ struct SearchOptions {
   std::function<bool()> should_stop;
   std::size_t shrunk_each = kShrunkEach;  // or fewer
   std::size_t long_searches = 6;          // for a loop, where a short one is undecided
+  // No more runs are made once each property has `shrunk_each` violations. The stats then depend on `jobs`.
+  bool ends_when_violated = false;
 };
 
 // What the runs showed. A run is known by its number, since that and the seed give it again.

@@ -17,7 +17,7 @@ class ConformanceCheck : public Observer {
   virtual void end(Instant at, Properties violated) = 0;
 };
 
-// Called once by each worker thread.
+// Called once by each worker thread, and once for each counterexample.
 using ConformanceFactory = std::function<std::unique_ptr<ConformanceCheck>()>;
 
 }  // namespace locklab
