@@ -49,7 +49,7 @@ Properties WorldMemo::take(std::size_t option, KnownTimeline& time, std::vector<
   ++steps_;
   time_ = &time;
   times_[now().anchor] = time.at().time_since_epoch();
-  const Offer& offer = *offers_[option];
+  const Offer& offer = list_.offer(option);
   const auto* known = static_cast<const Taken*>(recall(offer.step));
   const Taken& taken = known != nullptr ? *known : *run_step(offer);
   apply(taken, options);
@@ -94,13 +94,13 @@ std::int64_t WorldMemo::answer(const Query& query) {
     if (part == Part::monitors) break;
     const Listed& listed = known != nullptr ? *known : list(part);
     if (known == nullptr && listed.is_plain()) known = &listed;
-    replace(part, listed, options);
+    list_.replace(part, listed, options);
   }
   if (((read_by_listers_ & taken.changed) | (asked_by_listers_ & taken.flipped)) == 0) return;
-  for (const Part part : listers_) {
-    const Listed& listed = *listed_[index(part)];
+  for (const Part part : list_.listers()) {
+    const Listed& listed = list_.listed_by(part);
     if (((listed.read & taken.changed) | (listed.asked & taken.flipped)) != 0)
-      replace(part, list(part), options);
+      list_.replace(part, list(part), options);
   }
 }
 
@@ -119,64 +119,14 @@ const WorldMemo::Listed& WorldMemo::list_anew(Part part, std::int64_t key) {
   return listed;
 }
 
-[[gnu::always_inline]] inline void WorldMemo::replace(Part part, const Listed& listed,
-                                                      std::vector<Option>& options) {
-  if (std::bit_cast<std::uint64_t>(listed.counts) !=
-      std::bit_cast<std::uint64_t>(listed_[index(part)]->counts)) {
-    for (std::size_t stage = 0; stage < kStages; ++stage) resize(part, stage, listed.counts[stage], options);
-  }
-  listed_[index(part)] = &listed;
-  write(listed, options);
-}
-
-// Makes room for so many options of the part, in place of those that it has.
-void WorldMemo::resize(Part part, std::size_t stage, std::size_t count, std::vector<Option>& options) {
-  const std::size_t had = listed_[index(part)]->counts[stage];
-  if (count == had) return;
-  const std::uint32_t start = starts_[stage][index(part)];
-  const auto splice = [&](auto& list) {
-    const auto first = list.begin() + start;
-    count > had ? list.insert(first, count - had, {}) : list.erase(first, first + (had - count));
-  };
-  splice(options);
-  splice(offers_);
-  bool is_later = false;
-  for (const Part other : listers_) {
-    starts_[stage][index(other)] += is_later ? count - had : 0;
-    if (stage == 0) starts_[1][index(other)] += count - had;
-    is_later = is_later || other == part;
-  }
-}
-
-[[gnu::always_inline]] inline void WorldMemo::write(const Listed& listed, std::vector<Option>& options) {
-  Millis none{};
-  for (const Offer& offer : listed.offers) {
-    const std::size_t place = starts_[offer.stage][index(offer.lister)] + offer.place;
-    Option& option = options[place] = offer.option;
-    *(offer.option.earliest ? &option.earliest->offset : &none) += times_[offer.anchors[0]];
-    *(offer.option.latest ? &option.latest->offset : &none) += times_[offer.anchors[1]];
-    offers_[place] = &offer;
-    trees_.prefetch(offer.step);  // the driver now takes a while to choose
-  }
-}
-
 void WorldMemo::list_all(std::vector<Option>& options) {
-  listers_.clear();
+  const int clients = shape(Part::head).clients;
   parts_ = set_of(Part::monitors);
-  world_.each_lister(shape(Part::head).clients, [this](Part part) {
-    listers_.push_back(part);
-    parts_ |= set_of(part);
-  });
+  world_.each_lister(clients, [this](Part part) { parts_ |= set_of(part); });
   read_by_listers_ = asked_by_listers_ = 0;
-  for (const Part part : listers_) listed_[index(part)] = &list(part);
-  std::uint32_t count = 0;
-  for (std::size_t stage = 0; stage < kStages; ++stage) {
-    for (const Part part : listers_)
-      starts_[stage][index(part)] = std::exchange(count, count + listed_[index(part)]->counts[stage]);
-  }
-  options.resize(count);
-  offers_.resize(count);
-  for (const Part part : listers_) write(*listed_[index(part)], options);
+  list_.clear();
+  world_.each_lister(clients, [this](Part part) { list_.add(part, list(part)); });
+  list_.write_all(options);
 }
 
 void WorldMemo::begin_run(Part lister) {
@@ -210,7 +160,7 @@ const WorldMemo::Listed* WorldMemo::run_listing(Part part) {
       trees_.root_in(trees_.root_in(kStepRoots, shape(Part::head).number), shape(part).number);
   Listed listed;
   std::vector<Offer> offers;
-  for (std::uint8_t stage = 0; stage < kStages; ++stage) {
+  for (std::uint8_t stage = 0; stage < OptionList::kStages; ++stage) {
     std::vector<Option> options;
     world_.list(static_cast<World::Stage>(stage), part, options);
     for (Option option : options) {

@@ -5,6 +5,7 @@
 #pragma once
 #include "sim/memo/decision_trees.hpp"
 #include "sim/memo/exact_shapes.hpp"
+#include "sim/memo/option_list.hpp"
 #include "sim/memo/querier.hpp"
 
 namespace locklab {
@@ -27,33 +28,16 @@ class WorldMemo final : private Querier {
   // Of a moment of one of those.
   [[nodiscard]] Moment actual(Moment moment) const { return {0, times_[moment.anchor] + moment.offset}; }
   // See World.
-  [[nodiscard]] bool widens_fault(std::size_t option) const { return offers_[option]->widens_fault; }
+  [[nodiscard]] bool widens_fault(std::size_t option) const { return list_.offer(option).widens_fault; }
 
  private:
   using Root = DecisionTrees::Root;
   static constexpr Root kSetupRoots = 0;
   static constexpr Root kListingRoots = 1;
   static constexpr Root kStepRoots = 2;
-  static constexpr std::size_t kStages = 2;
 
-  struct Offer {
-    Option option;                           // with no anchors
-    std::array<std::uint32_t, 2> anchors{};  // of its earliest and its latest
-    Root step = 0;                           // it takes the head and the lister as read
-    Part lister{};
-    std::uint8_t stage = 0;
-    std::uint16_t place = 0;  // among its lister's of that stage
-    bool widens_fault = false;
-  };
-  // What one part lists.
-  struct Listed {
-    std::span<const Offer> offers;
-    std::array<std::uint32_t, kStages> counts{};
-    PartSet read = 0;  // beside the head and the part itself
-    Traits asked = 0;
-
-    [[nodiscard]] bool is_plain() const { return read == 0 && asked == 0; }
-  };
+  using Offer = OptionList::Offer;
+  using Listed = OptionList::Listed;
   struct Taken {
     struct Changed {
       const ExactShape* shape = nullptr;
@@ -79,9 +63,6 @@ class WorldMemo final : private Querier {
   void apply(const Taken& taken, std::vector<Option>& options);
   const Listed& list(Part part);
   const Listed& list_anew(Part part, std::int64_t key);
-  void replace(Part part, const Listed& listed, std::vector<Option>& options);
-  void resize(Part part, std::size_t stage, std::size_t count, std::vector<Option>& options);
-  void write(const Listed& listed, std::vector<Option>& options);
   void list_all(std::vector<Option>& options);
 
   // Where the trees do not know the case.
@@ -113,12 +94,9 @@ class WorldMemo final : private Querier {
   std::size_t spares_used_ = 0;
   PartSet parts_ = 0;
   std::array<std::uint32_t, kMostParts> numbers_now_{};  // of those shapes
-  std::array<const Listed*, kMostParts> listed_{};
-  PartSet read_by_listers_ = 0;                                          // at least
-  Traits asked_by_listers_ = 0;                                          // likewise
-  std::vector<Part> listers_;                                            // in their order
-  std::array<std::array<std::uint32_t, kMostParts>, kStages> starts_{};  // of each one's options
-  std::vector<const Offer*> offers_;                                     // one for each option
+  OptionList list_{times_, trees_};
+  PartSet read_by_listers_ = 0;  // at least
+  Traits asked_by_listers_ = 0;  // likewise
 
   // The run of the rules in progress.
   World world_;

@@ -203,6 +203,25 @@ TEST(RandomSearch, TheResultDoesNotDependOnTheJobs) {
   }
 }
 
+TEST(RandomSearch, ASweepThatEndsEarlyHasTheFirstViolationsOfEachProperty) {
+  const Design design = built_in("token-lua");
+  const auto swept = [&](const std::string& properties, const SearchOptions& options) {
+    return sweep(design, scenario_of(design, {{"faults", "pause"}, {"property", properties}}), options);
+  };
+  const Sweep whole = swept("double-hold,oversell", {.runs = 5000});
+  const SearchOptions early{.runs = 5000, .shrunk_each = 2, .ends_when_violated = true};
+  const Sweep alone = swept("double-hold,oversell", early);
+  EXPECT_LT(alone.stats.runs, 1000);
+  for (const auto& [property, runs] : whole.violations) {
+    ASSERT_GE(alone.violations.at(property).size(), 2);
+    EXPECT_TRUE(std::equal(runs.begin(), std::next(runs.begin(), 2), alone.violations.at(property).begin()));
+  }
+  SearchOptions shared = early;
+  shared.jobs = 3;
+  EXPECT_EQ(swept("double-hold,oversell", shared).violations, alone.violations);
+  EXPECT_EQ(swept("double-hold,foreign-release", early).stats.runs, 5000);
+}
+
 TEST(Replay, AMendedLockSurvivesTheSameSchedule) {
   const Trace trace =
       first_trace(search(built_in("token-lua"), {{"faults", "slow-work"}, {"property", "double-hold"}}));
