@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -120,22 +121,31 @@ void Process::stop() {
 }
 
 void Process::start(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
-  launch(command, environment, folder_ / "log", folder_ / "log");
+  send_all(launch(command, environment, folder_ / "log", folder_ / "log"), "\n");
 }
 
-void Process::start_foreign(const std::vector<std::string>& command, std::vector<std::string> environment,
-                            const std::string& output, const std::string& errors) {
-  environment.push_back("LOCKLAB_CLIENT=" + folder_.filename().string());
-  send_all(lifeline_, environment.back() + '\n');
-  launch(command, environment, output, errors);
+// The mark is a limit that Linux keeps and does not enforce. A child inherits it whatever its session and its
+// environment.
+void Process::start_foreign(const std::vector<std::string>& command,
+                            const std::vector<std::string>& environment, const std::string& output,
+                            const std::string& errors) {
+  const Descriptor go_ahead = launch(command, environment, output, errors);
+  std::random_device random;
+  const rlim_t mark = std::uniform_int_distribution<rlim_t>(rlim_t{1} << 40U, rlim_t{1} << 62U)(random);
+  const rlimit marked{mark, mark};
+  if (prlimit(program_, RLIMIT_LOCKS, &marked, nullptr) == 0)
+    send_all(lifeline_, fmt::format("locks={}\n", mark));
+  send_all(go_ahead, "\n");
 }
 
-void Process::launch(const std::vector<std::string>& command, const std::vector<std::string>& environment,
-                     const std::string& output, const std::string& errors) {
+Descriptor Process::launch(const std::vector<std::string>& command,
+                           const std::vector<std::string>& environment, const std::string& output,
+                           const std::string& errors) {
   ensure(program_ == 0, "a process is started once");
-  const auto [go_ahead, input] = socket_pair();
+  auto [go_ahead, input] = socket_pair();
   program_ = spawn_shell(kLauncher, command, environment, input, output, errors);
-  if (send_all(lifeline_, fmt::format("-{}\n", program_))) send_all(go_ahead, "\n");
+  checked(send_all(lifeline_, fmt::format("-{}\n", program_)) ? 0 : -1, "reach the shell that cleans up");
+  return std::move(go_ahead);
 }
 
 void Process::adopt(pid_t descendant) {

@@ -29,8 +29,8 @@ class Process {
   // Once only. `environment` is NAME=VALUE settings, laid over locklab's own.
   void start(const std::vector<std::string>& command, const std::vector<std::string>& environment);
   // The same for a program that is not ours, with its output and errors going to these terminals. Whatever
-  // inherits its environment ends with it too, though it be a daemon.
-  void start_foreign(const std::vector<std::string>& command, std::vector<std::string> environment,
+  // it starts ends with it too, though it be a daemon.
+  void start_foreign(const std::vector<std::string>& command, const std::vector<std::string>& environment,
                      const std::string& output, const std::string& errors);
   [[nodiscard]] pid_t id() const { return program_; }
   // Ends this descendant too, even if it has left the program's process group.
@@ -46,8 +46,9 @@ class Process {
   [[nodiscard]] std::string log_text() const;
 
  private:
-  void launch(const std::vector<std::string>& command, const std::vector<std::string>& environment,
-              const std::string& output, const std::string& errors);
+  // The program waits for a line on the result.
+  Descriptor launch(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                    const std::string& output, const std::string& errors);
   void stop();
 
   std::filesystem::path folder_;

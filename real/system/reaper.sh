@@ -1,25 +1,23 @@
 #!/bin/sh
-# Reads one process or -group a line, or a NAME=VALUE that marks processes by their environment. When the input
-# ends, as it does however its parent ends, it kills them and removes $KEPT_FOLDER.
+# Reads one process or -group a line, or a locks=N that marks processes by their limit on file locks. When the
+# input ends, as it does however its parent ends, it kills them and removes $KEPT_FOLDER.
 #
 # This text becomes its command line, so it must not name its parent: "pkill -f NAME" has to miss it.
 trap '' HUP INT TERM
-mark='' unmarked=''
+mark='' seen=''
 while read -r target; do
   case $target in
-    *=*) mark=$target ;;
+    locks=*) mark=${target#*=} ;;
     *) set -- "$@" "$target" ;;
   esac
 done
 kill -s KILL -- "$@"
-# A look misses one that forks and exits meanwhile, and one in the middle of an exec. So it takes two that find
-# nothing among the same processes.
+# One of them may start another meanwhile, and even exit before it is seen.
 for _ in ${mark:+1 2 3 4 5 6 7 8}; do
-  set -- /proc/[0-9]*/environ
-  marked=$(command -p grep -lsxzF -- "$mark" "$@")
-  [ "$marked" ] || [ "$*" != "$unmarked" ] || break
-  unmarked=${marked:-$*}
-  for file in $marked; do
+  set -- /proc/[0-9]*/limits
+  [ "$*" != "$seen" ] || break
+  seen=$*
+  for file in $(command -p grep -ls "^Max file locks  *$mark " "$@"); do
     file=${file#/proc/}
     kill -s KILL "${file%/*}"
   done

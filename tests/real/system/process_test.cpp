@@ -102,6 +102,18 @@ TEST(ProcessEnd, ComesToAProgramThatWasStoppedAsItStarted) {
   if (!has_ended) kill(-program, SIGCONT);
 }
 
+TEST(ProcessEnd, ComesToAChildWithASessionAndAnEnvironmentOfItsOwn) {
+  const ScratchFolder scratch;
+  {
+    Process process;
+    process.start_foreign(
+        {scratch.script(R"(setsid env -i /bin/sh -c 'echo $$ >"$0/pids"; exec sleep 60' "$here" &)")}, {},
+        "/dev/null", "/dev/null");
+    ASSERT_TRUE(eventually([&] { return std::ranges::any_of(scratch.noted_processes(), is_running); }));
+  }
+  EXPECT_TRUE(eventually([&] { return std::ranges::none_of(scratch.noted_processes(), is_running); }));
+}
+
 TEST(ProcessEnd, ComesToADaemonThatForksWhileItIsSought) {
   const ScratchFolder scratch;
   const std::string daemon = R"(
