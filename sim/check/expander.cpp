@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/support/bytes.hpp"
+#include "model/support/unrepresentable.hpp"
 #include "sim/check/edge_label.hpp"
 #include "sim/check/symmetry.hpp"
 #include "sim/run/run.hpp"
@@ -34,10 +35,28 @@ void Expander::start(const Visit& visit) {
   open_.clear();
   do {
     begin();
-    rules_.set_up();
+    try {
+      rules_.set_up();
+    } catch (const DesignMistake&) {
+      require_exact_counts();
+      throw;
+    }
+    if (!time_.branches().empty()) require_exact_counts();
     store();
     visit(next_);
   } while (time_.next_branch());
+}
+
+// Of the lines that have run. In setup() an estimate would save nothing, and let a loop go on for ever.
+void Expander::require_exact_counts() const {
+  std::vector<bool> ran;
+  programs_.add_ran(ran);
+  for (std::size_t address = 0; address < ran.size(); ++address) {
+    const Instruction& instruction = programs_.design().code.instructions[address];
+    const Estimate count{Estimate::Kind::count, instruction.line};
+    if (ran[address] && instruction.counts != Counts::no && precision_.estimates.allow(count))
+      throw Unrepresentable{.cause = Unrepresentable::Cause::estimate, .line = count.line, .estimate = count};
+  }
 }
 
 const StateVector& Expander::load(const StateBytes& state) {

@@ -57,6 +57,7 @@ class Expander {
   [[nodiscard]] std::size_t bytes() const { return shapes_.bytes(); }
 
  private:
+  void require_exact_counts() const;
   [[nodiscard]] bool is_redundant(const OpenChoice& open) const;
   void try_choice(const OpenChoice& open, const Visit& visit);
   void begin();

@@ -194,6 +194,21 @@ TEST(Estimates, ACountThatMattersIsMadeExact) {
     expect_longest_work(fmt::format("function acquire(lock) {} return true end", loop), 1'999);
 }
 
+TEST(Estimates, ALoopInSetupIsCounted) {
+  for (const char* loop : {"for i = 1, 5 do redis.call('RPUSH', 'items', i) end",
+                           "for _ = 1, 5 do redis.call('RPUSH', 'items', 'x') end",
+                           "local n = 0 while n < 5 do n = n + 1 redis.call('RPUSH', 'items', 'x') end"}) {
+    const auto with_back_door = [&](int length) {
+      return verdict_of(
+          fmt::format("function setup()\n{}\nend\nfunction acquire(lock)\n"
+                      "return redis.call('LLEN', 'items') == {} or take(lock) end",
+                      loop, length));
+    };
+    EXPECT_EQ(with_back_door(4), Verdict::holds) << loop;
+    EXPECT_EQ(with_back_door(5), Verdict::violated) << loop;
+  }
+}
+
 TEST(Estimates, ALoopThatAddsToSomethingInEachTurnIsCounted) {
   for (const char* turn : {"db.decrement()", "redis.call('RPUSH', 'tries', lock.key)"}) {
     EXPECT_EQ(verdict_of(fmt::format("function purchase(lock) for _ = 1, 5 do {} sleep(1) end end", turn)),
