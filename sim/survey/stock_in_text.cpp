@@ -1,6 +1,7 @@
 #include "sim/survey/stock_in_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <map>
@@ -27,8 +28,12 @@ std::optional<int> whole_number(const std::string& word) {
   return static_cast<int>(number);
 }
 
-bool stands_beside(const Names& signs, const Line& words, std::size_t at) {
-  return signs.contains(words[at + 1]) || signs.contains(words[at - (words[at - 1] == "=" ? 2 : 1)]);
+// The places of the two words on either side of such a sign, if one begins here.
+std::optional<std::pair<std::size_t, std::size_t>> operands_of(const Names& signs, const Line& words,
+                                                               std::size_t at) {
+  if (!signs.contains(words[at]) || words[at - 1] == words[at]) return std::nullopt;
+  const bool is_double = words[at + 1] == "=" || words[at + 1] == words[at];
+  return std::pair(at - 1, at + (is_double ? 2 : 1));
 }
 
 std::vector<std::string> assigned_in(const Line& words) {
@@ -74,33 +79,79 @@ bool opens_unknown_call(const Line& words, std::size_t at) {
          (is_name(callee) && !keywords.contains(callee) && !functions.contains(callee));
 }
 
-// The lines on which one of the names is an argument of such a call, or is returned.
-std::set<const Line*> lines_that_hand_on(const Names& names, const std::vector<Line>& lines) {
-  std::set<const Line*> found;
+// Whether one of the names is an argument of such a call, is returned, or goes into a table.
+bool is_handed_on(const Names& names, const std::vector<Line>& lines) {
   std::vector<bool> in_call{false};  // by the depth of brackets
   for (const Line& words : lines) {
-    bool returns = false;
+    bool leaves = false;
     for (const std::size_t at : places_in(words)) {
       const std::string& word = words[at];
-      if (word == "(" || word == "{") in_call.push_back(in_call.back() || opens_unknown_call(words, at));
-      if ((word == ")" || word == "}") && in_call.size() > 1) in_call.pop_back();
+      if (word == "(") in_call.push_back(in_call.back() || opens_unknown_call(words, at));
+      if (word == "{" || word == "[") in_call.push_back(true);
+      if ((word == ")" || word == "}" || word == "]") && in_call.size() > 1) in_call.pop_back();
       if (word == "function") in_call.back() = false;
-      if (word == "return" || word == "end") returns = word == "return";
-      if (names.contains(word) && (returns || in_call.back())) found.insert(&words);
+      if (word == "return" || word == "end") leaves = word == "return";
+      if (word == "=" && (words[at - 1] == "]" || words[at - 2] == ".")) leaves = true;
+      if (names.contains(word) && (leaves || in_call.back())) return true;
+    }
+  }
+  return false;
+}
+
+// The last argument of a wait, or of a command that sets a TTL.
+bool is_time(const LexedLine& lexed, const Line& words, std::size_t at) {
+  const bool has_ttl = std::ranges::any_of(std::array{"PX", "EX'", "EX\"", "EXPIRE"}, [&](const char* word) {
+    return lexed.strings.find(word) != std::string::npos;
+  });
+  return words[at + 1] == ")" &&
+         ((has_ttl && words[at - 1] == ",") || words[at - 2] == "sleep" || words[at - 2] == "work");
+}
+
+// In its code and in its strings, which may be scripts.
+std::set<int> all_numbers(const std::vector<LexedLine>& text) {
+  std::set<int> numbers;
+  for (const LexedLine& lexed : text) {
+    for (const Line& words : {code_words({lexed}), code_words({{lexed.strings}})}) {
+      for (const std::size_t at : places_in(words)) {
+        if (const auto number = whole_number(words[at]); number && !is_time(lexed, words, at))
+          numbers.insert(*number);
+      }
+    }
+  }
+  return numbers;
+}
+
+// The words on either side of some signs, on the lines that have the stock.
+struct Operands {
+  Names words;
+  bool has_no_literal = false;  // beside one of the signs
+};
+
+Operands operands_beside(const Names& signs, const Names& stock, const std::vector<Line>& lines) {
+  Operands found;
+  for (const Line& words : lines) {
+    if (std::ranges::none_of(words, [&](const std::string& word) { return stock.contains(word); })) continue;
+    for (const std::size_t at : places_in(words)) {
+      const auto places = operands_of(signs, words, at);
+      if (!places) continue;
+      const Names both{words[places->first], words[places->second]};
+      found.words.insert(both.begin(), both.end());
+      found.has_no_literal |= std::ranges::none_of(
+          both, [](const std::string& word) { return word == "nil" || whole_number(word); });
     }
   }
   return found;
 }
 
-// The numbers that the words are, or that they name.
+// The numbers that the words are, or that are assigned to them.
 std::set<int> numbers_among(const Names& chosen, const std::vector<Line>& lines) {
   std::set<int> numbers;
   for (const Line& words : lines) {
     for (const std::size_t at : places_in(words)) {
       const std::optional<int> number = whole_number(words[at]);
-      if (number && (chosen.contains(words[at]) ||
-                     (words[at - 1] == "=" && is_name(words[at - 2]) && chosen.contains(words[at - 2]))))
-        numbers.insert(*number);
+      const bool is_assigned =
+          words[at - 1] == "=" && is_name(words[at - 2]) && chosen.contains(words[at - 2]);
+      if (number && (is_assigned || chosen.contains(words[at]))) numbers.insert(*number);
     }
   }
   return numbers;
@@ -109,34 +160,35 @@ std::set<int> numbers_among(const Names& chosen, const std::vector<Line>& lines)
 }  // namespace
 
 std::set<int> numbers_beside_stock(const Design& design) {
-  const Names comparing{"<", ">", "==", "~", "%"};
-  const Names computing{"/", "*", "+", "-"};
+  constexpr std::size_t kMostPairs = 10'000;
+  const std::vector<LexedLine> text = lexed_lines(design.source);
   std::vector<Line> lines;
-  std::vector<Line> strings;  // which may be scripts
-  for (const LexedLine& lexed : lexed_lines(design.source)) {
-    lines.push_back(code_words({lexed}));
-    strings.push_back(code_words({{lexed.strings}}));
-  }
+  lines.reserve(text.size());
+  for (const LexedLine& lexed : text) lines.push_back(code_words({lexed}));
   const Names stock = names_of_stock(lines);
-  const std::set<const Line*> handing_on = lines_that_hand_on(stock, lines);
-  Names chosen;
-  for (const Line& words : lines) {
-    const bool has_stock =
-        std::ranges::any_of(words, [&](const std::string& word) { return stock.contains(word); });
-    for (const std::size_t at : places_in(words)) {
-      if (handing_on.contains(&words) || (has_stock && stands_beside(computing, words, at)) ||
-          ((has_stock || !handing_on.empty()) && stands_beside(comparing, words, at)))
-        chosen.insert(words[at]);
+  const Operands compared = operands_beside({"<", ">", "==", "~", "%"}, stock, lines);
+  const std::set<int> limits = numbers_among(compared.words, lines);
+  const std::set<int> terms = numbers_among(operands_beside({"+", "-"}, stock, lines).words, lines);
+  const std::set<int> factors = numbers_among(operands_beside({"*", "/"}, stock, lines).words, lines);
+
+  std::set<int> numbers = compared.has_no_literal || is_handed_on(stock, lines) ? all_numbers(text) : limits;
+  numbers.insert(terms.begin(), terms.end());
+  numbers.insert(factors.begin(), factors.end());
+  const auto add = [&](std::int64_t number) {
+    numbers.insert(static_cast<int>(std::min<std::int64_t>(number, INT32_MAX)));
+  };
+  for (const std::int64_t limit :
+       limits | std::views::take(kMostPairs / (1 + terms.size() + factors.size()))) {
+    for (const int term : terms) {
+      add(limit + term);
+      add(std::abs(limit - term));
+    }
+    for (const int factor : factors) {
+      add(limit * factor);
+      add(limit / std::max(1, factor));
     }
   }
-  if (handing_on.empty()) return numbers_among(chosen, lines);
-  for (Line& words : strings) {
-    for (const std::size_t at : places_in(words)) {
-      if (stands_beside(comparing, words, at)) chosen.insert(words[at]);
-    }
-    lines.push_back(std::move(words));
-  }
-  return numbers_among(chosen, lines);
+  return numbers;
 }
 
 }  // namespace locklab

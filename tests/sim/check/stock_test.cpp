@@ -73,6 +73,12 @@ TEST(Stock, OneThatAFunctionOrAScriptComparesItWithIsCovered) {
   EXPECT_EQ(with_back_door("local LUCKY = [[\nreturn tonumber(ARGV[1]) == 15 and 1\n]]",
                            "redis.call('EVAL', LUCKY, 0,\ndb.stock())"),
             15);
+  EXPECT_EQ(with_back_door("local cfg = {at = 37}", "db.stock() == cfg.at"), 37);
+  EXPECT_EQ(with_back_door("local lucky = {[21] = true}", "lucky[db.stock()]"), 21);
+  EXPECT_EQ(with_back_door("", "tostring(db.stock()) == '44'"), 44);
+  EXPECT_EQ(with_back_door("local TOTAL = 100", "TOTAL - db.stock() == 10"), 90);
+  EXPECT_EQ(with_back_door("", "db.stock() - 20 == 17"), 37);
+  EXPECT_EQ(with_back_door("", "db.stock() // 10 == 7"), 70);
 }
 
 TEST(Stock, NumbersThatItNeverMeetsAddNoSearch) {
