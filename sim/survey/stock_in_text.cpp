@@ -79,17 +79,23 @@ bool opens_unknown_call(const Line& words, std::size_t at) {
          (is_name(callee) && !keywords.contains(callee) && !functions.contains(callee));
 }
 
+// `in_call` says of each open bracket whether what stands in it is handed to such a call, or to a table.
+void follow_brackets(const Line& words, std::size_t at, std::vector<bool>& in_call) {
+  const std::string& word = words[at];
+  if (word == "(") in_call.push_back(in_call.back() || opens_unknown_call(words, at));
+  if (word == "{" || word == "[") in_call.push_back(true);
+  if ((word == ")" || word == "}" || word == "]") && in_call.size() > 1) in_call.pop_back();
+  if (word == "function") in_call.back() = false;
+}
+
 // Whether one of the names is an argument of such a call, is returned, or goes into a table.
 bool is_handed_on(const Names& names, const std::vector<Line>& lines) {
-  std::vector<bool> in_call{false};  // by the depth of brackets
+  std::vector<bool> in_call{false};
   for (const Line& words : lines) {
     bool leaves = false;
     for (const std::size_t at : places_in(words)) {
       const std::string& word = words[at];
-      if (word == "(") in_call.push_back(in_call.back() || opens_unknown_call(words, at));
-      if (word == "{" || word == "[") in_call.push_back(true);
-      if ((word == ")" || word == "}" || word == "]") && in_call.size() > 1) in_call.pop_back();
-      if (word == "function") in_call.back() = false;
+      follow_brackets(words, at, in_call);
       if (word == "return" || word == "end") leaves = word == "return";
       if (word == "=" && (words[at - 1] == "]" || words[at - 2] == ".")) leaves = true;
       if (names.contains(word) && (leaves || in_call.back())) return true;
