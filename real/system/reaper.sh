@@ -4,7 +4,7 @@
 #
 # This text becomes its command line, so it must not name its parent: "pkill -f NAME" has to miss it.
 trap '' HUP INT TERM
-mark='' seen=''
+mark='' seen='' last=none before_last=''
 while read -r target; do
   case $target in
     locks=*) mark=${target#*=} ;;
@@ -12,12 +12,16 @@ while read -r target; do
   esac
 done
 kill -s KILL -- "$@"
-# One of them may start another meanwhile, and even exit before it is seen.
+# One of them may start another meanwhile, and even exit before it is seen. On a busy machine processes always
+# come and go, so three looks that find the same are enough too.
 for _ in ${mark:+1 2 3 4 5 6 7 8}; do
   set -- /proc/[0-9]*/limits
   [ "$*" != "$seen" ] || break
   seen=$*
-  for file in $(command -p grep -ls "^Max file locks  *$mark " "$@"); do
+  marked=$(command -p grep -ls "^Max file locks  *$mark " "$@")
+  [ "$marked" != "$last" ] || [ "$marked" != "$before_last" ] || break
+  before_last=$last last=$marked
+  for file in $marked; do
     file=${file#/proc/}
     kill -s KILL "${file%/*}"
   done
