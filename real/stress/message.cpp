@@ -44,11 +44,7 @@ Message Message::answer(int slot, const Reply& reply) {
   return {{.kind = Kind::answer, .slot = slot, .number = reply.number, .reply = reply.kind}, {reply.bytes}};
 }
 
-std::pair<Descriptor, Descriptor> message_sockets() {
-  std::array<int, 2> ends{};
-  checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
-  return {Descriptor(ends[0], "open a socket"), Descriptor(ends[1], "open a socket")};
-}
+std::pair<Descriptor, Descriptor> message_sockets() { return socket_pair(SOCK_SEQPACKET); }
 
 bool send_message(const Descriptor& socket, const Message& message, bool wait) {
   std::string bytes;

@@ -39,6 +39,12 @@ int checked(int result, std::string_view action) {
                                           exhausted ? err::kFewerJobs() : Diagnostic{}));
 }
 
+std::pair<Descriptor, Descriptor> socket_pair(int type) {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
+  return {Descriptor(ends[0], "open a socket"), Descriptor(ends[1], "open a socket")};
+}
+
 Descriptor socket_with_timeout(int family, Millis timeout) {
   Descriptor made(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0), "open a socket");
   const timeval limit{.tv_sec = timeout.count() / 1000, .tv_usec = timeout.count() % 1000 * 1000};

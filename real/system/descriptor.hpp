@@ -33,6 +33,9 @@ class Descriptor {
 // Gives `result`, or throws the InputError "cannot ACTION: CAUSE" if it is negative.
 int checked(int result, std::string_view action);
 
+// Two Unix sockets of that type, each connected to the other.
+std::pair<Descriptor, Descriptor> socket_pair(int type);
+
 // A stream socket on which no call blocks for longer than `timeout`.
 Descriptor socket_with_timeout(int family, Millis timeout);
 

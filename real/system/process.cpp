@@ -43,12 +43,6 @@ using Strings = std::vector<std::string>;
 // miss. It must not have the lifeline itself: if it were stopped, the reaper would wait for ever.
 constexpr const char* kLauncher = R"(read -r _ && exec "$@" </dev/null)";
 
-std::pair<Descriptor, Descriptor> socket_pair() {
-  std::array<int, 2> ends{};
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "open a socket");
-  return {Descriptor(ends[0], "open a socket"), Descriptor(ends[1], "open a socket")};
-}
-
 // The name is chosen before the folder is made, so that the reaper can be told of it first.
 std::filesystem::path unused_folder_name() {
   const char* parent = std::getenv("TMPDIR");
@@ -102,7 +96,7 @@ pid_t spawn_shell(std::string_view script, Strings arguments, const Strings& set
 
 Process::Process() : folder_(unused_folder_name()) {
   Descriptor input;
-  std::tie(lifeline_, input) = socket_pair();
+  std::tie(lifeline_, input) = socket_pair(SOCK_STREAM);
   reaper_ = spawn_shell(reaper_script().front().text, {}, {"KEPT_FOLDER=" + folder_.string()}, input,
                         "/dev/null", "/dev/null");
   if (mkdir(folder_.c_str(), S_IRWXU) == 0) return;
@@ -142,7 +136,7 @@ Descriptor Process::launch(const std::vector<std::string>& command,
                            const std::vector<std::string>& environment, const std::string& output,
                            const std::string& errors) {
   ensure(program_ == 0, "a process is started once");
-  auto [go_ahead, input] = socket_pair();
+  auto [go_ahead, input] = socket_pair(SOCK_STREAM);
   program_ = spawn_shell(kLauncher, command, environment, input, output, errors);
   checked(send_all(lifeline_, fmt::format("-{}\n", program_)) ? 0 : -1, "reach the shell that cleans up");
   return std::move(go_ahead);
